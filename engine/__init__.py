@@ -1,0 +1,1 @@
+"""Everything but the window. The public names are in shotseek.engine.api."""

@@ -1,0 +1,1 @@
+"""Batched Gaussian-mixture HMMs, on arrays only."""

@@ -1,0 +1,75 @@
+"""Likelihoods, posteriors and best paths."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from hmmlearn.base import BaseHMM
+from scipy.special import logsumexp
+
+from shotseek.engine.hmm.model import MixtureHMM, log_of
+from shotseek.engine.hmm.recursion import forward_backward
+from shotseek.engine.hmm.sequences import Sequences
+
+# Shares below e^-40 count for nothing, and their products would be subnormal, which is very slow.
+_LOG_NEGLIGIBLE = -40.0
+
+
+@dataclass(frozen=True)
+class Posterior:
+    log_likelihoods: np.ndarray  # (sequences,)
+    states: np.ndarray  # (states, steps): γ_t(j)
+    transitions: np.ndarray  # (sequences, from, to): ξ_t(i, j), summed over t
+    log_emissions: np.ndarray  # (states, steps)
+    log_forward: np.ndarray  # (states, steps)
+    shares: np.ndarray  # (states, gaussians, steps): each Gaussian's share within its state
+    bounds: np.ndarray
+
+    def gaussians(self) -> np.ndarray:
+        """(states * gaussians, steps): γ_t(j, k)"""
+        states = np.where(self.states > np.exp(_LOG_NEGLIGIBLE), self.states, 0).astype(self.shares.dtype)
+        return (self.shares * states[:, None]).reshape(-1, self.states.shape[1])
+
+    def step_log_likelihoods(self) -> np.ndarray:
+        """(steps,): log P(step | the steps before it). A sequence's sum to its log-likelihood."""
+        so_far = logsumexp(self.log_forward, axis=0)
+        gains = np.diff(so_far, prepend=0.0)
+        gains[self.bounds[:-1]] = so_far[self.bounds[:-1]]
+        return gains
+
+
+def infer(model: MixtureHMM, sequences: Sequences) -> Posterior:
+    return infer_from_densities(model, evaluate(model.density_coefficients, sequences), sequences.bounds)
+
+
+def evaluate(coefficients: np.ndarray, sequences: Sequences) -> np.ndarray:
+    """(rows, steps): each row of coefficients times each step's [x, x², 1]."""
+    return coefficients.astype(sequences.powers.dtype) @ sequences.powers.T
+
+
+def infer_from_densities(model: MixtureHMM, log_densities: np.ndarray, bounds: np.ndarray) -> Posterior:
+    """As `infer`, from the evaluated `density_coefficients`, which it overwrites."""
+    shares = log_densities.reshape(*model.weights.shape, -1)
+    peak = shares.max(axis=1)
+    shares -= peak[:, None]
+    np.exp(np.maximum(shares, _LOG_NEGLIGIBLE, out=shares), out=shares)
+    total = shares.sum(axis=1)
+    shares /= total[:, None]
+    log_emissions = (peak + np.log(total)).astype(np.float64)
+    log_likelihoods, log_forward, states, transitions = forward_backward(
+        log_of(model.start), log_of(model.transitions), log_emissions, bounds
+    )
+    return Posterior(log_likelihoods, states, transitions, log_emissions, log_forward, shares, bounds)
+
+
+class _GivenEmissions(BaseHMM):
+    """Lets hmmlearn decode from log emissions that are already computed."""
+
+    def _compute_log_likelihood(self, log_emissions: np.ndarray) -> np.ndarray:
+        return log_emissions
+
+
+def best_path(model: MixtureHMM, posterior: Posterior) -> np.ndarray:
+    """(steps,): the Viterbi path of each sequence."""
+    decoder = _GivenEmissions(n_components=model.states)
+    decoder.startprob_, decoder.transmat_ = model.start, model.transitions
+    return decoder.predict(np.ascontiguousarray(posterior.log_emissions.T), np.diff(posterior.bounds))
