@@ -1,0 +1,31 @@
+"""The table of streams."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from shotseek.engine.features import colour, motion
+from shotseek.engine.media.pieces import Piece
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Values stored for every step of a video, and how a range of them is shown to a ranker.
+
+    version: raise it whenever `compute` changes what it gives.
+    observed_steps: from positions in ranges and those ranges' lengths, the stored step seen at each.
+    summarise: from ranges' steps laid end to end and their bounds, one vector a range.
+    """
+
+    version: int
+    dimensions: int
+    compute: Callable[[Piece], np.ndarray]
+    observed_steps: Callable[[np.ndarray, np.ndarray], np.ndarray]
+    summarise: Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+STREAMS = {
+    "motion": Stream(1, motion.DIMENSIONS, motion.compute, motion.observed_steps, motion.summarise),
+    "colour": Stream(1, colour.DIMENSIONS, colour.compute, colour.observed_steps, colour.summarise),
+}

@@ -1,0 +1,1 @@
+"""Decoding, timestamps, shot boundaries and keyframes."""

@@ -1,0 +1,26 @@
+"""Opening a media file with PyAV."""
+
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+
+from shotseek.engine.errors import UnreadableVideoError
+
+
+def open_container(path: Path) -> InputContainer:
+    try:
+        if path.stat().st_size == 0:
+            raise UnreadableVideoError("the file is empty")
+        # The whitelist stops a playlist from naming a network address, and a still's name is no pattern.
+        options = {"protocol_whitelist": "file", "pattern_type": "none"}
+        return av.open(str(path.absolute()), metadata_errors="replace", container_options=options)
+    except av.error.InvalidDataError as error:
+        raise UnreadableVideoError("it is damaged, incomplete or not a video") from error
+    except (av.FFmpegError, OSError) as error:
+        raise UnreadableVideoError(cause_of(error)) from error
+
+
+def cause_of(error: av.FFmpegError | OSError) -> str:
+    cause = error.strerror or str(error)
+    return cause[:1].lower() + cause[1:]

@@ -1,0 +1,65 @@
+"""From a coded frame to the picture that a viewer sees."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import cv2
+import numpy as np
+from av import VideoFrame
+from av.video.reformatter import VideoReformatter
+
+Size = tuple[int, int]  # width, height
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """The displayed size, and how a coded frame is turned to stand upright: transposed, then flipped."""
+
+    width: int
+    height: int
+    transpose: bool = False
+    flip_x: bool = False
+    flip_y: bool = False
+
+    @classmethod
+    def of(cls, frame: VideoFrame, pixel_aspect: Fraction | None) -> "Geometry":
+        width, height = max(1, round(frame.width * (pixel_aspect or 1))), frame.height
+        matrix = frame.side_data.get("DISPLAYMATRIX")
+        if matrix is None:
+            return cls(width, height)
+        # The matrix takes (x, y) to (a x + c y, b x + d y).
+        a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
+        if abs(b) > abs(a):
+            return cls(height, width, transpose=True, flip_x=c < 0, flip_y=b < 0)
+        return cls(width, height, flip_x=a < 0, flip_y=d < 0)
+
+    def upright(self, frame: VideoFrame, size: Size, scaler: VideoReformatter) -> np.ndarray:
+        """(height, width, 3) BGR"""
+        width, height = size[::-1] if self.transpose else size
+        filter_name = "AREA" if width < frame.width else "BICUBIC"
+        picture = scaler.reformat(frame, width, height, "bgr24", interpolation=filter_name, threads=1).to_ndarray()
+        if self.transpose:
+            picture = cv2.transpose(picture)
+        return np.ascontiguousarray(picture[:: -1 if self.flip_y else 1, :: -1 if self.flip_x else 1])
+
+
+def with_area(size: Size, pixels: int, *, least: int = 1) -> Size:
+    """The same shape at about so many pixels, with even sides of at least `least`."""
+    scale = math.sqrt(pixels / (size[0] * size[1]))
+    width, height = (max(least, 2 * round(side * scale / 2)) for side in size)
+    return width, height
+
+
+def inside(size: Size, box: Size) -> Size:
+    """The same shape, as large as fits in a box."""
+    scale = min(box[0] / size[0], box[1] / size[1])
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+
+def resized(picture: np.ndarray, size: Size) -> np.ndarray:
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+
+
+def size_of(picture: np.ndarray) -> Size:
+    return picture.shape[1], picture.shape[0]
