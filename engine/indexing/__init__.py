@@ -1,0 +1,1 @@
+"""Files to shots to features, in parallel."""

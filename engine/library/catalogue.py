@@ -1,0 +1,156 @@
+"""A library's videos, shots and features at one moment, as arrays. Any thread may read one."""
+
+import os
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.features.streams import STREAMS
+from shotseek.engine.library.records import Shot, SourceFile, Track, Video
+from shotseek.engine.library.stores import FEATURE_TYPE, Store, stream_store
+from shotseek.engine.timeline import Span, steps_before
+
+SPAN_TYPE = np.dtype([("video_id", "i8"), ("start", "i8"), ("end", "i8")])
+SHOT_TYPE = np.dtype([*SPAN_TYPE.descr, ("id", "i8"), ("face", "?")])
+
+Derived = TypeVar("Derived")
+
+
+def span_array(spans: Sequence[Span]) -> np.ndarray:
+    return np.array([(span.video_id, span.start, span.end) for span in spans], SPAN_TYPE)
+
+
+@dataclass(frozen=True)
+class StepRanges:
+    """Runs of rows in a stream's array."""
+
+    firsts: np.ndarray
+    lengths: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.firsts)
+
+    def __getitem__(self, which: slice | np.ndarray) -> "StepRanges":
+        return StepRanges(self.firsts[which], self.lengths[which])
+
+
+class Catalogue:
+    """Shots are in order of path, then time. A shot's place in that order is its row."""
+
+    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
+        self.revision: int = connection.execute("SELECT revision FROM state").fetchone()[0]
+        self.videos = {video.id: video for video in _read_videos(connection)}
+        self.stores = {name: Store(folder, name, size) for name, size in connection.execute("SELECT * FROM stores")}
+        self._derived: dict[Hashable, Any] = {}
+
+        slots = max(self.videos, default=0) + 1  # the arrays below are indexed by video id
+        self._time_bases = np.ones((2, slots), np.int64)
+        self._places = np.zeros(slots, np.int64)
+        for place, video in enumerate(self.videos.values()):
+            self._time_bases[:, video.id] = video.track.time_base.as_integer_ratio()
+            self._places[video.id] = place
+        self._offsets: defaultdict[str, np.ndarray] = defaultdict(lambda: np.full(slots, -1))
+        for video_id, store, offset in connection.execute("SELECT video_id, store, offset FROM extents"):
+            self._offsets[store][video_id] = offset
+
+        shots = np.fromiter(connection.execute("SELECT video_id, start, end, id, face FROM shots"), SHOT_TYPE)
+        self.shots = shots[np.lexsort((shots["start"], self._places[shots["video_id"]]))]
+        counts = np.bincount(self._places[self.shots["video_id"]], minlength=len(self.videos))
+        self._first_rows = np.concatenate([[0], np.cumsum(counts)]).tolist()
+
+    def __len__(self) -> int:
+        return len(self.shots)
+
+    def shot(self, row: int) -> Shot:
+        video_id, start, end, shot_id, face = self.shots[row].item()
+        video = self.videos[video_id]
+        track = video.track
+        times = track.seconds(start), track.seconds(end)
+        return Shot(shot_id, video.path, *times, track.width, track.height, face, Span(video_id, start, end))
+
+    def span(self, row: int) -> Span:
+        return Span(*self.shots[row].item()[:3])
+
+    def rows_of(self, video_id: int) -> range:
+        place = self._places[video_id]
+        return range(self._first_rows[place], self._first_rows[place + 1])
+
+    def rows_under(self, span: Span) -> range:
+        """The shots that a span overlaps."""
+        rows = self.rows_of(span.video_id)
+        shots = self.shots[rows.start : rows.stop]
+        first = np.searchsorted(shots["end"], span.start, side="right")
+        return rows[first : np.searchsorted(shots["start"], span.end)]
+
+    def holds(self, span: Span) -> bool:
+        video = self.videos.get(span.video_id)
+        return video is not None and 0 <= span.start < span.end <= video.track.duration
+
+    def in_order(self, spans: Sequence[Span]) -> list[Span]:
+        """Without repeats, in the order of the shots."""
+        return sorted(set(spans), key=lambda span: (self._places[span.video_id], span.start, span.end))
+
+    @cached_property
+    def seconds(self) -> np.ndarray:
+        """(shots,): each shot's length."""
+        numerator, denominator = self._time_bases[:, self.shots["video_id"]]
+        return (self.shots["end"] - self.shots["start"]) * numerator / denominator
+
+    def has(self, video_id: int, store: str) -> bool:
+        return bool(self._offsets[store][video_id] >= 0)
+
+    def steps(self, stream: str) -> np.ndarray:
+        """(rows, dimensions) float16: every video's steps, mapped from the disk."""
+        values = self.mapped(stream_store(stream)).view(FEATURE_TYPE)
+        return values.reshape(-1, STREAMS[stream].dimensions)
+
+    def mapped(self, store: str) -> np.ndarray:
+        if store not in self.stores:
+            return np.empty(0, np.uint8)
+        return self.derived(("mapped", store), self.stores[store].mapped)
+
+    def timeline_steps(self, spans: np.ndarray) -> StepRanges:
+        """The steps of spans, counted from the start of their videos.
+
+        A step's motion runs to the next step's frame, so the step that reaches past the end is left out.
+        A span too short to hold a whole step gets the one that it begins in.
+        """
+        time_bases = self._time_bases[:, spans["video_id"]]
+        firsts = steps_before(spans["start"], *time_bases)
+        lasts = steps_before(spans["end"], *time_bases) - 1
+        return StepRanges(np.minimum(firsts, lasts), np.maximum(lasts - firsts, 1))
+
+    def step_ranges(self, stream: str, spans: np.ndarray) -> StepRanges:
+        """Where the steps of spans lie in `steps(stream)`."""
+        offsets = self._offsets[stream_store(stream)][spans["video_id"]]
+        if (offsets < 0).any():
+            path = self.videos[int(spans["video_id"][offsets.argmin()])].path
+            raise ShotseekError(f"{path} has no up-to-date {stream} features. Index it again.")
+        steps = self.timeline_steps(spans)
+        row_bytes = STREAMS[stream].dimensions * FEATURE_TYPE.itemsize
+        return StepRanges(offsets // row_bytes + steps.firsts, steps.lengths)
+
+    def derived(self, key: Hashable, compute: Callable[[], Derived]) -> Derived:
+        """Something computed from this catalogue alone, kept for as long as it is."""
+        if key not in self._derived:
+            self._derived[key] = compute()
+        return self._derived[key]
+
+
+def _read_videos(connection: sqlite3.Connection) -> list[Video]:
+    rows = connection.execute(
+        """SELECT id, path, fingerprint, size, modified, tick_numerator, tick_denominator,
+                  origin, duration, width, height FROM videos ORDER BY path"""
+    )
+    return [
+        Video(row[0], SourceFile(Path(os.fsdecode(row[1])), *row[2:5]), Track(Fraction(*row[5:7]), *row[7:]))
+        for row in rows
+    ]

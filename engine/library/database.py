@@ -1,0 +1,76 @@
+"""Connections to a library's SQLite file."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library import schema
+
+FILE_NAME = "library.sqlite"
+_BUSY_SECONDS = 30
+
+
+class Database:
+    """Lends a connection to each thread that asks, for the length of one transaction."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._idle: list[sqlite3.Connection] = []
+        self._lock = threading.Lock()
+        try:
+            with self.reading() as connection:
+                outdated = schema.needs_migration(connection)
+            if outdated:
+                with self._lent("open") as connection:
+                    connection.execute("PRAGMA journal_mode = WAL")
+                with self.writing() as connection:
+                    schema.migrate(connection)
+        except ShotseekError as error:
+            self.close()
+            raise ShotseekError(f"Cannot open the library {folder}: {error.__cause__ or error}.") from error
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """Everything read inside is from one moment."""
+        with self._lent("read") as connection, connection:
+            connection.execute("BEGIN")
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """On the disk when the block ends, or not at all if it raises."""
+        with self._lent("write to") as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
+
+    def close(self) -> None:
+        with self._lock:
+            while self._idle:
+                self._idle.pop().close()
+
+    @contextmanager
+    def _lent(self, action: str) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            connection = self._idle.pop() if self._idle else None
+        try:
+            connection = connection or self._connect()
+            yield connection
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+            raise  # our fault, not the user's
+        except sqlite3.DatabaseError as error:
+            raise ShotseekError(f"Cannot {action} the library {self._folder}: {error}.") from error
+        finally:
+            if connection:
+                with self._lock:
+                    self._idle.append(connection)
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            self._folder / FILE_NAME, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA synchronous = FULL")
+        return connection

@@ -1,0 +1,90 @@
+"""Finding the shot or range that a person means: an id, FILE, FILE@SECONDS or FILE@START-END."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from pathlib import Path
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.records import Video
+from shotseek.engine.phrases import counted, listed
+from shotseek.engine.timeline import Span
+
+_TIME = r"((?:\d{1,6}:){0,2}(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+))\s*s?"
+_TIMED = re.compile(rf"(.+?)\s*@\s*{_TIME}(?:\s*[-–]\s*{_TIME})?", re.DOTALL)
+_ID = re.compile(r"\d{1,18}")
+_SLACK_SECONDS = 0.0006  # a time printed to the millisecond still names its own shot
+
+
+def find_span(catalogue: Catalogue, name: str) -> Span:
+    name = name.strip()
+    if _ID.fullmatch(name):
+        rows = (catalogue.shots["id"] == int(name)).nonzero()[0]
+        if not len(rows):
+            raise ShotseekError(f"The library has no shot with id {name}.")
+        return catalogue.span(rows[0])
+    timed = _TIMED.fullmatch(name)
+    if not timed or _matching_videos(catalogue, name):
+        return _only_shot(catalogue, find_video(catalogue, name), name)
+
+    video = find_video(catalogue, timed[1])
+    track = video.track
+    start = track.ticks(_seconds(timed[2]) + (0 if timed[3] else _SLACK_SECONDS))
+    if start >= track.duration:
+        raise ShotseekError(f"{name} is past the end of the video, which lasts {track.seconds(track.duration):g} s.")
+    if not timed[3]:
+        return catalogue.span(catalogue.rows_under(Span(video.id, start, start + 1))[0])
+    end = min(track.ticks(_seconds(timed[3])), track.duration)
+    if end <= start:
+        raise ShotseekError(f"{name} must end after it starts.")
+    return Span(video.id, start, end)
+
+
+def find_video(catalogue: Catalogue, name: str) -> Video:
+    videos = _matching_videos(catalogue, name)
+    if len(videos) > 1:
+        raise ShotseekError(f"{name} could be any of these videos:{listed([str(each.path) for each in videos])}")
+    if not videos:
+        hint = " A time is written FILE@SECONDS or FILE@START-END." if "@" in name else ""
+        raise ShotseekError(f"The library has no video called {name or '(nothing)'}.{hint}")
+    return videos[0]
+
+
+def _only_shot(catalogue: Catalogue, video: Video, name: str) -> Span:
+    rows = catalogue.rows_of(video.id)
+    if len(rows) > 1:
+        shots = map(catalogue.shot, rows)
+        choices = [f"{name}@{shot.start:.3f} (id {shot.id}, until {shot.end:.3f})" for shot in shots]
+        raise ShotseekError(f"{name} has {counted(len(rows), 'shot')}. Name one:{listed(choices)}")
+    return catalogue.span(rows[0])
+
+
+def _matching_videos(catalogue: Catalogue, name: str) -> list[Video]:
+    """The best of: the file at that path, paths that end so, and paths that end so in another case."""
+    path = Path(name.replace("\\", "/"))
+    alike = catalogue.derived("videos by name", lambda: _by_name(catalogue)).get(_folded(path.name), [])
+    if len(alike) == 1 and len(path.parts) == 1:
+        return alike
+    ends = len(path.parts)
+    return (
+        [video for video in alike if ends > 1 and video.path.resolve() == path.resolve()]
+        or [video for video in alike if video.path.parts[-ends:] == path.parts]
+        or [video for video in alike if _folded(str(Path(*video.path.parts[-ends:]))) == _folded(str(path))]
+    )
+
+
+def _by_name(catalogue: Catalogue) -> dict[str, list[Video]]:
+    videos = defaultdict(list)
+    for video in catalogue.videos.values():
+        videos[_folded(video.path.name)].append(video)
+    return videos
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()
+
+
+def _seconds(text: str) -> float:
+    parts = text.replace(",", ".").split(":")
+    return sum(float(part) * 60**power for power, part in enumerate(reversed(parts)))

@@ -1,0 +1,80 @@
+"""What a library holds."""
+
+import hashlib
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from shotseek.engine.timeline import Span
+
+_FINGERPRINT_BLOCKS = 16
+_FINGERPRINT_BLOCK_BYTES = 1 << 16
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    """A file as it was when indexed."""
+
+    path: Path
+    fingerprint: str
+    size: int
+    modified: int
+
+    @classmethod
+    def of(cls, path: Path) -> "SourceFile":
+        """The fingerprint covers the size and 1 MB from all through the file, so it is quick on any."""
+        status = path.stat()
+        digest = hashlib.blake2b(str(status.st_size).encode(), digest_size=16)
+        with path.open("rb") as file:
+            for block in range(_FINGERPRINT_BLOCKS):
+                file.seek(max(0, status.st_size - _FINGERPRINT_BLOCK_BYTES) * block // (_FINGERPRINT_BLOCKS - 1))
+                digest.update(file.read(_FINGERPRINT_BLOCK_BYTES))
+        return cls(path, digest.hexdigest(), status.st_size, status.st_mtime_ns)
+
+
+@dataclass(frozen=True)
+class Track:
+    """A video's picture track. Sizes are as displayed, and times are in ticks of `time_base`."""
+
+    time_base: Fraction
+    origin: int  # the first displayed frame's timestamp in the file
+    duration: int
+    width: int
+    height: int
+
+    def seconds(self, ticks: int) -> float:
+        return ticks * self.time_base.numerator / self.time_base.denominator
+
+    def ticks(self, seconds: float) -> int:
+        return round(seconds / self.time_base)
+
+
+@dataclass(frozen=True)
+class Video:
+    id: int
+    source: SourceFile
+    track: Track
+
+    @property
+    def path(self) -> Path:
+        return self.source.path
+
+
+@dataclass(frozen=True)
+class Shot:
+    """A shot. Times are seconds from the video's first displayed frame, and `end` is exclusive."""
+
+    id: int
+    video: Path
+    start: float
+    end: float
+    width: int
+    height: int
+    has_face: bool
+    span: Span
+
+
+@dataclass(frozen=True)
+class Keyframe:
+    time: int  # ticks
+    jpeg: bytes

@@ -1,0 +1,93 @@
+"""The database's layout, as named migrations. A library's format version is how many it has had."""
+
+import sqlite3
+
+from shotseek.engine.errors import ShotseekError
+
+APPLICATION_ID = 0x53484F54  # "SHOT"
+
+# Times are ticks of the video's time base, from its first displayed frame. `end` is exclusive.
+# Once released, a migration is never edited: add another.
+MIGRATIONS = {
+    "first layout": """
+        CREATE TABLE videos (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            path BLOB NOT NULL UNIQUE,  -- bytes, since a file's name need not be valid text
+            fingerprint TEXT NOT NULL,
+            size INTEGER NOT NULL,
+            modified INTEGER NOT NULL,  -- nanoseconds
+            tick_numerator INTEGER NOT NULL,
+            tick_denominator INTEGER NOT NULL,
+            origin INTEGER NOT NULL,  -- the first displayed frame's timestamp in the file
+            duration INTEGER NOT NULL,
+            width INTEGER NOT NULL,
+            height INTEGER NOT NULL
+        );
+        CREATE TABLE shots (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            video_id INTEGER NOT NULL REFERENCES videos ON DELETE CASCADE,
+            start INTEGER NOT NULL,
+            end INTEGER NOT NULL CHECK (end > start),
+            face INTEGER NOT NULL,
+            UNIQUE (video_id, start)
+        );
+        CREATE TABLE keyframes (
+            video_id INTEGER NOT NULL REFERENCES videos ON DELETE CASCADE,
+            time INTEGER NOT NULL,
+            face INTEGER,  -- NULL where none was looked for
+            offset INTEGER NOT NULL,  -- of its JPEG, from the start of the video's extent
+            size INTEGER NOT NULL,
+            PRIMARY KEY (video_id, time)
+        ) WITHOUT ROWID;
+        CREATE TABLE stores (name TEXT PRIMARY KEY, size INTEGER NOT NULL) WITHOUT ROWID;
+        CREATE TABLE extents (
+            video_id INTEGER NOT NULL REFERENCES videos ON DELETE CASCADE,
+            store TEXT NOT NULL REFERENCES stores ON DELETE CASCADE,
+            offset INTEGER NOT NULL,
+            size INTEGER NOT NULL,
+            PRIMARY KEY (video_id, store)
+        ) WITHOUT ROWID;
+        CREATE TABLE searches (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, settings TEXT NOT NULL);
+        INSERT INTO searches VALUES (1, NULL, '{}');
+        CREATE TABLE marks (
+            search_id INTEGER NOT NULL REFERENCES searches ON DELETE CASCADE,
+            video_id INTEGER NOT NULL REFERENCES videos ON DELETE CASCADE,
+            start INTEGER NOT NULL,
+            end INTEGER NOT NULL CHECK (end > start),
+            positive INTEGER NOT NULL,
+            UNIQUE (search_id, video_id, start, end)
+        );
+        CREATE TABLE state (revision INTEGER NOT NULL);  -- rises whenever the catalogue changes
+        INSERT INTO state VALUES (0);
+    """,
+}
+
+
+def needs_migration(connection: sqlite3.Connection) -> bool:
+    version = _version(connection)
+    owner = connection.execute("PRAGMA application_id").fetchone()[0]
+    if owner != APPLICATION_ID and connection.execute("SELECT 1 FROM sqlite_schema").fetchone():
+        raise ShotseekError("its database was not made by Shotseek")
+    if version > len(MIGRATIONS):
+        raise ShotseekError(
+            f"it was saved by a newer Shotseek (format {version}; this one reads up to {len(MIGRATIONS)}). "
+            "Upgrade Shotseek to open it"
+        )
+    return version < len(MIGRATIONS)
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Call inside a transaction, so that a library is never left between two formats."""
+    for script in list(MIGRATIONS.values())[_version(connection) :]:
+        statement = ""
+        for line in script.splitlines(keepends=True):  # executescript would commit
+            statement += line
+            if sqlite3.complete_statement(statement):
+                connection.execute(statement)
+                statement = ""
+    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    return connection.execute("PRAGMA user_version").fetchone()[0]
