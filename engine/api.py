@@ -1,0 +1,135 @@
+"""Shotseek from Python. The names in `__all__` are the public API; see docs/python.md."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self, overload
+
+from hmmlearn.hmm import GMMHMM
+
+from shotseek.engine.errors import CancelledError, ShotseekError
+from shotseek.engine.indexing.indexer import IndexReport, index_footage
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.names import find_span
+from shotseek.engine.library.records import Shot
+from shotseek.engine.progress import Progress
+from shotseek.engine.ranking.alignment import Aligner, Alignment
+from shotseek.engine.ranking.search import RankedShots, rank
+from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.timeline import Span
+
+__all__ = [
+    "Alignment",
+    "CancelledError",
+    "Hit",
+    "IndexReport",
+    "Library",
+    "Progress",
+    "Ranking",
+    "Settings",
+    "Shot",
+    "ShotseekError",
+]
+
+ShotName = Shot | int | str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Hit:
+    rank: int  # from 1
+    score: float
+    shot: Shot
+
+
+class Ranking(Sequence[Hit]):
+    """The shots of a library, best first."""
+
+    def __init__(self, ranked: RankedShots) -> None:
+        self._ranked = ranked
+
+    def __len__(self) -> int:
+        return len(self._ranked.rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Hit: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Hit]: ...
+    def __getitem__(self, index: int | slice) -> Hit | list[Hit]:
+        places = range(len(self))[index]
+        if isinstance(places, range):
+            return [self[place] for place in places]
+        ranked = self._ranked
+        return Hit(places + 1, float(ranked.scores[places]), ranked.catalogue.shot(ranked.rows[places]))
+
+    def align(self, shot: ShotName) -> Alignment:
+        """A shot's course through the positive HMM's states."""
+        return self._aligner().align(_span(self._ranked.catalogue, shot))
+
+    def models(self) -> tuple[GMMHMM, GMMHMM]:
+        """The positive and the negative HMM, over standardised observations."""
+        return self._aligner().positive.to_hmmlearn(), self._aligner().negative.to_hmmlearn()
+
+    def _aligner(self) -> Aligner:
+        if self._ranked.aligner is None:
+            raise ShotseekError("This method has no HMM. Use auto, modified or fisher.")
+        return self._ranked.aligner
+
+
+class Library:
+    """A library's folder. With `create`, it is made if it is not there."""
+
+    def __init__(self, folder: str | os.PathLike[str], *, create: bool = False) -> None:
+        self._stored = StoredLibrary(folder, create=create)
+
+    @property
+    def folder(self) -> Path:
+        return self._stored.folder
+
+    def index(
+        self,
+        *paths: str | os.PathLike[str],
+        whole_files: bool = False,
+        workers: int | None = None,
+        progress: Progress | None = None,
+    ) -> IndexReport:
+        """Add files and folders. Files that cannot be read are listed in the report, not raised."""
+        return index_footage(self._stored, paths, whole_files=whole_files, workers=workers, progress=progress)
+
+    def shots(self) -> list[Shot]:
+        """In order of path, then time."""
+        catalogue = self._stored.catalogue()
+        return [catalogue.shot(row) for row in range(len(catalogue))]
+
+    def search(
+        self,
+        like: ShotName | Iterable[ShotName],
+        unlike: ShotName | Iterable[ShotName] = (),
+        *,
+        settings: Settings | None = None,
+        progress: Progress | None = None,
+    ) -> Ranking:
+        """Rank every shot by examples, named as on the command line. No marks are stored."""
+        catalogue = self._stored.catalogue()
+        positives, negatives = (_spans(catalogue, shots) for shots in (like, unlike))
+        return Ranking(rank(catalogue, positives, negatives, settings or Settings(), progress))
+
+    def close(self) -> None:
+        self._stored.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _spans(catalogue: Catalogue, shots: ShotName | Iterable[ShotName]) -> list[Span]:
+    if isinstance(shots, str) or not isinstance(shots, Iterable):
+        shots = [shots]
+    return [_span(catalogue, shot) for shot in shots]
+
+
+def _span(catalogue: Catalogue, shot: ShotName) -> Span:
+    return shot.span if isinstance(shot, Shot) else find_span(catalogue, str(shot))

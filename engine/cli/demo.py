@@ -1,0 +1,5 @@
+"""Render, index and search sample footage."""
+
+
+def configure(parser):
+    pass

@@ -1,0 +1,1 @@
+"""Sample footage, rendered on the spot."""
