@@ -1,0 +1,72 @@
+"""The demo's footage and library, made where they are missing."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from shotseek.engine.demo.encoding import write_reel
+from shotseek.engine.demo.script import Scene, load_reels, script_digest
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.indexing.indexer import index_footage
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.marks import load_marks, save_marks
+from shotseek.engine.library.records import Shot
+from shotseek.engine.parallel import core_count
+from shotseek.engine.progress import Progress
+from shotseek.engine.timeline import Span
+
+_FRAMES_PER_REPORT = 10
+
+
+def default_demo_folder() -> Path:
+    """Named after the script, so that footage from an older one is never mistaken for this one's."""
+    return user_cache_path("shotseek") / f"demo-{script_digest()}"
+
+
+def build_demo(folder: Path, progress: Progress) -> Path:
+    """Returns the library's folder. A library that has marks keeps them, and gets no others."""
+    footage = folder.expanduser() / "footage"
+    with StoredLibrary(folder / "library", create=True) as library:
+        _render_missing(footage, progress)
+        report = index_footage(library, [footage / reel.file_name for reel in load_reels()], progress=progress)
+        if report.skipped:
+            raise ShotseekError(f"{' '.join(report.problems())} Delete {footage} to have it rendered again.")
+        if not load_marks(library):
+            save_marks(library, dict.fromkeys(_examples(library.catalogue()), True))
+        return library.folder
+
+
+def scene_of(shot: Shot) -> Scene | None:
+    """What the script put in the middle of a shot, or None for other footage. No ranker sees this."""
+    reel = next((reel for reel in load_reels() if reel.file_name == shot.video.name), None)
+    return reel.scene_at((shot.start + shot.end) / 2) if reel else None
+
+
+def _examples(catalogue: Catalogue) -> list[Span]:
+    shots = map(catalogue.shot, range(len(catalogue)))
+    return [shot.span for shot in shots if (scene := scene_of(shot)) and scene.example]
+
+
+def _render_missing(footage: Path, progress: Progress) -> None:
+    missing = [reel for reel in load_reels() if not (footage / reel.file_name).exists()]
+    total = sum(reel.frames_in(scene) for reel in missing for scene in reel.scenes)
+    done, counting, stopped = 0, threading.Lock(), Progress()
+
+    def after_frame() -> None:
+        nonlocal done
+        stopped.check()
+        with counting:
+            done += 1
+            if done % _FRAMES_PER_REPORT == 0:
+                progress.report("Rendering the sample footage", done / total)
+
+    footage.mkdir(exist_ok=True)
+    with ThreadPoolExecutor(core_count()) as pool:
+        try:
+            for job in [pool.submit(write_reel, reel, footage / reel.file_name, after_frame) for reel in missing]:
+                job.result()
+        finally:
+            stopped.cancel()  # Ctrl+C reaches only this thread, and the pool waits for the others
