@@ -55,8 +55,9 @@ def _print_ranking(folder: Path) -> None:
         scene = scene_of(shot)
         truth = scene.kind if scene else "?", _MARKS[marks.get(shot.span)]
         rows.append((str(place), f"{score:+.3f}", *truth, *terminal.shot_cells(shot)[:-1], shot.video.name))
+    shots = counted(len(catalogue.shots), "shot")
     terminal.say(
-        f"The best {len(rows)} of {counted(len(catalogue), 'shot')}, ranked from {counted(len(marks), 'mark')}. "
+        f"The best {len(rows)} of {shots}, ranked from {counted(len(marks), 'mark')}. "
         'The "shows" column comes from the demo\'s script, which the ranker never sees.'
     )
     terminal.print_table(("rank", "score", "shows", "marked", *terminal.SHOT_HEADINGS), rows)

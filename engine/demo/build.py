@@ -46,7 +46,7 @@ def scene_of(shot: Shot) -> Scene | None:
 
 
 def _examples(catalogue: Catalogue) -> list[Span]:
-    shots = map(catalogue.shot, range(len(catalogue)))
+    shots = map(catalogue.shot, range(len(catalogue.shots)))
     return [shot.span for shot in shots if (scene := scene_of(shot)) and scene.example]
 
 

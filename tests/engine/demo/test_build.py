@@ -31,7 +31,7 @@ def library(demo):
 
 def shots_of(library):
     catalogue = library.catalogue()
-    return [catalogue.shot(row) for row in range(len(catalogue))]
+    return [catalogue.shot(row) for row in range(len(catalogue.shots))]
 
 
 def test_the_detector_finds_every_scripted_cut_and_no_other(library):
