@@ -100,7 +100,7 @@ class Library:
     def shots(self) -> list[Shot]:
         """In order of path, then time."""
         catalogue = self._stored.catalogue()
-        return [catalogue.shot(row) for row in range(len(catalogue))]
+        return [catalogue.shot(row) for row in range(len(catalogue.shots))]
 
     def search(
         self,

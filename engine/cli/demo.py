@@ -32,7 +32,7 @@ def run(options: Namespace) -> int:
     try:
         return options.open_window(folder)
     except ShotseekError as error:
-        terminal.say(f"No window opened. {error}")
+        terminal.say(str(error))
         return terminal.DONE
 
 

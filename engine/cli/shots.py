@@ -14,12 +14,12 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     with StoredLibrary(options.library) as library:
         catalogue = library.catalogue()
-    shots = map(catalogue.shot, range(len(catalogue)))
+    shots = map(catalogue.shot, range(len(catalogue.shots)))
     if options.json:
         terminal.print_records(
             terminal.shot_record(shot) | {"width": shot.width, "height": shot.height} for shot in shots
         )
-    elif len(catalogue):
+    elif len(catalogue.shots):
         terminal.print_table(terminal.SHOT_HEADINGS, map(terminal.shot_cells, shots))
     else:
         terminal.say("The library has no shots yet. Add footage with `shotseek index`.")

@@ -7,56 +7,10 @@ from pathlib import Path
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.progress import Progress
 
-VIDEO_SUFFIXES = frozenset(
-    [
-        ".264",
-        ".265",
-        ".3g2",
-        ".3gp",
-        ".asf",
-        ".avi",
-        ".divx",
-        ".dv",
-        ".f4v",
-        ".flv",
-        ".gif",
-        ".h264",
-        ".h265",
-        ".hevc",
-        ".ivf",
-        ".m1v",
-        ".m2t",
-        ".m2ts",
-        ".m2v",
-        ".m4v",
-        ".mjpeg",
-        ".mkv",
-        ".mod",
-        ".mov",
-        ".mp4",
-        ".mpe",
-        ".mpeg",
-        ".mpg",
-        ".mts",
-        ".mxf",
-        ".nut",
-        ".ogm",
-        ".ogv",
-        ".ps",
-        ".qt",
-        ".rm",
-        ".rmvb",
-        ".tod",
-        ".ts",
-        ".vob",
-        ".vro",
-        ".webm",
-        ".wmv",
-        ".wtv",
-        ".y4m",
-    ]
-)
-STILL_SUFFIXES = frozenset([".avif", ".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"])
+_VIDEOS = """264 265 3g2 3gp asf avi divx dv f4v flv gif h264 h265 hevc ivf m1v m2t m2ts m2v m4v mjpeg mkv mod mov mp4
+             mpe mpeg mpg mts mxf nut ogm ogv ps qt rm rmvb tod ts vob vro webm wmv wtv y4m"""
+_STILLS = "avif bmp jpeg jpg png tif tiff webp"
+SUFFIXES = frozenset(f".{suffix}" for suffix in f"{_VIDEOS} {_STILLS}".split())
 
 
 def existing(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
@@ -90,5 +44,5 @@ def _walk(root: Path, errors: list[OSError], progress: Progress) -> Iterator[Pat
         visited.add(real)
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         for name in names:
-            if not name.startswith(".") and Path(name).suffix.lower() in VIDEO_SUFFIXES | STILL_SUFFIXES:
+            if not name.startswith(".") and Path(name).suffix.lower() in SUFFIXES:
                 yield Path(folder, name)

@@ -66,9 +66,6 @@ class Catalogue:
         counts = np.bincount(self._places[self.shots["video_id"]], minlength=len(self.videos))
         self._first_rows = np.concatenate([[0], np.cumsum(counts)]).tolist()
 
-    def __len__(self) -> int:
-        return len(self.shots)
-
     def shot(self, row: int) -> Shot:
         video_id, start, end, shot_id, face = self.shots[row].item()
         video = self.videos[video_id]
@@ -93,6 +90,13 @@ class Catalogue:
     def holds(self, span: Span) -> bool:
         video = self.videos.get(span.video_id)
         return video is not None and 0 <= span.start < span.end <= video.track.duration
+
+    def extends(self, earlier: "Catalogue") -> bool:
+        """Whether videos were only added since, so that what was read of the earlier ones still holds."""
+        return all(
+            (now := self.videos.get(video.id)) and now.source.fingerprint == video.source.fingerprint
+            for video in earlier.videos.values()
+        )
 
     def in_order(self, spans: Sequence[Span]) -> list[Span]:
         """Without repeats, in the order of the shots."""

@@ -38,7 +38,9 @@ class Geometry:
         """(height, width, 3) BGR"""
         width, height = size[::-1] if self.transpose else size
         filter_name = "AREA" if width < frame.width else "BICUBIC"
-        picture = scaler.reformat(frame, width, height, "bgr24", interpolation=filter_name, threads=1).to_ndarray()
+        picture: np.ndarray = scaler.reformat(
+            frame, width, height, "bgr24", interpolation=filter_name, threads=1
+        ).to_ndarray()
         if self.transpose:
             picture = cv2.transpose(picture)
         return np.ascontiguousarray(picture[:: -1 if self.flip_y else 1, :: -1 if self.flip_x else 1])

@@ -28,7 +28,7 @@ def sound(path: Path, start: float, end: float) -> Iterator[np.ndarray]:
         for decoded in container.decode(track):
             for block in resampler.resample(decoded):
                 samples = block.to_ndarray().reshape(-1, CHANNELS)
-                offset = 0 if block.pts is None else round(block.time * SAMPLE_RATE) - position
+                offset = 0 if block.time is None else round(block.time * SAMPLE_RATE) - position
                 if started and abs(offset) < _GAP_SAMPLES:
                     offset = 0
                 while offset > 0 and position < last:

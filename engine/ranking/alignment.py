@@ -24,7 +24,7 @@ class Alignment:
 
 @dataclass(frozen=True)
 class Moment:
-    video_id: int
+    example: Span
     time: int  # ticks
 
 
@@ -60,7 +60,7 @@ class Aligner:
                 strength = float(np.logaddexp(0, alignment.evidence[first:end]).sum())
                 if state not in best or strength > best[state][0]:
                     middle = track.ticks(alignment.edges[[first, end]].mean())
-                    best[state] = strength, Moment(span.video_id, min(middle, span.end - 1))
+                    best[state] = strength, Moment(span, min(middle, span.end - 1))
             for state, entry in best.items():
                 found[state].append(entry)
         return [[moment for _, moment in sorted(each, key=lambda entry: -entry[0])[:count]] for each in found]

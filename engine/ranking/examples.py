@@ -32,7 +32,7 @@ class Examples:
             video = catalogue.videos[min(both).video_id]
             name = f"{video.path.name}@{video.track.seconds(min(both).start):g}"
             raise ShotseekError(f"{name} is given as both like and unlike. Keep one.")
-        free = np.ones(len(catalogue), bool)
+        free = np.ones(len(catalogue.shots), bool)
         for rows in map(catalogue.rows_under, [*like, *unlike]):
             free[rows.start : rows.stop] = False
         if not unlike and not free.any():

@@ -1,0 +1,101 @@
+"""Every command, with its menu and its keys. Menus, buttons and shortcuts all come from this table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from shotseek.gui.theme import DARK, LIGHT, apply_theme, theme_of
+
+if TYPE_CHECKING:
+    from shotseek.gui.window import Window
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    text: str
+    keys: tuple[str, ...]
+    run: Callable[["Window"], object]
+    needs_library: bool = True
+    checkable: bool = False
+    repeats: bool = False  # while its key is held down
+
+
+# None is a separator.
+MENUS: dict[str, list[Command | None]] = {
+    "&File": [
+        Command("new_library", "New Library…", ("Ctrl+N",), lambda w: w.files.new_library(), needs_library=False),
+        Command("open_library", "Open Library…", ("Ctrl+O",), lambda w: w.files.open_library(), needs_library=False),
+        Command("demo", "Open the Demo", (), lambda w: w.files.open_demo(), needs_library=False),
+        None,
+        Command("add_files", "Add Files…", ("Ctrl+I",), lambda w: w.files.add_files()),
+        Command("add_folder", "Add Folder…", ("Ctrl+Shift+I",), lambda w: w.files.add_folder()),
+        Command("whole_files", "Keep Each File as One Shot", (), lambda w: None, checkable=True),
+        None,
+        Command("quit", "Quit", ("Ctrl+Q",), lambda w: w.close(), needs_library=False),
+    ],
+    "&Edit": [
+        Command("undo", "Undo", ("Ctrl+Z",), lambda w: w.session.undo_stack.undo()),
+        Command("redo", "Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), lambda w: w.session.undo_stack.redo()),
+        None,
+        Command("wanted", "Mark as Wanted", ("+", "="), lambda w: w.mark(True)),
+        Command("unwanted", "Mark as Not Wanted", ("-",), lambda w: w.mark(False)),
+        Command("unmark", "Unmark", ("Del", "Backspace", "0"), lambda w: w.mark(None)),
+        Command("clear_marks", "Clear All Marks", ("Ctrl+Shift+Del",), lambda w: w.session.clear_marks()),
+    ],
+    "&Search": [
+        Command("rank", "Rank", ("Return", "Enter"), lambda w: w.browser.rank_and_show()),
+        Command("cancel", "Cancel Ranking", ("Esc",), lambda w: w.session.ranking.cancel()),
+    ],
+    "&Play": [
+        Command("play", "Play or Pause", ("Space",), lambda w: w.player.toggle()),
+        Command("reverse", "Play Backwards", ("J",), lambda w: w.player.shuttle(-1)),
+        Command("pause", "Pause", ("K",), lambda w: w.player.set_rate(0)),
+        Command("forward", "Play Forwards", ("L",), lambda w: w.player.shuttle(1)),
+        Command("mute", "Mute", ("M",), lambda w: w.player.set_muted(w.commands["mute"].isChecked()), checkable=True),
+        None,
+        Command("previous_frame", "Previous Frame", ("Left",), lambda w: w.player.step(-1), repeats=True),
+        Command("next_frame", "Next Frame", ("Right",), lambda w: w.player.step(1), repeats=True),
+        Command("previous_shot", "Previous Shot", ("Up",), lambda w: w.browser.move_selection(-1), repeats=True),
+        Command("next_shot", "Next Shot", ("Down",), lambda w: w.browser.move_selection(1), repeats=True),
+    ],
+    "&View": [
+        Command("all_shots", "All Shots", ("Ctrl+1",), lambda w: w.browser.show_page(w.browser.everything)),
+        Command("results", "Results", ("Ctrl+2",), lambda w: w.browser.show_page(w.browser.results)),
+        Command("hide_marked", "Hide or Show Marked Results", ("H",), lambda w: w.browser.hide_marked.toggle()),
+        None,
+        Command(
+            "theme",
+            "Switch Between Light and Dark",
+            (),
+            lambda w: apply_theme(LIGHT if theme_of(w) is DARK else DARK),
+            needs_library=False,
+        ),
+    ],
+}
+COMMANDS = [command for commands in MENUS.values() for command in commands if command]
+
+
+def install_commands(window: "Window") -> dict[str, QAction]:
+    actions = {command.name: _action(command, window) for command in COMMANDS}
+    for title, commands in MENUS.items():
+        menu = QMenu(title, window)
+        window.menuBar().addMenu(menu)
+        for command in commands:
+            if command:
+                menu.addAction(actions[command.name])
+            else:
+                menu.addSeparator()
+    return actions
+
+
+def _action(command: Command, window: "Window") -> QAction:
+    action = QAction(command.text, window, checkable=command.checkable, autoRepeat=command.repeats)
+    action.setShortcuts([QKeySequence(key) for key in command.keys])
+    if command.keys:
+        action.setToolTip(f"{command.text} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
+    action.triggered.connect(lambda: command.run(window))
+    return action

@@ -1,0 +1,104 @@
+"""Background work, with its progress and results delivered on the GUI thread."""
+
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from shotseek.engine.errors import CancelledError, ShotseekError
+from shotseek.engine.progress import Progress
+
+Result = TypeVar("Result")
+
+_REPORT_SECONDS = 0.05  # within one stage
+
+
+class Lane(QObject):
+    """Runs jobs one at a time, in order, on its own thread. A cancelled job is never heard from again."""
+
+    progressed = Signal(str, object)  # the stage, and the share of it done or None
+    failed = Signal(str)
+    busy_changed = Signal(bool)
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._thread = ThreadPoolExecutor(1, "shotseek-lane")
+        self._live: list[Progress] = []
+        self._closed = False
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._live)
+
+    def submit(self, work: Callable[[Progress], Result], then: Callable[[Result], object] = lambda _: None) -> None:
+        if self._closed:
+            return
+        last_stage, last_time = "", 0.0
+
+        def listen(stage: str, share: float | None) -> None:
+            nonlocal last_stage, last_time
+            if stage != last_stage or time.monotonic() - last_time > _REPORT_SECONDS:
+                last_stage, last_time = stage, time.monotonic()
+                self._posted.emit(partial(self._report, progress, stage, share))
+
+        progress = Progress(listen)
+        self._live.append(progress)
+        self._thread.submit(self._run, work, then, progress)
+        self.busy_changed.emit(True)
+
+    def replace(self, work: Callable[[Progress], Result], then: Callable[[Result], object]) -> None:
+        """A newer request cancels the older ones."""
+        self._cancel_quietly()
+        self.submit(work, then)
+
+    def cancel(self) -> None:
+        if self.busy:
+            self._cancel_quietly()
+            self.busy_changed.emit(False)
+
+    def close(self) -> None:
+        """Waits for the jobs that were not cancelled, and drops their results."""
+        self._closed = True
+        self._thread.shutdown()
+        self._live.clear()
+
+    def _cancel_quietly(self) -> None:
+        while self._live:
+            self._live.pop().cancel()
+
+    def _run(self, work: Callable[[Progress], Result], then: Callable[[Result], object], progress: Progress) -> None:
+        outcome: Callable[[], object]
+        try:
+            progress.check()
+            outcome = partial(then, work(progress))
+        except CancelledError:
+            return
+        except Exception as error:
+            outcome = partial(self.failed.emit, message_for(error))
+        self._posted.emit(partial(self._finish, progress, outcome))
+
+    def _call(self, function: Callable[[], None]) -> None:
+        function()
+
+    def _report(self, progress: Progress, stage: str, share: float | None) -> None:
+        if progress in self._live:
+            self.progressed.emit(stage, share)
+
+    def _finish(self, progress: Progress, outcome: Callable[[], object]) -> None:
+        if progress in self._live:
+            self._live.remove(progress)
+            outcome()
+            self.busy_changed.emit(self.busy)
+
+
+def message_for(error: Exception) -> str:
+    if isinstance(error, ShotseekError | OSError):
+        return str(error)
+    logging.getLogger("shotseek").error("A background job failed", exc_info=error)
+    return f"Shotseek hit a fault of its own ({type(error).__name__}: {error}). Your marks are safe."

@@ -1,0 +1,59 @@
+"""Starting Qt, or saying why it cannot start. Qt itself would abort the process."""
+
+import os
+import signal
+import subprocess
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+from shotseek.engine.errors import ShotseekError
+
+_PROBE = "from PySide6 import QtMultimedia, QtWidgets; QtWidgets.QApplication([])"
+_SWITCH_SECONDS = 0.0005  # how long a busy background thread can keep the GUI thread from Python
+
+
+def open_window(library: Path | None) -> int:
+    if sys.platform == "linux":
+        _check_display()
+    os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia*=false")
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from shotseek.gui.theme import apply_theme, system_theme
+    from shotseek.gui.window import Window
+
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    application = QApplication(["shotseek"])
+    application.setApplicationName("Shotseek")
+    apply_theme(system_theme())
+    application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(system_theme()))
+    window = Window()
+    window.show()
+    if library:
+        window.session.open(library)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
+    heartbeat = QTimer(window, interval=200)  # Python sees a signal only when it next runs
+    heartbeat.timeout.connect(lambda: None)
+    heartbeat.start()
+    window.closed.connect(application.quit)
+    return application.exec()
+
+
+def _check_display() -> None:
+    if not any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")):
+        raise ShotseekError("No window can open, because there is no display. `shotseek --help` lists what needs none.")
+    probe = subprocess.run([sys.executable, "-c", _PROBE], capture_output=True, text=True, errors="replace")
+    if probe.returncode == 0:
+        return
+    if "could not connect to display" in probe.stderr:
+        raise ShotseekError(f"No window can open: the display {os.environ.get('DISPLAY', '')} does not answer.")
+    cause = probe.stderr.strip().splitlines()[-1 if "Traceback" in probe.stderr else 0 :][:1]
+    lines = files("shotseek.resources").joinpath("debian-packages.txt").read_text(encoding="utf-8").splitlines()
+    packages = " ".join(line for line in lines if not line.startswith("#"))
+    raise ShotseekError(
+        f"No window can open, because Qt cannot start. {''.join(cause)}\n"
+        f"A system library may be missing. On Debian or Ubuntu, run: sudo apt-get install {packages}"
+    )

@@ -1,0 +1,1 @@
+"""Playing one shot, from the same decoder that indexed it."""

@@ -1,0 +1,75 @@
+"""The picture, and the scrub bar under it."""
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from shotseek.gui.pictures import BACKDROP, fitted
+from shotseek.gui.playback.player import Player
+from shotseek.gui.ribbon import paint_playhead, paint_ribbon
+from shotseek.gui.session import Session
+
+
+class Screen(QWidget):
+    def __init__(self, session: Session, player: Player) -> None:
+        super().__init__()
+        self._session, self._player = session, player
+        self.setAccessibleName("Player")
+        self.setMinimumSize(280, 160)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        for signal in (player.picture_changed, player.state_changed, session.strips.loaded):
+            signal.connect(self.update)
+
+    def sizeHint(self) -> QSize:
+        return QSize(480, 270)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        size = self.size() * self.devicePixelRatioF()
+        self._player.set_box((size.width(), size.height()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._player.toggle()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        player, box = self._player, QRectF(self.rect())
+        strip = self._session.strips.get(player.span) if player.span and not player.picture else None
+        image = player.picture.image if player.picture else strip[0] if strip else None
+        with QPainter(self) as painter:
+            painter.fillRect(box, BACKDROP)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            if image:
+                painter.drawImage(fitted(image, box), image)
+            if message := player.problem if player.span else "Select a shot to play it.":
+                painter.fillRect(box, QColor(0, 0, 0, 170))
+                painter.setPen(QColor("#c9ced6"))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(box.adjusted(20, 0, -20, 0), flags, message)
+
+
+class ScrubBar(QWidget):
+    """The shot's state ribbon, with the playhead on it."""
+
+    def __init__(self, session: Session, player: Player) -> None:
+        super().__init__()
+        self._session, self._player = session, player
+        self.setAccessibleName("Position in the shot")
+        self.setFixedHeight(22)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        for signal in (player.picture_changed, session.alignments.loaded):
+            signal.connect(self.update)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._player.seek_share(event.position().x() / self.width())
+
+    mouseMoveEvent = mousePressEvent
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        span = self._player.span
+        with QPainter(self) as painter:
+            paint_ribbon(
+                painter, QRectF(self.rect()).adjusted(0, 3, 0, -3), self._session.alignment(span) if span else None
+            )
+            if span:
+                paint_playhead(painter, QRectF(self.rect()), self._player.share)

@@ -1,0 +1,40 @@
+"""The state ribbon: a shot's Viterbi path along its time axis."""
+
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from shotseek.engine.ranking.alignment import Alignment, runs
+from shotseek.gui.theme import state_colour
+
+_NUMBERED_WIDTH = 14
+
+
+def paint_ribbon(painter: QPainter, box: QRectF, alignment: Alignment | None) -> None:
+    """Runs that are wide enough carry their state's number, so that colour is not the only cue."""
+    painter.fillRect(box, QColor(128, 128, 128, 50))
+    if alignment is None:
+        return
+    painter.save()
+    font = painter.font()
+    font.setPixelSize(max(8, int(box.height()) - 3))
+    font.setBold(True)
+    painter.setFont(font)
+    painter.setPen(QColor(0, 0, 0, 190))
+    edges = alignment.edges - alignment.edges[0]
+    x = box.left() + edges * (box.width() / edges[-1])
+    stride = 1 + len(alignment.states) // max(1, int(box.width()))  # a long take has more steps than pixels
+    for state, first, end in runs(alignment.states[::stride]):
+        left, right = x[first * stride], x[min(end * stride, len(x) - 1)]
+        run = QRectF(left, box.top(), right - left, box.height())
+        painter.fillRect(run, state_colour(state))
+        if run.width() >= _NUMBERED_WIDTH:
+            painter.drawText(run, Qt.AlignmentFlag.AlignCenter, str(state + 1))
+    painter.restore()
+
+
+def paint_playhead(painter: QPainter, box: QRectF, share: float) -> None:
+    """White on a dark edge, to show on any picture."""
+    x = box.left() + 1 + share * (box.width() - 2)
+    for colour, width in ((QColor(0, 0, 0, 170), 4), (QColor("white"), 2)):
+        painter.setPen(QPen(colour, width, c=Qt.PenCapStyle.FlatCap))
+        painter.drawLine(QLineF(x, box.top(), x, box.bottom()))

@@ -1,0 +1,217 @@
+"""What the window is working on: a library, its marks, and their ranking. It needs no widget."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QImage, QUndoCommand, QUndoStack
+
+from shotseek.engine.indexing.indexer import IndexReport, index_footage
+from shotseek.engine.library import marks as stored
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.progress import Progress
+from shotseek.engine.ranking.alignment import Alignment
+from shotseek.engine.ranking.search import RankedShots, rank
+from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.timeline import Span
+from shotseek.gui.jobs import Lane
+from shotseek.gui.loader import Loader
+from shotseek.gui.pictures import read_still, read_strip
+
+MarkChanges = Mapping[Span, bool | None]
+
+_REFRESH_MILLISECONDS = 700  # how often new shots appear while indexing
+
+
+class Session(QObject):
+    opened = Signal()
+    catalogue_changed = Signal()
+    marks_changed = Signal()
+    settings_changed = Signal()
+    ranking_changed = Signal()
+    indexed = Signal(IndexReport)
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.library: StoredLibrary | None = None
+        self.catalogue: Catalogue | None = None
+        self.marks: dict[Span, bool] = {}
+        self.settings = Settings()
+        self.ranked: RankedShots | None = None
+        self.undo_stack = QUndoStack(self)
+
+        self.opening, self.indexing, self.ranking = Lane(self), Lane(self), Lane(self)
+        self.saving, self._refreshing = Lane(self), Lane(self)
+        self.strips: Loader[Span, list[QImage]] = Loader(self, capacity=240)
+        self.stills: Loader[Span, QImage] = Loader(self, capacity=100)
+        self.alignments: Loader[Span, Alignment] = Loader(self, capacity=500)
+        for lane in self.findChildren(Lane):
+            lane.failed.connect(self.failed)
+        self.saving.failed.connect(self._reload_marks)
+
+        self._refresh_timer = QTimer(self, interval=_REFRESH_MILLISECONDS)
+        self._refresh_timer.timeout.connect(self._refresh)
+        self.indexing.busy_changed.connect(self._follow_indexing)
+
+    def close(self) -> None:
+        """Cancels everything but the saving of marks, and waits for it all to stop."""
+        self._refresh_timer.stop()
+        lanes = self.findChildren(Lane)
+        for lane in lanes:
+            lane.blockSignals(True)
+            if lane is not self.saving:
+                lane.cancel()
+        for lane in lanes:
+            lane.close()
+        if self.library:
+            self.library.close()
+
+    # The library
+
+    def open(self, folder: Path | Callable[[Progress], Path], *, create: bool = False) -> None:
+        """`folder` may be work that makes the library first."""
+
+        def load(progress: Progress) -> tuple[StoredLibrary, Catalogue, dict[Span, bool], Settings]:
+            place = folder if isinstance(folder, Path) else folder(progress)
+            progress.report("Opening the library")
+            library = StoredLibrary(place, create=create)
+            return library, library.catalogue(), stored.load_marks(library), Settings(**stored.load_settings(library))
+
+        self.opening.replace(load, lambda loaded: self._adopt(*loaded))
+
+    def _adopt(self, library: StoredLibrary, catalogue: Catalogue, marks: dict[Span, bool], settings: Settings) -> None:
+        for lane in (self.indexing, self._refreshing, self.ranking):
+            lane.cancel()
+        if previous := self.library:
+            self.saving.submit(lambda _: previous.close())
+        self.library, self.catalogue, self.marks, self.settings = library, catalogue, marks, settings
+        self.ranked = None
+        self.undo_stack.clear()
+        self.strips.use(partial(read_strip, library))
+        self.stills.use(partial(read_still, library))
+        self.alignments.use(None)
+        for signal in (self.opened, self.catalogue_changed, self.marks_changed, self.settings_changed):
+            signal.emit()
+        self.ranking_changed.emit()
+        self.rank()
+
+    def add_footage(self, paths: list[Path], *, whole_files: bool) -> None:
+        if library := self.library:
+            self.indexing.submit(
+                lambda progress: index_footage(library, paths, whole_files=whole_files, progress=progress),
+                self.indexed.emit,
+            )
+
+    def _follow_indexing(self, busy: bool) -> None:
+        if busy:
+            self._refresh_timer.start()
+        else:
+            self._refresh_timer.stop()
+            self._refreshing.cancel()
+            self._refresh()
+
+    def _refresh(self) -> None:
+        if (library := self.library) and not self._refreshing.busy:
+            self._refreshing.submit(lambda _: library.catalogue(), partial(self._set_catalogue, library))
+
+    def _set_catalogue(self, library: StoredLibrary, catalogue: Catalogue) -> None:
+        if library is not self.library or not (previous := self.catalogue):
+            return
+        if catalogue is not previous:
+            self.catalogue = catalogue
+            if not catalogue.extends(previous):
+                self.strips.use(partial(read_strip, library))
+                self.stills.use(partial(read_still, library))
+                self.undo_stack.clear()
+                self._reload_marks()
+            self.catalogue_changed.emit()
+        if not self.indexing.busy and not (self.ranked and self.ranked.catalogue is catalogue):
+            self.rank()
+
+    # Marks
+
+    def examples(self, positive: bool) -> list[Span]:
+        return [span for span, mark in self.marks.items() if mark is positive]
+
+    def toggle_mark(self, span: Span, positive: bool | None) -> None:
+        """None takes a mark away, and so does giving a shot the mark that it has."""
+        if positive is None or self.marks.get(span) is positive:
+            self._change_marks({span: None}, "Unmark")
+        else:
+            self._change_marks({span: positive}, "Mark as Wanted" if positive else "Mark as Not Wanted")
+
+    def clear_marks(self) -> None:
+        self._change_marks(dict.fromkeys(self.marks), "Clear All Marks")
+
+    def _change_marks(self, changes: MarkChanges, name: str) -> None:
+        before = {span: self.marks.get(span) for span in changes}
+        if before != changes:
+            self.undo_stack.push(_ChangeMarks(name, self._apply_marks, before, changes))
+
+    def _apply_marks(self, changes: MarkChanges) -> None:
+        if library := self.library:
+            self.saving.submit(lambda _: stored.save_marks(library, changes))
+            self._set_marks({span: mark for span, mark in {**self.marks, **changes}.items() if mark is not None})
+
+    def _reload_marks(self) -> None:
+        """Show what is really stored."""
+        if library := self.library:
+            shown = self.marks
+
+            def adopt(marks: dict[Span, bool]) -> None:
+                if self.marks is not shown:
+                    self._reload_marks()
+                elif marks != shown:
+                    self._set_marks(marks)
+
+            self.saving.submit(lambda _: stored.load_marks(library), adopt)
+
+    def _set_marks(self, marks: dict[Span, bool]) -> None:
+        self.marks = marks
+        self.marks_changed.emit()
+        self.rank()
+
+    # Ranking
+
+    def set_settings(self, settings: Settings) -> None:
+        if (library := self.library) and settings != self.settings:
+            self.settings = settings
+            self.saving.submit(lambda _: stored.save_settings(library, asdict(settings)))
+            self.settings_changed.emit()
+            self.rank()
+
+    def rank(self) -> None:
+        like, unlike = self.examples(True), self.examples(False)
+        if self.catalogue and like:
+            self.ranking.replace(partial(rank, self.catalogue, like, unlike, self.settings), self._set_ranked)
+        else:
+            self.ranking.cancel()
+            if self.ranked:
+                self._set_ranked(None)
+
+    def _set_ranked(self, ranked: RankedShots | None) -> None:
+        self.ranked = ranked
+        self.alignments.use(ranked.aligner.align if ranked and ranked.aligner else None)
+        self.ranking_changed.emit()
+
+    def alignment(self, span: Span) -> Alignment | None:
+        """None while it loads, and for footage that is newer than the ranking."""
+        return self.alignments.get(span) if self.ranked and self.ranked.catalogue.holds(span) else None
+
+
+class _ChangeMarks(QUndoCommand):
+    def __init__(
+        self, name: str, apply: Callable[[MarkChanges], None], before: MarkChanges, after: MarkChanges
+    ) -> None:
+        super().__init__(name)
+        self._apply, self._before, self._after = apply, before, after
+
+    def redo(self) -> None:
+        self._apply(self._after)
+
+    def undo(self) -> None:
+        self._apply(self._before)

@@ -1,0 +1,40 @@
+"""What the window shows before a library is open."""
+
+from collections.abc import Mapping
+from importlib.resources import files
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+
+from shotseek.gui.labels import plain_label
+
+
+def app_icon() -> QIcon:
+    return QIcon(str(files("shotseek.resources") / "icon.svg"))
+
+
+class Welcome(QWidget):
+    def __init__(self, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        icon = QLabel(pixmap=app_icon().pixmap(84))
+        buttons = QHBoxLayout()
+        buttons.addStretch()
+        for name in ("new_library", "open_library", "demo"):
+            button = QPushButton(actions[name].text())
+            button.setObjectName("primary" if name == "new_library" else "")
+            button.setMinimumHeight(34)
+            button.clicked.connect(actions[name].trigger)
+            buttons.addWidget(button)
+        buttons.addStretch()
+
+        column = QVBoxLayout(self)
+        column.setSpacing(12)
+        column.addStretch(3)
+        for widget in (icon, plain_label("Shotseek", "title"), plain_label("Find shots by what happens in them.")):
+            column.addWidget(widget, 0, Qt.AlignmentFlag.AlignHCenter)
+        column.addSpacing(14)
+        column.addLayout(buttons)
+        note = "A library is a folder for the index and your marks. Your videos stay where they are."
+        column.addWidget(plain_label(note, "quiet"), 0, Qt.AlignmentFlag.AlignHCenter)
+        column.addStretch(4)

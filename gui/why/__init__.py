@@ -1,0 +1,1 @@
+"""Why the selected shot ranks where it does."""
