@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from hmmlearn.base import BaseHMM
-from scipy.special import logsumexp
 
-from shotseek.engine.hmm.model import MixtureHMM, log_of
+from shotseek.engine.hmm.model import MixtureHMM
 from shotseek.engine.hmm.recursion import forward_backward
 from shotseek.engine.hmm.sequences import Sequences
 
@@ -16,11 +15,10 @@ _LOG_NEGLIGIBLE = -40.0
 
 @dataclass(frozen=True)
 class Posterior:
-    log_likelihoods: np.ndarray  # (sequences,)
+    step_log_likelihoods: np.ndarray  # (steps,): log P(step | the steps before it)
     states: np.ndarray  # (states, steps): γ_t(j)
     transitions: np.ndarray  # (sequences, from, to): ξ_t(i, j), summed over t
     log_emissions: np.ndarray  # (states, steps)
-    log_forward: np.ndarray  # (states, steps)
     shares: np.ndarray  # (states, gaussians, steps): each Gaussian's share within its state
     bounds: np.ndarray
 
@@ -29,12 +27,10 @@ class Posterior:
         states = np.where(self.states > np.exp(_LOG_NEGLIGIBLE), self.states, 0).astype(self.shares.dtype)
         return (self.shares * states[:, None]).reshape(-1, self.states.shape[1])
 
-    def step_log_likelihoods(self) -> np.ndarray:
-        """(steps,): log P(step | the steps before it). A sequence's sum to its log-likelihood."""
-        so_far = logsumexp(self.log_forward, axis=0)
-        gains = np.diff(so_far, prepend=0.0)
-        gains[self.bounds[:-1]] = so_far[self.bounds[:-1]]
-        return gains
+    @property
+    def log_likelihoods(self) -> np.ndarray:
+        """(sequences,)"""
+        return np.add.reduceat(self.step_log_likelihoods, self.bounds[:-1])
 
 
 def infer(model: MixtureHMM, sequences: Sequences) -> Posterior:
@@ -55,10 +51,8 @@ def infer_from_densities(model: MixtureHMM, log_densities: np.ndarray, bounds: n
     total = shares.sum(axis=1)
     shares /= total[:, None]
     log_emissions = (peak + np.log(total)).astype(np.float64)
-    log_likelihoods, log_forward, states, transitions = forward_backward(
-        log_of(model.start), log_of(model.transitions), log_emissions, bounds
-    )
-    return Posterior(log_likelihoods, states, transitions, log_emissions, log_forward, shares, bounds)
+    passes = forward_backward(model.start, model.transitions, log_emissions, bounds)
+    return Posterior(*passes, log_emissions, shares, bounds)
 
 
 class _GivenEmissions(BaseHMM):

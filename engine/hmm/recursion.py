@@ -1,73 +1,132 @@
-"""The compiled forward-backward loop."""
+"""The compiled forward-backward loops."""
 
 import math
 
 import numpy as np
 from numba import njit
 
+from shotseek.engine.hmm.model import log_of
 
-@njit(cache=True, nogil=True, error_model="numpy")
+_DENSE = 1e-100  # with no transition below this, whatever underflows in the scaled pass is negligible
+_LOG_SMALLEST = -400.0
+
+Passes = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
 def forward_backward(
-    log_start: np.ndarray, log_transitions: np.ndarray, log_emissions: np.ndarray, bounds: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    start: np.ndarray, transitions: np.ndarray, log_emissions: np.ndarray, bounds: np.ndarray
+) -> Passes:
     """Run every sequence, given log emissions of shape (states, steps).
 
-    Returns log-likelihoods (sequences,), log forward variables and state posteriors (states, steps),
-    and expected transition counts (sequences, from, to).
+    Returns log P(step | the steps before it) (steps,), state posteriors (states, steps), and expected
+    transition counts (sequences, from, to).
+    """
+    if transitions.min() < _DENSE:
+        return _in_logarithms(log_of(start), log_of(transitions), log_emissions, bounds)
+    emissions = log_emissions.copy()
+    emissions[:, bounds[:-1]] += log_of(start)[:, None]
+    peak = emissions.max(axis=0)
+    emissions -= peak
+    np.exp(np.maximum(emissions, _LOG_SMALLEST, out=emissions), out=emissions)
+    scales, posteriors, counts = _scaled(transitions, emissions, bounds)
+    return np.log(scales) + peak, posteriors, counts
 
-    The forward pass is in logarithms, so it is exact however sharp the emissions or sparse the
-    transitions. It keeps P(previous state | state, steps so far), which lets the backward pass
-    run on plain probabilities with no further exponentials.
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _scaled(transitions: np.ndarray, emissions: np.ndarray, bounds: np.ndarray) -> Passes:
+    """Plain probabilities, rescaled at each step. A sequence's first emissions include the start."""
+    states, steps = emissions.shape
+    scales = np.empty(steps)
+    posteriors = np.empty((states, steps))  # given the steps so far, until the backward pass rewrites them
+    counts = np.zeros((len(bounds) - 1, states, states))
+    predicted = np.ones((np.diff(bounds).max(), states))
+    revision = np.empty(states)
+
+    for sequence in range(len(bounds) - 1):
+        first, end = bounds[sequence], bounds[sequence + 1]
+        for step in range(first, end):
+            total = 0.0
+            for state in range(states):
+                prior = 1.0
+                if step > first:
+                    prior = 0.0
+                    for previous in range(states):
+                        prior += posteriors[previous, step - 1] * transitions[previous, state]
+                predicted[step - first, state] = prior
+                posteriors[state, step] = prior * emissions[state, step]
+                total += posteriors[state, step]
+            scales[step] = total
+            for state in range(states):
+                posteriors[state, step] /= total
+
+        for step in range(end - 1, first, -1):
+            for state in range(states):
+                revision[state] = posteriors[state, step] / predicted[step - first, state]
+            for previous in range(states):
+                total = 0.0
+                for state in range(states):
+                    joint = posteriors[previous, step - 1] * transitions[previous, state] * revision[state]
+                    counts[sequence, previous, state] += joint
+                    total += joint
+                posteriors[previous, step - 1] = total
+    return scales, posteriors, counts
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _in_logarithms(
+    log_start: np.ndarray, log_transitions: np.ndarray, log_emissions: np.ndarray, bounds: np.ndarray
+) -> Passes:
+    """Slower, but exact where transitions are ruled out and a path that looks hopeless may be the only one.
+
+    The forward pass keeps P(previous state | state, steps so far), which lets the backward pass
+    run on plain probabilities.
     """
     states, steps = log_emissions.shape
-    count = len(bounds) - 1
-    log_likelihoods = np.empty(count)
-    forward = np.empty((states, steps))
+    gains = np.empty(steps)
     posteriors = np.zeros((states, steps))
-    transitions = np.zeros((count, states, states))
+    counts = np.zeros((len(bounds) - 1, states, states))
     came_from = np.empty((np.diff(bounds).max(), states, states))
+    forward, predicted, terms = np.empty(states), np.empty(states), np.empty(states)
 
-    for sequence in range(count):
-        first, last = bounds[sequence], bounds[sequence + 1] - 1
-        for state in range(states):
-            forward[state, first] = log_start[state] + log_emissions[state, first]
-        for step in range(first + 1, last + 1):
-            for state in range(states):
-                peak = -np.inf
-                for previous in range(states):
-                    peak = max(peak, forward[previous, step - 1] + log_transitions[previous, state])
-                total = 0.0
-                for previous in range(states):
-                    term = _relative(forward[previous, step - 1] + log_transitions[previous, state], peak)
-                    came_from[step - first, state, previous] = term
-                    total += term
-                if total > 1.0:
-                    peak += math.log(total)
+    for sequence in range(len(bounds) - 1):
+        first, end = bounds[sequence], bounds[sequence + 1]
+        predicted[:] = log_start
+        for step in range(first, end):
+            if step > first:
+                for state in range(states):
                     for previous in range(states):
-                        came_from[step - first, state, previous] /= total
-                forward[state, step] = peak + log_emissions[state, step]
+                        terms[previous] = forward[previous] + log_transitions[previous, state]
+                    predicted[state] = _softmax(terms)
+                    for previous in range(states):
+                        came_from[step - first, state, previous] = terms[previous]
+            for state in range(states):
+                forward[state] = terms[state] = predicted[state] + log_emissions[state, step]
+            gains[step] = _softmax(terms)
+            for state in range(states):
+                forward[state] -= gains[step]
 
-        peak = forward[:, last].max()
-        total = 0.0
-        for state in range(states):
-            posteriors[state, last] = _relative(forward[state, last], peak)
-            total += posteriors[state, last]
-        for state in range(states):
-            posteriors[state, last] /= total
-        log_likelihoods[sequence] = peak + math.log(total)
-
-        for step in range(last, first, -1):
+        posteriors[:, end - 1] = terms
+        for step in range(end - 1, first, -1):
             for state in range(states):
                 for previous in range(states):
                     joint = came_from[step - first, state, previous] * posteriors[state, step]
                     posteriors[previous, step - 1] += joint
-                    transitions[sequence, previous, state] += joint
-    return log_likelihoods, forward, posteriors, transitions
+                    counts[sequence, previous, state] += joint
+    return gains, posteriors, counts
 
 
-@njit(cache=True, inline="always")
-def _relative(term: float, peak: float) -> float:
-    """exp(term - peak), without the call where the answer is 1 or too small for a double."""
-    if term == peak:
-        return 1.0
-    return math.exp(term - peak) if term - peak > -700.0 else 0.0
+@njit(cache=True, inline="always", error_model="numpy")
+def _softmax(terms: np.ndarray) -> float:
+    """Turn logarithms into shares in place, and return the logarithm of their sum."""
+    peak, total = -np.inf, 0.0
+    for index in range(len(terms)):
+        peak = max(peak, terms[index])
+    for index in range(len(terms)):
+        gap = terms[index] - peak
+        terms[index] = 1.0 if terms[index] == peak else math.exp(gap) if gap > _LOG_SMALLEST else 0.0
+        total += terms[index]
+    if total == 1.0:
+        return peak
+    for index in range(len(terms)):
+        terms[index] /= total
+    return peak + math.log(total)

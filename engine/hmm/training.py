@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from sklearn.cluster import kmeans_plusplus
-from sklearn.metrics import pairwise_distances_argmin
 
 from shotseek.engine.hmm.inference import infer
 from shotseek.engine.hmm.model import MixtureHMM
@@ -69,7 +69,7 @@ def initial_model(
 def _cluster_centres(steps: np.ndarray, count: int, seed: int) -> np.ndarray:
     """One round of k-means. Baum-Welch does the rest."""
     centres, _ = kmeans_plusplus(steps, count, random_state=seed)
-    nearest = pairwise_distances_argmin(steps, centres)
+    nearest = cdist(steps, centres, "sqeuclidean").argmin(axis=1)
     for cluster in np.unique(nearest):
         centres[cluster] = steps[nearest == cluster].mean(axis=0)
     return centres

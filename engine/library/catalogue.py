@@ -41,6 +41,9 @@ class StepRanges:
     def __getitem__(self, which: slice | np.ndarray) -> "StepRanges":
         return StepRanges(self.firsts[which], self.lengths[which])
 
+    def __add__(self, other: "StepRanges") -> "StepRanges":
+        return StepRanges(np.append(self.firsts, other.firsts), np.append(self.lengths, other.lengths))
+
 
 class Catalogue:
     """Shots are in order of path, then time. A shot's place in that order is its row."""

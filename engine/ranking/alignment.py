@@ -42,7 +42,7 @@ class Aligner:
         spans = span_array([span])
         sequence = self.sequences(spans)
         posterior = infer(self.positive, sequence)
-        evidence = posterior.step_log_likelihoods() - infer(self.negative, sequence).step_log_likelihoods()
+        evidence = posterior.step_log_likelihoods - infer(self.negative, sequence).step_log_likelihoods
         track = self.catalogue.videos[span.video_id].track
         first = self.catalogue.timeline_steps(spans).firsts[0]
         edges = (first + np.arange(len(evidence) + 1)) / STEPS_PER_SECOND

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.library.catalogue import SPAN_TYPE, Catalogue, span_array
+from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.timeline import Span
 
-_ENOUGH_NEGATIVES = 30  # with fewer marked, a sample of the library joins them
-_MOST_SAMPLED = 1000
-_SAMPLED_SHARE = 0.25  # of the unmarked shots: a sampled shot that is a match gets ranked down
+_GOLDEN_RATIO = 0.6180339887498949
 
 
 @dataclass(frozen=True)
@@ -42,11 +40,9 @@ class Examples:
             )
         return cls(catalogue.in_order(like), catalogue.in_order(unlike), np.flatnonzero(free))
 
-    def with_sampled_negatives(self, catalogue: Catalogue) -> np.ndarray:
-        """The marked negatives as a span array, and where they are few, a seeded sample of the rest."""
-        marked = span_array(self.negatives)
-        if len(marked) >= _ENOUGH_NEGATIVES:
-            return marked
-        count = min(_MOST_SAMPLED, int(np.ceil(_SAMPLED_SHARE * len(self.unmarked))))
-        rows = np.sort(np.random.default_rng(0).choice(self.unmarked, count, replace=False))
-        return np.concatenate([marked, catalogue.shots[rows][list(SPAN_TYPE.names or ())].astype(SPAN_TYPE)])
+    def sample_of_unmarked(self, most: int) -> np.ndarray:
+        """A seeded sample of rows, in order. Marking one more shot hardly changes it."""
+        if len(self.unmarked) <= most:
+            return self.unmarked
+        lots = (self.unmarked * _GOLDEN_RATIO) % 1  # evenly spread, and each row's own whatever the marks
+        return self.unmarked[lots < most / len(self.unmarked)]

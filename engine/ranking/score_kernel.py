@@ -8,6 +8,7 @@ from shotseek.engine.hmm.model import MixtureHMM
 from shotseek.engine.hmm.scores import ScoreSpace
 from shotseek.engine.hmm.training import Smoothing, baum_welch, initial_model
 from shotseek.engine.library.catalogue import StepRanges
+from shotseek.engine.parallel import serial_blas
 from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.observations import Observations
 from shotseek.engine.ranking.settings import Settings
@@ -24,6 +25,7 @@ class ScoreKernelResult:
     negative: MixtureHMM
 
 
+@serial_blas
 def rank_by_score_kernel(
     observations: Observations, positives: StepRanges, negatives: StepRanges, settings: Settings, progress: Progress
 ) -> ScoreKernelResult:

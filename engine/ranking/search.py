@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.preprocessing import normalize
 
 from shotseek.engine.library.catalogue import Catalogue, StepRanges, span_array
 from shotseek.engine.progress import Progress
@@ -14,6 +15,10 @@ from shotseek.engine.ranking.observations import Observations
 from shotseek.engine.ranking.score_kernel import rank_by_score_kernel
 from shotseek.engine.ranking.settings import Settings
 from shotseek.engine.timeline import Span
+
+_ENOUGH_NEGATIVES = 30
+_MOST_SAMPLED = 1000
+_SUSPECT_SHARE = 0.15
 
 
 @dataclass(frozen=True)
@@ -47,11 +52,17 @@ def passes_filters(catalogue: Catalogue, settings: Settings) -> np.ndarray:
 
 
 def _training_set(catalogue: Catalogue, examples: Examples, stream: str) -> tuple[Observations, StepRanges, StepRanges]:
-    return (
-        Observations.of(catalogue, stream),
-        catalogue.step_ranges(stream, span_array(examples.positives)),
-        catalogue.step_ranges(stream, examples.with_sampled_negatives(catalogue)),
+    """Where few negatives are marked, a sample of the library joins them, less its likeliest matches."""
+    observations = Observations.of(catalogue, stream)
+    positives, negatives = (
+        catalogue.step_ranges(stream, span_array(spans)) for spans in (examples.positives, examples.negatives)
     )
+    if len(negatives) < _ENOUGH_NEGATIVES and len(examples.unmarked):
+        sample = observations.shots[examples.sample_of_unmarked(_MOST_SAMPLED)]
+        summaries = observations.each_batch(observations.summaries, sample, Progress(), "")
+        likeness = (normalize(summaries) @ normalize(observations.summaries(positives)).T).max(axis=1)
+        negatives += sample[likeness <= np.quantile(likeness, 1 - _SUSPECT_SHARE)]
+    return observations, positives, negatives
 
 
 def _score_kernel(
