@@ -16,4 +16,4 @@ def _cascade() -> cv2.CascadeClassifier:
 def has_frontal_face(picture: np.ndarray) -> bool:
     """Finds faces from about a tenth of the picture's height."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-    return len(_cascade().detectMultiScale(grey, scaleFactor=1.2, minNeighbors=3, minSize=(24, 24))) > 0
+    return len(_cascade().detectMultiScale(grey, scaleFactor=1.2, minNeighbors=5, minSize=(24, 24))) > 0

@@ -31,7 +31,8 @@ class Player(QObject):
         self.rate = 0
         self._muted = False
         self._forward = True
-        self._owed = 0  # pictures to move on by, whatever the clock says
+        self._seeking = False  # the next picture is shown as soon as it comes
+        self._steps = 0  # frames still to move by, with their sign
         self._due: float | None = None  # when the picture on show has had its time
         self._feed = Feed()
         self._speaker = Speaker(self)
@@ -56,11 +57,12 @@ class Player(QObject):
             return
         self.video, self.span, self.picture, self.problem = video, span, None, ""
         self.rate = 1 if self.rate and span else 0
-        self._go_to(span.start if span else 0, forward=True)
+        self.seek(span.start if span else 0)
         for signal in (self.shot_changed, self.picture_changed, self.state_changed):
             signal.emit()
 
     def seek(self, ticks: int) -> None:
+        self._steps = 0
         self._go_to(ticks, forward=self.rate >= 0)
 
     def seek_share(self, share: float) -> None:
@@ -75,19 +77,16 @@ class Player(QObject):
         self.set_rate(direction * min(_FASTEST, max(1, 2 * self.rate * direction)))
 
     def set_rate(self, rate: int) -> None:
-        if self.span and rate != self.rate:
+        if self.span and rate != self.rate and not self.problem:
             self.rate, self._due = rate, None
             self._speaker.stop()
-            if rate:
-                self._face(forward=rate > 0)
-                self._timer.start()
+            self._timer.start()
             self.state_changed.emit()
 
     def step(self, direction: int) -> None:
         """Pause, and move one frame. Past either end it comes round to the other."""
         self.set_rate(0)
-        self._face(forward=direction > 0)
-        self._owed += 1
+        self._steps += direction
         self._timer.start()
 
     def set_muted(self, muted: bool) -> None:
@@ -97,15 +96,11 @@ class Player(QObject):
     def set_box(self, box: Size) -> None:
         """The size of the screen, in device pixels."""
         self._feed.box = box
-        if self.picture and not self.rate and not self._owed:
-            self.seek(self.picture.start)
-
-    def _face(self, *, forward: bool) -> None:
-        if forward != self._forward and self.span:
-            self._go_to(self.picture.start if self.picture else self.span.start, forward=forward)
+        if self.picture and not self.rate and not self._seeking:
+            self._go_to(self.picture.start, forward=self._forward)
 
     def _go_to(self, ticks: int, *, forward: bool) -> None:
-        self._forward, self._owed, self._due = forward, 1, None
+        self._forward, self._seeking, self._due = forward, True, None
         self._speaker.stop()
         if self.video and self.span:
             self._feed.request(
@@ -117,14 +112,22 @@ class Player(QObject):
 
     def _tick(self) -> None:
         shown = self.picture
-        while self._owed and self._advance():
-            self._owed -= 1
-        if self.rate and not self._owed:
+        while self._steps and self._heading(self._steps) and self._advance():
+            self._steps -= 1 if self._steps > 0 else -1
+        if not self._steps and self._heading(self.rate) and self.rate:
             self._follow_clock()
-        if not self.span or self.problem or not (self.rate or self._owed):
+        if not self.span or self.problem or not (self.rate or self._steps or self._seeking):
             self._timer.stop()
         if self.picture is not shown:
             self.picture_changed.emit()
+
+    def _heading(self, way: int) -> bool:
+        """Finish any seek, then turn the feed that way (0 is either). True once its next picture follows on."""
+        if self._seeking and self._advance():
+            self._seeking = False
+        if not self._seeking and self.picture and way and (way > 0) != self._forward:
+            self._go_to(self.picture.start, forward=way > 0)
+        return not self._seeking
 
     def _follow_clock(self) -> None:
         now = time.monotonic()

@@ -1,0 +1,58 @@
+import os
+import shutil
+
+import pytest
+from footage import PATHS, action, numbered, write_video
+from hypothesis import settings
+
+from shotseek.engine.cli.app import run
+from shotseek.engine.indexing.indexer import index_footage
+from shotseek.engine.library.library import StoredLibrary
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def clips(tmp_path_factory):
+    """Five clips of each action, and a reel of three numbered shots: frames 0-29, 30-54 and 55-89."""
+    folder = tmp_path_factory.mktemp("clips")
+    for place, kind in enumerate(PATHS):
+        for take in range(5):
+            write_video(folder / f"{kind}{take}.mp4", action(kind, 10 * place + take + 10, frames=36 + 3 * take))
+    write_video(
+        folder / "a-reel.mp4", numbered(90, cuts=(30, 55)), tone=lambda t: 400 + 400 * (t >= 1.2) + 400 * (t >= 2.2)
+    )
+    return folder
+
+
+@pytest.fixture(scope="session")
+def indexed(clips, tmp_path_factory):
+    with StoredLibrary(tmp_path_factory.mktemp("indexed"), create=True) as library:
+        index_footage(library, [clips])
+    return library.folder
+
+
+@pytest.fixture
+def library(indexed, tmp_path):
+    """A copy of the indexed clips' library, which a test may change."""
+    with StoredLibrary(shutil.copytree(indexed, tmp_path / "library")) as copy:
+        yield copy
+
+
+@pytest.fixture
+def empty_library(tmp_path):
+    with StoredLibrary(tmp_path / "empty", create=True) as made:
+        yield made
+
+
+@pytest.fixture
+def shotseek(capsys):
+    """Runs the command line, and gives its status, output and messages."""
+
+    def call(*arguments):
+        status = run(list(map(str, arguments)), open_window=lambda folder: print("window", folder) or 0)
+        return status, *capsys.readouterr()
+
+    return call

@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+from footage import pan, portrait, scenery, write_video
+from numpy.testing import assert_allclose
+
+from shotseek.engine.features import colour, motion
+from shotseek.engine.features.faces import has_frontal_face
+from shotseek.engine.features.streams import STREAMS
+from shotseek.engine.media.pieces import Piece, Sample, pieces
+from shotseek.engine.media.reader import VideoReader
+
+
+def piece_of(*pictures):
+    return Piece(0, len(pictures), True, [Sample(step, step / 10, each) for step, each in enumerate(pictures)], None)
+
+
+def flat(red, green, blue):
+    return np.full((120, 160, 3), (blue, green, red), np.uint8)
+
+
+@pytest.mark.parametrize("stream", STREAMS.values(), ids=STREAMS)
+@pytest.mark.parametrize(
+    "pictures",
+    [
+        [flat(0, 0, 0)] * 3,
+        [scenery(0)],
+        [scenery(0), scenery(1)],
+        [scenery(0, (32, 900))] * 2,
+        [scenery(0, (2000, 32))] * 2,
+    ],
+    ids=["black", "one frame", "a jump", "tall", "wide"],
+)
+def test_every_stream_gives_finite_repeatable_values_for_each_step(stream, pictures):
+    values = stream.compute(piece_of(*pictures))
+    assert values.shape == (len(pictures), stream.dimensions)
+    assert np.isfinite(values).all()
+    assert np.array_equal(values, stream.compute(piece_of(*pictures)))
+
+
+@pytest.mark.parametrize(("rate", "speed"), [(5, 2), (10, 5), (25, 5), (50, 5)])
+@pytest.mark.parametrize(("way", "direction"), [((1, 0), 0), ((0, 1), 2), ((-1, -1), 5)])
+def test_motion_is_the_true_speed_at_any_frame_rate(tmp_path, rate, speed, way, direction):
+    path = write_video(tmp_path / "a.mp4", pan(0, rate, np.array(way) * 10 * speed / rate), rate=rate)
+    with VideoReader(path) as reader:
+        values = np.median(motion.compute(next(pieces(reader, find_cuts=False))), axis=0)
+    assert_allclose(np.median(values[:50].reshape(25, 2), axis=0), np.array(way) * speed, atol=0.3)
+    assert values[50 + direction] > 0.9
+
+
+def test_the_baseline_sees_the_histogram_of_the_mean_flow():
+    flows = np.array([np.tile([3.0, 1], 25), np.tile([-3.0, 1], 25)])
+    summary = motion.summarise(motion.with_histogram(flows), np.array([0, 2]))[0]
+    assert_allclose(summary, [*np.tile([0, 1], 25), 0, 0, 1, 0, 0, 0, 0, 0], atol=0.01)
+
+
+def test_munsell_values_of_white_black_and_red():
+    white, black, red = colour.compute(piece_of(flat(255, 255, 255), flat(0, 0, 0), flat(255, 0, 0)))[:, :3]
+    assert_allclose([white[1:], black[1:]], [[10, 0], [-1.6, 0]], atol=0.1)
+    assert_allclose(red, [-0.7395, 6.157, 27.25], rtol=1e-3)  # worked through from the formula
+
+
+def test_hue_is_averaged_as_an_angle():
+    sides = flat(0, 200, 170), flat(0, 200, 110)
+    hues = colour.compute(piece_of(*sides))[:, 0]
+    assert hues[0] > 2.5 and hues[1] < -2.5
+    striped = sides[0].copy()
+    striped[:12] = sides[1][:12]
+    assert abs(colour.compute(piece_of(striped))[0, 0]) > 2.9
+
+
+def test_the_colour_hmm_sees_three_frames_stretched():
+    assert colour.observed_steps(np.arange(12), np.full(12, 12)).tolist() == [2] * 4 + [6] * 4 + [10] * 4
+
+
+def test_a_face_is_found_and_scenery_has_none():
+    assert has_frontal_face(portrait())
+    assert not has_frontal_face(scenery(0, (320, 240)))

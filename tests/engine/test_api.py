@@ -1,0 +1,39 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hmmlearn.hmm import GMMHMM
+
+from shotseek.engine import api
+
+GUIDE = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
+
+
+def test_the_documented_example_runs(clips, tmp_path, monkeypatch, capsys):
+    (tmp_path / "footage").mkdir()
+    for clip in clips.iterdir():
+        (tmp_path / "footage" / clip.name.replace("rise", "dive").replace("sink", "jump")).symlink_to(clip)
+    monkeypatch.chdir(tmp_path)
+    exec(re.search(r"```python\n(.*?)```", GUIDE, re.DOTALL)[1], {})
+    assert re.match(r"1 \S+ dive\d.mp4 0.0 ", capsys.readouterr().out)
+
+
+def test_every_public_name_is_documented():
+    assert [name for name in api.__all__ if f"`{name}" not in GUIDE] == []
+
+
+def test_shots_can_be_named_in_any_way_and_a_ranking_is_a_sequence(indexed):
+    with api.Library(indexed) as library:
+        shot = library.shots()[5]
+        rankings = [library.search(name) for name in (shot, shot.id, shot.video, [shot.video.name])]
+    assert all(list(ranking) == rankings[0][:] for ranking in rankings)
+    assert [hit.rank for hit in rankings[0]] == list(range(1, 19))
+    assert rankings[0][-1].rank == 18
+    assert all(isinstance(model, GMMHMM) for model in rankings[0].models())
+    assert np.array_equal(rankings[0].align(shot).states, rankings[1].align(shot.id).states)
+
+
+def test_a_baseline_has_no_alignment(indexed):
+    with api.Library(indexed) as library, pytest.raises(api.ShotseekError, match="no HMM"):
+        library.search(1, settings=api.Settings(method="rbf")).align(1)

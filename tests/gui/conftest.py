@@ -1,0 +1,90 @@
+import threading
+
+import cv2
+import numpy as np
+import pytest
+from footage import number_of
+from PySide6.QtCore import Qt
+
+from shotseek.engine.library.names import find_span
+from shotseek.gui.jobs import Lane
+from shotseek.gui.theme import DARK, apply_theme
+from shotseek.gui.window import Window
+
+
+class Driver:
+    """Works the window as a person does."""
+
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+        self.session, self.player, self.browser = window.session, window.player, window.browser
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+
+    def settle(self):
+        self.qtbot.wait(20)
+        self.until(lambda: not any(lane.busy for lane in self.session.findChildren(Lane)))
+
+    def press(self, *keys, modifier=Qt.KeyboardModifier.NoModifier):
+        for key in keys:
+            self.qtbot.keyClick(self.window.focusWidget() or self.window, getattr(Qt.Key, f"Key_{key}"), modifier)
+
+    def control(self, key):
+        self.press(key, modifier=Qt.KeyboardModifier.ControlModifier)
+
+    def click(self, widget, point=None):
+        self.qtbot.mouseClick(
+            widget, Qt.MouseButton.LeftButton, pos=point.toPoint() if point else widget.rect().center()
+        )
+
+    def span(self, name):
+        return find_span(self.session.catalogue, name)
+
+    def go_to(self, name):
+        page = self.browser.page
+        distance = page.listing.position(self.span(name)) - page.currentIndex().row()
+        self.press(*["Down" if distance > 0 else "Up"] * abs(distance))
+
+    def mark(self, *names, key="Plus"):
+        for name in names:
+            self.go_to(name)
+            self.press(key)
+
+    def listed(self):
+        shots = self.browser.page.shots
+        return [shots.entry(row).video.path.stem for row in range(shots.rowCount())]
+
+    def frame(self):
+        """The number on the picture in the player."""
+        if not self.player.picture:
+            return None
+        image = self.player.picture.image
+        pixels = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
+        return number_of(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR))
+
+
+@pytest.fixture(scope="session")
+def themed(qapp):
+    apply_theme(DARK)
+
+
+@pytest.fixture
+def blank(qtbot, themed):
+    """A window with no library. The test fails if closing it leaves a thread behind."""
+    window = Window()
+    window.resize(1300, 760)
+    with qtbot.waitActive(window):
+        window.show()
+        window.activateWindow()
+    yield Driver(qtbot, window)
+    window.close()
+    window.deleteLater()
+    assert [thread.name for thread in threading.enumerate() if thread.name.startswith("shotseek")] == []
+
+
+@pytest.fixture
+def user(blank, library):
+    blank.session.open(library.folder)
+    blank.until(lambda: blank.player.picture)
+    return blank

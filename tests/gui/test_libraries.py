@@ -1,0 +1,93 @@
+import multiprocessing
+import shutil
+import signal
+import subprocess
+import sys
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocumentFragment
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+from shotseek.engine.library.library import is_library
+
+
+def drop(user, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    rest = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(300, 300), *rest))
+    QApplication.sendEvent(user.window, QDropEvent(QPointF(300, 300), *rest))
+
+
+def answer_dialog(user, path):
+    (dialog,) = [each for each in user.window.findChildren(QFileDialog) if each.isVisible()]
+    name = dialog.findChild(QLineEdit, "fileNameEdit")
+    name.setText(str(path))
+    dialog.accept()
+    with user.qtbot.waitActive(user.window):
+        user.window.activateWindow()
+
+
+def test_create_a_library_and_add_footage_by_dialog(blank, clips, tmp_path):
+    blank.control("N")
+    answer_dialog(blank, tmp_path / "mine")
+    blank.until(lambda: blank.session.library)
+    assert is_library(tmp_path / "mine")
+    assert "Drop videos" in blank.browser.page.empty_text
+    blank.control("I")
+    answer_dialog(blank, clips / "a-reel.mp4")
+    blank.until(lambda: blank.listed() == ["a-reel"] * 3 and blank.frame() == 0)
+
+
+def test_footage_dropped_on_an_empty_window_goes_into_a_new_library(blank, clips, tmp_path):
+    shutil.copy(clips / "rise0.mp4", tmp_path / "<b>bold.mp4")
+    (tmp_path / "<i>bad.mp4").write_text("no")
+    drop(blank, tmp_path / "<b>bold.mp4", tmp_path / "<i>bad.mp4")
+    answer_dialog(blank, tmp_path / "mine")
+    blank.until(lambda: blank.listed() == ["<b>bold"] and blank.window.notice.isVisible())
+    assert "<i>bad.mp4: it is damaged" in blank.window.notice.details.toPlainText()
+    tip = blank.browser.page.shots.index(0).data(Qt.ItemDataRole.ToolTipRole)
+    assert "<b>bold.mp4" in QTextDocumentFragment.fromHtml(tip).toPlainText()
+
+
+def test_shots_can_be_browsed_while_indexing_which_can_be_cancelled(user, clips, tmp_path):
+    (tmp_path / "many").mkdir()
+    for number in range(400):
+        shutil.copy(clips / "a-reel.mp4", tmp_path / "many" / f"{number}.mp4")
+    user.press("Down")
+    selected = user.player.span
+    drop(user, tmp_path / "many")
+    user.until(lambda: len(user.listed()) > 18)
+    assert user.window.activities["indexing"].isVisible()
+    assert user.browser.page.current.span == selected
+    user.click(user.window.activities["indexing"].cancel)
+    user.until(lambda: not multiprocessing.active_children())
+    user.settle()
+    assert 18 < len(user.listed()) < 1218
+
+
+def test_a_folder_that_is_no_library_is_refused_and_the_open_one_stays(user, tmp_path):
+    user.control("O")
+    answer_dialog(user, tmp_path)
+    user.until(user.window.notice.isVisible)
+    assert "There is no library at" in user.window.notice.message.text()
+    assert len(user.listed()) == 18
+
+
+def test_the_program_exits_cleanly_when_closed_during_training(library):
+    program = """
+import os, signal, sys
+from pathlib import Path
+from shotseek.gui import launch, window
+
+def start(self):
+    self.session.opened.connect(lambda: self.session.toggle_mark(self.session.catalogue.span(4), True))
+    self.session.ranking.progressed.connect(lambda *_: os.kill(os.getpid(), int(sys.argv[2])))
+    self.setVisible(True)
+
+window.Window.show = start
+sys.exit(launch.open_window(Path(sys.argv[1])))
+"""
+    command = [sys.executable, "-c", program, library.folder, str(int(signal.SIGINT))]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, "Traceback" in done.stderr, "QThread" in done.stderr) == (0, False, False)

@@ -1,0 +1,189 @@
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor
+
+from shotseek.engine.library.marks import load_marks, load_settings
+from shotseek.engine.ranking.search import rank
+from shotseek.gui import session as session_module
+from shotseek.gui.theme import LIGHT, apply_theme, state_colour, theme_of
+
+RISES = ("rise0.mp4", "rise1.mp4", "rise2.mp4")
+
+
+@pytest.fixture
+def ranked(user):
+    user.mark(*RISES)
+    user.press("Return")
+    user.settle()
+    user.until(lambda: user.window.viewer.why.alignment)
+    return user
+
+
+@pytest.fixture
+def held(monkeypatch):
+    """Holds each ranking in the middle of its training, until set."""
+    release = threading.Event()
+
+    def slowly(*arguments):
+        assert threading.current_thread() is not threading.main_thread()
+        while not release.wait(0.01):
+            arguments[-1].report("Training the positive HMM", 0.3)
+        return rank(*arguments)
+
+    monkeypatch.setattr(session_module, "rank", slowly)
+    yield release
+    release.set()
+
+
+def test_three_marks_and_enter_rank_the_action_first_with_strips_and_ribbons(ranked):
+    assert sorted(ranked.listed()[:5]) == [f"rise{take}" for take in range(5)]
+    page = ranked.browser.results
+    ranked.settle()
+    painted, layout = page.viewport().grab().toImage(), page.row_layout(1)
+    states = ranked.session.alignment(page.shots.entry(1).span).states
+    for x, state in ((layout.ribbon.left() + 1, states[0]), (layout.ribbon.right() - 2, states[-1])):
+        assert painted.pixelColor(int(x), int(layout.ribbon.top())) == state_colour(state)
+    across = np.linspace(layout.strip.left() + 3, layout.strip.right() - 3, 40)
+    assert len({painted.pixel(int(x), int(layout.strip.center().y())) for x in across}) > 30
+
+
+def test_marks_are_saved_at_once_and_can_be_undone(user, library):
+    def stored():
+        user.until(lambda: not user.session.saving.busy)
+        return load_marks(library)
+
+    rise, sink = user.span("rise0.mp4"), user.span("sink0.mp4")
+    user.mark("rise0.mp4")
+    user.mark("sink0.mp4", key="Minus")
+    assert stored() == {rise: True, sink: False}
+    user.press("Equal")
+    assert stored() == {rise: True, sink: True}
+    user.control("Z")
+    user.control("Z")
+    assert stored() == {rise: True}
+    user.control("Y")
+    user.window.commands["clear_marks"].trigger()
+    assert stored() == {}
+    user.control("Z")
+    assert stored() == {rise: True, sink: False}
+    assert [row.shots.rowCount() for row in user.window.tray.rows.values()] == [1, 1]
+
+
+def test_clicking_a_rows_button_marks_it_and_clicking_again_unmarks_it(user):
+    page = user.browser.everything
+    for expected in ({user.session.catalogue.span(2): False}, {}):
+        user.click(page.viewport(), page.row_layout(2).buttons[False].center())
+        assert user.session.marks == expected
+
+
+def test_a_mark_that_cannot_be_saved_is_reported_and_not_shown_as_saved(user, library):
+    with library.database.writing() as connection:
+        connection.execute("CREATE TRIGGER fail BEFORE INSERT ON marks BEGIN SELECT * FROM nowhere; END")
+    user.press("Plus")
+    user.until(lambda: not user.session.marks)
+    assert "Cannot write to the library" in user.window.notice.message.text()
+
+
+def test_the_playing_row_stays_put_when_the_ranking_changes(ranked):
+    ranked.press("Down", "Down", "Down", "Space")
+    span, before = ranked.player.span, ranked.session.ranked
+    ranked.press("Minus")
+    ranked.until(lambda: ranked.session.ranked is not before)
+    page = ranked.browser.results
+    assert (page.currentIndex().row(), page.current.span, ranked.player.span, ranked.player.rate) == (3, span, span, 1)
+    assert page.current.held and page.current.rank > 4
+    ranked.press("Return")
+    ranked.until(lambda: page.currentIndex().row() == 0)
+    assert [page.shots.entry(row).rank for row in range(18)] == list(range(1, 19))
+
+
+def test_clicking_the_ribbon_or_a_plot_seeks(ranked):
+    why, page = ranked.window.viewer.why, ranked.browser.results
+    for widget, share in (
+        (ranked.window.viewer.scrub_bar, 0.8),
+        (why.posteriors.viewport(), 0.3),
+        (why.evidence.viewport(), 0.6),
+    ):
+        ranked.click(widget, QPointF(share * widget.width(), 10))
+        ranked.until(lambda share=share: abs(ranked.player.share - share) < 0.04)
+    ribbon = page.row_layout(2).ribbon
+    ranked.click(page.viewport(), ribbon.center())
+    ranked.until(lambda: abs(ranked.player.share - 0.5) < 0.04)
+    assert ranked.player.span == page.shots.entry(2).span
+
+
+def test_the_plots_show_the_selected_shots_alignment(ranked):
+    ranked.press("Down")
+    ranked.settle()
+    why, expected = ranked.window.viewer.why, ranked.session.ranked.aligner.align(ranked.player.span)
+    assert np.allclose(why.posteriors.curves[0].getData()[1][::2], expected.posteriors[:, 0])
+    assert np.array_equal(why.evidence.curves[0].getData()[1][::2] > 0, expected.evidence > 0)
+
+
+def test_a_frame_of_a_state_opens_its_example_there(ranked):
+    gallery = ranked.window.viewer.why.gallery
+    moment, box = list(gallery.frames())[-1]
+    ranked.click(gallery, box.center())
+    ranked.until(lambda: (picture := ranked.player.picture) and picture.start <= moment.time < picture.end)
+    assert ranked.player.span == moment.example and moment.example in ranked.session.examples(True)
+
+
+def test_the_window_works_during_training_and_cancel_stops_it(user, held):
+    activity = user.window.activities["ranking"]
+    user.press("Plus")
+    user.until(lambda: activity.isVisible() and activity.stage.text() == "Training the positive HMM")
+    user.press("Right")
+    user.until(lambda: user.frame() == 1)
+    user.click(activity.cancel)
+    held.set()
+    user.qtbot.wait(300)
+    assert (activity.isVisible(), user.session.ranked) == (False, None)
+
+
+def test_only_the_newest_marks_are_ranked(user, held):
+    shown = []
+    user.session.ranking_changed.connect(lambda: shown.append(len(user.session.ranked.aligner.examples)))
+    user.mark(*RISES)
+    held.set()
+    user.settle()
+    assert shown == [3]
+
+
+def test_closing_during_training_keeps_the_mark(user, held, library):
+    user.press("Plus")
+    user.window.close()
+    assert list(load_marks(library).values()) == [True]
+
+
+def test_marks_and_settings_come_back_with_the_library(ranked, library):
+    ranked.qtbot.keyClick(ranked.window.options.controls["method"], Qt.Key.Key_End)
+    ranked.settle()
+    assert (load_settings(library)["method"], ranked.session.ranked.aligner) == ("rbf", None)
+    before = ranked.session.ranked
+    ranked.session.open(library.folder)
+    ranked.until(lambda: ranked.session.ranked not in (None, before))
+    assert np.array_equal(ranked.session.ranked.scores, before.scores)
+    assert ranked.browser.page is ranked.browser.results
+
+
+def test_marked_results_can_be_hidden_and_one_video_shown_alone(ranked):
+    ranked.go_to("rise4.mp4")
+    ranked.press("H")
+    assert len(ranked.listed()) == 15
+    ranked.press("Return")
+    ranked.settle()
+    assert sorted(ranked.listed()[:2]) == ["rise3", "rise4"]
+    videos = ranked.window.videos
+    ranked.click(videos.viewport(), QPointF(videos.visualRect(videos.model().index(1)).center()))
+    assert ranked.listed() == ["a-reel"] * 3
+
+
+def test_the_theme_switches_everywhere(ranked):
+    before = theme_of(ranked.window)
+    ranked.window.commands["theme"].trigger()
+    ranked.settle()
+    assert ranked.window.viewer.why.evidence.backgroundBrush().color() == QColor(LIGHT.base)
+    apply_theme(before)
