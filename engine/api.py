@@ -9,11 +9,13 @@ from typing import Self, overload
 from hmmlearn.hmm import GMMHMM
 
 from shotseek.engine.errors import CancelledError, ShotseekError
-from shotseek.engine.indexing.indexer import IndexReport, index_footage
+from shotseek.engine.indexing.indexer import index_footage
+from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
 from shotseek.engine.library.records import Shot
+from shotseek.engine.phrases import counted, listed
 from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.alignment import Aligner, Alignment
 from shotseek.engine.ranking.search import RankedShots, rank
@@ -33,14 +35,15 @@ __all__ = [
     "ShotseekError",
 ]
 
-ShotName = Shot | int | str | os.PathLike[str]
-
 
 @dataclass(frozen=True)
 class Hit:
     rank: int  # from 1
     score: float
     shot: Shot
+
+
+ShotName = Hit | Shot | int | str | os.PathLike[str]
 
 
 class Ranking(Sequence[Hit]):
@@ -51,6 +54,10 @@ class Ranking(Sequence[Hit]):
 
     def __len__(self) -> int:
         return len(self._ranked.rows)
+
+    def __repr__(self) -> str:
+        best = [f"{hit.rank}  {hit.score:+.2f}  {hit.shot.video.name}@{hit.shot.start:.3f}" for hit in self[:10]]
+        return f"Ranking of {counted(len(self), 'shot')}{listed(best, 10)}"
 
     @overload
     def __getitem__(self, index: int) -> Hit: ...
@@ -105,14 +112,14 @@ class Library:
     def search(
         self,
         like: ShotName | Iterable[ShotName],
-        unlike: ShotName | Iterable[ShotName] = (),
+        unlike: ShotName | Iterable[ShotName] | None = None,
         *,
         settings: Settings | None = None,
         progress: Progress | None = None,
     ) -> Ranking:
         """Rank every shot by examples, named as on the command line. No marks are stored."""
         catalogue = self._stored.catalogue()
-        positives, negatives = (_spans(catalogue, shots) for shots in (like, unlike))
+        positives, negatives = (_spans(catalogue, shots) for shots in (like, () if unlike is None else unlike))
         return Ranking(rank(catalogue, positives, negatives, settings or Settings(), progress))
 
     def close(self) -> None:
@@ -132,4 +139,9 @@ def _spans(catalogue: Catalogue, shots: ShotName | Iterable[ShotName]) -> list[S
 
 
 def _span(catalogue: Catalogue, shot: ShotName) -> Span:
-    return shot.span if isinstance(shot, Shot) else find_span(catalogue, str(shot))
+    shot = shot.shot if isinstance(shot, Hit) else shot
+    if not isinstance(shot, Shot):
+        return find_span(catalogue, str(shot))
+    if not catalogue.holds(shot.span) or catalogue.videos[shot.span.video_id].path != shot.video:
+        raise ShotseekError(f"That shot of {shot.video} is from another library.")
+    return shot.span

@@ -23,6 +23,7 @@ class Lane(QObject):
     progressed = Signal(str, object)  # the stage, and the share of it done or None
     failed = Signal(str)
     busy_changed = Signal(bool)
+    cancelled = Signal()
     _posted = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
@@ -60,6 +61,7 @@ class Lane(QObject):
     def cancel(self) -> None:
         if self.busy:
             self._cancel_quietly()
+            self.cancelled.emit()
             self.busy_changed.emit(False)
 
     def close(self) -> None:

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from shotseek.gui.jobs import Lane
+from shotseek.gui.jobs import Lane, message_for
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
@@ -54,9 +54,16 @@ class Loader(QObject, Generic[Key, Value]):
             return
         keys = [self._wanted.popitem()[0] for _ in range(min(_BATCH, len(self._wanted)))]
         self._cache.update(dict.fromkeys(keys))  # so that one that fails is not asked for again and again
-        self.lane.submit(lambda _: [load(key) for key in keys], partial(self._store, keys))
+        self.lane.submit(lambda _: [self._or_none(load, key) for key in keys], partial(self._store, keys))
 
-    def _store(self, keys: list[Key], values: list[Value]) -> None:
+    def _or_none(self, load: Callable[[Key], Value], key: Key) -> Value | None:
+        try:
+            return load(key)
+        except Exception as error:
+            self.lane.failed.emit(message_for(error))
+            return None
+
+    def _store(self, keys: list[Key], values: list[Value | None]) -> None:
         self._cache.update(zip(keys, values, strict=True))
         while len(self._cache) > self._capacity:
             self._cache.popitem(last=False)

@@ -1,6 +1,7 @@
 """What the window is working on: a library, its marks, and their ranking. It needs no widget."""
 
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage, QUndoCommand, QUndoStack
 
-from shotseek.engine.indexing.indexer import IndexReport, index_footage
+from shotseek.engine.indexing.indexer import index_footage
+from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library import marks as stored
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
@@ -32,7 +34,7 @@ class Session(QObject):
     marks_changed = Signal()
     settings_changed = Signal()
     ranking_changed = Signal()
-    indexed = Signal(IndexReport)
+    indexed = Signal(IndexReport, bool)  # and whether it ran to its end
     failed = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -43,6 +45,8 @@ class Session(QObject):
         self.settings = Settings()
         self.ranked: RankedShots | None = None
         self.undo_stack = QUndoStack(self)
+        self._ranked_from: tuple[dict[Span, bool], Settings] | None = None
+        self._reports: list[IndexReport] = []  # of the indexing that is under way or waiting
 
         self.opening, self.indexing, self.ranking = Lane(self), Lane(self), Lane(self)
         self.saving, self._refreshing = Lane(self), Lane(self)
@@ -50,11 +54,14 @@ class Session(QObject):
         self.stills: Loader[Span, QImage] = Loader(self, capacity=100)
         self.alignments: Loader[Span, Alignment] = Loader(self, capacity=500)
         for lane in self.findChildren(Lane):
-            lane.failed.connect(self.failed)
+            if lane is not self.ranking:  # its failures are shown in place of the results
+                lane.failed.connect(self.failed)
         self.saving.failed.connect(self._reload_marks)
 
         self._refresh_timer = QTimer(self, interval=_REFRESH_MILLISECONDS)
         self._refresh_timer.timeout.connect(self._refresh)
+        self.indexing.cancelled.connect(lambda: self._report(self._reports[0], finished=False))
+        self.indexing.failed.connect(lambda: self._reports.pop(0))
         self.indexing.busy_changed.connect(self._follow_indexing)
 
     def close(self) -> None:
@@ -101,10 +108,18 @@ class Session(QObject):
 
     def add_footage(self, paths: list[Path], *, whole_files: bool) -> None:
         if library := self.library:
+            report = IndexReport()
+            self._reports.append(report)
             self.indexing.submit(
-                lambda progress: index_footage(library, paths, whole_files=whole_files, progress=progress),
-                self.indexed.emit,
+                lambda progress: index_footage(
+                    library, paths, whole_files=whole_files, progress=progress, report=report
+                ),
+                lambda _: self._report(report, finished=True),
             )
+
+    def _report(self, report: IndexReport, *, finished: bool) -> None:
+        self._reports = [each for each in self._reports if finished and each is not report]
+        self.indexed.emit(deepcopy(report), finished)
 
     def _follow_indexing(self, busy: bool) -> None:
         if busy:
@@ -194,9 +209,14 @@ class Session(QObject):
                 self._set_ranked(None)
 
     def _set_ranked(self, ranked: RankedShots | None) -> None:
-        self.ranked = ranked
+        self.ranked, self._ranked_from = ranked, (self.marks, self.settings)
         self.alignments.use(ranked.aligner.align if ranked and ranked.aligner else None)
         self.ranking_changed.emit()
+
+    @property
+    def out_of_date(self) -> bool:
+        """Whether the ranking on show is from other marks or settings, with no newer one on its way."""
+        return bool(self.ranked) and not self.ranking.busy and self._ranked_from != (self.marks, self.settings)
 
     def alignment(self, span: Span) -> Alignment | None:
         """None while it loads, and for footage that is newer than the ranking."""

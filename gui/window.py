@@ -14,7 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from shotseek.engine.indexing.indexer import IndexReport
+from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.phrases import counted
 from shotseek.engine.ranking.alignment import Moment
 from shotseek.gui.commands import COMMANDS, install_commands
 from shotseek.gui.files import FileActions, local_paths
@@ -146,10 +147,11 @@ class Window(QMainWindow):
             self.commands[name].setText(f"{name.title()} {text}".strip())
             self.commands[name].setEnabled(possible)
 
-    def _report_indexing(self, report: IndexReport) -> None:
-        self.status.setText(report.summary())
+    def _report_indexing(self, report: IndexReport, finished: bool) -> None:
+        stopped = f"Stopped after {counted(len(report.added), 'file')}. Add the same footage again to go on."
+        self.status.setText(report.summary() if finished else stopped)
         if problems := report.problems():
-            self.notice.tell(report.summary(), problems)
+            self.notice.tell(self.status.text(), problems)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_paths(event.mimeData()):

@@ -18,9 +18,10 @@ COMMANDS = {"demo": demo, "index": index, "shots": shots, "search": search}
 _INTERRUPTED = 130
 
 
-def run(arguments: Sequence[str], *, open_window: Callable[[Path | None], int]) -> int:
+def run(arguments: list[str], *, open_window: Callable[[Path | None], int]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a file's name need not be valid text
+    arguments = [*arguments[1:], "--help"] if arguments[:1] == ["help"] else arguments
     try:
         if not arguments or (arguments[0] not in COMMANDS and not arguments[0].startswith("-")):
             return open_window(_library_to_open(arguments))
@@ -31,6 +32,8 @@ def run(arguments: Sequence[str], *, open_window: Callable[[Path | None], int]) 
     except ShotseekError as error:
         say(f"shotseek: {error}")
         return REFUSED
+    except SystemExit as stop:  # argparse has said why
+        return int(stop.code or 0)
     except KeyboardInterrupt:
         say("Stopped. What was finished is kept.")
         return _INTERRUPTED

@@ -29,7 +29,7 @@ def default_demo_folder() -> Path:
 def build_demo(folder: Path, progress: Progress) -> Path:
     """Returns the library's folder. A library that has marks keeps them, and gets no others."""
     footage = folder.expanduser() / "footage"
-    with StoredLibrary(folder / "library", create=True) as library:
+    with StoredLibrary(folder / "Demo library", create=True) as library:
         _render_missing(footage, progress)
         report = index_footage(library, [footage / reel.file_name for reel in load_reels()], progress=progress)
         if report.skipped:

@@ -22,13 +22,12 @@ def existing(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
     return roots
 
 
-def find_footage(paths: Iterable[str | os.PathLike[str]], progress: Progress) -> tuple[list[Path], list[OSError]]:
+def find_footage(roots: list[Path], progress: Progress) -> tuple[list[Path], list[OSError]]:
     """Files in order of path, and the folders that could not be listed.
 
     A file that is named outright is tried whatever its suffix. In folders, hidden files and other
     suffixes are passed over.
     """
-    roots = existing(paths)
     errors: list[OSError] = []
     files = {file for root in roots for file in (_walk(root, errors, progress) if root.is_dir() else [root])}
     return sorted(files), errors

@@ -22,6 +22,8 @@ class StoredLibrary:
 
     def __init__(self, folder: str | os.PathLike[str], *, create: bool = False) -> None:
         self.folder = Path(folder).expanduser().absolute()
+        if self.folder.name == FILE_NAME:
+            self.folder = self.folder.parent
         try:
             if not is_library(self.folder):
                 self._prepare(create)
@@ -33,7 +35,9 @@ class StoredLibrary:
 
     def _prepare(self, create: bool) -> None:
         if self.folder.is_file():
-            raise ShotseekError(f"{self.folder} is a file. A library is a folder, and is named before the footage.")
+            raise ShotseekError(
+                f"{self.folder} is a file. A library is a folder: `shotseek index LIB FOOTAGE` makes one."
+            )
         if not create:
             raise ShotseekError(f"There is no library at {self.folder}.")
         self.folder.mkdir(parents=True, exist_ok=True)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sqlite3
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -75,12 +76,13 @@ class LibraryWriter:
                 )
             connection.execute("UPDATE state SET revision = revision + 1")
 
-    def relink(self, video: Video, source: SourceFile) -> None:
-        """Point a video at the same content under a new name or date."""
+    def relink(self, moves: Mapping[Video, SourceFile]) -> None:
+        """Point videos at the same content under new names or dates. They may be taking each other's."""
         with self._library.database.writing() as connection:
-            connection.execute(
+            connection.executemany("UPDATE videos SET path = id WHERE id = ?", ((video.id,) for video in moves))
+            connection.executemany(
                 "UPDATE videos SET path = ?, modified = ? WHERE id = ?",
-                (os.fsencode(source.path), source.modified, video.id),
+                ((os.fsencode(source.path), source.modified, video.id) for video, source in moves.items()),
             )
             connection.execute("UPDATE state SET revision = revision + 1")
 

@@ -3,7 +3,9 @@
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
+from shotseek.engine.phrases import counted
 from shotseek.engine.timeline import Span
+from shotseek.gui.labels import plain_label
 from shotseek.gui.playback.player import Player
 from shotseek.gui.session import Session
 from shotseek.gui.shots.listing import Listing
@@ -35,8 +37,8 @@ class ShotPage(StripList):
         """Unless `from_top`, the selected shot stays selected, and stays where it is on the screen."""
         current, before = None if from_top else self.current, self.currentIndex().row()
         scrolled = 0 if from_top else self.verticalScrollBar().value()
-        if listing and listing.ranked and current:
-            listing = listing.holding(current.span, before)
+        if listing and listing.ranked and self.listing and current:
+            listing = listing.following(self.listing, before + 1)
         self.listing, self._restoring = listing, True
         self.shots.reset(*((len(listing.rows), listing.entry) if listing else (0, self.shots.entry)))
         self.updateGeometries()
@@ -66,6 +68,8 @@ class Browser(QWidget):
         self.hide_marked.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.note = plain_label(style="note", wrap=True)
+        self._failure = ""
         self._stack = QStackedWidget()
         self._pages = (self.everything, self.results)
         for page in self._pages:
@@ -82,15 +86,18 @@ class Browser(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(header)
-        column.addWidget(self._stack)
+        column.addWidget(self.note)
+        column.addWidget(self._stack, 1)
 
         self._tabs.currentChanged.connect(self._turn_page)
         self.hide_marked.toggled.connect(lambda: self._list_results(from_top=False))
         session.opened.connect(self._start_afresh)
         session.catalogue_changed.connect(lambda: self._list_everything(from_top=False))
         session.ranking_changed.connect(self._show_ranking)
+        session.settings_changed.connect(self._want_top)
+        session.ranking.failed.connect(self._remember_failure)
         for signal in (session.ranking.busy_changed, session.indexing.busy_changed, session.marks_changed):
-            signal.connect(self._explain_emptiness)
+            signal.connect(self._explain)
 
     @property
     def page(self) -> ShotPage:
@@ -100,9 +107,15 @@ class Browser(QWidget):
         self._tabs.setCurrentIndex(self._pages.index(page))
 
     def rank_and_show(self) -> None:
-        self._wants_top = True
+        self._want_top()
         self.show_page(self.results)
         self._session.rank()
+
+    def _want_top(self) -> None:
+        self._wants_top = True
+
+    def _remember_failure(self, message: str) -> None:
+        self._failure = message
 
     def move_selection(self, by: int) -> None:
         index = self.page.currentIndex()
@@ -153,7 +166,7 @@ class Browser(QWidget):
         self._tabs.setTabText(self._pages.index(page), f"{page.name}  {len(listing.rows):,}" if listing else page.name)
         if page is self.page and not page.current:
             page.select(0)
-        self._explain_emptiness()
+        self._explain()
 
     def _turn_page(self) -> None:
         self._stack.setCurrentWidget(self.page)
@@ -162,6 +175,7 @@ class Browser(QWidget):
         if current := self.page.current:
             self._load(current)
         self.page.setFocus()
+        self._explain()
         self.page_changed.emit()
 
     def _load(self, entry: Entry) -> None:
@@ -174,8 +188,21 @@ class Browser(QWidget):
         else:
             self._player.seek_share(share)
 
-    def _explain_emptiness(self) -> None:
+    def _explain(self) -> None:
+        """Say why a list is empty, out of date or out of order."""
         session = self._session
+        if session.ranking.busy or not session.examples(True):
+            self._failure = ""
+        note = self._failure
+        if not note and self.page is self.results and self.results.listing:
+            if session.out_of_date:
+                note = "This ranking is from before your last change. Enter ranks again."
+            elif self.results.listing.held:
+                note = "The rows that you had passed keep their places. Enter sorts them all."
+            else:
+                note = f"Ranked from {counted(len(session.marks), 'mark')}."
+        self.note.setText(note)
+        self.note.setVisible(bool(note))
         self.everything.empty_text = (
             "Indexing. Shots appear here as each video is finished."
             if session.indexing.busy

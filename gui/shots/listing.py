@@ -17,7 +17,7 @@ class Listing:
     rows: np.ndarray  # of the catalogue
     ranked: RankedShots | None = None
     places: np.ndarray | None = None  # each listed shot's place in the ranking
-    held: int | None = None  # position in the list
+    held: int = 0  # how many shots at the top are kept out of their ranked order
 
     @classmethod
     def of_library(cls, catalogue: Catalogue) -> "Listing":
@@ -33,7 +33,7 @@ class Listing:
         if self.ranked is None or self.places is None:
             return Entry(video, span)
         place = int(self.places[position])
-        return Entry(video, span, place + 1, float(self.ranked.scores[place]), position == self.held)
+        return Entry(video, span, place + 1, float(self.ranked.scores[place]), position < self.held)
 
     def position(self, span: Span | None) -> int | None:
         found = np.flatnonzero(self.rows == self._row(span))
@@ -46,13 +46,23 @@ class Listing:
     def without(self, spans: Iterable[Span]) -> "Listing":
         return self._taking(~np.isin(self.rows, [self._row(span) for span in spans]))
 
-    def holding(self, span: Span, position: int) -> "Listing":
-        """With one shot kept at a position, and the others in order around it."""
-        now, position = self.position(span), min(position, len(self.rows) - 1)
-        if now is None or now == position:
+    def following(self, earlier: "Listing", count: int) -> "Listing":
+        """The first shots of an earlier list as they were, and then the others in order.
+
+        Someone working down the list keeps their place, and meets the best new results next.
+        """
+        kept = earlier.rows[:count]
+        if earlier.catalogue is not self.catalogue:
+            ids = self.catalogue.shots["id"]
+            row_of = np.full(max(ids.max(), earlier.catalogue.shots["id"].max()) + 1, -1)
+            row_of[ids] = np.arange(len(ids))
+            kept = row_of[earlier.catalogue.shots["id"][kept]]
+        position_of = np.full(len(self.catalogue.shots) + 1, -1, np.int32)  # the last stands for a shot that is gone
+        position_of[self.rows] = np.arange(len(self.rows), dtype=np.int32)
+        first = position_of[kept][position_of[kept] >= 0]
+        if np.array_equal(first, np.arange(len(first))):
             return self
-        order = np.insert(np.delete(np.arange(len(self.rows)), now), position, now)
-        return replace(self._taking(order), held=position)
+        return replace(self._taking(np.append(first, np.delete(np.arange(len(self.rows)), first))), held=len(first))
 
     def _taking(self, which: np.ndarray) -> "Listing":
         return replace(self, rows=self.rows[which], places=None if self.places is None else self.places[which])

@@ -19,7 +19,7 @@ class Entry:
     span: Span
     rank: int | None = None
     score: float | None = None
-    held: bool = False  # shown out of its ranked place, because it was selected when the ranking changed
+    held: bool = False  # shown out of its ranked place, because the user had passed it when the ranking changed
 
 
 def time_range(video: Video, span: Span) -> str:

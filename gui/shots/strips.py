@@ -160,8 +160,7 @@ class _RowPainter(QStyledItemDelegate):
     def _caption(self, painter: QPainter, box: QRectF, entry: Entry) -> None:
         theme, metrics = theme_of(self._view), painter.fontMetrics()
         length = entry.video.track.seconds(entry.span.end - entry.span.start)
-        note = "held here while selected     " if entry.held else ""
-        times = f"{note}{time_range(entry.video, entry.span)}     {length:.1f} s"
+        times = f"{time_range(entry.video, entry.span)}     {length:.1f} s"
         painter.setPen(QColor(theme.quiet))
         painter.drawText(box, _RIGHT, times)
         room = int(box.width()) - metrics.horizontalAdvance(times) - 2 * _PAD
@@ -186,7 +185,7 @@ class _RowPainter(QStyledItemDelegate):
         font.setBold(True)
         font.setPointSizeF(font.pointSizeF() * (1.3 if (entry.rank or 0) < 10_000 else 0.95))
         painter.setFont(font)
-        painter.setPen(QColor(theme.text))
+        painter.setPen(QColor(theme.quiet if entry.held else theme.text))
         bottom = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
         painter.drawText(box.adjusted(0, 0, 0, -half), bottom, f"{entry.rank:,}")
         painter.restore()

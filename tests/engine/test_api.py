@@ -26,7 +26,9 @@ def test_every_public_name_is_documented():
 def test_shots_can_be_named_in_any_way_and_a_ranking_is_a_sequence(indexed):
     with api.Library(indexed) as library:
         shot = library.shots()[5]
-        rankings = [library.search(name) for name in (shot, shot.id, shot.video, [shot.video.name])]
+        rankings = [
+            library.search(name) for name in (shot, api.Hit(1, 0, shot), shot.id, shot.video, [shot.video.name])
+        ]
     assert all(list(ranking) == rankings[0][:] for ranking in rankings)
     assert [hit.rank for hit in rankings[0]] == list(range(1, 19))
     assert rankings[0][-1].rank == 18
@@ -37,3 +39,10 @@ def test_shots_can_be_named_in_any_way_and_a_ranking_is_a_sequence(indexed):
 def test_a_baseline_has_no_alignment(indexed):
     with api.Library(indexed) as library, pytest.raises(api.ShotseekError, match="no HMM"):
         library.search(1, settings=api.Settings(method="rbf")).align(1)
+
+
+def test_a_shot_from_another_library_is_refused(indexed, clips, tmp_path):
+    with api.Library(tmp_path / "other", create=True) as other, api.Library(indexed) as library:
+        other.index(clips / "rise0.mp4")
+        with pytest.raises(api.ShotseekError, match="another library"):
+            library.search(other.shots()[0])

@@ -64,6 +64,7 @@ def test_shots_can_be_browsed_while_indexing_which_can_be_cancelled(user, clips,
     user.until(lambda: not multiprocessing.active_children())
     user.settle()
     assert 18 < len(user.listed()) < 1218
+    assert user.window.status.text().startswith("Stopped after")
 
 
 def test_a_folder_that_is_no_library_is_refused_and_the_open_one_stays(user, tmp_path):

@@ -89,12 +89,15 @@ def test_a_mark_that_cannot_be_saved_is_reported_and_not_shown_as_saved(user, li
 
 def test_the_playing_row_stays_put_when_the_ranking_changes(ranked):
     ranked.press("Down", "Down", "Down", "Space")
-    span, before = ranked.player.span, ranked.session.ranked
+    span, before, passed = ranked.player.span, ranked.session.ranked, ranked.listed()[:4]
     ranked.press("Minus")
     ranked.until(lambda: ranked.session.ranked is not before)
     page = ranked.browser.results
     assert (page.currentIndex().row(), page.current.span, ranked.player.span, ranked.player.rate) == (3, span, span, 1)
     assert page.current.held and page.current.rank > 4
+    assert ranked.listed()[:4] == passed
+    ranks_below = [page.shots.entry(row).rank for row in range(4, 18)]
+    assert ranks_below == sorted(ranks_below)
     ranked.press("Return")
     ranked.until(lambda: page.currentIndex().row() == 0)
     assert [page.shots.entry(row).rank for row in range(18)] == list(range(1, 19))
@@ -141,6 +144,21 @@ def test_the_window_works_during_training_and_cancel_stops_it(user, held):
     held.set()
     user.qtbot.wait(300)
     assert (activity.isVisible(), user.session.ranked) == (False, None)
+
+
+def test_a_cancelled_or_refused_ranking_is_explained_until_the_next_one(ranked, request):
+    note = ranked.browser.note
+    held = request.getfixturevalue("held")
+    ranked.press("Minus", "Escape")
+    assert "before your last change" in note.text()
+    held.set()
+    ranked.session.clear_marks()
+    for row in range(18):
+        ranked.session.toggle_mark(ranked.session.catalogue.span(row), True)
+    ranked.until(lambda: "Every shot is marked" in note.text())
+    ranked.control("Z")
+    ranked.settle()
+    assert "Every shot" not in note.text()
 
 
 def test_only_the_newest_marks_are_ranked(user, held):

@@ -11,6 +11,7 @@ from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.marks import load_marks, save_marks
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.progress import Progress
+from shotseek.engine.ranking.observations import Observations
 
 
 def test_unreadable_files_are_named_and_the_rest_go_on(empty_library, clips, tmp_path):
@@ -44,8 +45,31 @@ def test_indexing_again_does_nothing(library, clips):
 def test_one_worker_makes_the_same_library_as_several(library, empty_library, clips):
     index_footage(empty_library, [clips], workers=1)
     ours, theirs = empty_library.catalogue(), library.catalogue()
-    assert np.array_equal(ours.shots, theirs.shots)
-    assert all(np.array_equal(ours.mapped(store), theirs.mapped(store)) for store in theirs.stores)
+    assert [ours.shot(row).end for row in range(18)] == [theirs.shot(row).end for row in range(18)]
+    for stream in ("motion", "colour"):
+        steps = [
+            Observations.of(each, stream).sequences(each.step_ranges(stream, each.shots)) for each in (ours, theirs)
+        ]
+        assert np.array_equal(steps[0].powers, steps[1].powers)
+
+
+@pytest.mark.parametrize(
+    ("renames", "new_name"), [("a-x b-a x-b", "b"), ("b-c a-b", "b"), ("a-c b-a", "c")], ids=["swap", "up", "down"]
+)
+def test_marks_follow_the_content_when_files_take_each_others_names(empty_library, clips, tmp_path, renames, new_name):
+    folder = tmp_path / "in"
+    folder.mkdir()
+    shutil.copy(clips / "rise0.mp4", folder / "a.mp4")
+    shutil.copy(clips / "sink0.mp4", folder / "b.mp4")
+    index_footage(empty_library, [folder], workers=1)
+    marked = empty_library.catalogue().span(0)
+    for old, _, new in renames.split():
+        (folder / f"{old}.mp4").rename(folder / f"{new}.mp4")
+    report = index_footage(empty_library, [folder])
+    assert (len(report.relinked), report.added, report.missing) == (2, [], [])
+    assert empty_library.catalogue().videos[marked.video_id].path.stem == new_name
+    (folder / f"{new_name}.mp4").unlink()
+    assert index_footage(empty_library, [folder]).missing == [folder / f"{new_name}.mp4"]
 
 
 def test_a_renamed_file_and_a_changed_one_keep_their_marks(empty_library, tmp_path):

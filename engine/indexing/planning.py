@@ -1,0 +1,99 @@
+"""Which files are new, changed, moved or already indexed."""
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.records import SourceFile, Video
+from shotseek.engine.library.stores import current_stores
+from shotseek.engine.library.writer import LibraryWriter
+from shotseek.engine.media.container import cause_of
+from shotseek.engine.progress import Progress
+
+
+@dataclass(frozen=True)
+class Job:
+    source: SourceFile
+    replacing: Video | None
+
+
+def plan(
+    catalogue: Catalogue, writer: LibraryWriter, files: list[Path], report: IndexReport, progress: Progress
+) -> list[Job]:
+    """Settle the files that need no decoding, and return the rest. Content counts before a name does."""
+    by_path = {video.path: video for video in catalogue.videos.values()}
+    by_content = defaultdict(list)
+    for video in catalogue.videos.values():
+        by_content[video.source.fingerprint].append(video)
+
+    sources = []
+    for number, path in enumerate(files):
+        progress.report("Checking files", number / len(files))
+        try:
+            sources.append(_identify(path, by_path.get(path)))
+        except OSError as error:
+            report.skipped[path] = cause_of(error)
+
+    moves = _moves(sources, by_path, by_content)
+    by_path = {path: video for path, video in by_path.items() if video not in moves}
+    by_path |= {source.path: video for video, source in moves.items()}
+    jobs, relinks = [], {}
+    for source in sources:
+        known = by_path.get(source.path)
+        if not known and any(_is_link(source.path, twin) for twin in by_content[source.fingerprint]):
+            report.unchanged.append(source.path)
+            continue
+        same = known is not None and known.source.fingerprint == source.fingerprint
+        if known and same and known.source != source:
+            relinks[known] = source
+        if known and same and all(catalogue.has(known.id, store) for store in current_stores()):
+            (report.relinked if known in moves else report.unchanged).append(source.path)
+        else:
+            jobs.append(Job(source, known))
+    if relinks:
+        writer.relink(relinks)
+    return jobs
+
+
+def _identify(path: Path, known: Video | None) -> SourceFile:
+    status = path.stat()
+    if not path.is_file():
+        raise OSError("it is not an ordinary file")
+    if known and (known.source.size, known.source.modified) == (status.st_size, status.st_mtime_ns):
+        return known.source
+    return SourceFile.of(path)
+
+
+def _moves(
+    sources: list[SourceFile], by_path: dict[Path, Video], by_content: dict[str, list[Video]]
+) -> dict[Video, SourceFile]:
+    """Videos whose content has left their path and turned up at another. A copy is a new video."""
+    moves: dict[Video, SourceFile] = {}
+    for source in sources:
+        twins = by_content[source.fingerprint]
+        if by_path.get(source.path) not in twins:
+            left = (twin for twin in twins if twin not in moves and not is_in_place(twin))
+            if moved := next(left, None):
+                moves[moved] = source
+    # A file put in the place of a video that went nowhere is a new version of that video.
+    while stuck := [
+        video for video, source in moves.items() if source.path in by_path and by_path[source.path] not in moves
+    ]:
+        for video in stuck:
+            del moves[video]
+    return moves
+
+
+def is_in_place(video: Video) -> bool:
+    with suppress(OSError):
+        return _identify(video.path, video).fingerprint == video.source.fingerprint
+    return False
+
+
+def _is_link(path: Path, video: Video) -> bool:
+    with suppress(OSError):
+        return video.path.samefile(path)
+    return False

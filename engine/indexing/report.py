@@ -1,0 +1,36 @@
+"""What became of each file."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from shotseek.engine.phrases import counted
+
+
+@dataclass
+class IndexReport:
+    """`skipped` and `damaged` give the cause. A damaged file is also in `added`."""
+
+    added: list[Path] = field(default_factory=list)
+    unchanged: list[Path] = field(default_factory=list)
+    relinked: list[Path] = field(default_factory=list)
+    skipped: dict[Path, str] = field(default_factory=dict)
+    damaged: dict[Path, str] = field(default_factory=dict)
+    missing: list[Path] = field(default_factory=list)  # indexed before from these folders, and now gone
+    shots: int = 0
+
+    def summary(self) -> str:
+        counts = {
+            f"Indexed {counted(len(self.added), 'file')} into {counted(self.shots, 'shot')}.": self.added,
+            f"{counted(len(self.unchanged), 'file')} already indexed.": self.unchanged,
+            f"{counted(len(self.relinked), 'moved file')} relinked.": self.relinked,
+            f"{counted(len(self.skipped), 'file')} skipped.": self.skipped,
+            f"{counted(len(self.missing), 'file')} missing.": self.missing,
+        }
+        return " ".join(sentence for sentence, files in counts.items() if files) or "Found no footage."
+
+    def problems(self) -> list[str]:
+        return [
+            *(f"Skipped {path}: {cause}." for path, cause in self.skipped.items()),
+            *(f"Indexed the readable part of {path}: {cause}." for path, cause in self.damaged.items()),
+            *(f"{path} is no longer there. Its shots can be searched, but not played." for path in self.missing),
+        ]
