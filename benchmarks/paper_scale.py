@@ -23,7 +23,7 @@ from shotseek.engine.ranking.score_kernel import ITERATIONS, SMOOTHING, rank_by_
 from shotseek.engine.ranking.settings import Settings
 
 POSITIVES, NEGATIVES, SHOTS, KINDS = 27, 4626, 61_894, 600
-SETTINGS = Settings(method="modified")
+SETTINGS = Settings(method="modified", states=2, c=8000)
 STREAM = STREAMS["motion"]
 
 

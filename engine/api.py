@@ -18,7 +18,8 @@ from shotseek.engine.library.records import Shot
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.alignment import Aligner, Alignment
-from shotseek.engine.ranking.search import RankedShots, rank
+from shotseek.engine.ranking.ranked import RankedShots
+from shotseek.engine.ranking.search import rank
 from shotseek.engine.ranking.settings import Settings
 from shotseek.engine.timeline import Span
 

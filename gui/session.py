@@ -16,7 +16,8 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.alignment import Alignment
-from shotseek.engine.ranking.search import RankedShots, rank
+from shotseek.engine.ranking.ranked import RankedShots
+from shotseek.engine.ranking.search import rank
 from shotseek.engine.ranking.settings import Settings
 from shotseek.engine.timeline import Span
 from shotseek.gui.jobs import Lane

@@ -16,7 +16,7 @@ from shotseek.engine.ranking.examples import Examples
 from shotseek.engine.ranking.settings import METHODS, Settings
 
 if TYPE_CHECKING:
-    from shotseek.engine.ranking.search import RankedShots
+    from shotseek.engine.ranking.ranked import RankedShots
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from shotseek.engine.features.flow import Movement
 from shotseek.engine.features.grid import CELLS, cell_means
 from shotseek.engine.media.geometry import resized
-from shotseek.engine.media.pieces import Piece
 
 DIMENSIONS = 3 * CELLS
 _FRAMES = 3
@@ -15,9 +15,9 @@ _TO_XYZ = np.array([[0.608, 0.174, 0.200], [0.299, 0.587, 0.114], [0.0, 0.066, 1
 _TO_XYZ = (_TO_XYZ * [[1.020], [1.0], [0.847]]).astype(np.float32)
 
 
-def compute(piece: Piece) -> np.ndarray:
+def compute(movement: Movement) -> np.ndarray:
     """(steps, 75): hue, value and chroma of each cell in turn."""
-    small = np.stack([resized(sample.picture, _SIZE) for sample in piece.samples])
+    small = np.stack([resized(sample.picture, _SIZE) for sample in movement.piece.samples])
     cells = np.array([cell_means(image) for image in _munsell(small[..., ::-1].astype(np.float32) / 255)])
     along, across, value, chroma = np.moveaxis(cells, -1, 0)
     # Hue is an angle, so its mean is the direction of the mean vector. Greys hardly pull on it.

@@ -2,18 +2,17 @@
 
 import numpy as np
 
-from shotseek.engine.features.flow import dense_flow
+from shotseek.engine.features.flow import Movement
 from shotseek.engine.features.grid import CELLS, cell_means
-from shotseek.engine.media.pieces import Piece
 
 DIRECTIONS = 8
 DIMENSIONS = 2 * CELLS + DIRECTIONS
 _STILL = 0.05  # pixels a step, summed over the grid; keeps noise from filling the histogram
 
 
-def compute(piece: Piece) -> np.ndarray:
+def compute(movement: Movement) -> np.ndarray:
     """(steps, 58)"""
-    return with_histogram(np.array([cell_means(flow).ravel() for flow in dense_flow(piece)]))
+    return with_histogram(np.array([cell_means(flow).ravel() for flow in movement.flow]))
 
 
 def with_histogram(grid_flow: np.ndarray) -> np.ndarray:
@@ -26,11 +25,6 @@ def with_histogram(grid_flow: np.ndarray) -> np.ndarray:
     direction = np.rint(np.arctan2(y, x) * DIRECTIONS / (2 * np.pi)).astype(int) % DIRECTIONS
     histogram = np.stack([(speed * (direction == each)).sum(axis=1) for each in range(DIRECTIONS)], axis=1)
     return np.hstack([grid_flow, histogram / (speed.sum(axis=1, keepdims=True) + _STILL)])
-
-
-def observed_steps(position: np.ndarray, length: np.ndarray) -> np.ndarray:
-    """The HMM sees every step as it is."""
-    return position
 
 
 def summarise(steps: np.ndarray, bounds: np.ndarray) -> np.ndarray:

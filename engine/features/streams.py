@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shotseek.engine.features import colour, motion
-from shotseek.engine.media.pieces import Piece
+from shotseek.engine.features import camera, colour, motion
+from shotseek.engine.features.flow import Movement
 
 
 @dataclass(frozen=True)
@@ -20,12 +20,17 @@ class Stream:
 
     version: int
     dimensions: int
-    compute: Callable[[Piece], np.ndarray]
+    compute: Callable[[Movement], np.ndarray]
     observed_steps: Callable[[np.ndarray, np.ndarray], np.ndarray]
     summarise: Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
+def every_step(position: np.ndarray, length: np.ndarray) -> np.ndarray:
+    return position
+
+
 STREAMS = {
-    "motion": Stream(1, motion.DIMENSIONS, motion.compute, motion.observed_steps, motion.summarise),
+    "motion": Stream(1, motion.DIMENSIONS, motion.compute, every_step, motion.summarise),
     "colour": Stream(1, colour.DIMENSIONS, colour.compute, colour.observed_steps, colour.summarise),
+    "camera": Stream(1, camera.DIMENSIONS, camera.compute, every_step, camera.summarise),
 }

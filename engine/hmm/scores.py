@@ -21,12 +21,15 @@ class Gradients:
     variances: np.ndarray  # the diagonal of equation 7
 
 
-def gradients(model: MixtureHMM, sequences: Sequences, posterior: Posterior) -> Gradients:
+def sufficient_statistics(model: MixtureHMM, sequences: Sequences, posterior: Posterior) -> np.ndarray:
+    """(sequences, states, gaussians, 2 * dimensions + 1): [x, x², 1] summed with the weights γ_t(j, k)."""
     gamma = posterior.gaussians()
-    moments = np.array(
-        [gamma[:, first:end] @ sequences.powers[first:end] for first, end in pairwise(sequences.bounds.tolist())],
-        dtype=np.float64,
-    ).reshape(len(sequences), *model.weights.shape, -1)
+    parts = [gamma[:, first:end] @ sequences.powers[first:end] for first, end in pairwise(sequences.bounds.tolist())]
+    return np.array(parts, dtype=np.float64).reshape(len(sequences), *model.weights.shape, -1)
+
+
+def gradients(model: MixtureHMM, sequences: Sequences, posterior: Posterior) -> Gradients:
+    moments = sufficient_statistics(model, sequences, posterior)
     occupancy = moments[..., -1:]
     sums, squares = np.split(moments[..., :-1], 2, axis=-1)
     deviations = sums - occupancy * model.means

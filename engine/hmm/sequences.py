@@ -43,10 +43,14 @@ class Sequences:
     def lengths(self) -> np.ndarray:
         return np.diff(self.bounds)
 
+    def __getitem__(self, part: slice) -> "Sequences":
+        """A view of a run of whole sequences."""
+        first, end, _ = part.indices(len(self))
+        bounds = self.bounds[first : end + 1]
+        return Sequences(self.powers[bounds[0] : bounds[-1]], bounds - bounds[0])
+
     def batches(self) -> list["Sequences"]:
-        """Views of a few whole sequences each."""
-        parts = (self.bounds[part.start : part.stop + 1] for part in batch_slices(self.lengths))
-        return [Sequences(self.powers[bounds[0] : bounds[-1]], bounds - bounds[0]) for bounds in parts]
+        return [self[part] for part in batch_slices(self.lengths)]
 
     def totals(self, per_step: np.ndarray) -> np.ndarray:
         """Sum values of shape (steps, ...) within each sequence."""

@@ -46,8 +46,7 @@ def initial_model(
     """
     lengths = sequences.lengths
     states = min(states, int(lengths.max()))
-    position = np.arange(lengths.sum()) - np.repeat(sequences.bounds[:-1], lengths)
-    stretch = position * states // np.repeat(lengths, lengths)
+    stretch = _stretches(sequences, states)
     random = np.random.default_rng(seed)
     members = [
         sequences.values[random.permutation(np.flatnonzero(stretch == state))[:_SEEDING_STEPS]].astype(float)
@@ -64,6 +63,23 @@ def initial_model(
         means=means,
         variances=np.repeat(variances[:, None], gaussians, axis=1),
     )
+
+
+def left_to_right_model(sequences: Sequences, *, states: int, variance: float) -> MixtureHMM:
+    """One Gaussian a state, on an equal stretch of every sequence. A state can only stay or pass to the next."""
+    states = min(states, int(sequences.lengths.max()))
+    members = np.eye(states, dtype=sequences.powers.dtype)[_stretches(sequences, states)].T
+    means = (members @ sequences.values / members.sum(axis=1, keepdims=True)).astype(np.float64)[:, None]
+    onward = min(0.5, states / sequences.lengths.mean())
+    transitions = (1 - onward) * np.eye(states) + onward * np.eye(states, k=1)
+    transitions[-1, -1] = 1
+    return MixtureHMM(np.eye(states)[0], transitions, np.ones((states, 1)), means, np.full_like(means, variance))
+
+
+def _stretches(sequences: Sequences, count: int) -> np.ndarray:
+    lengths = sequences.lengths
+    position = np.arange(lengths.sum()) - np.repeat(sequences.bounds[:-1], lengths)
+    return position * count // np.repeat(lengths, lengths)
 
 
 def _cluster_centres(steps: np.ndarray, count: int, seed: int) -> np.ndarray:
@@ -84,10 +100,11 @@ def baum_welch(
     before_iteration: Callable[[int], None] = lambda _: None,
 ) -> Fit:
     batches = sequences.batches()
+    mapped: Callable = in_threads if len(batches) > 1 else map
     history = []
     for iteration in range(iterations):
         before_iteration(iteration)
-        parts = zip(*in_threads(partial(_expect, model), batches), strict=True)
+        parts = zip(*mapped(partial(_expect, model), batches), strict=True)
         log_likelihood, starts, transitions, moments = (np.sum(part, axis=0) for part in parts)
         history.append(float(log_likelihood))
         model = _maximise(model, starts, transitions, moments, smoothing)

@@ -9,6 +9,7 @@ from shotseek.engine.indexing.analysis import analyse
 from shotseek.engine.indexing.discovery import existing, find_footage
 from shotseek.engine.indexing.planning import Job, plan
 from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.indexing.vocabulary import ready_vocabulary
 from shotseek.engine.indexing.workers import Task, Workers
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.writer import LibraryWriter
@@ -51,7 +52,13 @@ def index_footage(
 def _decode(
     jobs: list[Job], pool: Workers, writer: LibraryWriter, whole: bool, report: IndexReport, progress: Progress
 ) -> None:
-    tasks = {Task(job.source.path, job.source.size, analyse, {"whole": whole}): job for job in jobs}
+    record = ready_vocabulary(writer, pool, jobs, report, progress)
+    if record is None:
+        return
+    vocabulary = writer.library.catalogue().stores[record.store("vocabulary")]
+    options = {"whole": whole, "record": record, "vocabulary": vocabulary}
+    readable = [job for job in jobs if job.source.path not in report.skipped]
+    tasks = {Task(job.source.path, job.source.size, analyse, options): job for job in readable}
     for task, outcome in pool.run(list(tasks), "Indexing", progress):
         job = tasks[task]
         if isinstance(outcome, UnreadableVideoError):

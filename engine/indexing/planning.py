@@ -40,6 +40,7 @@ def plan(
     moves = _moves(sources, by_path, by_content)
     by_path = {path: video for path, video in by_path.items() if video not in moves}
     by_path |= {source.path: video for video, source in moves.items()}
+    needed = current_stores() + (catalogue.vocabulary.video_stores if catalogue.vocabulary else [])
     jobs, relinks = [], {}
     for source in sources:
         known = by_path.get(source.path)
@@ -49,7 +50,7 @@ def plan(
         same = known is not None and known.source.fingerprint == source.fingerprint
         if known and same and known.source != source:
             relinks[known] = source
-        if known and same and all(catalogue.has(known.id, store) for store in current_stores()):
+        if known and same and all(catalogue.has(known.id, store) for store in needed):
             (report.relinked if known in moves else report.unchanged).append(source.path)
         else:
             jobs.append(Job(source, known))

@@ -16,7 +16,9 @@ class IndexReport:
     skipped: dict[Path, str] = field(default_factory=dict)
     damaged: dict[Path, str] = field(default_factory=dict)
     missing: list[Path] = field(default_factory=list)  # indexed before from these folders, and now gone
+    notes: list[str] = field(default_factory=list)
     shots: int = 0
+    relearned: bool = False  # whether the older videos were encoded again, with a new vocabulary
 
     def summary(self) -> str:
         counts = {
@@ -25,6 +27,7 @@ class IndexReport:
             f"{counted(len(self.relinked), 'moved file')} relinked.": self.relinked,
             f"{counted(len(self.skipped), 'file')} skipped.": self.skipped,
             f"{counted(len(self.missing), 'file')} missing.": self.missing,
+            "Learned the vocabulary of motion again, for the larger library.": self.relearned,
         }
         return " ".join(sentence for sentence, files in counts.items() if files) or "Found no footage."
 
@@ -33,4 +36,5 @@ class IndexReport:
             *(f"Skipped {path}: {cause}." for path, cause in self.skipped.items()),
             *(f"Indexed the readable part of {path}: {cause}." for path, cause in self.damaged.items()),
             *(f"{path} is no longer there. Its shots can be searched, but not played." for path in self.missing),
+            *self.notes,
         ]

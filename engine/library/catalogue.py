@@ -16,6 +16,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.features.streams import STREAMS
 from shotseek.engine.library.records import Shot, SourceFile, Track, Video
 from shotseek.engine.library.stores import FEATURE_TYPE, Store, stream_store
+from shotseek.engine.library.vocabularies import VocabularyRecord
 from shotseek.engine.timeline import Span, steps_before
 
 SPAN_TYPE = np.dtype([("video_id", "i8"), ("start", "i8"), ("end", "i8")])
@@ -52,6 +53,8 @@ class Catalogue:
         self.revision: int = connection.execute("SELECT revision FROM state").fetchone()[0]
         self.videos = {video.id: video for video in _read_videos(connection)}
         self.stores = {name: Store(folder, name, size) for name, size in connection.execute("SELECT * FROM stores")}
+        self.vocabularies = [VocabularyRecord(*row) for row in connection.execute("SELECT * FROM vocabularies")]
+        self.vocabulary = next((each for each in self.vocabularies if each.active and each.readable), None)
         self._derived: dict[Hashable, Any] = {}
 
         slots = max(self.videos, default=0) + 1  # the arrays below are indexed by video id
@@ -60,9 +63,11 @@ class Catalogue:
         for place, video in enumerate(self.videos.values()):
             self._time_bases[:, video.id] = video.track.time_base.as_integer_ratio()
             self._places[video.id] = place
-        self._offsets: defaultdict[str, np.ndarray] = defaultdict(lambda: np.full(slots, -1))
-        for video_id, store, offset in connection.execute("SELECT video_id, store, offset FROM extents"):
-            self._offsets[store][video_id] = offset
+        self._extents: defaultdict[str, np.ndarray] = defaultdict(lambda: np.full((slots, 2), -1))
+        for store in self.stores:
+            query = connection.execute("SELECT video_id, offset, size FROM extents WHERE store = ?", (store,))
+            rows: np.ndarray = np.fromiter(query, np.dtype((np.int64, 3)))
+            self._extents[store][rows[:, 0]] = rows[:, 1:]
 
         shots = np.fromiter(connection.execute("SELECT video_id, start, end, id, face FROM shots"), SHOT_TYPE)
         self.shots = shots[np.lexsort((shots["start"], self._places[shots["video_id"]]))]
@@ -112,7 +117,12 @@ class Catalogue:
         return (self.shots["end"] - self.shots["start"]) * numerator / denominator
 
     def has(self, video_id: int, store: str) -> bool:
-        return bool(self._offsets[store][video_id] >= 0)
+        return bool(self._extents[store][video_id, 0] >= 0)
+
+    def extents(self, store: str, video_ids: np.ndarray, row_bytes: int) -> StepRanges:
+        """Which rows of a store each video has. One that has none gets a length of 0."""
+        rows = np.maximum(self._extents[store], 0) // row_bytes
+        return StepRanges(rows[video_ids, 0], rows[video_ids, 1])
 
     def steps(self, stream: str) -> np.ndarray:
         """(rows, dimensions) float16: every video's steps, mapped from the disk."""
@@ -124,26 +134,28 @@ class Catalogue:
             return np.empty(0, np.uint8)
         return self.derived(("mapped", store), self.stores[store].mapped)
 
+    def steps_before(self, spans: np.ndarray, edge: str) -> np.ndarray:
+        """How many steps of its video begin before each span's "start" or "end"."""
+        return steps_before(spans[edge], *self._time_bases[:, spans["video_id"]])
+
     def timeline_steps(self, spans: np.ndarray) -> StepRanges:
         """The steps of spans, counted from the start of their videos.
 
         A step's motion runs to the next step's frame, so the step that reaches past the end is left out.
         A span too short to hold a whole step gets the one that it begins in.
         """
-        time_bases = self._time_bases[:, spans["video_id"]]
-        firsts = steps_before(spans["start"], *time_bases)
-        lasts = steps_before(spans["end"], *time_bases) - 1
+        firsts, lasts = self.steps_before(spans, "start"), self.steps_before(spans, "end") - 1
         return StepRanges(np.minimum(firsts, lasts), np.maximum(lasts - firsts, 1))
 
     def step_ranges(self, stream: str, spans: np.ndarray) -> StepRanges:
         """Where the steps of spans lie in `steps(stream)`."""
-        offsets = self._offsets[stream_store(stream)][spans["video_id"]]
-        if (offsets < 0).any():
-            path = self.videos[int(spans["video_id"][offsets.argmin()])].path
+        row_bytes = STREAMS[stream].dimensions * FEATURE_TYPE.itemsize
+        own = self.extents(stream_store(stream), spans["video_id"], row_bytes)
+        if not own.lengths.all():
+            path = self.videos[int(spans["video_id"][own.lengths.argmin()])].path
             raise ShotseekError(f"{path} has no up-to-date {stream} features. Index it again.")
         steps = self.timeline_steps(spans)
-        row_bytes = STREAMS[stream].dimensions * FEATURE_TYPE.itemsize
-        return StepRanges(offsets // row_bytes + steps.firsts, steps.lengths)
+        return StepRanges(own.firsts + steps.firsts, steps.lengths)
 
     def derived(self, key: Hashable, compute: Callable[[], Derived]) -> Derived:
         """Something computed from this catalogue alone, kept for as long as it is."""

@@ -47,6 +47,14 @@ MIGRATIONS = {
             size INTEGER NOT NULL,
             PRIMARY KEY (video_id, store)
         ) WITHOUT ROWID;
+        CREATE TABLE vocabularies (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            version INTEGER NOT NULL,  -- of the code that learned it
+            files INTEGER NOT NULL,  -- the size of the library that it was learned for
+            bytes INTEGER NOT NULL,
+            pieces INTEGER NOT NULL,  -- in its sample
+            active INTEGER NOT NULL
+        );
         CREATE TABLE searches (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, settings TEXT NOT NULL);
         INSERT INTO searches VALUES (1, NULL, '{}');
         CREATE TABLE marks (

@@ -1,9 +1,11 @@
 """Adding videos to a library. There is one writer at a time; marks are saved beside it."""
 
+import io
 import os
 import shutil
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -11,9 +13,11 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.features.local.vocabulary import VERSION as VOCABULARY_VERSION
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import SourceFile, Track, Video
-from shotseek.engine.library.stores import Store
+from shotseek.engine.library.stores import FOLDER, Store
+from shotseek.engine.library.vocabularies import VocabularyRecord
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class AnalysedVideo:
 
 class LibraryWriter:
     def __init__(self, library: StoredLibrary) -> None:
-        self._library = library
+        self.library = library
         self._lock = FileLock(library.folder / "writer.lock", timeout=0)
         self.scratch = library.folder / "scratch"
 
@@ -38,25 +42,27 @@ class LibraryWriter:
             self._lock.acquire()
         except Timeout:
             raise ShotseekError(
-                f"Another Shotseek is indexing into {self._library.folder}. Try again when it has finished."
+                f"Another Shotseek is indexing into {self.library.folder}. Try again when it has finished."
             ) from None
         shutil.rmtree(self.scratch, ignore_errors=True)
         return self
 
     def __exit__(self, *_: object) -> None:
-        shutil.rmtree(self.scratch, ignore_errors=True)
-        self._lock.release()
+        """Stores that were dropped are deleted only now, since a search may have been reading them."""
+        try:
+            shutil.rmtree(self.scratch, ignore_errors=True)
+            recorded = self._sizes()
+            for file in (self.library.folder / FOLDER).glob("*-v[0-9]*"):
+                if file.name not in recorded:
+                    with suppress(OSError):
+                        file.unlink()
+        finally:
+            self._lock.release()
 
     def add(self, source: SourceFile, analysed: AnalysedVideo, *, replacing: Video | None) -> None:
         """Store a video, whole or not at all. One that replaces another takes over its id and marks."""
-        with self._library.database.reading() as connection:
-            sizes = dict(connection.execute("SELECT name, size FROM stores"))
-        grown = []
-        for name, path in analysed.files.items():
-            with path.open("rb") as file:
-                grown.append(Store(self._library.folder, name, sizes.get(name, 0)).append(file))
-
-        with self._library.database.writing() as connection:
+        grown = self._append(analysed.files)
+        with self._changing() as connection:
             video_id = _write_video(connection, source, analysed.track, replacing)
             connection.executemany(
                 "INSERT INTO shots (video_id, start, end, face) VALUES (?, ?, ?, ?)",
@@ -65,26 +71,74 @@ class LibraryWriter:
             connection.executemany(
                 "INSERT INTO keyframes VALUES (?, ?, ?, ?, ?)", ((video_id, *row) for row in analysed.keyframes)
             )
-            for store in grown:
-                offset = sizes.get(store.name, 0)
-                connection.execute(
-                    "INSERT INTO stores VALUES (?, ?) ON CONFLICT DO UPDATE SET size = excluded.size",
-                    (store.name, store.size),
-                )
-                connection.execute(
-                    "INSERT INTO extents VALUES (?, ?, ?, ?)", (video_id, store.name, offset, store.size - offset)
-                )
-            connection.execute("UPDATE state SET revision = revision + 1")
+            _write_extents(connection, video_id, grown)
+
+    def extend(self, video: Video, files: Mapping[str, Path]) -> None:
+        """Give a video its part of some more stores."""
+        grown = self._append(files)
+        with self._changing() as connection:
+            _write_extents(connection, video.id, grown)
 
     def relink(self, moves: Mapping[Video, SourceFile]) -> None:
         """Point videos at the same content under new names or dates. They may be taking each other's."""
-        with self._library.database.writing() as connection:
+        with self._changing() as connection:
             connection.executemany("UPDATE videos SET path = id WHERE id = ?", ((video.id,) for video in moves))
             connection.executemany(
                 "UPDATE videos SET path = ?, modified = ? WHERE id = ?",
                 ((os.fsencode(source.path), source.modified, video.id) for video, source in moves.items()),
             )
+
+    def add_vocabulary(self, data: bytes, files: int, size: int, pieces: int) -> VocabularyRecord:
+        """Store a vocabulary that is not yet active, in the place of any other such."""
+        with self._changing() as connection:
+            _drop_vocabularies(connection, "NOT active")
+            values = (VOCABULARY_VERSION, files, size, pieces)
+            row = connection.execute("INSERT INTO vocabularies VALUES (NULL, ?, ?, ?, ?, 0) RETURNING *", values)
+            record = VocabularyRecord(*row.fetchone())
+            store = Store(self.library.folder, record.store("vocabulary"), 0).append(io.BytesIO(data))
+            connection.execute("INSERT INTO stores VALUES (?, ?)", (store.name, store.size))
+        return record
+
+    def activate(self, record: VocabularyRecord) -> None:
+        with self._changing() as connection:
+            _drop_vocabularies(connection, "active")
+            connection.execute("UPDATE vocabularies SET active = 1 WHERE id = ?", (record.id,))
+
+    def _sizes(self) -> dict[str, int]:
+        with self.library.database.reading() as connection:
+            return dict(connection.execute("SELECT name, size FROM stores"))
+
+    def _append(self, files: Mapping[str, Path]) -> list[tuple[int, Store]]:
+        """Where each store's new bytes begin, and the store as it will be once they are recorded."""
+        sizes, grown = self._sizes(), []
+        for name, path in files.items():
+            store = Store(self.library.folder, name, sizes.get(name, 0))
+            with path.open("rb") as file:
+                grown.append((store.size, store.append(file)))
+        return grown
+
+    @contextmanager
+    def _changing(self) -> Iterator[sqlite3.Connection]:
+        with self.library.database.writing() as connection:
+            yield connection
             connection.execute("UPDATE state SET revision = revision + 1")
+
+
+def _write_extents(connection: sqlite3.Connection, video_id: int, grown: list[tuple[int, Store]]) -> None:
+    for offset, store in grown:
+        connection.execute(
+            "INSERT INTO stores VALUES (?, ?) ON CONFLICT DO UPDATE SET size = excluded.size", (store.name, store.size)
+        )
+        connection.execute(
+            "INSERT INTO extents VALUES (?, ?, ?, ?)", (video_id, store.name, offset, store.size - offset)
+        )
+
+
+def _drop_vocabularies(connection: sqlite3.Connection, condition: str) -> None:
+    for row in connection.execute(f"DELETE FROM vocabularies WHERE {condition} RETURNING *").fetchall():
+        record = VocabularyRecord(*row)
+        names = [record.store("vocabulary"), *record.video_stores]
+        connection.executemany("DELETE FROM stores WHERE name = ?", ((name,) for name in names))
 
 
 def _write_video(connection: sqlite3.Connection, source: SourceFile, track: Track, old: Video | None) -> int:

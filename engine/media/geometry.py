@@ -46,10 +46,10 @@ class Geometry:
         return np.ascontiguousarray(picture[:: -1 if self.flip_y else 1, :: -1 if self.flip_x else 1])
 
 
-def with_area(size: Size, pixels: int, *, least: int = 1) -> Size:
-    """The same shape at about so many pixels, with even sides of at least `least`."""
+def with_area(size: Size, pixels: int, *, least: int = 2, multiple: int = 2) -> Size:
+    """The same shape at about so many pixels, with sides of at least `least` that `multiple` divides."""
     scale = math.sqrt(pixels / (size[0] * size[1]))
-    width, height = (max(least, 2 * round(side * scale / 2)) for side in size)
+    width, height = (max(least, multiple * round(side * scale / multiple)) for side in size)
     return width, height
 
 

@@ -22,6 +22,6 @@ def choose_keyframes(piece: Piece) -> list[Sample]:
 
 
 def thumbnail(picture: np.ndarray) -> bytes:
-    small = resized(picture, with_area(size_of(picture), _PIXELS, least=2))
+    small = resized(picture, with_area(size_of(picture), _PIXELS))
     options = [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
     return cv2.imencode(".jpg", small, options)[1].tobytes()

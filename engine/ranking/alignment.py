@@ -8,8 +8,8 @@ import numpy as np
 from shotseek.engine.hmm.inference import best_path, infer
 from shotseek.engine.hmm.model import MixtureHMM
 from shotseek.engine.hmm.sequences import Sequences
-from shotseek.engine.library.catalogue import Catalogue, span_array
-from shotseek.engine.timeline import STEPS_PER_SECOND, Span
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.timeline import Span
 
 
 @dataclass(frozen=True)
@@ -33,20 +33,17 @@ class Aligner:
     """The HMMs that took part in a ranking, and the sequences that they were shown."""
 
     catalogue: Catalogue
-    sequences: Callable[[np.ndarray], Sequences]  # from a span array
+    observe: Callable[[Span], tuple[Sequences, np.ndarray]]  # also gives the second at which each step begins
     positive: MixtureHMM
     negative: MixtureHMM
     examples: list[Span]
 
     def align(self, span: Span) -> Alignment:
-        spans = span_array([span])
-        sequence = self.sequences(spans)
+        sequence, starts = self.observe(span)
         posterior = infer(self.positive, sequence)
         evidence = posterior.step_log_likelihoods - infer(self.negative, sequence).step_log_likelihoods
         track = self.catalogue.videos[span.video_id].track
-        first = self.catalogue.timeline_steps(spans).firsts[0]
-        edges = (first + np.arange(len(evidence) + 1)) / STEPS_PER_SECOND
-        edges[0], edges[-1] = track.seconds(span.start), track.seconds(span.end)
+        edges = np.concatenate([[track.seconds(span.start)], starts[1:], [track.seconds(span.end)]])
         return Alignment(edges, best_path(self.positive, posterior), posterior.states.T, evidence)
 
     def typical_moments(self, count: int) -> list[list[Moment]]:

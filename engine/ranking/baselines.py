@@ -6,7 +6,7 @@ from shotseek.engine.library.catalogue import StepRanges
 from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.observations import Observations
 from shotseek.engine.ranking.settings import Settings
-from shotseek.engine.ranking.svm import STAGE, train_svm
+from shotseek.engine.ranking.svm import PAPER_C, STAGE, train_svm
 
 _GAMMA = 0.01
 
@@ -18,7 +18,7 @@ def rank_by_baseline(
         observations.each_batch(observations.summaries, ranges, progress, STAGE) for ranges in (positives, negatives)
     )
     gamma = _GAMMA if settings.method == "rbf" else None
-    machine = train_svm(wanted, unwanted, c=settings.c, gamma=gamma, progress=progress)
+    machine = train_svm(wanted, unwanted, c=settings.c or PAPER_C, gamma=gamma, progress=progress)
     return observations.each_batch(
         lambda ranges: machine.decide(observations.summaries(ranges)), observations.shots, progress, "Ranking"
     )

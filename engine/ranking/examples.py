@@ -18,7 +18,8 @@ class Examples:
 
     positives: list[Span]
     negatives: list[Span]
-    unmarked: np.ndarray  # rows of the shots that no mark touches
+    marked_rows: np.ndarray  # of the shots that a mark touches
+    shots: int
 
     @classmethod
     def of(cls, catalogue: Catalogue, like: Sequence[Span], unlike: Sequence[Span]) -> "Examples":
@@ -30,19 +31,16 @@ class Examples:
             video = catalogue.videos[min(both).video_id]
             name = f"{video.path.name}@{video.track.seconds(min(both).start):g}"
             raise ShotseekError(f"{name} is given as both like and unlike. Keep one.")
-        free = np.ones(len(catalogue.shots), bool)
-        for rows in map(catalogue.rows_under, [*like, *unlike]):
-            free[rows.start : rows.stop] = False
-        if not unlike and not free.any():
+        marked = np.unique([row for span in (*like, *unlike) for row in catalogue.rows_under(span)])
+        if not unlike and len(marked) == len(catalogue.shots):
             raise ShotseekError(
                 "Every shot is marked as an example, so there is nothing to tell them from. "
                 "Mark one that you do not want, or add more footage."
             )
-        return cls(catalogue.in_order(like), catalogue.in_order(unlike), np.flatnonzero(free))
+        return cls(catalogue.in_order(like), catalogue.in_order(unlike), marked, len(catalogue.shots))
 
     def sample_of_unmarked(self, most: int) -> np.ndarray:
         """A seeded sample of rows, in order. Marking one more shot hardly changes it."""
-        if len(self.unmarked) <= most:
-            return self.unmarked
-        lots = (self.unmarked * _GOLDEN_RATIO) % 1  # evenly spread, and each row's own whatever the marks
-        return self.unmarked[lots < most / len(self.unmarked)]
+        unmarked = np.delete(np.arange(self.shots), self.marked_rows)
+        lots = (unmarked * _GOLDEN_RATIO) % 1  # evenly spread, and each row's own whatever the marks
+        return unmarked[lots * len(unmarked) < most]

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 from numba import njit
 
-from shotseek.engine.features.streams import STREAMS, Stream
+from shotseek.engine.features.streams import STREAMS, Stream, every_step
 from shotseek.engine.hmm.sequences import Sequences, batch_slices, bounds_of
 from shotseek.engine.library.catalogue import Catalogue, StepRanges
 from shotseek.engine.parallel import in_threads
@@ -24,7 +24,7 @@ class Observations:
 
     def __init__(self, stream: Stream, steps: np.ndarray, shots: StepRanges) -> None:
         self._stream = stream
-        self._bits = steps.view(np.uint16)
+        self._steps = steps
         self.shots = shots
 
     @classmethod
@@ -36,7 +36,7 @@ class Observations:
 
     def sequences(self, ranges: StepRanges) -> Sequences:
         """What the HMMs see."""
-        return self._gather(ranges, self._stream.observed_steps, *self._standardisation)
+        return gather(self._steps, ranges, self._stream.observed_steps, *self._standardisation)
 
     def summaries(self, ranges: StepRanges) -> np.ndarray:
         """(ranges, dimensions): what the baselines see."""
@@ -57,7 +57,7 @@ class Observations:
     @cached_property
     def _standardisation(self) -> tuple[np.ndarray, np.ndarray]:
         def total(ranges: StepRanges) -> np.ndarray:
-            return self._gather(ranges, self._stream.observed_steps).powers.sum(axis=0, dtype=np.float64)[None]
+            return gather(self._steps, ranges, self._stream.observed_steps).powers.sum(axis=0, dtype=np.float64)[None]
 
         totals = self.each_batch(total, self._sample, Progress(), "").sum(axis=0)
         mean, square = np.split(totals[:-1] / totals[-1], 2)
@@ -73,24 +73,26 @@ class Observations:
         return self.shots[:: max(1, int(self.shots.lengths.sum()) // _MOMENT_STEPS)]
 
     def _raw_summaries(self, ranges: StepRanges) -> np.ndarray:
-        steps = self._gather(ranges, lambda position, _: position)
+        steps = gather(self._steps, ranges)
         return self._stream.summarise(steps.values, steps.bounds).astype(np.float64)
 
-    def _gather(
-        self,
-        ranges: StepRanges,
-        seen: Callable[[np.ndarray, np.ndarray], np.ndarray],
-        centre: np.ndarray | float = 0.0,
-        scale: np.ndarray | float = 1.0,
-    ) -> Sequences:
-        bounds = bounds_of(ranges.lengths)
-        per_step = partial(np.repeat, repeats=ranges.lengths)
-        position = np.arange(bounds[-1]) - per_step(bounds[:-1])
-        rows = per_step(ranges.firsts) + seen(position, per_step(ranges.lengths))
-        if not 0 <= rows.min() <= rows.max() < len(self._bits):
-            raise IndexError("A range lies outside the stored steps.")
-        centre, scale = (np.full(self._bits.shape[1], each, np.float32) for each in (centre, scale))
-        return Sequences(_powers(self._bits, rows, _FROM_HALF, centre, scale), bounds)
+
+def gather(
+    steps: np.ndarray,
+    ranges: StepRanges,
+    seen: Callable[[np.ndarray, np.ndarray], np.ndarray] = every_step,
+    centre: np.ndarray | float = 0.0,
+    scale: np.ndarray | float = 1.0,
+) -> Sequences:
+    """Ranges of stored float16 steps, as float32 sequences."""
+    bounds = bounds_of(ranges.lengths)
+    per_step = partial(np.repeat, repeats=ranges.lengths)
+    position = np.arange(bounds[-1]) - per_step(bounds[:-1])
+    rows = per_step(ranges.firsts) + seen(position, per_step(ranges.lengths))
+    if not 0 <= rows.min() <= rows.max() < len(steps):
+        raise IndexError("A range lies outside the stored steps.")
+    centre, scale = (np.full(steps.shape[1], each, np.float32) for each in (centre, scale))
+    return Sequences(_powers(steps.view(np.uint16), rows, _FROM_HALF, centre, scale), bounds)
 
 
 def _scale(spread: np.ndarray) -> np.ndarray:

@@ -12,8 +12,9 @@ from shotseek.engine.parallel import serial_blas
 from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.observations import Observations
 from shotseek.engine.ranking.settings import Settings
-from shotseek.engine.ranking.svm import train_svm
+from shotseek.engine.ranking.svm import PAPER_C, train_svm
 
+STATES = 2
 ITERATIONS = 10
 SMOOTHING = Smoothing(variance_floor=0.5, pseudocount=1.0)  # the library's variance is 1
 
@@ -30,8 +31,10 @@ def rank_by_score_kernel(
     observations: Observations, positives: StepRanges, negatives: StepRanges, settings: Settings, progress: Progress
 ) -> ScoreKernelResult:
     """The Fisher kernel has no use for the negative HMM, but the evidence shown beside a ranking has."""
-    positive = _train(observations, positives, settings.states, settings.gaussians, "positive", progress)
-    negative = _train(observations, negatives, settings.states, settings.negative_gaussians, "negative", progress)
+    positive = _train(observations, positives, settings.states or STATES, settings.gaussians, "positive", progress)
+    negative = _train(
+        observations, negatives, settings.states or STATES, settings.negative_gaussians, "negative", progress
+    )
     space = ScoreSpace(positive, None if settings.method == "fisher" else negative, settings.covariance_gradients)
 
     def vectors_of(ranges: StepRanges) -> np.ndarray:
@@ -42,7 +45,7 @@ def rank_by_score_kernel(
         for ranges in (positives, negatives)
     )
     scale = _information_scale(np.vstack([wanted, unwanted])) if settings.diagonal_information else 1.0
-    machine = train_svm(wanted * scale, unwanted * scale, c=settings.c, progress=progress)
+    machine = train_svm(wanted * scale, unwanted * scale, c=settings.c or PAPER_C, progress=progress)
     project = space.projection(machine.direction * scale)
     scores = observations.each_batch(
         lambda ranges: project(observations.sequences(ranges)), observations.shots, progress, "Ranking"

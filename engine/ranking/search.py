@@ -1,35 +1,17 @@
 """Rank a library by examples. The window, the command line and the API all come through here."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
-from sklearn.preprocessing import normalize
 
-from shotseek.engine.library.catalogue import Catalogue, StepRanges, span_array
+from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.progress import Progress
-from shotseek.engine.ranking.alignment import Aligner
-from shotseek.engine.ranking.baselines import rank_by_baseline
+from shotseek.engine.ranking.auto.ranker import rank_adaptively
 from shotseek.engine.ranking.examples import Examples
-from shotseek.engine.ranking.observations import Observations
-from shotseek.engine.ranking.score_kernel import rank_by_score_kernel
+from shotseek.engine.ranking.paper import rank_as_published
+from shotseek.engine.ranking.ranked import RankedShots
 from shotseek.engine.ranking.settings import Settings
 from shotseek.engine.timeline import Span
-
-_ENOUGH_NEGATIVES = 30
-_MOST_SAMPLED = 1000
-_SUSPECT_SHARE = 0.15
-
-
-@dataclass(frozen=True)
-class RankedShots:
-    catalogue: Catalogue
-    rows: np.ndarray  # best first
-    scores: np.ndarray  # in the same order
-    aligner: Aligner | None  # None where the method has no HMM
-
-
-Ranker = Callable[[Catalogue, Examples, Settings, Progress], tuple[np.ndarray, Aligner | None]]
 
 
 def rank(
@@ -40,55 +22,13 @@ def rank(
     progress: Progress | None = None,
 ) -> RankedShots:
     """Every shot that passes the filters is ranked, the examples among them."""
+    ranker = rank_adaptively if settings.method == "auto" else rank_as_published
     examples = Examples.of(catalogue, like, unlike)
-    scores, aligner = RANKERS[settings.method](catalogue, examples, settings, progress or Progress())
-    rows = np.argsort(-scores, kind="stable")
-    rows = rows[passes_filters(catalogue, settings)[rows]]
-    return RankedShots(catalogue, rows, scores[rows], aligner)
+    return ranker(catalogue, examples, _allowed(catalogue, settings), settings, progress or Progress())
 
 
-def passes_filters(catalogue: Catalogue, settings: Settings) -> np.ndarray:
+def _allowed(catalogue: Catalogue, settings: Settings) -> np.ndarray | None:
+    """Which shots pass the filters, or None if there is no filter."""
+    if not settings.no_faces and not settings.min_seconds:
+        return None
     return (catalogue.seconds >= settings.min_seconds) & ~(catalogue.shots["face"] & settings.no_faces)
-
-
-def _training_set(catalogue: Catalogue, examples: Examples, stream: str) -> tuple[Observations, StepRanges, StepRanges]:
-    """Where few negatives are marked, a sample of the library joins them, less its likeliest matches."""
-    observations = Observations.of(catalogue, stream)
-    positives, negatives = (
-        catalogue.step_ranges(stream, span_array(spans)) for spans in (examples.positives, examples.negatives)
-    )
-    if len(negatives) < _ENOUGH_NEGATIVES and len(examples.unmarked):
-        sample = observations.shots[examples.sample_of_unmarked(_MOST_SAMPLED)]
-        summaries = observations.each_batch(observations.summaries, sample, Progress(), "")
-        likeness = (normalize(summaries) @ normalize(observations.summaries(positives)).T).max(axis=1)
-        negatives += sample[likeness <= np.quantile(likeness, 1 - _SUSPECT_SHARE)]
-    return observations, positives, negatives
-
-
-def _score_kernel(
-    catalogue: Catalogue, examples: Examples, settings: Settings, progress: Progress
-) -> tuple[np.ndarray, Aligner]:
-    observations, positives, negatives = _training_set(catalogue, examples, settings.stream)
-    result = rank_by_score_kernel(observations, positives, negatives, settings, progress)
-    return result.scores, Aligner(
-        catalogue,
-        lambda spans: observations.sequences(catalogue.step_ranges(settings.stream, spans)),
-        result.positive,
-        result.negative,
-        examples.positives,
-    )
-
-
-def _baseline(
-    catalogue: Catalogue, examples: Examples, settings: Settings, progress: Progress
-) -> tuple[np.ndarray, None]:
-    return rank_by_baseline(*_training_set(catalogue, examples, settings.stream), settings, progress), None
-
-
-RANKERS: dict[str, Ranker] = {
-    "auto": _score_kernel,
-    "modified": _score_kernel,
-    "fisher": _score_kernel,
-    "linear": _baseline,
-    "rbf": _baseline,
-}

@@ -1,39 +1,63 @@
 """How a search by example is done."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.features.local.vectors import VECTOR_STREAMS
+from shotseek.engine.features.local.vocabulary import STEP_SIZE
 from shotseek.engine.features.streams import STREAMS
 
 METHODS = ("auto", "modified", "fisher", "linear", "rbf")
+WEIGHTED = (*VECTOR_STREAMS, "order")  # the streams that auto weighs; order is the HMM's
 MOST_STATES = 8
 MOST_GAUSSIANS = 32
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """The defaults are the paper's, but for the filters, which are off."""
+    """What is left as None is chosen for each query by auto, and is the paper's value for the other methods."""
 
     method: str = "auto"
-    stream: str = "motion"
-    states: int = 2
-    gaussians: int = 4
-    negative_gaussians: int = 2
-    c: float = 8000.0
-    covariance_gradients: bool = False
-    diagonal_information: bool = False
+    stream: str | None = None
+    states: int | None = None
+    c: float | None = None
     no_faces: bool = False
     min_seconds: float = 0.0
 
+    # For auto only
+    weights: Mapping[str, float] = field(default_factory=dict)  # fixed shares; the other streams get the rest
+    dimensions: int | None = None
+    candidates: int = 1000
+
+    # For the paper's score kernels only
+    gaussians: int = 4
+    negative_gaussians: int = 2
+    covariance_gradients: bool = False
+    diagonal_information: bool = False
+
     def __post_init__(self) -> None:
         _require(self.method in METHODS, f"The method must be one of {', '.join(METHODS)}")
-        _require(self.stream in STREAMS, f"The stream must be one of {', '.join(STREAMS)}")
-        _require(self.states in range(1, MOST_STATES + 1), f"There must be 1 to {MOST_STATES} states")
+        _require(self.stream in (None, *STREAMS), f"The stream must be one of {', '.join(STREAMS)}")
+        _require(self.states in (None, *range(1, MOST_STATES + 1)), f"There must be 1 to {MOST_STATES} states")
+        _require(self.c is None or 0 < self.c < math.inf, "C must be a number above 0")
+        _require(0 <= self.min_seconds < math.inf, "The minimum length must be 0 seconds or more")
+        _require(set(self.weights) <= set(WEIGHTED), f"A weight must be for one of {', '.join(WEIGHTED)}")
+        _require(all(0 <= share <= 1 for share in self.weights.values()), "A weight must be a share from 0 to 1")
+        _require(any(self.weights.get(name, 1) for name in WEIGHTED), "At least one weight must be above 0")
+        _require(self.dimensions in (None, *range(1, STEP_SIZE + 1)), f"There must be 1 to {STEP_SIZE} dimensions")
+        _require(self.candidates >= 1, "There must be at least one candidate")
         for count in (self.gaussians, self.negative_gaussians):
             _require(count in range(1, MOST_GAUSSIANS + 1), f"A state must have 1 to {MOST_GAUSSIANS} Gaussians")
-        _require(0 < self.c < math.inf, "C must be a number above 0")
-        _require(0 <= self.min_seconds < math.inf, "The minimum length must be 0 seconds or more")
+
+    def applies(self, name: str) -> bool:
+        """Whether the method makes any use of a field."""
+        if name in ("weights", "dimensions", "candidates"):
+            return self.method == "auto"
+        if name in ("gaussians", "negative_gaussians", "covariance_gradients", "diagonal_information"):
+            return self.method in ("modified", "fisher")
+        return name != "states" or self.method not in ("linear", "rbf")
 
 
 def _require(holds: bool, message: str) -> None:

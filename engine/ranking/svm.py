@@ -11,6 +11,7 @@ from sklearn.svm import SVC
 from shotseek.engine.progress import Progress
 
 STAGE = "Training the SVM"
+PAPER_C = 8000.0
 _JOINING = 300  # vectors added to the working set in each round
 _TOLERANCE = 1e-3  # libsvm's own
 _MOST_ITERATIONS = 200_000  # a round; with C = 8000 and classes that overlap, libsvm can take minutes

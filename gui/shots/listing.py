@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.ranking.search import RankedShots
+from shotseek.engine.ranking.ranked import RankedShots
 from shotseek.engine.timeline import Span
 from shotseek.gui.shots.model import Entry
 

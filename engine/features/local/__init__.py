@@ -1,0 +1,1 @@
+"""Local motion: small patches followed through time, encoded against a vocabulary that the library learns."""

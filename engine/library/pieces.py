@@ -1,0 +1,79 @@
+"""A catalogue's local-motion features. They are kept by piece: a whole shot, or about 10 s of a long one."""
+
+import numpy as np
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.features.local.vectors import VECTOR_SIZE
+from shotseek.engine.features.local.vocabulary import CODE_SIZE, STEP_SIZE, STRIDE, Vocabulary
+from shotseek.engine.hmm.sequences import bounds_of
+from shotseek.engine.library.catalogue import SPAN_TYPE, Catalogue, StepRanges
+from shotseek.engine.library.stores import FEATURE_TYPE
+from shotseek.engine.library.vocabularies import PIECE_TYPE
+from shotseek.engine.timeline import Span
+
+
+class Pieces:
+    """Pieces are numbered in the order of the shots.
+
+    rows: (pieces,), where each lies in `vectors` and `codes`, which are mapped from the disk.
+    bounds: (shots + 1,), each shot's first piece.
+    """
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        record = catalogue.vocabulary
+        if record is None:
+            raise ShotseekError("This library's motion features are out of date. Index its footage again.")
+        self.catalogue = catalogue
+        self.vocabulary = Vocabulary.from_bytes(catalogue.mapped(record.store("vocabulary")).tobytes())
+        self.vectors = catalogue.mapped(record.store("vectors")).view(np.int8).reshape(-1, VECTOR_SIZE)
+        self.codes = catalogue.mapped(record.store("codes")).view(np.int8).reshape(-1, CODE_SIZE)
+        self.steps = catalogue.mapped(record.store("steps")).view(FEATURE_TYPE).reshape(-1, STEP_SIZE)
+        self._step_store = record.store("steps")
+        self._times = catalogue.mapped(record.store("pieces")).view(PIECE_TYPE)
+
+        self._video_ids = np.fromiter(catalogue.videos, np.int64)
+        own = catalogue.extents(record.store("pieces"), self._video_ids, PIECE_TYPE.itemsize)
+        self._video_bounds = bounds_of(own.lengths)
+        self.rows = np.arange(own.lengths.sum()) + np.repeat(own.firsts - self._video_bounds[:-1], own.lengths)
+
+        # With the videos laid end to end, one search finds the piece that each shot begins in.
+        durations = np.array([video.track.duration for video in catalogue.videos.values()], np.int64)
+        self._offsets = np.zeros(self._video_ids.max(initial=0) + 1, np.int64)
+        self._offsets[self._video_ids] = bounds_of(durations)[:-1]
+        self._ends = self._times["end"][self.rows] + np.repeat(self._offsets[self._video_ids], own.lengths)
+        shot_starts = self._offsets[catalogue.shots["video_id"]] + catalogue.shots["start"]
+        self.bounds = np.append(np.searchsorted(self._ends, shot_starts, side="right"), len(self.rows))
+
+    @classmethod
+    def of(cls, catalogue: Catalogue) -> "Pieces":
+        return catalogue.derived("pieces", lambda: cls(catalogue))
+
+    def spans(self, pieces: np.ndarray) -> np.ndarray:
+        spans = np.empty(len(pieces), SPAN_TYPE)
+        spans["video_id"] = self._video_ids[np.searchsorted(self._video_bounds, pieces, side="right") - 1]
+        times = self._times[self.rows[pieces]]
+        spans["start"], spans["end"] = times["start"], times["end"]
+        return spans
+
+    def shots_of(self, pieces: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.bounds, pieces, side="right") - 1
+
+    def under(self, span: Span) -> np.ndarray:
+        """The pieces that a span overlaps."""
+        if not self.catalogue.has(span.video_id, self._step_store):
+            path = self.catalogue.videos[span.video_id].path
+            raise ShotseekError(f"{path} has no up-to-date motion features. Index it again.")
+        offset = self._offsets[span.video_id]
+        first, last = np.searchsorted(self._ends, [offset + span.start, offset + span.end - 1], side="right")
+        return np.arange(first, min(last + 1, len(self.rows)))
+
+    def timeline_steps(self, spans: np.ndarray) -> StepRanges:
+        """The steps that begin inside each span, counted from its video's start, or else the one that it lies in."""
+        firsts, ends = (-(-self.catalogue.steps_before(spans, edge) // STRIDE) for edge in ("start", "end"))
+        return StepRanges(np.minimum(firsts, ends - 1), np.maximum(ends - firsts, 1))
+
+    def step_ranges(self, spans: np.ndarray) -> StepRanges:
+        """Where the steps of spans lie in `steps`."""
+        own = self.catalogue.extents(self._step_store, spans["video_id"], STEP_SIZE * FEATURE_TYPE.itemsize)
+        steps = self.timeline_steps(spans)
+        return StepRanges(own.firsts + steps.firsts, steps.lengths)

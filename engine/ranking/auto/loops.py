@@ -1,0 +1,61 @@
+"""The compiled loops over stored bytes."""
+
+import numpy as np
+from numba import njit
+
+_BEST = 2**31 - 1
+
+
+@njit(cache=True, nogil=True)
+def scan(
+    codes: np.ndarray, rows: np.ndarray, bounds: np.ndarray, direction: np.ndarray, first: int, keys: np.ndarray
+) -> None:
+    """Score shots from `first` on by their best piece, into keys that sort best first and then by row."""
+    for place in range(len(keys)):
+        shot = first + place
+        best = -_BEST
+        for piece in range(bounds[shot], bounds[shot + 1]):
+            code = codes[rows[piece]]
+            total = np.int32(0)
+            for index in range(len(direction)):
+                total = np.int32(total + np.int32(code[index]) * np.int32(direction[index]))
+            best = max(best, int(total))
+        keys[place] = np.uint64(_BEST - best) << np.uint64(32) | np.uint64(shot)
+
+
+@njit(cache=True, nogil=True)
+def unpack(keys: np.ndarray, unit: float) -> tuple[np.ndarray, np.ndarray]:
+    """Rows, and scores times `unit`."""
+    rows, scores = np.empty(len(keys), np.int32), np.empty(len(keys), np.float32)
+    for place in range(len(keys)):
+        rows[place] = keys[place] & np.uint64(0xFFFFFFFF)
+        scores[place] = (_BEST - np.int64(keys[place] >> np.uint64(32))) * unit
+    return rows, scores
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def placed(vectors: np.ndarray, rows: np.ndarray, centre: np.ndarray, gains: np.ndarray) -> np.ndarray:
+    """(vectors[rows] - centre) * gains"""
+    result = np.empty((len(rows), len(centre)), np.float32)
+    for place in range(len(rows)):
+        vector, out = vectors[rows[place]], result[place]
+        for index in range(len(centre)):
+            out[index] = (np.float32(vector[index]) - centre[index]) * gains[index]
+    return result
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def projections(
+    vectors: np.ndarray, rows: np.ndarray, centre: np.ndarray, gains: np.ndarray, direction: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The products of `placed` with a direction, and its squared lengths, without forming it."""
+    products, squares = np.empty(len(rows)), np.empty(len(rows))
+    for place in range(len(rows)):
+        vector = vectors[rows[place]]
+        product = square = np.float32(0)
+        for index in range(len(centre)):
+            value = (np.float32(vector[index]) - centre[index]) * gains[index]
+            product += value * direction[index]
+            square += value * value
+        products[place], squares[place] = product, square
+    return products, squares

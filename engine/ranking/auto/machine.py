@@ -1,0 +1,97 @@
+"""Training for one query: the HMMs, the streams' weights, and the SVM on their combined kernel."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from sklearn.svm import SVC
+
+from shotseek.engine.progress import Progress
+from shotseek.engine.ranking.auto import loops, order
+from shotseek.engine.ranking.auto.adaptation import choose_model, choose_weights, usual_weights
+from shotseek.engine.ranking.auto.order import OrderSpace
+from shotseek.engine.ranking.auto.space import Space, by_value
+from shotseek.engine.ranking.auto.training_set import TrainingSet
+from shotseek.engine.ranking.examples import Examples
+from shotseek.engine.ranking.observations import gather
+from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.ranking.svm import STAGE
+
+_C = 3.0
+
+
+@dataclass(frozen=True)
+class Machine:
+    """The kernel is the cosine between pieces, each being its vector and its Modified score, weighted by stream."""
+
+    space: Space
+    order: OrderSpace
+    weights: np.ndarray  # for each of WEIGHTED
+    shot_part: np.ndarray  # the SVM's direction in the space, before weighting
+    order_part: np.ndarray
+    bias: float
+    direction: np.ndarray  # for stored vectors, of an SVM on the shot kernel alone: the first stage has no HMM
+
+    @classmethod
+    def train(cls, space: Space, examples: Examples, settings: Settings, progress: Progress) -> "Machine":
+        progress.report("Training the positive HMM", 0.0)
+        training = TrainingSet.of(space, examples, _shot_weights(usual_weights(settings)))
+        count = training.positives
+        steps = gather(space.pieces.steps, space.pieces.step_ranges(training.spans))
+        positive, dimensions = choose_model(steps[:count], steps, settings)
+        progress.report("Training the negative HMM", 0.2)
+        negative = order.train(steps[count:], positive.states)
+        order_space, order_vectors = OrderSpace.fitted(positive, negative, dimensions, steps)
+
+        progress.report(STAGE, 0.4)
+        kernels = np.concatenate([training.kernels, (order_vectors @ order_vectors.T)[None]])
+        to_examples = kernels[:, :, :count].copy()
+        # The HMM was fitted to the examples, so its likelihood ratio would flatter one that is held out.
+        to_examples[-1] -= np.outer(order_vectors[:, 0], order_vectors[:count, 0])
+        weights = choose_weights(to_examples, settings)
+        coefficients, bias = _fit_svm(np.tensordot(weights, kernels, axes=1), training, settings)
+
+        shot_weights = _shot_weights(weights)
+        alone, _ = _fit_svm(np.tensordot(shot_weights, training.kernels, axes=1), training, settings)
+        direction = training.combined(space, alone) * space.gains * by_value(shot_weights)
+        parts = training.combined(space, coefficients), coefficients @ order_vectors
+        return cls(space, order_space, weights, *parts, bias, direction)
+
+    def order_vectors(self, pieces: np.ndarray) -> np.ndarray:
+        stored = self.space.pieces
+        return self.order.vectors(gather(stored.steps, stored.step_ranges(stored.spans(pieces))))
+
+    def decide(self, pieces: np.ndarray, order_vectors: np.ndarray) -> np.ndarray:
+        stored, along = self.space.pieces, self.shot_part * self._roots
+        gains = self.space.gains * self._roots
+        products, squares = loops.projections(stored.vectors, stored.rows[pieces], self.space.centre, gains, along)
+        products += self.weights[-1] * (order_vectors @ self.order_part)
+        squares += self.weights[-1] * np.square(order_vectors).sum(axis=1)
+        return products / (np.sqrt(squares) + 1e-6) + self.bias
+
+    def kernel(self, pieces: np.ndarray, order_vectors: np.ndarray) -> np.ndarray:
+        """(pieces, pieces)"""
+        vectors = self.space.vectors(pieces, self.space.gains * self._roots)
+        products = vectors @ vectors.T + self.weights[-1] * (order_vectors @ order_vectors.T)
+        lengths = np.sqrt(np.diag(products)) + 1e-6
+        return products / lengths / lengths[:, None]
+
+    @cached_property
+    def _roots(self) -> np.ndarray:
+        return by_value(np.sqrt(self.weights[:-1]))
+
+
+def _fit_svm(products: np.ndarray, training: TrainingSet, settings: Settings) -> tuple[np.ndarray, float]:
+    """On the cosines. Returns a coefficient for each training vector as it is, and the bias."""
+    lengths = np.sqrt(np.diag(products)) + 1e-6
+    wanted = np.arange(len(products)) < training.positives
+    solver = SVC(C=settings.c or _C, kernel="precomputed", max_iter=1_000_000)
+    solver.fit(products / lengths / lengths[:, None], wanted, sample_weight=training.costs)
+    coefficients = np.zeros(len(products))
+    coefficients[solver.support_] = solver.dual_coef_[0] / lengths[solver.support_]
+    return coefficients, float(solver.intercept_[0])
+
+
+def _shot_weights(weights: np.ndarray) -> np.ndarray:
+    """Where order is all that counts, the first stage goes by the usual shares."""
+    return weights[:-1] if weights[:-1].any() else usual_weights(Settings())[:-1]

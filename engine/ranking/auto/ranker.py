@@ -1,0 +1,94 @@
+"""Two stages: scan the library's codes, then rank the best candidates with the whole machine."""
+
+import numpy as np
+
+from shotseek.engine.features.local.vocabulary import STRIDE
+from shotseek.engine.hmm.sequences import Sequences
+from shotseek.engine.library.catalogue import Catalogue, span_array
+from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.parallel import in_threads, serial_blas
+from shotseek.engine.progress import Progress
+from shotseek.engine.ranking.alignment import Aligner
+from shotseek.engine.ranking.auto.machine import Machine
+from shotseek.engine.ranking.auto.shortlist import best_pieces, scan_library
+from shotseek.engine.ranking.auto.space import Space
+from shotseek.engine.ranking.auto.training_set import bounded
+from shotseek.engine.ranking.examples import Examples
+from shotseek.engine.ranking.observations import gather
+from shotseek.engine.ranking.ranked import Choices, RankedShots
+from shotseek.engine.ranking.settings import WEIGHTED, Settings
+from shotseek.engine.timeline import STEPS_PER_SECOND, Span
+
+_PIECES_A_TASK = 256
+_SMOOTHED = 192  # of the best candidates
+_NEIGHBOURS = 3
+_NEIGHBOURS_SAY = 0.5
+_ORDER_THAT_SILENCES = 0.4  # the more order counts, the more often look-alikes differ in what matters
+
+
+@serial_blas
+def rank_adaptively(
+    catalogue: Catalogue, examples: Examples, allowed: np.ndarray | None, settings: Settings, progress: Progress
+) -> RankedShots:
+    space = Space.of(catalogue)
+    pieces = space.pieces
+    machine = Machine.train(space, examples, settings, progress)
+
+    progress.report("Scanning the library", 0.5)
+    for_codes = pieces.vocabulary.code_direction(machine.direction)
+    rows, scores = scan_library(pieces, for_codes, allowed)
+
+    progress.report("Ranking the candidates", 0.7)
+    count = min(settings.candidates, len(rows))
+    found, owners = best_pieces(pieces, rows[:count], for_codes)
+    if len(found):
+        piece_scores = _score(machine, found, progress)
+        best = np.full(count, piece_scores.min())
+        np.maximum.at(best, owners, piece_scores)
+        # The rest keep the scan's order and spacing, below the last candidate.
+        scores[count:] += best.min() - scores[count - 1]
+        places = np.lexsort((rows[:count], -best))
+        rows[:count], scores[:count] = rows[places], best[places]
+        np.minimum(scores[count:], scores[count - 1], out=scores[count:])
+
+    positive, negative = machine.order.positive, machine.order.negative
+    aligner = Aligner(catalogue, lambda span: _observe(pieces, span), positive, negative, examples.positives)
+    choices = Choices(
+        dict(zip(WEIGHTED, machine.weights.tolist(), strict=True)), positive.states, machine.order.dimensions
+    )
+    return RankedShots(catalogue, rows, scores, aligner, choices, machine.direction)
+
+
+def _score(machine: Machine, pieces: np.ndarray, progress: Progress) -> np.ndarray:
+    def score(part: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        progress.check()
+        order_vectors = machine.order_vectors(part)
+        return machine.decide(part, order_vectors), order_vectors
+
+    parts = np.array_split(pieces, -(-len(pieces) // _PIECES_A_TASK))
+    scores, order_vectors = map(np.concatenate, zip(*in_threads(score, parts), strict=True))
+    say = _NEIGHBOURS_SAY * (1 - machine.weights[-1] / _ORDER_THAT_SILENCES)
+    best = np.argsort(-scores, kind="stable")[:_SMOOTHED]
+    if say > 0 and len(best) > 10 * _NEIGHBOURS:
+        scores[best] = _smoothed(scores[best], machine.kernel(pieces[best], order_vectors[best]), say)
+    return scores
+
+
+def _smoothed(scores: np.ndarray, kernel: np.ndarray, say: float) -> np.ndarray:
+    """Each score moves toward those of its nearest neighbours, and stays within the scores' range."""
+    np.fill_diagonal(kernel, -np.inf)
+    nearest = kernel >= np.partition(kernel, -_NEIGHBOURS, axis=1)[:, [-_NEIGHBOURS]]
+    links = np.where(nearest, np.maximum(kernel, 1e-6), 0)
+    links += links.T
+    links /= links.sum(axis=1, keepdims=True)
+    return np.linalg.solve(np.eye(len(scores)) - say * links, (1 - say) * scores)
+
+
+def _observe(pieces: Pieces, span: Span) -> tuple[Sequences, np.ndarray]:
+    """A long take goes through the states afresh in each piece, as it did when it was scored."""
+    spans = span_array(bounded(pieces, span))
+    steps = pieces.timeline_steps(spans)
+    starts = np.concatenate(
+        [first + np.arange(length) for first, length in zip(steps.firsts, steps.lengths, strict=True)]
+    )
+    return gather(pieces.steps, pieces.step_ranges(spans)), starts * STRIDE / STEPS_PER_SECOND

@@ -1,0 +1,37 @@
+"""The first stage: every shot scored by its compact codes."""
+
+import numpy as np
+
+from shotseek.engine.hmm.sequences import bounds_of
+from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.parallel import in_threads
+from shotseek.engine.ranking.auto import loops
+
+_SHOTS_A_TASK = 1 << 17
+_PIECES_A_CANDIDATE = 3
+
+
+def scan_library(pieces: Pieces, direction: np.ndarray, allowed: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+    """Rows of the allowed shots, best first, and their scores. `direction` is for codes."""
+    unit = float(np.abs(direction).max()) / 32_000 or 1.0
+    whole = np.rint(direction / unit).astype(np.int16)  # 256 of these times a byte cannot overflow 32 bits
+    keys = np.empty(len(pieces.bounds) - 1, np.uint64)
+
+    def scan(first: int) -> None:
+        loops.scan(pieces.codes, pieces.rows, pieces.bounds, whole, first, keys[first : first + _SHOTS_A_TASK])
+
+    list(in_threads(scan, range(0, len(keys), _SHOTS_A_TASK)))
+    keys = keys if allowed is None else keys[allowed]
+    keys.sort()
+    return loops.unpack(keys, unit)
+
+
+def best_pieces(pieces: Pieces, rows: np.ndarray, direction: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The few most promising pieces of some shots, and for each, its shot's place in `rows`."""
+    counts = pieces.bounds[rows + 1] - pieces.bounds[rows]
+    owners = np.repeat(np.arange(len(rows)), counts)
+    within = np.arange(len(owners)) - bounds_of(counts)[owners]
+    found = pieces.bounds[rows][owners] + within
+    if counts.max(initial=0) > _PIECES_A_CANDIDATE:
+        found = found[np.lexsort((-(pieces.codes[pieces.rows[found]] @ direction), owners))]
+    return found[within < _PIECES_A_CANDIDATE], owners[within < _PIECES_A_CANDIDATE]
