@@ -18,14 +18,16 @@ from shotseek.engine.library.records import Shot
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.alignment import Aligner, Alignment
-from shotseek.engine.ranking.ranked import RankedShots
+from shotseek.engine.ranking.ranked import Choices, RankedShots
 from shotseek.engine.ranking.search import rank
 from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.ranking.teaching import shots_to_teach
 from shotseek.engine.timeline import Span
 
 __all__ = [
     "Alignment",
     "CancelledError",
+    "Choices",
     "Hit",
     "IndexReport",
     "Library",
@@ -71,12 +73,21 @@ class Ranking(Sequence[Hit]):
         ranked = self._ranked
         return Hit(places + 1, float(ranked.scores[places]), ranked.catalogue.shot(ranked.rows[places]))
 
+    @property
+    def choices(self) -> Choices | None:
+        """What auto chose for this query. None for the other methods."""
+        return self._ranked.choices
+
+    def to_teach(self, count: int = 12) -> list[Hit]:
+        """The shots whose marks would help most, without near duplicates."""
+        return [self[place] for place in shots_to_teach(self._ranked, count)]
+
     def align(self, shot: ShotName) -> Alignment:
         """A shot's course through the positive HMM's states."""
         return self._aligner().align(_span(self._ranked.catalogue, shot))
 
     def models(self) -> tuple[GMMHMM, GMMHMM]:
-        """The positive and the negative HMM, over standardised observations."""
+        """The positive and the negative HMM."""
         return self._aligner().positive.to_hmmlearn(), self._aligner().negative.to_hmmlearn()
 
     def _aligner(self) -> Aligner:

@@ -65,6 +65,8 @@ MENUS: dict[str, list[Command | None]] = {
     "&View": [
         Command("all_shots", "All Shots", ("Ctrl+1",), lambda w: w.browser.show_page(w.browser.everything)),
         Command("results", "Results", ("Ctrl+2",), lambda w: w.browser.show_page(w.browser.results)),
+        Command("teach", "Teach", ("Ctrl+3",), lambda w: w.browser.show_page(w.browser.teach)),
+        Command("where", "Show the Motion That Counted", ("W",), lambda w: None, checkable=True),
         Command("hide_marked", "Hide or Show Marked Results", ("H",), lambda w: w.browser.hide_marked.toggle()),
         None,
         Command(

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage, QUndoCommand, QUndoStack
 
@@ -19,6 +20,7 @@ from shotseek.engine.ranking.alignment import Alignment
 from shotseek.engine.ranking.ranked import RankedShots
 from shotseek.engine.ranking.search import rank
 from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.ranking.teaching import shots_to_teach
 from shotseek.engine.timeline import Span
 from shotseek.gui.jobs import Lane
 from shotseek.gui.loader import Loader
@@ -26,6 +28,7 @@ from shotseek.gui.pictures import read_still, read_strip
 
 MarkChanges = Mapping[Span, bool | None]
 
+_NO_PLACES = np.empty(0, int)
 _REFRESH_MILLISECONDS = 700  # how often new shots appear while indexing
 
 
@@ -45,6 +48,7 @@ class Session(QObject):
         self.marks: dict[Span, bool] = {}
         self.settings = Settings()
         self.ranked: RankedShots | None = None
+        self.to_teach = _NO_PLACES  # in the ranking
         self.undo_stack = QUndoStack(self)
         self._ranked_from: tuple[dict[Span, bool], Settings] | None = None
         self._reports: list[IndexReport] = []  # of the indexing that is under way or waiting
@@ -203,13 +207,15 @@ class Session(QObject):
     def rank(self) -> None:
         like, unlike = self.examples(True), self.examples(False)
         if self.catalogue and like:
-            self.ranking.replace(partial(rank, self.catalogue, like, unlike, self.settings), self._set_ranked)
+            work = partial(_rank_and_teach, self.catalogue, like, unlike, self.settings)
+            self.ranking.replace(work, lambda result: self._set_ranked(*result))
         else:
             self.ranking.cancel()
             if self.ranked:
-                self._set_ranked(None)
+                self._set_ranked(None, _NO_PLACES)
 
-    def _set_ranked(self, ranked: RankedShots | None) -> None:
+    def _set_ranked(self, ranked: RankedShots | None, to_teach: np.ndarray) -> None:
+        self.to_teach = to_teach
         self.ranked, self._ranked_from = ranked, (self.marks, self.settings)
         self.alignments.use(ranked.aligner.align if ranked and ranked.aligner else None)
         self.ranking_changed.emit()
@@ -222,6 +228,13 @@ class Session(QObject):
     def alignment(self, span: Span) -> Alignment | None:
         """None while it loads, and for footage that is newer than the ranking."""
         return self.alignments.get(span) if self.ranked and self.ranked.catalogue.holds(span) else None
+
+
+def _rank_and_teach(
+    catalogue: Catalogue, like: list[Span], unlike: list[Span], settings: Settings, progress: Progress
+) -> tuple[RankedShots, np.ndarray]:
+    ranked = rank(catalogue, like, unlike, settings, progress)
+    return ranked, shots_to_teach(ranked)
 
 
 class _ChangeMarks(QUndoCommand):

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from shotseek.gui.labels import ElidedLabel, plain_tip
 from shotseek.gui.playback.player import Player
@@ -26,7 +27,18 @@ class Viewer(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(10, 9, 10, 8)
         column.setSpacing(6)
-        column.addWidget(self._title)
+        where = QCheckBox("Show what counted")
+        where.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        where.setToolTip(actions["where"].toolTip())
+        where.toggled.connect(actions["where"].setChecked)
+        actions["where"].toggled.connect(where.setChecked)
+        actions["where"].toggled.connect(self.picture.overlay.set_shown)
+        actions["where"].setChecked(True)
+        session.ranking_changed.connect(lambda: where.setVisible(bool(session.ranked and session.ranked.choices)))
+        header = QHBoxLayout()
+        header.addWidget(self._title, 1)
+        header.addWidget(where)
+        column.addLayout(header)
         column.addWidget(self.picture, 1)
         column.addWidget(self.transport)
         column.addWidget(self.scrub_bar)

@@ -1,9 +1,11 @@
 """Rank a library's shots by examples."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from shotseek.engine.cli import terminal
 from shotseek.engine.errors import ShotseekError
@@ -13,7 +15,7 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
 from shotseek.engine.ranking.examples import Examples
-from shotseek.engine.ranking.settings import METHODS, Settings
+from shotseek.engine.ranking.settings import METHODS, WEIGHTED, Settings
 
 if TYPE_CHECKING:
     from shotseek.engine.ranking.ranked import RankedShots
@@ -32,15 +34,35 @@ def configure(parser: ArgumentParser) -> None:
     output.add_argument("--no-faces", action="store_true", help="leave out shots with a frontal face")
     output.add_argument("--min-seconds", metavar="S", type=float, help="leave out shorter shots")
 
-    method = parser.add_argument_group("method")
-    method.add_argument("--method", type=str.lower, choices=METHODS, help="the kernel (default: auto)")
-    method.add_argument("--stream", type=_stream, choices=STREAMS, help="the features (default: motion)")
-    method.add_argument("--states", metavar="N", type=int, help="states in each HMM (default: 2)")
-    method.add_argument("--gaussians", metavar="N", type=int, help="Gaussians in a positive state (default: 4)")
-    method.add_argument("--negative-gaussians", metavar="N", type=int, help="in a negative state (default: 2)")
-    method.add_argument("--c", metavar="C", type=float, help="the SVM's cost of an error (default: 8000)")
-    method.add_argument("--covariance-gradients", action="store_true", help="add them to the score vector")
-    method.add_argument("--diagonal-information", action="store_true", help="scale the score vector by it")
+    output.add_argument("--teach", action="store_true", help="list the shots whose marks would help most instead")
+
+    method = parser.add_argument_group(
+        "method", "Unless told, auto chooses for each query; the others follow the paper."
+    )
+    method.add_argument("--method", type=str.lower, choices=METHODS, help="the ranker (default: auto)")
+    method.add_argument("--stream", type=_stream, choices=STREAMS, help="use only these features")
+    method.add_argument("--states", metavar="N", type=int, help="states in each HMM")
+    method.add_argument("--c", metavar="C", type=float, help="the SVM's cost of an error")
+
+    auto = parser.add_argument_group("auto only")
+    shares = f"fix a share, such as order=0 or camera=0.5, of {', '.join(WEIGHTED)}"
+    auto.add_argument("--weights", metavar="NAME=SHARE", type=_weight, nargs="+", action="extend", help=shares)
+    auto.add_argument("--dimensions", metavar="N", type=int, help="of the steps, in the HMM's score")
+    auto.add_argument("--candidates", metavar="N", type=int, help="shots that the second stage ranks (default: 1000)")
+
+    paper = parser.add_argument_group("modified and fisher only")
+    paper.add_argument("--gaussians", metavar="N", type=int, help="in a positive state (default: 4)")
+    paper.add_argument("--negative-gaussians", metavar="N", type=int, help="in a negative state (default: 2)")
+    paper.add_argument("--covariance-gradients", action="store_true", default=None, help="add them to the score vector")
+    paper.add_argument("--diagonal-information", action="store_true", default=None, help="scale the score vector by it")
+
+
+def _weight(text: str) -> tuple[str, float]:
+    name, _, share = text.lower().partition("=")
+    try:
+        return name.strip(), float(share.replace(",", ".").removesuffix("%")) / (100 if share.endswith("%") else 1)
+    except ValueError:
+        raise ArgumentTypeError(f"write {text} as NAME=SHARE, such as order=0.5") from None
 
 
 def _stream(name: str) -> str:
@@ -49,11 +71,11 @@ def _stream(name: str) -> str:
 
 def run(options: Namespace) -> int:
     from shotseek.engine.ranking.search import rank  # a second's import, which other commands are spared
+    from shotseek.engine.ranking.teaching import shots_to_teach
 
     if options.top < 0:
         raise ShotseekError("--top must be 0 or more.")
-    given = {field.name: getattr(options, field.name) for field in fields(Settings)}
-    settings = Settings(**{name: value for name, value in given.items() if value is not None})
+    settings = _settings(options)
     topics = _topics(options)
     with StoredLibrary(options.library) as library:
         catalogue = library.catalogue()
@@ -63,8 +85,22 @@ def run(options: Namespace) -> int:
         examples = _examples(catalogue, topic)
         with terminal.progress_bar() as progress:
             ranked = rank(catalogue, examples.positives, examples.negatives, settings, progress)
-        print_ranking(ranked, topic.name, top=options.top, as_json=options.json)
+        places = (
+            shots_to_teach(ranked, options.top or len(ranked.rows)) if options.teach else np.arange(len(ranked.rows))
+        )
+        _print_ranking(ranked, places[: options.top or None], topic.name, as_json=options.json)
     return terminal.DONE
+
+
+def _settings(options: Namespace) -> Settings:
+    given = {field.name: value for field in fields(Settings) if (value := getattr(options, field.name)) is not None}
+    if "weights" in given:
+        given["weights"] = dict(given["weights"])
+    settings = Settings(**given)
+    for name in given:
+        if not settings.applies(name):
+            terminal.say(f"--{name.replace('_', '-')} has no effect with --method {settings.method}.")
+    return settings
 
 
 def _topics(options: Namespace) -> list[Topic]:
@@ -83,22 +119,21 @@ def _examples(catalogue: Catalogue, topic: Topic) -> Examples:
         raise ShotseekError(f"{topic.place}{error}") from error
 
 
-def print_ranking(ranked: "RankedShots", topic: str | int | None, *, top: int, as_json: bool) -> None:
-    shots = map(ranked.catalogue.shot, ranked.rows[: top or None])
-    hits = enumerate(zip(shots, map(float, ranked.scores), strict=False), 1)
-    if not len(ranked.rows):
-        terminal.say("No shot passes the filters.")
+def _print_ranking(ranked: "RankedShots", places: np.ndarray, topic: str | int | None, *, as_json: bool) -> None:
+    hits = (
+        (int(place) + 1, ranked.catalogue.shot(ranked.rows[place]), float(ranked.scores[place])) for place in places
+    )
+    if not len(places):
+        terminal.say("There is nothing new to ask about." if len(ranked.rows) else "No shot passes the filters.")
     elif as_json:
         terminal.print_records(
-            {"topic": topic, "rank": place, **terminal.shot_record(shot), "score": score}
-            for place, (shot, score) in hits
+            {"topic": topic, "rank": place, **terminal.shot_record(shot), "score": score} for place, shot, score in hits
         )
     else:
+        if ranked.choices:
+            terminal.say(f"Ranked by {ranked.choices}.")
         named = {} if topic is None else {"topic": repr(topic).strip("'")}
         terminal.print_table(
             (*named, "rank", "score", *terminal.SHOT_HEADINGS),
-            (
-                (*named.values(), str(place), f"{score:+.3f}", *terminal.shot_cells(shot))
-                for place, (shot, score) in hits
-            ),
+            ((*named.values(), str(place), f"{score:+.3f}", *terminal.shot_cells(shot)) for place, shot, score in hits),
         )

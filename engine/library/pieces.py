@@ -58,9 +58,12 @@ class Pieces:
     def shots_of(self, pieces: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.bounds, pieces, side="right") - 1
 
+    def hold(self, span: Span) -> bool:
+        return self.catalogue.holds(span) and self.catalogue.has(span.video_id, self._step_store)
+
     def under(self, span: Span) -> np.ndarray:
         """The pieces that a span overlaps."""
-        if not self.catalogue.has(span.video_id, self._step_store):
+        if not self.hold(span):
             path = self.catalogue.videos[span.video_id].path
             raise ShotseekError(f"{path} has no up-to-date motion features. Index it again.")
         offset = self._offsets[span.video_id]

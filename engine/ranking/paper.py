@@ -47,7 +47,7 @@ def rank_as_published(
         )
     rows = np.argsort(-scores, kind="stable")
     rows = rows if allowed is None else rows[allowed[rows]]
-    return RankedShots(catalogue, rows, scores[rows], aligner)
+    return RankedShots(catalogue, examples, rows, scores[rows], aligner)
 
 
 def _sampled_negatives(observations: Observations, examples: Examples, positives: StepRanges) -> StepRanges:

@@ -7,6 +7,7 @@ import numpy as np
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.phrases import counted
 from shotseek.engine.ranking.alignment import Aligner
+from shotseek.engine.ranking.examples import Examples
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Choices:
 @dataclass(frozen=True)
 class RankedShots:
     catalogue: Catalogue
+    examples: Examples
     rows: np.ndarray  # best first
     scores: np.ndarray  # in the same order
     aligner: Aligner | None = None  # None where the method has no HMM

@@ -8,17 +8,19 @@ from shotseek.gui.pictures import BACKDROP, fitted
 from shotseek.gui.playback.player import Player
 from shotseek.gui.ribbon import paint_playhead, paint_ribbon
 from shotseek.gui.session import Session
+from shotseek.gui.why.heat import HeatOverlay
 
 
 class Screen(QWidget):
     def __init__(self, session: Session, player: Player) -> None:
         super().__init__()
         self._session, self._player = session, player
+        self.overlay = HeatOverlay(session, player)
         self.setAccessibleName("Player")
         self.setMinimumSize(280, 160)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        for signal in (player.picture_changed, player.state_changed, session.strips.loaded):
+        for signal in (player.picture_changed, player.state_changed, session.strips.loaded, self.overlay.changed):
             signal.connect(self.update)
 
     def sizeHint(self) -> QSize:
@@ -41,6 +43,8 @@ class Screen(QWidget):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             if image:
                 painter.drawImage(fitted(image, box), image)
+                if glow := self.overlay.image():
+                    painter.drawImage(fitted(image, box), glow)
             if message := player.problem if player.span else "Select a shot to play it.":
                 painter.fillRect(box, QColor(0, 0, 0, 170))
                 painter.setPen(QColor("#c9ced6"))

@@ -1,57 +1,18 @@
-"""The middle of the window: every shot on one tab, and the ranking on another."""
+"""The middle of the window: tabs for every shot, the ranking, and the shots that would teach it most."""
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from shotseek.engine.phrases import counted
 from shotseek.engine.timeline import Span
+from shotseek.gui.controls import popover
 from shotseek.gui.labels import plain_label
 from shotseek.gui.playback.player import Player
 from shotseek.gui.session import Session
 from shotseek.gui.shots.listing import Listing
 from shotseek.gui.shots.model import Entry
-from shotseek.gui.shots.strips import StripList
-
-
-class ShotPage(StripList):
-    """A list that keeps its place when its contents change."""
-
-    selected = Signal(Entry)
-
-    def __init__(self, session: Session, player: Player, name: str) -> None:
-        super().__init__(session, player)
-        self.name = name
-        self.listing: Listing | None = None
-        self._restoring = False
-        self.setAccessibleName(name)
-
-    @property
-    def current(self) -> Entry | None:
-        return self.shots.entry(self.currentIndex().row()) if self.currentIndex().isValid() else None
-
-    def select(self, position: int) -> None:
-        if count := self.shots.rowCount():
-            self.setCurrentIndex(self.shots.index(min(max(position, 0), count - 1)))
-
-    def show_listing(self, listing: Listing | None, *, from_top: bool) -> None:
-        """Unless `from_top`, the selected shot stays selected, and stays where it is on the screen."""
-        current, before = None if from_top else self.current, self.currentIndex().row()
-        scrolled = 0 if from_top else self.verticalScrollBar().value()
-        if listing and listing.ranked and self.listing and current:
-            listing = listing.following(self.listing, before + 1)
-        self.listing, self._restoring = listing, True
-        self.shots.reset(*((len(listing.rows), listing.entry) if listing else (0, self.shots.entry)))
-        self.updateGeometries()
-        if listing and current and (position := listing.position(current.span)) is not None:
-            self.select(position)
-            scrolled += (position - before) * self.verticalHeader().defaultSectionSize()
-        self.verticalScrollBar().setValue(scrolled)
-        self._restoring = False
-
-    def currentChanged(self, current: QModelIndex, previous: QModelIndex) -> None:  # type: ignore[override]
-        super().currentChanged(current, previous)
-        if current.isValid() and not self._restoring:
-            self.selected.emit(self.shots.entry(current.row()))
+from shotseek.gui.shots.page import ShotPage
+from shotseek.gui.why.choices import ChoicesPage
 
 
 class Browser(QWidget):
@@ -64,14 +25,18 @@ class Browser(QWidget):
         self._wants_top = False  # whether the next ranking was asked for, and so is shown from its start
         self.everything = ShotPage(session, player, "All shots")
         self.results = ShotPage(session, player, "Results")
+        self.teach = ShotPage(session, player, "Teach")
+        self.choices = ChoicesPage(session)
+        self._adjust = popover("Adjust…", self.choices)
+        self._adjust.setObjectName("small")
         self.hide_marked = QCheckBox("Hide marked")
         self.hide_marked.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.note = plain_label(style="note", wrap=True)
+        self.note = plain_label(style="quiet", wrap=True)
         self._failure = ""
         self._stack = QStackedWidget()
-        self._pages = (self.everything, self.results)
+        self._pages = (self.everything, self.results, self.teach)
         for page in self._pages:
             self._tabs.addTab(page.name)
             self._stack.addWidget(page)
@@ -86,7 +51,14 @@ class Browser(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(header)
-        column.addWidget(self.note)
+        self._note_bar = QFrame()
+        self._note_bar.setObjectName("tray")
+        notes = QHBoxLayout(self._note_bar)
+        notes.setContentsMargins(10, 4, 10, 4)
+        notes.addWidget(self.note, 1)
+        notes.addWidget(self._adjust)
+        self.note.setMinimumHeight(self._adjust.sizeHint().height())
+        column.addWidget(self._note_bar)
         column.addWidget(self._stack, 1)
 
         self._tabs.currentChanged.connect(self._turn_page)
@@ -126,6 +98,7 @@ class Browser(QWidget):
         self._video_id = video_id
         self._list_everything(from_top=True)
         self._list_results(from_top=True)
+        self._list_teaching(from_top=True)
 
     def reveal(self, span: Span) -> None:
         """Play a range, and select its row if the page has one."""
@@ -146,6 +119,7 @@ class Browser(QWidget):
 
     def _show_ranking(self) -> None:
         self._list_results(from_top=self._wants_top or self.page is not self.results)
+        self._list_teaching(from_top=self.page is not self.teach)
         self._wants_top = False
 
     def _list_everything(self, *, from_top: bool) -> None:
@@ -159,11 +133,20 @@ class Browser(QWidget):
             listing = listing.without(span for span in self._session.marks if span != selected)
         self._fill(self.results, listing, from_top)
 
+    def _list_teaching(self, *, from_top: bool) -> None:
+        listing, ranked = None, self._session.ranked
+        if ranked:
+            passed = None if from_top or not self.teach.current else self.teach.listing
+            kept = passed.rows_in(ranked.catalogue, self.teach.currentIndex().row() + 1) if passed else None
+            listing = Listing.of_teaching(ranked, self._session.to_teach, kept)
+        self._fill(self.teach, listing, from_top)
+
     def _fill(self, page: ShotPage, listing: Listing | None, from_top: bool) -> None:
         if listing and self._video_id is not None:
             listing = listing.only(self._video_id)
         page.show_listing(listing, from_top=from_top)
-        self._tabs.setTabText(self._pages.index(page), f"{page.name}  {len(listing.rows):,}" if listing else page.name)
+        count = f"  {len(listing.rows):,}" if listing and page is not self.teach else ""
+        self._tabs.setTabText(self._pages.index(page), page.name + count)
         if page is self.page and not page.current:
             page.select(0)
         self._explain()
@@ -193,16 +176,9 @@ class Browser(QWidget):
         session = self._session
         if session.ranking.busy or not session.examples(True):
             self._failure = ""
-        note = self._failure
-        if not note and self.page is self.results and self.results.listing:
-            if session.out_of_date:
-                note = "This ranking is from before your last change. Enter ranks again."
-            elif self.results.listing.held:
-                note = "The rows that you had passed keep their places. Enter sorts them all."
-            else:
-                note = f"Ranked from {counted(len(session.marks), 'mark')}."
-        self.note.setText(note)
-        self.note.setVisible(bool(note))
+        self.note.setText(self._failure or self._about_page())
+        self._note_bar.setVisible(bool(self.note.text()))
+        self._adjust.setVisible(self.page is self.results and bool(session.ranked and session.ranked.choices))
         self.everything.empty_text = (
             "Indexing. Shots appear here as each video is finished."
             if session.indexing.busy
@@ -219,4 +195,18 @@ class Browser(QWidget):
         else:
             text = "Press Enter to rank."
         self.results.empty_text = text
+        self.teach.empty_text = "There is nothing new to ask about." if self.results.shots.rowCount() else text
         self.page.viewport().update()
+
+    def _about_page(self) -> str:
+        ranked, listing = self._session.ranked, self.page.listing
+        if self.page is self.everything or not ranked or not listing:
+            return ""
+        if self._session.out_of_date:
+            return "This is from before your last change. Enter ranks again."
+        if self.page is self.teach:
+            return "Marking these helps most. Press + or −, then ↓ for the next."
+        if listing.held:
+            return "The rows that you had passed keep their places. Enter sorts them all."
+        marks = counted(len(ranked.examples.positives) + len(ranked.examples.negatives), "mark")
+        return f"From {marks}: {ranked.choices}." if ranked.choices else f"From {marks}."

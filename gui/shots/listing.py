@@ -27,6 +27,13 @@ class Listing:
     def of_ranking(cls, ranked: RankedShots) -> "Listing":
         return cls(ranked.catalogue, ranked.rows, ranked, np.arange(len(ranked.rows)))
 
+    @classmethod
+    def of_teaching(cls, ranked: RankedShots, places: np.ndarray, kept: np.ndarray | None) -> "Listing":
+        """The shots at some places in a ranking, and the rows in `kept` as well."""
+        if kept is not None:
+            places = np.append(places, np.setdiff1d(np.flatnonzero(np.isin(ranked.rows, kept)), places))
+        return cls(ranked.catalogue, ranked.rows[places], ranked, places)
+
     def entry(self, position: int) -> Entry:
         span = self.catalogue.span(self.rows[position])
         video = self.catalogue.videos[span.video_id]
@@ -51,18 +58,22 @@ class Listing:
 
         Someone working down the list keeps their place, and meets the best new results next.
         """
-        kept = earlier.rows[:count]
-        if earlier.catalogue is not self.catalogue:
-            ids = self.catalogue.shots["id"]
-            row_of = np.full(max(ids.max(), earlier.catalogue.shots["id"].max()) + 1, -1)
-            row_of[ids] = np.arange(len(ids))
-            kept = row_of[earlier.catalogue.shots["id"][kept]]
+        kept = earlier.rows_in(self.catalogue, count)
         position_of = np.full(len(self.catalogue.shots) + 1, -1, np.int32)  # the last stands for a shot that is gone
         position_of[self.rows] = np.arange(len(self.rows), dtype=np.int32)
         first = position_of[kept][position_of[kept] >= 0]
         if np.array_equal(first, np.arange(len(first))):
             return self
         return replace(self._taking(np.append(first, np.delete(np.arange(len(self.rows)), first))), held=len(first))
+
+    def rows_in(self, catalogue: Catalogue, count: int) -> np.ndarray:
+        """The rows that the first shots listed have in a later catalogue, or -1 where they are gone."""
+        if catalogue is self.catalogue:
+            return self.rows[:count]
+        ids, own = catalogue.shots["id"], self.catalogue.shots["id"]
+        row_of = np.full(max(ids.max(initial=0), own.max(initial=0)) + 1, -1)
+        row_of[ids] = np.arange(len(ids))
+        return row_of[own[self.rows[:count]]]
 
     def _taking(self, which: np.ndarray) -> "Listing":
         return replace(self, rows=self.rows[which], places=None if self.places is None else self.places[which])

@@ -22,7 +22,7 @@ _DIMENSIONS = (STEP_SIZE, 24)
 _SWITCHING_GAIN = 1.3  # a few examples favour some model by chance, so another must be this much better
 _LEAST_SEPARATION = 0.5
 _SHARED_ORDER = 0.5  # a cosine between the examples' score vectors
-_TRUST = 2.0  # in the examples' covariances, against the usual shares
+_TRUST = 0.7  # in the examples' covariances, against the usual shares
 
 
 @dataclass(frozen=True)

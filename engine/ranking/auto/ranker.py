@@ -23,7 +23,7 @@ _PIECES_A_TASK = 256
 _SMOOTHED = 192  # of the best candidates
 _NEIGHBOURS = 3
 _NEIGHBOURS_SAY = 0.5
-_ORDER_THAT_SILENCES = 0.4  # the more order counts, the more often look-alikes differ in what matters
+_ORDER_THAT_SILENCES = 0.5  # the more order counts, the more often look-alikes differ in what matters
 
 
 @serial_blas
@@ -42,7 +42,7 @@ def rank_adaptively(
     count = min(settings.candidates, len(rows))
     found, owners = best_pieces(pieces, rows[:count], for_codes)
     if len(found):
-        piece_scores = _score(machine, found, progress)
+        piece_scores = _score(machine, found, np.isin(rows[owners], examples.marked_rows), progress)
         best = np.full(count, piece_scores.min())
         np.maximum.at(best, owners, piece_scores)
         # The rest keep the scan's order and spacing, below the last candidate.
@@ -56,10 +56,10 @@ def rank_adaptively(
     choices = Choices(
         dict(zip(WEIGHTED, machine.weights.tolist(), strict=True)), positive.states, machine.order.dimensions
     )
-    return RankedShots(catalogue, rows, scores, aligner, choices, machine.direction)
+    return RankedShots(catalogue, examples, rows, scores, aligner, choices, machine.direction)
 
 
-def _score(machine: Machine, pieces: np.ndarray, progress: Progress) -> np.ndarray:
+def _score(machine: Machine, pieces: np.ndarray, marked: np.ndarray, progress: Progress) -> np.ndarray:
     def score(part: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         progress.check()
         order_vectors = machine.order_vectors(part)
@@ -70,18 +70,18 @@ def _score(machine: Machine, pieces: np.ndarray, progress: Progress) -> np.ndarr
     say = _NEIGHBOURS_SAY * (1 - machine.weights[-1] / _ORDER_THAT_SILENCES)
     best = np.argsort(-scores, kind="stable")[:_SMOOTHED]
     if say > 0 and len(best) > 10 * _NEIGHBOURS:
-        scores[best] = _smoothed(scores[best], machine.kernel(pieces[best], order_vectors[best]), say)
+        scores[best] = _smoothed(scores[best], machine.kernel(pieces[best], order_vectors[best]), say * ~marked[best])
     return scores
 
 
-def _smoothed(scores: np.ndarray, kernel: np.ndarray, say: float) -> np.ndarray:
-    """Each score moves toward those of its nearest neighbours, and stays within the scores' range."""
+def _smoothed(scores: np.ndarray, kernel: np.ndarray, say: np.ndarray) -> np.ndarray:
+    """Each score moves toward those of its nearest neighbours by its own `say`, and stays within the scores' range."""
     np.fill_diagonal(kernel, -np.inf)
     nearest = kernel >= np.partition(kernel, -_NEIGHBOURS, axis=1)[:, [-_NEIGHBOURS]]
     links = np.where(nearest, np.maximum(kernel, 1e-6), 0)
     links += links.T
     links /= links.sum(axis=1, keepdims=True)
-    return np.linalg.solve(np.eye(len(scores)) - say * links, (1 - say) * scores)
+    return np.linalg.solve(np.eye(len(scores)) - say[:, None] * links, (1 - say) * scores)
 
 
 def _observe(pieces: Pieces, span: Span) -> tuple[Sequences, np.ndarray]:

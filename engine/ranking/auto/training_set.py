@@ -14,7 +14,7 @@ _LONGEST_SECONDS = 15  # a longer range is taken piece by piece
 _MOST_PARTS = 8  # of one long example
 _SUSPECT_SHARE = 0.15  # of the background: so like the examples that it may hold matches
 _POSITIVE_COST = 3.0
-_SAMPLED_COST = 0.05  # against 1 for a marked negative
+_SAMPLED_COST = 0.03  # against 1 for a marked negative
 _SAMPLED_HALF_LIFE = 5  # marked negatives that halve it
 
 

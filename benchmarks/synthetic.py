@@ -1,0 +1,89 @@
+"""A stored library of any size, written through the product's own writer, with made-up features.
+
+Shots are of 500 kinds. Their vectors, codes and steps have the real stored sizes and about the real spread.
+The paper's streams are left out: auto does not read them. Thumbnails are one tiny picture.
+"""
+
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+
+from shotseek.engine.features.flow import Movement
+from shotseek.engine.features.local.learning import learn_vocabulary
+from shotseek.engine.features.local.points import find_points
+from shotseek.engine.features.local.vectors import CAMERA_START, VECTOR_SIZE, as_bytes
+from shotseek.engine.features.local.vocabulary import CODE_AXES, STEP_SIZE, Vocabulary
+from shotseek.engine.library import stores
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.records import SourceFile, Track
+from shotseek.engine.library.vocabularies import PIECE_TYPE
+from shotseek.engine.library.writer import AnalysedVideo, LibraryWriter
+from shotseek.engine.media.keyframes import thumbnail
+from shotseek.engine.media.pieces import Piece, Sample
+from shotseek.engine.progress import Progress
+
+KINDS = 500
+SHOTS_A_VIDEO = 1000
+STEPS_A_SHOT = 20
+SHOT_TICKS = 100  # 4 s at 25 a second
+_NOISES = 4096
+
+
+def kind_of(rows):
+    return rows * 2654435761 % 2**32 * KINDS // 2**32
+
+
+def write_library(folder, shots):
+    random = np.random.default_rng(0)
+    picture = random.integers(0, 255, (120, 160, 3), np.uint8)
+    learned = learn_vocabulary([find_points(Movement(Piece(0, 1, 0, True, [Sample(0, 0, picture)], None)))], Progress())
+    axes = np.linalg.qr(random.standard_normal((CAMERA_START, CODE_AXES)))[0].T
+    units = np.float32(np.abs(axes).max(axis=1) / 127)
+    vocabulary = Vocabulary(
+        *(learned.books, learned.step_centre, learned.step_axes),
+        *(
+            np.zeros(CAMERA_START, np.float32),
+            as_bytes(axes / units[:, None]),
+            units,
+            np.full(CODE_AXES, 3, np.float32),
+        ),
+    )
+
+    def spread(count, along_axes, elsewhere):
+        values = random.normal(0, elsewhere, (count, VECTOR_SIZE))
+        values[:, :CAMERA_START] += random.normal(0, along_axes, (count, CODE_AXES)) @ axes
+        return as_bytes(values)
+
+    # A shot is its kind plus two stock noises. Codes are linear in vectors, so theirs add up too.
+    parts = [spread(KINDS, 40, 3), spread(_NOISES, 45, 8), spread(_NOISES, 45, 8)]
+    codes = [vocabulary.code(part).astype(np.int16) for part in parts]
+    courses = random.normal(0, 0.5, (KINDS, 2, STEP_SIZE)).repeat(STEPS_A_SHOT // 2, axis=1).astype(np.float32)
+    jitter = random.normal(0, 0.85, (_NOISES, STEPS_A_SHOT, STEP_SIZE)).astype(np.float32)
+    jpeg = thumbnail(np.tile(np.linspace(40, 200, 160, dtype=np.uint8)[:, None], (90, 1, 3)))
+
+    with StoredLibrary(folder, create=True) as library, LibraryWriter(library) as writer:
+        record = writer.add_vocabulary(vocabulary.to_bytes(), shots, shots, shots)
+        writer.activate(record)
+        writer.scratch.mkdir()
+        for first in range(0, shots, SHOTS_A_VIDEO):
+            count = min(SHOTS_A_VIDEO, shots - first)
+            picks = [kind_of(first + np.arange(count)), *random.integers(_NOISES, size=(2, count))]
+            times = [(SHOT_TICKS * shot, SHOT_TICKS * (shot + 1)) for shot in range(count)]
+            contents = {
+                record.store("pieces"): np.array(times, PIECE_TYPE),
+                record.store("vectors"): sum(part[pick] for part, pick in zip(parts, picks, strict=True)),
+                record.store("codes"): as_bytes(sum(part[pick] for part, pick in zip(codes, picks, strict=True))),
+                record.store("steps"): (courses[picks[0]] + jitter[picks[1]]).astype(stores.FEATURE_TYPE),
+                stores.KEYFRAMES: np.frombuffer(jpeg, np.uint8),
+            }
+            for name, values in contents.items():
+                values.tofile(writer.scratch / name)
+            analysed = AnalysedVideo(
+                Track(Fraction(1, 25), 0, SHOT_TICKS * count, 1920, 1080),
+                [(start, end, False) for start, end in times],
+                [(start, None, 0, len(jpeg)) for start, _ in times],
+                {name: writer.scratch / name for name in contents},
+                None,
+            )
+            writer.add(SourceFile(Path(folder, f"reel-{first:08}.mp4"), str(first), 1, 1), analysed, replacing=None)

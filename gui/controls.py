@@ -1,0 +1,75 @@
+"""Controls that are each tied to one field of the session's `Settings`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, QSignalBlocker, Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QToolButton, QWidget, QWidgetAction
+
+from shotseek.gui.session import Session
+
+_NAMES = {None: "Auto", "rbf": "RBF"}
+
+
+class Controls(QObject):
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._tied: dict[str, tuple[QWidget, Callable[[Any], None]]] = {}
+        session.settings_changed.connect(self._show_settings)
+
+    def __getitem__(self, field: str) -> QWidget:
+        return self._tied[field][0]
+
+    def choice(self, field: str, choices: tuple[str | None, ...]) -> QWidget:
+        box = QComboBox()
+        box.setAccessibleName(field.title())
+        box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        box.addItems([_NAMES.get(choice) or str(choice).title() for choice in choices])
+        box.currentIndexChanged.connect(lambda index: self._change(field, choices[index]))
+        return self._tie(field, box, lambda value: box.setCurrentIndex(choices.index(value)))
+
+    def number(self, field: str, box: Any, least: float, most: float) -> QWidget:
+        box.setRange(least, most)
+        box.setKeyboardTracking(False)
+        box.valueChanged.connect(lambda value: self._change(field, None if box.text() == _NAMES[None] else value))
+        return self._tie(field, box, lambda value: box.setValue(value or 0))
+
+    def optional_number(self, field: str, box: Any, most: float) -> QWidget:
+        """Zero stands for None."""
+        box.setSpecialValueText(_NAMES[None])
+        return self.number(field, box, 0, most)
+
+    def switch(self, field: str, text: str) -> QWidget:
+        box = QCheckBox(text)
+        box.toggled.connect(lambda value: self._change(field, value))
+        return self._tie(field, box, box.setChecked)
+
+    def _tie(self, field: str, control: QWidget, setter: Callable[[Any], None]) -> QWidget:
+        self._tied[field] = control, setter
+        self._show_settings()
+        return control
+
+    def _change(self, field: str, value: Any) -> None:
+        self._session.set_settings(replace(self._session.settings, **{field: value}))
+
+    def _show_settings(self) -> None:
+        settings = self._session.settings
+        for field, (control, setter) in self._tied.items():
+            control.setEnabled(settings.applies(field))
+            with QSignalBlocker(control):
+                setter(getattr(settings, field))
+
+
+def popover(text: str, page: QWidget) -> QToolButton:
+    """A button that drops a page of controls."""
+    button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setText(text)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.setMenu(QMenu(button))
+    page.setContentsMargins(5, 3, 5, 3)
+    holder = QWidgetAction(button)
+    holder.setDefaultWidget(page)
+    button.menu().addAction(holder)
+    return button
