@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from shotseek.gui.theme import DARK, LIGHT, apply_theme, theme_of
+from shotseek.gui.theme import DARK, LIGHT, apply_theme, current_theme
 
 if TYPE_CHECKING:
     from shotseek.gui.window import Window
@@ -73,7 +73,7 @@ MENUS: dict[str, list[Command | None]] = {
             "theme",
             "Switch Between Light and Dark",
             (),
-            lambda w: apply_theme(LIGHT if theme_of(w) is DARK else DARK),
+            lambda w: apply_theme(LIGHT if current_theme() is DARK else DARK),
             needs_library=False,
         ),
     ],

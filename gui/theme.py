@@ -6,7 +6,7 @@ from string import Template
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart.
 _STATES = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#d55e00", "#999999")
@@ -38,12 +38,12 @@ def state_colour(state: int) -> QColor:
     return QColor(_STATES[state % len(_STATES)])
 
 
-def mark_colour(widget: QWidget, positive: bool) -> QColor:
-    return QColor(theme_of(widget).wanted if positive else theme_of(widget).unwanted)
+def mark_colour(positive: bool) -> QColor:
+    return QColor(current_theme().wanted if positive else current_theme().unwanted)
 
 
-def theme_of(widget: QWidget) -> Theme:
-    return DARK if widget.window().palette().color(QPalette.ColorRole.Window).lightness() < 128 else LIGHT
+def current_theme() -> Theme:
+    return DARK if QApplication.palette().color(QPalette.ColorRole.Window).lightness() < 128 else LIGHT
 
 
 def system_theme() -> Theme:

@@ -6,6 +6,9 @@ import av
 import cv2
 import numpy as np
 
+from shotseek.engine.features.flow import Movement
+from shotseek.engine.media.pieces import Piece, Sample
+
 SIZE = (160, 120)
 _BITS = 10
 
@@ -110,3 +113,29 @@ def portrait():
     ]:
         cv2.ellipse(picture, centre, axes, 0, 0, 360, (grey,) * 3, -1)
     return cv2.GaussianBlur(picture, (0, 0), 3)
+
+
+def movement_of(*pictures):
+    samples = [Sample(step, step / 10, each) for step, each in enumerate(pictures)]
+    return Movement(Piece(0, len(pictures), 0, True, samples, None))
+
+
+def camera_move(kind, seed, frames=30):
+    """A still scene, under a camera that pans, zooms or stands."""
+    wide, pace = scenery(seed, (480, 360)), np.random.default_rng(seed).uniform(0.7, 1.4)
+    for number in range(frames):
+        matrix = cv2.getRotationMatrix2D((240, 180), 0, 1.008 ** (pace * number * (kind == "zoom")))
+        matrix[:, 2] -= (160 + pace * number * {"right": 1, "left": -1}.get(kind, 0), 120)
+        yield cv2.warpAffine(wide, matrix, SIZE)
+
+
+def one_then_another(first, second, seed):
+    """A patterned square that shakes one way and then another: "across" or "down"."""
+    random = np.random.default_rng(seed)
+    backdrop, square = scenery(seed, contrast=0.6), scenery(1000 + seed, (36, 36), contrast=2)
+    for way, frames in zip((first, second), random.integers(22, 34, 2), strict=True):
+        for swing in (12 * np.sin(np.linspace(0, 4 * np.pi, frames))).astype(int):
+            x, y = (62 + swing, 42) if way == "across" else (62, 42 + swing)
+            picture = backdrop.copy()
+            picture[y : y + 36, x : x + 36] = square
+            yield picture

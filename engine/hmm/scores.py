@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
+from numba import njit
 
 from shotseek.engine.hmm.inference import Posterior, evaluate, infer, infer_from_densities
 from shotseek.engine.hmm.model import MixtureHMM
@@ -23,9 +23,20 @@ class Gradients:
 
 def sufficient_statistics(model: MixtureHMM, sequences: Sequences, posterior: Posterior) -> np.ndarray:
     """(sequences, states, gaussians, 2 * dimensions + 1): [x, x², 1] summed with the weights γ_t(j, k)."""
-    gamma = posterior.gaussians()
-    parts = [gamma[:, first:end] @ sequences.powers[first:end] for first, end in pairwise(sequences.bounds.tolist())]
-    return np.array(parts, dtype=np.float64).reshape(len(sequences), *model.weights.shape, -1)
+    sums = _weighted_sums(posterior.gaussians(), sequences.powers, sequences.bounds)
+    return sums.reshape(len(sequences), *model.weights.shape, -1)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _weighted_sums(weights: np.ndarray, powers: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    sums = np.zeros((len(bounds) - 1, len(weights), powers.shape[1]))
+    for sequence in range(len(bounds) - 1):
+        for step in range(bounds[sequence], bounds[sequence + 1]):
+            for row in range(len(weights)):
+                total, values, weight = sums[sequence, row], powers[step], weights[row, step]
+                for index in range(len(values)):
+                    total[index] += weight * values[index]
+    return sums
 
 
 def gradients(model: MixtureHMM, sequences: Sequences, posterior: Posterior) -> Gradients:

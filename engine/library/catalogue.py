@@ -14,6 +14,7 @@ import numpy as np
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.features.streams import STREAMS
+from shotseek.engine.library import shot_cache
 from shotseek.engine.library.records import Shot, SourceFile, Track, Video
 from shotseek.engine.library.stores import FEATURE_TYPE, Store, stream_store
 from shotseek.engine.library.vocabularies import VocabularyRecord
@@ -69,8 +70,11 @@ class Catalogue:
             rows: np.ndarray = np.fromiter(query, np.dtype((np.int64, 3)))
             self._extents[store][rows[:, 0]] = rows[:, 1:]
 
-        shots = np.fromiter(connection.execute("SELECT video_id, start, end, id, face FROM shots"), SHOT_TYPE)
-        self.shots = shots[np.lexsort((shots["start"], self._places[shots["video_id"]]))]
+        shots = shot_cache.load(folder, self.revision)
+        if shots is None:
+            shots = np.fromiter(connection.execute("SELECT video_id, start, end, id, face FROM shots"), SHOT_TYPE)
+            shots = shots[np.lexsort((shots["start"], self._places[shots["video_id"]]))]
+        self.shots: np.ndarray = shots
         counts = np.bincount(self._places[self.shots["video_id"]], minlength=len(self.videos))
         self._first_rows = np.concatenate([[0], np.cumsum(counts)]).tolist()
 

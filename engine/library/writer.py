@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.features.local.vocabulary import VERSION as VOCABULARY_VERSION
+from shotseek.engine.library import shot_cache
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import SourceFile, Track, Video
 from shotseek.engine.library.stores import FOLDER, Store
@@ -51,9 +52,10 @@ class LibraryWriter:
         """Stores that were dropped are deleted only now, since a search may have been reading them."""
         try:
             shutil.rmtree(self.scratch, ignore_errors=True)
-            recorded = self._sizes()
+            catalogue = self.library.catalogue()
+            shot_cache.save(self.library.folder, catalogue.revision, catalogue.shots)
             for file in (self.library.folder / FOLDER).glob("*-v[0-9]*"):
-                if file.name not in recorded:
+                if file.name not in catalogue.stores:
                     with suppress(OSError):
                         file.unlink()
         finally:

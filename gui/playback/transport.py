@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 from shotseek.gui.labels import ElidedLabel
 from shotseek.gui.playback.player import Player
 from shotseek.gui.session import Session
-from shotseek.gui.theme import theme_of
+from shotseek.gui.theme import current_theme
 
 # Shapes on a 16×16 grid: a triangle is three points, and a bar is x, y, width and height.
 _GLYPHS: dict[str, list[tuple[float, ...]]] = {
@@ -50,7 +50,7 @@ class Transport(QWidget):
     def _show_state(self) -> None:
         span = self._player.span
         for name, button in self._glyphs.items():
-            button.setIcon(_icon("pause" if name == "play" and self._player.rate else name, theme_of(self).text))
+            button.setIcon(_icon("pause" if name == "play" and self._player.rate else name, current_theme().text))
         for positive, button in self._marks.items():
             button.setChecked(span is not None and self._session.marks.get(span) is positive)
         for button in self.findChildren(QToolButton):

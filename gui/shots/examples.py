@@ -12,7 +12,7 @@ from shotseek.gui.session import Session
 from shotseek.gui.shots.model import Entry, Index, ShotModel
 from shotseek.gui.theme import mark_colour
 
-_TILE = QSize(88, 52)
+_TILE = QSize(84, 50)
 
 
 class ExampleTray(QFrame):
@@ -87,7 +87,7 @@ class _TilePainter(QStyledItemDelegate):
         span = row.shots.entry(index.row()).span
         strip = row.session.strips.get(span)
         box = QRectF(option.rect.topLeft(), _TILE).adjusted(0, 0, -4, 0)
-        colour = mark_colour(row, row.positive)
+        colour = mark_colour(row.positive)
         paint_thumbnail(painter, box, strip[len(strip) // 2] if strip else None)
         painter.fillRect(box.adjusted(0, box.height() - 3, 0, 0), colour)
         if span == row.player.span:

@@ -12,7 +12,7 @@ from shotseek.gui.playback.player import Player
 from shotseek.gui.ribbon import paint_playhead, paint_ribbon
 from shotseek.gui.session import Session
 from shotseek.gui.shots.model import Entry, Index, ShotModel, time_range
-from shotseek.gui.theme import mark_colour, theme_of
+from shotseek.gui.theme import current_theme, mark_colour
 
 _PAD = 6
 _BUTTON = 26
@@ -125,7 +125,7 @@ class StripList(QTableView):
         super().paintEvent(event)
         if not self.shots.rowCount():
             with QPainter(self.viewport()) as painter:
-                painter.setPen(QColor(theme_of(self).quiet))
+                painter.setPen(QColor(current_theme().quiet))
                 box = self.viewport().rect().adjusted(40, 0, -40, 0)
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.empty_text)
 
@@ -141,9 +141,9 @@ class _RowPainter(QStyledItemDelegate):
         mark = view.session.marks.get(entry.span)
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(option.rect, QColor(theme_of(view).selected))
+            painter.fillRect(option.rect, QColor(current_theme().selected))
         if mark is not None:
-            painter.fillRect(0, option.rect.top() + 2, 3, option.rect.height() - 4, mark_colour(view, mark))
+            painter.fillRect(0, option.rect.top() + 2, 3, option.rect.height() - 4, mark_colour(mark))
         self._caption(painter, layout.caption, entry)
         self._strip(painter, layout.strip, entry)
         timeline = layout.strip
@@ -158,7 +158,7 @@ class _RowPainter(QStyledItemDelegate):
         painter.restore()
 
     def _caption(self, painter: QPainter, box: QRectF, entry: Entry) -> None:
-        theme, metrics = theme_of(self._view), painter.fontMetrics()
+        theme, metrics = current_theme(), painter.fontMetrics()
         length = entry.video.track.seconds(entry.span.end - entry.span.start)
         times = f"{time_range(entry.video, entry.span)}     {length:.1f} s"
         painter.setPen(QColor(theme.quiet))
@@ -176,7 +176,7 @@ class _RowPainter(QStyledItemDelegate):
             paint_thumbnail(painter, frame, images[slot] if images else None)
 
     def _score(self, painter: QPainter, box: QRectF, entry: Entry) -> None:
-        theme, half = theme_of(self._view), box.height() / 2
+        theme, half = current_theme(), box.height() / 2
         painter.setPen(QColor(theme.quiet))
         top = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop
         painter.drawText(box.adjusted(0, half + 2, 0, 0), top, f"{entry.score:+.2f}".replace("-", "−"))
@@ -191,7 +191,7 @@ class _RowPainter(QStyledItemDelegate):
         painter.restore()
 
     def _button(self, painter: QPainter, box: QRectF, positive: bool, *, lit: bool) -> None:
-        theme, colour = theme_of(self._view), mark_colour(self._view, positive)
+        theme, colour = current_theme(), mark_colour(positive)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(colour if lit else QColor(theme.line))
         painter.setBrush(colour if lit else QColor(theme.raised))

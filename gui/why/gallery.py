@@ -11,7 +11,7 @@ from shotseek.engine.timeline import Span
 from shotseek.gui.jobs import Lane
 from shotseek.gui.pictures import paint_thumbnail
 from shotseek.gui.session import Session
-from shotseek.gui.theme import state_colour, theme_of
+from shotseek.gui.theme import current_theme, state_colour
 
 _EXAMPLES = 3
 _GAP = 4
@@ -90,7 +90,7 @@ class StateGallery(QWidget):
                 name = f"State {state + 1}" if moments else f"{state + 1}: unused"
                 painter.drawText(header, Qt.AlignmentFlag.AlignCenter, name)
                 if state == self._current:
-                    painter.setPen(QPen(QColor(theme_of(self).text), 2, j=Qt.PenJoinStyle.MiterJoin))
+                    painter.setPen(QPen(QColor(current_theme().text), 2, j=Qt.PenJoinStyle.MiterJoin))
                     painter.drawRect(header.adjusted(1, 1, -1, -1))
             for moment, box in self.frames():
                 instant = Span(moment.example.video_id, moment.time, moment.time + 1)

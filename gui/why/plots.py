@@ -10,7 +10,7 @@ from shotseek.engine.ranking.alignment import Alignment
 from shotseek.engine.ranking.settings import MOST_STATES
 from shotseek.gui.playback.player import Player
 from shotseek.gui.ribbon import paint_playhead
-from shotseek.gui.theme import mark_colour, state_colour, theme_of
+from shotseek.gui.theme import current_theme, mark_colour, state_colour
 
 _MOST_POINTS = 600
 
@@ -50,7 +50,7 @@ class TimePlot(pg.PlotWidget):
         self.setRange(xRange=(edges[0], edges[-1]), yRange=(low, high), padding=0)
 
     def blank(self) -> None:
-        self.setBackground(theme_of(self).base)
+        self.setBackground(current_theme().base)
         for curve in self.curves:
             curve.hide()
 
@@ -88,4 +88,4 @@ class EvidencePlot(TimePlot):
         evidence = alignment.evidence
         reach = 1.1 * max(1.0, float(np.quantile(np.abs(evidence), 0.95)))
         sides = np.column_stack([evidence.clip(0, reach), evidence.clip(-reach, 0)])
-        self.draw(alignment, sides, [mark_colour(self, True), mark_colour(self, False)], -reach, reach)
+        self.draw(alignment, sides, [mark_colour(True), mark_colour(False)], -reach, reach)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from shotseek.engine.library.marks import load_marks, load_settings
 from shotseek.engine.ranking.search import rank
 from shotseek.gui import session as session_module
-from shotseek.gui.theme import LIGHT, apply_theme, state_colour, theme_of
+from shotseek.gui.theme import LIGHT, apply_theme, current_theme, state_colour
 
 RISES = ("rise0.mp4", "rise1.mp4", "rise2.mp4")
 
@@ -200,8 +200,44 @@ def test_marked_results_can_be_hidden_and_one_video_shown_alone(ranked):
 
 
 def test_the_theme_switches_everywhere(ranked):
-    before = theme_of(ranked.window)
+    before = current_theme()
     ranked.window.commands["theme"].trigger()
     ranked.settle()
     assert ranked.window.viewer.why.evidence.backgroundBrush().color() == QColor(LIGHT.base)
     apply_theme(before)
+
+
+def test_teach_offers_unmarked_shots_and_keeps_the_ones_just_marked_in_view(ranked):
+    ranked.control("3")
+    page = ranked.browser.teach
+    first = page.current.span
+    assert first == ranked.player.span
+    assert not {page.shots.entry(row).span for row in range(page.shots.rowCount())} & set(ranked.session.marks)
+    ranked.press("Minus")
+    ranked.settle()
+    assert (page.current.span, ranked.session.marks[first]) == (first, False)
+    ranked.press("Down")
+    assert ranked.player.span == ranked.session.catalogue.span(ranked.session.ranked.rows[ranked.session.to_teach[0]])
+
+
+def test_what_was_chosen_is_shown_and_can_be_overruled(ranked):
+    chosen, choices = ranked.session.ranked.choices, ranked.browser.choices
+    assert f"the HMM counts for {chosen.weights['order']:.0%}" in ranked.browser.note.text()
+    ranked.qtbot.keyClick(choices.sliders["order"], Qt.Key.Key_End)
+    ranked.qtbot.keyClick(choices.controls["states"], Qt.Key.Key_Up)
+    ranked.settle()
+    assert "only order, 1 phase; the HMM counts for 100%" in ranked.browser.note.text()
+    choices.reset.click()
+    ranked.settle()
+    assert ranked.session.ranked.choices == chosen
+
+
+def test_the_glow_is_drawn_over_the_player_until_switched_off(ranked):
+    screen = ranked.window.viewer.picture
+    ranked.player.seek_share(0.5)
+    ranked.until(lambda: screen.overlay.heat and ranked.player.share > 0.4)
+    ranked.settle()
+    glowing = screen.grab().toImage()
+    ranked.press("W")
+    assert screen.overlay.heat is None
+    assert screen.grab().toImage() != glowing

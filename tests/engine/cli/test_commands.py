@@ -75,3 +75,17 @@ def test_refusals(shotseek, indexed, tmp_path, monkeypatch, arguments, message):
 
 def test_no_command_opens_the_window(shotseek, indexed):
     assert [shotseek()[1], shotseek(indexed)[1]] == ["window None\n", f"window {indexed}\n"]
+
+
+def test_auto_says_what_it_chose_and_can_be_overruled(shotseek, indexed):
+    messages = shotseek("search", indexed, "--like", 4, 5, "--weights", "Order=40%", "--states", 2, "--gaussians", 3)[2]
+    assert "2 phases; the HMM counts for 40%" in messages
+    assert "--gaussians has no effect with --method auto" in messages
+
+
+def test_teach_lists_unmarked_shots_with_their_ranks(shotseek, indexed):
+    ranking, offered = (
+        records(shotseek("search", indexed, "--like", 4, 5, "--json", *flags)[1])
+        for flags in ([], ["--teach", "--top", 3])
+    )
+    assert [hit["id"] not in (4, 5) and hit == ranking[hit["rank"] - 1] for hit in offered] == [True] * 3

@@ -23,7 +23,7 @@ def demo(tmp_path_factory):
 @pytest.fixture
 def library(demo):
     """Its marks are put back afterwards."""
-    with StoredLibrary(demo / "library") as library:
+    with StoredLibrary(demo / "Demo library") as library:
         marks = load_marks(library)
         yield library
         save_marks(library, dict.fromkeys(load_marks(library)) | marks)
@@ -110,7 +110,7 @@ def test_a_spoiled_reel_is_named(tmp_path):
 def test_the_command_prints_the_ranking_and_opens_the_window(demo, capsys):
     opened = []
     assert run(["demo", "--folder", str(demo)], open_window=lambda folder: opened.append(folder) or 7) == 7
-    assert opened == [demo / "library"]
+    assert opened == [demo / "Demo library"]
     rows = [line.split() for line in capsys.readouterr().out.splitlines()[1:]]
     assert len(rows) == 12
     assert [row[2] for row in rows if "like" in row] == ["take-off"] * 3

@@ -8,9 +8,9 @@ from shotseek.engine.media.pieces import pieces
 from shotseek.engine.media.reader import VideoReader
 
 
-def read(path, find_cuts=True):
+def read(path, cuts=None):
     with VideoReader(path) as reader:
-        found = list(pieces(reader, find_cuts=find_cuts))
+        found = list(pieces(reader, cuts=cuts))
         return found, [round(piece.end * reader.time_base * 25) for piece in found if piece.ends_shot]
 
 
@@ -23,7 +23,7 @@ def test_cuts_fall_on_their_frames_and_no_piece_sees_another_shot(clips):
 
 
 def test_whole_files_are_not_cut(clips):
-    assert read(clips / "a-reel.mp4", find_cuts=False)[1] == [90]
+    assert read(clips / "a-reel.mp4", cuts=())[1] == [90]
 
 
 def test_a_flash_and_a_fast_pan_are_not_cuts(tmp_path):

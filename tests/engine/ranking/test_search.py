@@ -3,6 +3,7 @@ import pytest
 from footage import portrait, scenery, write_video
 
 from shotseek.engine.errors import CancelledError, ShotseekError
+from shotseek.engine.features.streams import STREAMS
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
@@ -11,7 +12,11 @@ from shotseek.engine.ranking.search import rank
 from shotseek.engine.ranking.settings import METHODS, Settings
 
 PAPER = ("modified", "fisher", "linear", "rbf")
-EVERY_RANKER = [Settings(), *(Settings(method=m, stream=stream) for m in PAPER for stream in ("motion", "colour"))]
+EVERY_RANKER = [
+    Settings(),
+    Settings(stream="camera"),
+    *(Settings(method=m, stream=stream) for m in PAPER for stream in STREAMS),
+]
 
 
 def search(catalogue, like, unlike=(), settings=None, progress=None):
@@ -134,7 +139,17 @@ def test_an_alignment_changes_state_where_the_action_turns(library):
     assert len(late) == 3 and all(moment.time > moment.example.end / 2 for moment in late)
 
 
-@pytest.mark.parametrize("wrong", [{"states": 0}, {"c": float("nan")}, {"method": "best"}, {"min_seconds": -1}])
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"states": 0},
+        {"c": float("nan")},
+        {"method": "best"},
+        {"min_seconds": -1},
+        {"weights": {"smell": 1}},
+        {"weights": {"order": 2}},
+    ],
+)
 def test_impossible_settings_are_refused(wrong):
     with pytest.raises(ShotseekError, match="must"):
         Settings(**wrong)
