@@ -9,6 +9,8 @@ import cv2
 import numpy as np
 
 GLIMPSE_SIZE = (64, 36)
+REACH_SECONDS = 2.5  # a boundary depends on no frame further from it than this, and is reported by then
+USUAL_SENSITIVITY = 0.5
 _REACH = 4  # frames looked at on each side
 _LEAST_CHANGE = 0.22  # of the two pictures' contrast
 _LEAST_CONTRAST = 12.0  # grey levels; below this, noise would pass for change
@@ -30,22 +32,26 @@ class _Glimpse:
 class CutDetector:
     """A cut is a change that is large, stands out from its neighbours, and lasts, as a flash does not."""
 
-    def __init__(self, time_base: Fraction) -> None:
+    def __init__(self, time_base: Fraction, sensitivity: float = USUAL_SENSITIVITY) -> None:
         self._shortest = _SHORTEST_SHOT_SECONDS / time_base
         self._window: deque[_Glimpse] = deque(maxlen=2 * _REACH)
         self._changes: deque[float] = deque(maxlen=2 * _REACH - 1)
         self._last_cut = 0
 
-    def push(self, start: int, picture: np.ndarray) -> int | None:
+    def push(self, start: int, picture: np.ndarray) -> list[int]:
         """Take the next frame, at `GLIMPSE_SIZE`. Returns the time of a cut a few frames back, if any."""
         glimpse = _Glimpse(start, picture, float(cv2.meanStdDev(picture)[1].mean()))
         if self._window:
             self._changes.append(glimpse.change_from(self._window[-1]))
         self._window.append(glimpse)
         if len(self._window) < 2 * _REACH or not self._is_cut():
-            return None
+            return []
         self._last_cut = self._window[_REACH].start
-        return self._last_cut
+        return [self._last_cut]
+
+    def finish(self) -> list[int]:
+        """The boundaries still unreported when the frames end."""
+        return []
 
     def _is_cut(self) -> bool:
         before, after = list(self._window)[:_REACH], list(self._window)[_REACH:]

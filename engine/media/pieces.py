@@ -1,18 +1,19 @@
 """A video as pieces: runs of sampled pictures, each inside one shot and of bounded length."""
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from fractions import Fraction
 
 import numpy as np
 
-from shotseek.engine.media.boundaries import GLIMPSE_SIZE, CutDetector
+from shotseek.engine.media.boundaries import GLIMPSE_SIZE, REACH_SECONDS, USUAL_SENSITIVITY, CutDetector
 from shotseek.engine.media.geometry import with_area
 from shotseek.engine.media.reader import Frame, VideoReader
 from shotseek.engine.timeline import STEPS_PER_SECOND, step_count
 
 _PICTURE_PIXELS = 320 * 240
-_NO_END = 2**63
+NO_END = 2**62
 _PIECE_STEPS = 10 * STEPS_PER_SECOND
 _SPARE_STEPS = 5 * STEPS_PER_SECOND  # held back, so that no piece is a sliver and cuts can be decided
 
@@ -34,45 +35,88 @@ class Piece:
     ends_shot: bool
     samples: list[Sample]  # one for each step that begins inside the piece
     following: Sample | None  # a later frame of the same shot, for the last step's motion
+    beyond: Sample | None = None  # on the last piece of a range: the next step's, if the video goes on
 
 
 def pieces(
-    reader: VideoReader, *, cuts: Sequence[int] | None = None, within: tuple[int, int] | None = None
+    reader: VideoReader,
+    *,
+    cuts: Sequence[int] | None = None,
+    sensitivity: float = USUAL_SENSITIVITY,
+    within: tuple[int, int] = (0, NO_END),
+    on_frame: Callable[[Frame], None] = lambda _: None,
 ) -> Iterator[Piece]:
     """Decode the video, or a range of it, once. Memory does not depend on its length.
 
-    Cuts are found unless they are given.
+    Cuts are found unless they are given, in which case each falls on the nearest frame.
     """
-    time_base = reader.time_base
+    time_base, (start, stop) = reader.time_base, within
     size = with_area((reader.geometry.width, reader.geometry.height), _PICTURE_PIXELS, least=32)
-    detector, known = CutDetector(time_base), set(cuts or ())
-    waiting: list[Sample] = []
-    start, stop = within or (0, _NO_END)
-    first_step = step_count(start, time_base)
+    finder = CutDetector(time_base, sensitivity) if cuts is None else None
+    given = deque(sorted(cut for cut in cuts or () if cut >= start))
+    reach = round(REACH_SECONDS / time_base) if finder else 0
+    queue = _Queue(time_base, start, stop)
 
-    def sample_of(frame: Frame) -> Sample:
-        return Sample(frame.start, float(frame.start * time_base), reader.picture(frame, size))
+    frame = None
+    for frame in reader.frames(max(0, start - reach)):
+        on_frame(frame)
+        found = finder.push(frame.start, reader.glimpse(frame, GLIMPSE_SIZE)) if finder else []
+        while given and 2 * given[0] < frame.start + frame.end:
+            given.popleft()
+            found = [frame.start]
+        if queue.wants(frame):
+            queue.add(frame, Sample(frame.start, float(frame.start * time_base), reader.picture(frame, size)))
+        yield from queue.cut_at(found)
+        if queue.beyond and frame.end >= stop + reach:
+            break
+        yield from queue.overflow()
 
-    def take(end: int, count: int, following: Sample | None, *, ends_shot: bool) -> Piece:
-        nonlocal start, first_step
-        piece = Piece(start, end, first_step, ends_shot, waiting[:count], following)
-        del waiting[:count]
-        start, first_step = end, first_step + count
+    yield from queue.cut_at(finder.finish() if finder else [])
+    if frame and queue.waiting:
+        last = queue.beyond or Sample(frame.start, float(frame.start * time_base), reader.picture(frame, size))
+        following = last if last.time > queue.waiting[-1].time else None
+        yield queue.take(stop if queue.beyond else frame.end, len(queue.waiting), following, ends_shot=not queue.beyond)
+
+
+class _Queue:
+    """The samples of a range that are not yet in a piece."""
+
+    def __init__(self, time_base: Fraction, start: int, stop: int) -> None:
+        self._time_base, self._start = time_base, start
+        self._first_step, self._end_step = step_count(start, time_base), step_count(stop, time_base)
+        self._cuts: list[int] = []
+        self.waiting: list[Sample] = []
+        self.beyond: Sample | None = None
+
+    def wants(self, frame: Frame) -> bool:
+        return not self.beyond and step_count(frame.end, self._time_base) > self._first_step + len(self.waiting)
+
+    def add(self, frame: Frame, sample: Sample) -> None:
+        steps = step_count(frame.end, self._time_base)
+        self.waiting += [sample] * (min(steps, self._end_step) - self._first_step - len(self.waiting))
+        if steps > self._end_step:
+            self.beyond = sample
+
+    def cut_at(self, cuts: list[int]) -> Iterator[Piece]:
+        """Every shot must have a step: a cut waits for the one after it, and a second cut in one step is dropped."""
+        self._cuts += cuts
+        while self._cuts:
+            count = step_count(self._cuts[0], self._time_base) - self._first_step
+            if count >= len(self.waiting) + bool(self.beyond) and count > 0:
+                return
+            cut = self._cuts.pop(0)
+            if count > 0:
+                yield self.take(cut, count, None, ends_shot=True)
+
+    def overflow(self) -> Iterator[Piece]:
+        while len(self.waiting) >= _PIECE_STEPS + _SPARE_STEPS:
+            end = int((self._first_step + _PIECE_STEPS) / self._time_base / STEPS_PER_SECOND)
+            yield self.take(end, _PIECE_STEPS, self.waiting[_PIECE_STEPS], ends_shot=False)
+
+    def take(self, end: int, count: int, following: Sample | None, *, ends_shot: bool) -> Piece:
+        samples, self.waiting = self.waiting[:count], self.waiting[count:]
+        piece = Piece(
+            self._start, end, self._first_step, ends_shot, samples, following, None if self.waiting else self.beyond
+        )
+        self._start, self._first_step = end, self._first_step + count
         return piece
-
-    for frame in takewhile(lambda frame: frame.start < stop, reader.frames(start)):
-        if (due := step_count(min(frame.end, stop), time_base) - first_step - len(waiting)) > 0:
-            waiting += [sample_of(frame)] * due
-        cut = frame.start if frame.start in known else None
-        if cuts is None:
-            cut = detector.push(frame.start, reader.picture(frame, GLIMPSE_SIZE))
-        # A detected cut must leave a step for the shot after it, in case the video ends here.
-        if cut is not None and 0 < (count := step_count(cut, time_base) - first_step) <= len(waiting) - (cuts is None):
-            yield take(cut, count, None, ends_shot=True)
-        while len(waiting) >= _PIECE_STEPS + _SPARE_STEPS:
-            end = int((first_step + _PIECE_STEPS) / time_base / STEPS_PER_SECOND)
-            yield take(end, _PIECE_STEPS, waiting[_PIECE_STEPS], ends_shot=False)
-
-    if waiting:
-        following = sample_of(frame) if frame.start > waiting[-1].time else None
-        yield take(min(frame.end, stop), len(waiting), following, ends_shot=True)

@@ -14,7 +14,7 @@ from av.video.reformatter import VideoReformatter
 
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.media.container import cause_of, open_container
-from shotseek.engine.media.geometry import Geometry, Size
+from shotseek.engine.media.geometry import Geometry, Size, resized
 
 _CLOCK_RESET_SECONDS = 1  # timestamps that go back further than this have started again
 
@@ -36,6 +36,7 @@ class VideoReader:
         self.damage: str | None = None  # the first cause, if part of the file could not be read
         self._threads = threads
         self._scalers: dict[Size, VideoReformatter] = {}
+        self._glimpser = VideoReformatter()
         self._open()
         decoded = self._decode()
         first = next(decoded, None)
@@ -78,6 +79,13 @@ class VideoReader:
         if len(self._scalers) > 4:
             self._scalers.clear()
         return self.geometry.upright(frame.coded, size, self._scalers.setdefault(size, VideoReformatter()))
+
+    def glimpse(self, frame: Frame, size: Size) -> np.ndarray:
+        """A tiny BGR picture, as coded and not turned upright, made quickly from sixteen points of the frame for each pixel."""
+        coarse = self._glimpser.reformat(
+            frame.coded, 4 * size[0], 4 * size[1], "bgr24", interpolation="POINT", threads=1
+        )
+        return resized(coarse.to_ndarray(), size)
 
     def frames(self, start: int = 0) -> Iterator[Frame]:
         """From the frame on show at `start` to the end. Calling this ends any earlier iteration."""
