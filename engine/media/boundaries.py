@@ -1,65 +1,103 @@
-"""Hard cuts, found as the frames go by."""
+"""Cuts, dissolves, wipes and fades, found as the frames go by."""
 
-from collections import deque
-from dataclasses import dataclass
 from fractions import Fraction
-from statistics import median
+from math import ceil, inf
 
-import cv2
 import numpy as np
 
+from shotseek.engine.media.boundary_evidence import Reel
+from shotseek.engine.media.boundary_kinds import CUT_REACH, WIDE_REACH, Candidate, blend_at, cut_at, fade_at
+
 GLIMPSE_SIZE = (64, 36)
-REACH_SECONDS = 2.5  # a boundary depends on no frame further from it than this, and is reported by then
+REACH_SECONDS = 3.0  # a boundary depends on no frame further from it than this, and is reported by then
 USUAL_SENSITIVITY = 0.5
-_REACH = 4  # frames looked at on each side
-_LEAST_CHANGE = 0.22  # of the two pictures' contrast
-_LEAST_CONTRAST = 12.0  # grey levels; below this, noise would pass for change
-_PROMINENCE = 2.5  # times the change between the frames around
-_SHORTEST_SHOT_SECONDS = Fraction(1, 4)
-
-
-@dataclass(frozen=True)
-class _Glimpse:
-    start: int
-    picture: np.ndarray
-    contrast: float
-
-    def change_from(self, other: "_Glimpse") -> float:
-        difference = cv2.norm(self.picture, other.picture, cv2.NORM_L1) / self.picture.size
-        return difference / (self.contrast + other.contrast + 2 * _LEAST_CONTRAST)
+_STRENGTH_RANGE = 3.0  # the evidence needed at sensitivity 0, over that needed at 1
+_TRIES_PER_SECOND = 12  # moments tried as the middle of a dissolve or wipe
+_SHORTEST_SHOT = 0.12  # seconds
+_RIVALRY = 0.85  # seconds; candidates further apart than this are different transitions
+_BLEND_MARGIN = 0.25  # seconds of plain picture, without which a blend is part of its neighbour
+_OFF_FRAME = 1e-4  # seconds; keeps round moments off round frame times, where rounding would choose the frame
 
 
 class CutDetector:
-    """A cut is a change that is large, stands out from its neighbours, and lasts, as a flash does not."""
+    """Takes every frame in order, and answers with the starts of shots. A higher sensitivity, 0 to 1, finds more."""
 
     def __init__(self, time_base: Fraction, sensitivity: float = USUAL_SENSITIVITY) -> None:
-        self._shortest = _SHORTEST_SHOT_SECONDS / time_base
-        self._window: deque[_Glimpse] = deque(maxlen=2 * _REACH)
-        self._changes: deque[float] = deque(maxlen=2 * _REACH - 1)
-        self._last_cut = 0
+        self._tick = float(time_base)
+        self._least = _STRENGTH_RANGE ** (USUAL_SENSITIVITY - sensitivity)
+        self._reel = Reel()
+        self._next_cut = self._next_fade = 0  # places in the reel
+        self._next_try = 0
+        self._reported = -inf  # seconds up to which everything is decided
+        self._cuts: list[Candidate] = []
+        self._fades: list[Candidate] = []
+        self._blends: list[Candidate] = []
 
     def push(self, start: int, picture: np.ndarray) -> list[int]:
-        """Take the next frame, at `GLIMPSE_SIZE`. Returns the time of a cut a few frames back, if any."""
-        glimpse = _Glimpse(start, picture, float(cv2.meanStdDev(picture)[1].mean()))
-        if self._window:
-            self._changes.append(glimpse.change_from(self._window[-1]))
-        self._window.append(glimpse)
-        if len(self._window) < 2 * _REACH or not self._is_cut():
-            return []
-        self._last_cut = self._window[_REACH].start
-        return [self._last_cut]
+        """Take the next frame, at `GLIMPSE_SIZE`. Returns the boundaries that are now certain."""
+        now = start * self._tick
+        self._reel.add(start, now, picture)
+        found = self._advance(now)
+        if now - self._reel.glimpses[0].seconds > 2 * REACH_SECONDS:
+            dropped = self._reel.forget(now - WIDE_REACH - REACH_SECONDS)
+            self._next_cut -= dropped
+            self._next_fade -= dropped
+            for kind in (self._cuts, self._fades, self._blends):
+                kind[:] = [each for each in kind if each.glimpse.seconds >= self._reel.glimpses[0].seconds]
+        return found
 
     def finish(self) -> list[int]:
         """The boundaries still unreported when the frames end."""
-        return []
+        return self._advance(inf) if self._reel.glimpses else []
 
-    def _is_cut(self) -> bool:
-        before, after = list(self._window)[:_REACH], list(self._window)[_REACH:]
-        around = list(self._changes)
-        change = around.pop(_REACH - 1)
-        busiest_side = max(median(around[: _REACH - 1]), median(around[_REACH - 1 :]))
-        return (
-            change >= max(_LEAST_CHANGE, _PROMINENCE * busiest_side)
-            and after[0].start - self._last_cut >= self._shortest
-            and min(late.change_from(early) for early in before for late in after) >= 0.7 * change
+    def _advance(self, now: float) -> list[int]:
+        reel, glimpses = self._reel, self._reel.glimpses
+        while self._next_cut < len(glimpses) and glimpses[self._next_cut].seconds + CUT_REACH <= now:
+            if cut := cut_at(reel, self._next_cut, self._least):
+                self._cuts.append(cut)
+            self._next_cut += 1
+        while self._next_fade < len(glimpses) and glimpses[self._next_fade].seconds + WIDE_REACH <= now:
+            if fade := fade_at(reel, self._next_fade):
+                self._fades.append(Candidate(fade, inf))
+            self._next_fade += 1
+        self._try_blends(min(now - WIDE_REACH, glimpses[-1].seconds))
+
+        since, self._reported = self._reported, now - WIDE_REACH - _RIVALRY
+        due = [
+            each.glimpse.start
+            for kind in (self._cuts, self._fades, self._blends)
+            for each in kind
+            if since < each.glimpse.seconds <= self._reported and self._stands(each)
+        ]
+        return sorted(set(due))
+
+    def _try_blends(self, until: float) -> None:
+        reel = self._reel
+        self._next_try = max(self._next_try, ceil(reel.glimpses[0].seconds * _TRIES_PER_SECOND))
+        while (moment := self._next_try / _TRIES_PER_SECOND + _OFF_FRAME) <= until:
+            cuts = [cut.glimpse.seconds for cut in self._cuts]
+            first = max((cut for cut in cuts if cut <= moment), default=reel.glimpses[0].seconds)
+            last = min((cut - _OFF_FRAME for cut in cuts if cut > moment), default=reel.glimpses[-1].seconds)
+            if blend := blend_at(reel, moment, (first, last), self._least):
+                self._blends.append(blend)
+            self._next_try += 1
+
+    def _stands(self, candidate: Candidate) -> bool:
+        """Of the candidates for one transition, a fade beats a cut, a cut a blend, and then the strongest wins."""
+
+        def rank(each: Candidate) -> tuple[bool, float, int]:
+            return not each.half_span, each.strength, -each.glimpse.start
+
+        def is_rival(other: Candidate) -> bool:
+            spans = candidate.half_span + other.half_span
+            if not spans:
+                reach = _SHORTEST_SHOT
+            elif other in self._cuts:
+                reach = spans + _SHORTEST_SHOT
+            else:
+                reach = spans + _BLEND_MARGIN
+            return abs(other.glimpse.seconds - candidate.glimpse.seconds) < min(reach, _RIVALRY)
+
+        return not any(
+            rank(other) > rank(candidate) and is_rival(other) for other in (*self._cuts, *self._fades, *self._blends)
         )
