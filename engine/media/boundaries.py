@@ -5,8 +5,10 @@ from math import ceil, inf
 
 import numpy as np
 
-from shotseek.engine.media.boundary_evidence import Reel
-from shotseek.engine.media.boundary_kinds import CUT_REACH, WIDE_REACH, Candidate, blend_at, cut_at, fade_at
+from shotseek.engine.media.boundary_blends import BLEND_REACH, blend_at
+from shotseek.engine.media.boundary_cuts import CUT_REACH, cut_at
+from shotseek.engine.media.boundary_evidence import Candidate, Reel
+from shotseek.engine.media.boundary_fades import FADE_REACH, fade_at
 
 GLIMPSE_SIZE = (64, 36)
 REACH_SECONDS = 3.0  # a boundary depends on no frame further from it than this, and is reported by then
@@ -39,7 +41,7 @@ class CutDetector:
         self._reel.add(start, now, picture)
         found = self._advance(now)
         if now - self._reel.glimpses[0].seconds > 2 * REACH_SECONDS:
-            dropped = self._reel.forget(now - WIDE_REACH - REACH_SECONDS)
+            dropped = self._reel.forget(now - BLEND_REACH - REACH_SECONDS)
             self._next_cut -= dropped
             self._next_fade -= dropped
             for kind in (self._cuts, self._fades, self._blends):
@@ -56,13 +58,13 @@ class CutDetector:
             if cut := cut_at(reel, self._next_cut, self._least):
                 self._cuts.append(cut)
             self._next_cut += 1
-        while self._next_fade < len(glimpses) and glimpses[self._next_fade].seconds + WIDE_REACH <= now:
+        while self._next_fade < len(glimpses) and glimpses[self._next_fade].seconds + FADE_REACH <= now:
             if fade := fade_at(reel, self._next_fade):
                 self._fades.append(Candidate(fade, inf))
             self._next_fade += 1
-        self._try_blends(min(now - WIDE_REACH, glimpses[-1].seconds))
+        self._try_blends(min(now - BLEND_REACH, glimpses[-1].seconds))
 
-        since, self._reported = self._reported, now - WIDE_REACH - _RIVALRY
+        since, self._reported = self._reported, now - BLEND_REACH - _RIVALRY
         due = [
             each.glimpse.start
             for kind in (self._cuts, self._fades, self._blends)

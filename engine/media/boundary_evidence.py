@@ -7,6 +7,7 @@ from itertools import product
 import cv2
 import numpy as np
 
+UNRELATED = 0.7  # the usual `Match.unlike` of two different scenes
 _MIDDLE = np.s_[8:-8, 10:-10]  # clear of bars and corner logos
 _LEAST_CONTRAST = 12.0  # grey levels; below this, noise would pass for change
 _BLACK, _WHITE = 14, 235  # grey levels
@@ -16,6 +17,7 @@ _LEAST_SIDE = 20  # pixels left between bars, for the flow to work on
 _NOISE = 3.0  # grey levels of detail that mean nothing
 _SURROUNDINGS = (7, 7)  # pixels over which light is taken to be even
 _MID_GREY, _TEXTURE_GAIN = 128, 50  # put texture into bytes
+_FULL_TEXTURE = 25  # its spread in bytes; two pictures that both have less cannot be told apart by it
 _COMPARED = 10  # glimpses on each side, at most, in the search for a scene that returns
 _CLOSER = 0.85  # of a change; a pair that differs by more is no sign of a return
 _SAME_SCENE, _SAME_SCENE_SLOPE = 0.8, 0.4  # the closer a pair's colours, the less its texture need agree
@@ -46,10 +48,28 @@ def detail(glimpse: Glimpse) -> float:
     return cv2.norm(middle[1:, 1:], middle[:-1, :-1], cv2.NORM_L2SQR) + middle.size
 
 
+def correlation(first: Glimpse, second: Glimpse) -> float:
+    """Near 1 if only the light has changed."""
+    return float(cv2.matchTemplate(first.picture[_MIDDLE], second.picture[_MIDDLE], cv2.TM_CCOEFF_NORMED)[0, 0])
+
+
+def patchwork(early: Glimpse, middle: Glimpse, late: Glimpse) -> float:
+    """1 if every pixel of `middle` is that of one end or the other, as in a wipe; about 0 for a mix or motion."""
+    nearer = cv2.min(cv2.absdiff(middle.picture, early.picture), cv2.absdiff(middle.picture, late.picture))
+    return 1 - 2 * cv2.norm(nearer, cv2.NORM_L1) / (cv2.norm(early.picture, late.picture, cv2.NORM_L1) + 1)
+
+
 @dataclass(frozen=True)
 class Match:
-    unlike: float  # 0 if the texture is the same once motion and light are allowed for, about 0.7 if unrelated
+    unlike: float  # 0 if the texture is the same once motion and light are allowed for
     left: float  # grey levels of difference that motion does not explain
+
+
+@dataclass(frozen=True)
+class Candidate:
+    glimpse: Glimpse
+    strength: float  # 1 is enough at the usual sensitivity
+    half_span: float = 0.0  # seconds
 
 
 class Reel:
@@ -86,7 +106,7 @@ class Reel:
         return self.glimpses[bisect_left(self._seconds, first) : bisect_right(self._seconds, last)]
 
     def match(self, early: Glimpse, late: Glimpse) -> Match:
-        """Costs as much as a hundred calls of `change`."""
+        """Far slower than `change`: for candidates only."""
         pair = early.start, late.start
         if pair not in self._matches:
             self._matches[pair] = self._match(*_without_bars(early.picture, late.picture))
@@ -113,7 +133,7 @@ class Reel:
 
     def _follow(self, early: np.ndarray, late: np.ndarray, source: np.ndarray, target: np.ndarray) -> Match:
         source, target = (cv2.convertScaleAbs(each, alpha=_TEXTURE_GAIN, beta=_MID_GREY) for each in (source, target))
-        places = cv2.blur(self._flow.calc(source, target, None), _SURROUNDINGS)  # type: ignore[call-overload]
+        places: np.ndarray = cv2.blur(self._flow.calc(source, target, None), _SURROUNDINGS)  # type: ignore[call-overload]
         places[..., 0] += np.arange(source.shape[1], dtype=np.float32)
         places[..., 1] += np.arange(source.shape[0], dtype=np.float32)[:, None]
         target, late = (
@@ -122,7 +142,8 @@ class Reel:
         )
         spreads = [float(cv2.meanStdDev(each)[1][0, 0]) for each in (source, target)]
         apart = cv2.norm(source, target, cv2.NORM_L2SQR) / source.size - (spreads[0] - spreads[1]) ** 2
-        return Match(apart / (2 * spreads[0] * spreads[1] + 1), cv2.norm(early, late, cv2.NORM_L1) / early.size)
+        trust = min(1, max(spreads) / _FULL_TEXTURE)
+        return Match(trust * apart / (2 * spreads[0] * spreads[1] + 1), cv2.norm(early, late, cv2.NORM_L1) / early.size)
 
 
 def _spread(glimpses: list[Glimpse]) -> list[Glimpse]:
