@@ -83,7 +83,7 @@ def write_library(folder, shots):
                 Track(Fraction(1, 25), 0, SHOT_TICKS * count, 1920, 1080),
                 [(start, end, False) for start, end in times],
                 [(start, None, 0, len(jpeg)) for start, _ in times],
-                {name: writer.scratch / name for name in contents},
+                {name: [writer.scratch / name] for name in contents},
                 None,
             )
             writer.add(SourceFile(Path(folder, f"reel-{first:08}.mp4"), str(first), 1, 1), analysed, replacing=None)

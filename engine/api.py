@@ -92,7 +92,7 @@ class Ranking(Sequence[Hit]):
 
     def _aligner(self) -> Aligner:
         if self._ranked.aligner is None:
-            raise ShotseekError("This method has no HMM. Use auto, modified or fisher.")
+            raise ShotseekError("This ranking used no HMM.")
         return self._ranked.aligner
 
 
@@ -110,11 +110,21 @@ class Library:
         self,
         *paths: str | os.PathLike[str],
         whole_files: bool = False,
+        sensitivity: float | None = None,
         workers: int | None = None,
+        scheduler: str | None = None,
         progress: Progress | None = None,
     ) -> IndexReport:
         """Add files and folders. Files that cannot be read are listed in the report, not raised."""
-        return index_footage(self._stored, paths, whole_files=whole_files, workers=workers, progress=progress)
+        return index_footage(
+            self._stored,
+            paths,
+            whole_files=whole_files,
+            sensitivity=sensitivity,
+            workers=workers,
+            scheduler=scheduler,
+            progress=progress,
+        )
 
     def shots(self) -> list[Shot]:
         """In order of path, then time."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from shotseek.gui.theme import DARK, LIGHT, apply_theme, current_theme
@@ -24,6 +24,14 @@ class Command:
     repeats: bool = False  # while its key is held down
 
 
+# How footage is cut as it is added: the text, whether files stay whole, and the sensitivity.
+CUTTINGS = {
+    "usual_cuts": ("Find Cuts", False, None),
+    "more_cuts": ("Find More Cuts", False, 0.75),
+    "fewer_cuts": ("Find Fewer Cuts", False, 0.25),
+    "whole_files": ("Keep Each File as One Shot", True, None),
+}
+
 # None is a separator.
 MENUS: dict[str, list[Command | None]] = {
     "&File": [
@@ -33,7 +41,12 @@ MENUS: dict[str, list[Command | None]] = {
         None,
         Command("add_files", "Add Files…", ("Ctrl+I",), lambda w: w.files.add_files()),
         Command("add_folder", "Add Folder…", ("Ctrl+Shift+I",), lambda w: w.files.add_folder()),
-        Command("whole_files", "Keep Each File as One Shot", (), lambda w: None, checkable=True),
+        None,
+        *(Command(name, text, (), lambda w: None, checkable=True) for name, (text, *_) in CUTTINGS.items()),
+        None,
+        Command("import_shots", "Import Shot Boundaries…", (), lambda w: w.files.import_shots(w.videos.video)),
+        Command("remove", "Remove the Chosen Video…", (), lambda w: w.files.remove(w.videos.video)),
+        Command("check", "Check and Repair the Library", (), lambda w: w.files.check()),
         None,
         Command("quit", "Quit", ("Ctrl+Q",), lambda w: w.close(), needs_library=False),
     ],
@@ -83,6 +96,10 @@ COMMANDS = [command for commands in MENUS.values() for command in commands if co
 
 def install_commands(window: "Window") -> dict[str, QAction]:
     actions = {command.name: _action(command, window) for command in COMMANDS}
+    cuttings = QActionGroup(window)
+    for name in CUTTINGS:
+        cuttings.addAction(actions[name])
+    actions["usual_cuts"].setChecked(True)
     for title, commands in MENUS.items():
         menu = QMenu(title, window)
         window.menuBar().addMenu(menu)

@@ -52,7 +52,10 @@ class Controls(QObject):
         return control
 
     def _change(self, field: str, value: Any) -> None:
-        self._session.set_settings(replace(self._session.settings, **{field: value}))
+        changes = {field: value}
+        if field == "stream":
+            changes["weights"] = {}  # they were shares of other streams
+        self._session.set_settings(replace(self._session.settings, **changes))
 
     def _show_settings(self) -> None:
         settings = self._session.settings

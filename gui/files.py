@@ -1,21 +1,29 @@
-"""Choosing libraries and footage, by dialog or by drop."""
+"""Choosing libraries and changing what is in them, by dialog or by drop."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from shotseek.engine.exchange.shot_lists import read_shot_list
+from shotseek.engine.indexing.checking import check_library
 from shotseek.engine.indexing.discovery import SUFFIXES
-from shotseek.engine.library.library import is_library
+from shotseek.engine.indexing.indexer import import_cuts
+from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.library.library import StoredLibrary, is_library
+from shotseek.engine.library.records import Video
+from shotseek.engine.library.writer import remove_videos
+from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
 from shotseek.gui.session import Session
 
 
 class FileActions(QObject):
-    def __init__(self, window: QWidget, session: Session, whole_files: Callable[[], bool]) -> None:
+    def __init__(self, window: QWidget, session: Session, cutting: Callable[[], tuple[bool, float | None]]) -> None:
         super().__init__(window)
-        self._window, self._session, self._whole_files = window, session, whole_files
+        self._window, self._session, self._cutting = window, session, cutting
         self._dropped: list[Path] = []  # waiting for a library to go into
         self._last_folder = Path.home()
         session.opened.connect(self._add_dropped)
@@ -56,6 +64,46 @@ class FileActions(QObject):
     def add_folder(self) -> None:
         self._ask_for_folder("Add a Folder of Footage", self._add)
 
+    def import_shots(self, video: Video | None) -> None:
+        """`video` is the one that the list is for, if the list does not say."""
+
+        def work(path: Path, library: StoredLibrary, progress: Progress, report: IndexReport) -> None:
+            cuts = read_shot_list(path, library.catalogue(), str(video.path) if video else None)
+            import_cuts(library, cuts, progress, report)
+
+        dialog = self._dialog(
+            "Import Shot Boundaries", lambda paths: self._session.change_library(partial(work, paths[0]))
+        )
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setNameFilters(["Shot lists (*.csv *.tsv *.txt *.edl *.otio)", "All files (*)"])
+        dialog.open()
+
+    def remove(self, video: Video | None) -> None:
+        if video is None:
+            self._session.failed.emit("Choose the video to remove in the list on the left.")
+            return
+
+        def work(library: StoredLibrary, _: Progress, report: IndexReport) -> None:
+            remove_videos(library, [video.id])
+            report.outcome = f"Removed {video.path.name}."
+
+        marks = sum(span.video_id == video.id for span in self._session.marks)
+        question = QMessageBox(self._window, textFormat=Qt.TextFormat.PlainText)
+        question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        loss = f" Its {counted(marks, 'mark')} will be lost." if marks else ""
+        question.setText(f"Remove {video.path.name} from the library?{loss} The file itself is not touched.")
+        question.addButton(QMessageBox.StandardButton.Cancel)
+        agree = question.addButton("Remove", QMessageBox.ButtonRole.DestructiveRole)
+        agree.clicked.connect(lambda: self._session.change_library(work))
+        question.open()
+
+    def check(self) -> None:
+        def work(library: StoredLibrary, progress: Progress, report: IndexReport) -> None:
+            found = check_library(library, progress)
+            report.outcome, report.notes = found.summary(), found.mended + found.remaining
+
+        self._session.change_library(work)
+
     def drop(self, paths: list[Path]) -> None:
         """A library is opened. Footage is added, to a new library if none is open."""
         if is_library(paths[0]):
@@ -67,7 +115,8 @@ class FileActions(QObject):
             self._ask_for_new_library()
 
     def _add(self, paths: list[Path]) -> None:
-        self._session.add_footage(paths, whole_files=self._whole_files())
+        whole_files, sensitivity = self._cutting()
+        self._session.add_footage(paths, whole_files=whole_files, sensitivity=sensitivity)
 
     def _add_dropped(self) -> None:
         paths, self._dropped = self._dropped, []

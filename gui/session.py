@@ -111,15 +111,21 @@ class Session(QObject):
         self.ranking_changed.emit()
         self.rank()
 
-    def add_footage(self, paths: list[Path], *, whole_files: bool) -> None:
+    def add_footage(self, paths: list[Path], *, whole_files: bool, sensitivity: float | None = None) -> None:
+        def add(library: StoredLibrary, progress: Progress, report: IndexReport) -> None:
+            index_footage(
+                library, paths, whole_files=whole_files, sensitivity=sensitivity, progress=progress, report=report
+            )
+
+        self.change_library(add)
+
+    def change_library(self, work: Callable[[StoredLibrary, Progress, IndexReport], object]) -> None:
+        """Changes wait their turn, since a library has one writer. The work fills in the report."""
         if library := self.library:
             report = IndexReport()
             self._reports.append(report)
             self.indexing.submit(
-                lambda progress: index_footage(
-                    library, paths, whole_files=whole_files, progress=progress, report=report
-                ),
-                lambda _: self._report(report, finished=True),
+                lambda progress: work(library, progress, report), lambda _: self._report(report, finished=True)
             )
 
     def _report(self, report: IndexReport, *, finished: bool) -> None:
@@ -147,6 +153,10 @@ class Session(QObject):
                 self.strips.use(partial(read_strip, library))
                 self.stills.use(partial(read_still, library))
                 self.undo_stack.clear()
+                self.ranking.cancel()
+                self.marks = {span: mark for span, mark in self.marks.items() if catalogue.holds(span)}
+                self._set_ranked(None, _NO_PLACES)
+                self.marks_changed.emit()
                 self._reload_marks()
             self.catalogue_changed.emit()
         if not self.indexing.busy and not (self.ranked and self.ranked.catalogue is catalogue):
@@ -185,8 +195,8 @@ class Session(QObject):
             def adopt(marks: dict[Span, bool]) -> None:
                 if self.marks is not shown:
                     self._reload_marks()
-                elif marks != shown:
-                    self._set_marks(marks)
+                elif marks != shown and self.catalogue:
+                    self._set_marks({span: mark for span, mark in marks.items() if self.catalogue.holds(span)})
 
             self.saving.submit(lambda _: stored.load_marks(library), adopt)
 

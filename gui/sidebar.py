@@ -54,6 +54,11 @@ class VideoList(QTableView):
         session.opened.connect(self._forget)
         session.catalogue_changed.connect(self._refresh)
 
+    @property
+    def video(self) -> Video | None:
+        catalogue = self._session.catalogue
+        return catalogue.videos.get(self._chosen) if catalogue and self._chosen else None
+
     def _forget(self) -> None:
         self._chosen = None
 

@@ -12,6 +12,7 @@ from shotseek.gui.playback.screen import Screen, ScrubBar
 from shotseek.gui.playback.transport import Transport
 from shotseek.gui.session import Session
 from shotseek.gui.shots.model import time_range
+from shotseek.gui.why.heat import can_glow
 from shotseek.gui.why.panel import WhyPanel
 
 
@@ -34,7 +35,7 @@ class Viewer(QWidget):
         actions["where"].toggled.connect(where.setChecked)
         actions["where"].toggled.connect(self.picture.overlay.set_shown)
         actions["where"].setChecked(True)
-        session.ranking_changed.connect(lambda: where.setVisible(bool(session.ranked and session.ranked.choices)))
+        session.ranking_changed.connect(lambda: where.setVisible(can_glow(session.ranked)))
         header = QHBoxLayout()
         header.addWidget(self._title, 1)
         header.addWidget(where)

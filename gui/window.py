@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.phrases import counted
 from shotseek.engine.ranking.alignment import Moment
-from shotseek.gui.commands import COMMANDS, install_commands
+from shotseek.gui.commands import COMMANDS, CUTTINGS, install_commands
 from shotseek.gui.files import FileActions, local_paths
 from shotseek.gui.labels import ElidedLabel
 from shotseek.gui.options import SearchOptions
@@ -41,13 +41,14 @@ class Window(QMainWindow):
     commands: dict[str, QAction]
     files: FileActions
     browser: Browser
+    videos: VideoList
 
     def __init__(self) -> None:
         super().__init__()
         self.session = session = Session(self)
         self.player = player = Player(self)
         self.commands = install_commands(self)
-        self.files = FileActions(self, session, self.commands["whole_files"].isChecked)
+        self.files = FileActions(self, session, self._cutting)
         self.videos = VideoList(session)
         self.browser = Browser(session, player)
         self.tray = ExampleTray(session, player)
@@ -65,6 +66,8 @@ class Window(QMainWindow):
         self._lay_out()
         self._fill_toolbar()
 
+        self.videos.addActions([self.commands[name] for name in ("import_shots", "remove")])
+        self.videos.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.videos.chosen.connect(self.browser.show_video)
         self.tray.chosen.connect(self.browser.reveal)
         self.viewer.why.gallery.chosen.connect(self._show_moment)
@@ -102,7 +105,9 @@ class Window(QMainWindow):
         add = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         add.setText("Add Footage…")
         add.setMenu(QMenu(add))
-        add.menu().addActions([self.commands[name] for name in ("add_files", "add_folder", "whole_files")])
+        add.menu().addActions([self.commands[name] for name in ("add_files", "add_folder")])
+        add.menu().addSeparator()
+        add.menu().addActions([self.commands[name] for name in CUTTINGS])
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         rank = QToolButton()
@@ -112,6 +117,9 @@ class Window(QMainWindow):
             self._toolbar.addWidget(widget)
         self._toolbar.toggleViewAction().setVisible(False)
         self.addToolBar(self._toolbar)
+
+    def _cutting(self) -> tuple[bool, float | None]:
+        return next(choice[1:] for name, choice in CUTTINGS.items() if self.commands[name].isChecked())
 
     def mark(self, positive: bool | None) -> None:
         """Mark the shot in the player. None unmarks it."""

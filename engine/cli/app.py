@@ -9,12 +9,20 @@ from difflib import get_close_matches
 from importlib.metadata import version
 from pathlib import Path
 
-from shotseek.engine.cli import demo, index, search, shots
+from shotseek.engine.cli import check, demo, importing, index, remove, search, shots
 from shotseek.engine.cli.terminal import REFUSED, say
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.library import StoredLibrary
 
-COMMANDS = {"demo": demo, "index": index, "shots": shots, "search": search}
+COMMANDS = {
+    "demo": demo,
+    "index": index,
+    "shots": shots,
+    "search": search,
+    "import": importing,
+    "remove": remove,
+    "check": check,
+}
 _INTERRUPTED = 130
 
 

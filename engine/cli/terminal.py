@@ -10,6 +10,7 @@ from rich import progress as bars
 from rich.console import Console
 from rich.table import Column
 
+from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.records import Shot
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import clock
@@ -23,6 +24,13 @@ _VISIBLE = {code: f"\\x{code:02x}" for code in [*range(10), *range(11, 32), *ran
 
 def say(message: str) -> None:
     print(message.translate(_VISIBLE), file=sys.stderr)
+
+
+def say_report(report: IndexReport) -> int:
+    """Returns the exit status."""
+    for line in [*report.problems(), report.summary()]:
+        say(line)
+    return SOME_SKIPPED if report.skipped else DONE
 
 
 @contextmanager

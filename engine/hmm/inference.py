@@ -1,6 +1,6 @@
 """Likelihoods, posteriors and best paths."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from hmmlearn.base import BaseHMM
@@ -67,3 +67,11 @@ def best_path(model: MixtureHMM, posterior: Posterior) -> np.ndarray:
     decoder = _GivenEmissions(n_components=model.states)
     decoder.startprob_, decoder.transmat_ = model.start, model.transitions
     return decoder.predict(np.ascontiguousarray(posterior.log_emissions.T), np.diff(posterior.bounds))
+
+
+def posterior_path(model: MixtureHMM, posterior: Posterior) -> np.ndarray:
+    """(steps,): of the paths that the model allows, the one that is in the right state most often."""
+    allowed = model.transitions > 0
+    flat = allowed / allowed.sum(axis=1, keepdims=True)
+    # Scaled up so that the transitions only allow or forbid, and take no other part.
+    return best_path(replace(model, transitions=flat), replace(posterior, log_emissions=1e6 * posterior.states))

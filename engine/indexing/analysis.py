@@ -1,8 +1,11 @@
 """What a worker process does with one video."""
 
-from collections.abc import Callable, Sequence
+import math
+import zlib
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,14 +16,15 @@ from shotseek.engine.features.flow import Movement
 from shotseek.engine.features.local.points import Points, find_points
 from shotseek.engine.features.local.vocabulary import Vocabulary
 from shotseek.engine.features.streams import STREAMS
+from shotseek.engine.indexing.cutting import Cutting
+from shotseek.engine.indexing.segments import Segment, segment_starts
+from shotseek.engine.indexing.tasks import Split
 from shotseek.engine.library import stores
 from shotseek.engine.library.records import Track
-from shotseek.engine.library.stores import Store
 from shotseek.engine.library.vocabularies import PIECE_TYPE, VocabularyRecord
-from shotseek.engine.library.writer import AnalysedVideo
 from shotseek.engine.media.keyframes import choose_keyframes, thumbnail
-from shotseek.engine.media.pieces import Piece, pieces
-from shotseek.engine.media.reader import VideoReader
+from shotseek.engine.media.pieces import NO_END, Piece, Sample, pieces
+from shotseek.engine.media.reader import Frame, VideoReader
 
 Report = Callable[[float], None]
 
@@ -43,48 +47,82 @@ class _Spool(ExitStack):
         return self._open[store]
 
     @property
-    def files(self) -> dict[str, Path]:
-        return {store: self._folder / store for store in self._open}
+    def stores(self) -> list[str]:
+        return list(self._open)
 
 
 def analyse(
-    path: Path, folder: Path, *, report: Report, whole: bool, record: VocabularyRecord, vocabulary: Store
-) -> AnalysedVideo:
-    """Shots, keyframes and every stream, in one pass."""
-    shots: list[tuple[int, int, bool]] = []
-    keyframes: list[tuple[int, bool | None, int, int]] = []
+    path: Path,
+    folder: Path,
+    *,
+    report: Report,
+    cutting: Cutting,
+    record: VocabularyRecord,
+    vocabulary: bytes,
+    local_motion_only: bool,
+    seconds: tuple[int, int | None] | None = None,
+) -> Split | None:
+    """Cuts, keyframes and every stream in one pass, for a short video or a segment of a long one."""
     with _Spool(folder) as spool, VideoReader(path, threads=1) as reader:
-        pictures = spool[stores.KEYFRAMES]
-        shot_start, faces = 0, []
-        for piece in pieces(reader, cuts=() if whole else None):
+        if seconds is None and len(starts := segment_starts(reader.stated_seconds)) > 1:
+            return Split([{"seconds": pair} for pair in pairwise([*starts, None])])
+        first, last = seconds or (0, None)
+        within = int(first / reader.time_base), int(last / reader.time_base) if last else NO_END
+        length = (last or reader.stated_seconds or math.inf) - first
+
+        def on_frame(frame: Frame) -> None:
+            report(min(1.0, max(0.0, (float(frame.end * reader.time_base) - first) / length)))
+
+        cuts, keyframes = [], list[tuple[int, bool | None, int, int]]()
+        first_frame = next_frame = None
+        end = 0
+        for piece in pieces(
+            reader, cuts=cutting.cuts, sensitivity=cutting.sensitivity, within=within, on_frame=on_frame
+        ):
             movement = Movement(piece)
-            for name, stream in STREAMS.items():
-                spool[stores.stream_store(name)].write(stores.feature_bytes(stream.compute(movement)))
             _write_local_motion(spool, movement, record, vocabulary)
-            chosen = choose_keyframes(piece)
-            middle = chosen[len(chosen) // 2]
-            faces.append(has_frontal_face(middle.picture))
-            for sample in chosen:
-                if not keyframes or sample.time > keyframes[-1][0]:
-                    face = faces[-1] if sample is middle else None
-                    keyframes.append((sample.time, face, pictures.tell(), pictures.write(thumbnail(sample.picture))))
+            if not local_motion_only:
+                for name, stream in STREAMS.items():
+                    spool[stores.stream_store(name)].write(stores.feature_bytes(stream.compute(movement)))
+                keyframes += _write_keyframes(spool[stores.KEYFRAMES], piece, keyframes[-1][0] if keyframes else -1)
             if piece.ends_shot:
-                shots.append((shot_start, piece.end, any(faces)))
-                shot_start, faces = piece.end, []
-            report(_share_read(reader, piece))
-        track = Track(reader.time_base, reader.origin, shot_start, reader.geometry.width, reader.geometry.height)
-        return AnalysedVideo(track, shots, keyframes, spool.files, reader.damage)
+                cuts.append(piece.end)
+            first_frame, next_frame, end = (
+                first_frame or _identity(piece.samples[0]),
+                _identity(piece.beyond),
+                piece.end,
+            )
+
+        size = reader.geometry.width, reader.geometry.height
+        track = Track(reader.time_base, reader.origin, end, *size, reader.rate, reader.timecode)
+        damage = (None if next_frame else reader.shortfall(end)) or reader.damage
+        Segment(
+            track, cuts if next_frame else cuts[:-1], keyframes, spool.stores, damage, first_frame, next_frame
+        ).save(folder)
+    return None
 
 
-def encode_again(
-    path: Path, folder: Path, *, report: Report, cuts: Sequence[int], record: VocabularyRecord, vocabulary: Store
-) -> dict[str, Path]:
-    """Local motion alone, with a new vocabulary and the cuts that the video already has."""
-    with _Spool(folder) as spool, VideoReader(path, threads=1) as reader:
-        for piece in pieces(reader, cuts=cuts):
-            _write_local_motion(spool, Movement(piece), record, vocabulary)
-            report(_share_read(reader, piece))
-        return spool.files
+def _write_keyframes(pictures: BinaryIO, piece: Piece, after: int) -> list[tuple[int, bool | None, int, int]]:
+    """A face is looked for in the middle one."""
+    chosen = [sample for sample in choose_keyframes(piece) if sample.time > after]
+    return [
+        (
+            sample.time,
+            has_frontal_face(sample.picture) if place == len(chosen) // 2 else None,
+            pictures.tell(),
+            pictures.write(thumbnail(sample.picture)),
+        )
+        for place, sample in enumerate(chosen)
+    ]
+
+
+def _identity(sample: Sample | None) -> str | None:
+    return f"{sample.time} {zlib.crc32(sample.picture.data):08x}" if sample else None
+
+
+def probe(path: Path, folder: Path, *, report: Report) -> None:
+    """Raises unless the file has a frame to show."""
+    VideoReader(path, threads=1).close()
 
 
 def sample_points(path: Path, folder: Path, *, report: Report, least: int, most: int) -> list[Points]:
@@ -96,16 +134,18 @@ def sample_points(path: Path, folder: Path, *, report: Report, least: int, most:
         count = min(room, max(least, min(most, round(room * _SAMPLED_SHARE))))
         for window in range(count):
             start = max(0.0, (window + 0.5) * seconds / count - _WINDOW_SECONDS / 2) if room > 1 else 0.0
-            within = round(start / reader.time_base), round((start + 1.2 * _WINDOW_SECONDS) / reader.time_base) + 1
-            longest = sorted(pieces(reader, within=within), key=lambda piece: -len(piece.samples))[:1]
-            sample += [find_points(Movement(piece), _SAMPLE_POINTS).compact() for piece in longest]
+            stop = start + (_WINDOW_SECONDS if room > 1 else 2 * _WINDOW_SECONDS)
+            within = round(start / reader.time_base), round(stop / reader.time_base) + 1
+            # A cut inside a window spoils a few points, which matters less than the time to find it.
+            for piece in pieces(reader, cuts=(), within=within):
+                sample.append(find_points(Movement(piece), _SAMPLE_POINTS).compact())
             report((window + 1) / count)
         if not sample:  # the stated duration was wrong
-            sample.append(find_points(Movement(next(pieces(reader))), _SAMPLE_POINTS).compact())
+            sample.append(find_points(Movement(next(pieces(reader, cuts=()))), _SAMPLE_POINTS).compact())
     return sample
 
 
-def _write_local_motion(spool: _Spool, movement: Movement, record: VocabularyRecord, vocabulary: Store) -> None:
+def _write_local_motion(spool: _Spool, movement: Movement, record: VocabularyRecord, vocabulary: bytes) -> None:
     encoded = _loaded(vocabulary).encode(movement)
     spool[record.store("pieces")].write(np.array((movement.piece.start, movement.piece.end), PIECE_TYPE).tobytes())
     spool[record.store("vectors")].write(encoded.vector.tobytes())
@@ -114,9 +154,5 @@ def _write_local_motion(spool: _Spool, movement: Movement, record: VocabularyRec
 
 
 @lru_cache(maxsize=1)
-def _loaded(store: Store) -> Vocabulary:
-    return Vocabulary.from_bytes(store.mapped().tobytes())
-
-
-def _share_read(reader: VideoReader, piece: Piece) -> float:
-    return min(1.0, float(piece.end * reader.time_base) / (reader.stated_seconds or float("inf")))
+def _loaded(data: bytes) -> Vocabulary:
+    return Vocabulary.from_bytes(data)

@@ -13,6 +13,10 @@ _STILLS = "avif bmp jpeg jpg png tif tiff webp"
 SUFFIXES = frozenset(f".{suffix}" for suffix in f"{_VIDEOS} {_STILLS}".split())
 
 
+def is_still(path: Path) -> bool:
+    return path.suffix[1:].lower() in _STILLS.split()
+
+
 def existing(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
     """Absolute paths, or an error that names the first one missing."""
     roots = [Path(os.path.abspath(Path(path).expanduser())) for path in paths]  # noqa: PTH100 (keeps links)

@@ -1,20 +1,22 @@
-"""Adding files and folders to a library."""
+"""Adding files and folders to a library, and cutting its videos again."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from shotseek.engine.errors import ShotseekError, UnreadableVideoError
-from shotseek.engine.indexing.analysis import analyse
+from shotseek.engine.errors import UnreadableVideoError
+from shotseek.engine.indexing.carrying import MarkCarrier
+from shotseek.engine.indexing.cutting import Cutting
+from shotseek.engine.indexing.decoding import decode
 from shotseek.engine.indexing.discovery import existing, find_footage
-from shotseek.engine.indexing.planning import Job, plan
+from shotseek.engine.indexing.planning import Job, is_in_place, plan
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.vocabulary import ready_vocabulary
-from shotseek.engine.indexing.workers import Task, Workers
+from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.records import Video
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.media.container import cause_of
-from shotseek.engine.parallel import core_count
 from shotseek.engine.progress import Progress
 
 
@@ -23,7 +25,9 @@ def index_footage(
     paths: Iterable[str | os.PathLike[str]],
     *,
     whole_files: bool = False,
+    sensitivity: float | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     progress: Progress | None = None,
     report: IndexReport | None = None,
 ) -> IndexReport:
@@ -32,40 +36,54 @@ def index_footage(
     `report` is filled in as the work goes, for a caller that wants it even after a cancel.
     """
     progress, report = progress or Progress(), report or IndexReport()
-    if workers is not None and workers < 1:
-        raise ShotseekError("There must be at least one worker.")
+    asked = Cutting.asked_for(whole_files, sensitivity)
     roots = existing(paths)
     files, errors = find_footage(roots, progress)
     report.skipped |= {Path(error.filename): cause_of(error) for error in errors}
-    try:
-        with LibraryWriter(library) as writer, Workers(workers or core_count(), writer.scratch) as pool:
-            jobs = plan(library.catalogue(), writer, files, report, progress)
-            known = {video.path for video in library.catalogue().videos.values()}.difference(files)
-            folders = set(roots)
-            report.missing = sorted(path for path in known if folders.intersection(path.parents) and not path.exists())
-            _decode(jobs, pool, writer, whole_files, report, progress)
-    except OSError as error:
-        raise ShotseekError(f"Cannot write to the library {library.folder}: {cause_of(error)}.") from error
+    with LibraryWriter(library) as writer, Workers(writer.scratch, count=workers, scheduler=scheduler) as pool:
+        jobs = plan(writer, files, asked, report, progress)
+        known = {video.path for video in library.catalogue().videos.values()}.difference(files)
+        folders = set(roots)
+        report.missing = sorted(path for path in known if folders.intersection(path.parents) and not path.exists())
+        run_jobs(writer, pool, jobs, report, progress)
     return report
 
 
-def _decode(
-    jobs: list[Job], pool: Workers, writer: LibraryWriter, whole: bool, report: IndexReport, progress: Progress
-) -> None:
+def import_cuts(
+    library: StoredLibrary, cuts: Mapping[Video, list[int]], progress: Progress, report: IndexReport | None = None
+) -> IndexReport:
+    """Give videos these boundaries, in ticks. They are decoded again, as features follow the shots. Marks stay."""
+    report, jobs = report or IndexReport(), []
+    with LibraryWriter(library) as writer, Workers(writer.scratch) as pool:
+        for video, boundaries in cuts.items():
+            cutting = Cutting.imported(boundaries)
+            if video.cutting == cutting.label:
+                report.unchanged.append(video.path)
+            elif is_in_place(video):
+                jobs.append(Job(video.source.as_now(), video, cutting))
+            else:
+                report.skipped[video.path] = "it is missing, or has changed since it was indexed"
+        run_jobs(writer, pool, jobs, report, progress)
+    return report
+
+
+def run_jobs(writer: LibraryWriter, pool: Workers, jobs: list[Job], report: IndexReport, progress: Progress) -> None:
     record = ready_vocabulary(writer, pool, jobs, report, progress)
     if record is None:
         return
-    vocabulary = writer.library.catalogue().stores[record.store("vocabulary")]
-    options = {"whole": whole, "record": record, "vocabulary": vocabulary}
+    catalogue = writer.library.catalogue()
     readable = [job for job in jobs if job.source.path not in report.skipped]
-    tasks = {Task(job.source.path, job.source.size, analyse, options): job for job in readable}
-    for task, outcome in pool.run(list(tasks), "Indexing", progress):
-        job = tasks[task]
+    for job, outcome in decode(pool, catalogue, record, readable, progress):
+        path, old = job.source.path, job.replacing
         if isinstance(outcome, UnreadableVideoError):
-            report.skipped[task.path] = str(outcome)
+            report.skipped[path] = str(outcome)
             continue
-        writer.add(job.source, outcome, replacing=job.replacing)
-        report.added.append(task.path)
+        changed = old and old.source.fingerprint != job.source.fingerprint
+        carrier = MarkCarrier(catalogue, old, outcome) if old and changed else None
+        writer.add(job.source, outcome, replacing=old, cutting=job.cutting.label, carry=carrier)
+        report.added.append(path)
         report.shots += len(outcome.shots)
         if outcome.damage:
-            report.damaged[task.path] = outcome.damage
+            report.damaged[path] = outcome.damage
+        if carrier and (note := carrier.note()):
+            report.notes.append(note)

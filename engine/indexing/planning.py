@@ -1,10 +1,12 @@
 """Which files are new, changed, moved or already indexed."""
 
+import stat
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.records import SourceFile, Video
@@ -18,12 +20,14 @@ from shotseek.engine.progress import Progress
 class Job:
     source: SourceFile
     replacing: Video | None
+    cutting: Cutting
 
 
 def plan(
-    catalogue: Catalogue, writer: LibraryWriter, files: list[Path], report: IndexReport, progress: Progress
+    writer: LibraryWriter, files: list[Path], asked: Cutting | None, report: IndexReport, progress: Progress
 ) -> list[Job]:
     """Settle the files that need no decoding, and return the rest. Content counts before a name does."""
+    catalogue = writer.library.catalogue()
     by_path = {video.path: video for video in catalogue.videos.values()}
     by_content = defaultdict(list)
     for video in catalogue.videos.values():
@@ -40,7 +44,6 @@ def plan(
     moves = _moves(sources, by_path, by_content)
     by_path = {path: video for path, video in by_path.items() if video not in moves}
     by_path |= {source.path: video for video, source in moves.items()}
-    needed = current_stores() + (catalogue.vocabulary.video_stores if catalogue.vocabulary else [])
     jobs, relinks = [], {}
     for source in sources:
         known = by_path.get(source.path)
@@ -50,22 +53,26 @@ def plan(
         same = known is not None and known.source.fingerprint == source.fingerprint
         if known and same and known.source != source:
             relinks[known] = source
-        if known and same and all(catalogue.has(known.id, store) for store in needed):
+        if not known or not same or (asked and asked.overrules(known)):
+            jobs.append(Job(source, known, asked or Cutting.found()))
+        elif is_complete(catalogue, known):
             (report.relinked if known in moves else report.unchanged).append(source.path)
         else:
-            jobs.append(Job(source, known))
+            jobs.append(Job(source, known, Cutting.kept(catalogue, known)))
     if relinks:
         writer.relink(relinks)
     return jobs
 
 
+def is_complete(catalogue: Catalogue, video: Video) -> bool:
+    needed = current_stores() + (catalogue.vocabulary.video_stores if catalogue.vocabulary else [])
+    return all(catalogue.has(video.id, store) for store in needed)
+
+
 def _identify(path: Path, known: Video | None) -> SourceFile:
-    status = path.stat()
-    if not path.is_file():
+    if not stat.S_ISREG(path.stat().st_mode):
         raise OSError("it is not an ordinary file")
-    if known and (known.source.size, known.source.modified) == (status.st_size, status.st_mtime_ns):
-        return known.source
-    return SourceFile.of(path)
+    return known.source.as_now() if known else SourceFile.of(path)
 
 
 def _moves(

@@ -18,6 +18,7 @@ class IndexReport:
     missing: list[Path] = field(default_factory=list)  # indexed before from these folders, and now gone
     notes: list[str] = field(default_factory=list)
     shots: int = 0
+    outcome: str = ""  # of a change that is not indexing
     relearned: bool = False  # whether the older videos were encoded again, with a new vocabulary
 
     def summary(self) -> str:
@@ -29,7 +30,7 @@ class IndexReport:
             f"{counted(len(self.missing), 'file')} missing.": self.missing,
             "Learned the vocabulary of motion again, for the larger library.": self.relearned,
         }
-        return " ".join(sentence for sentence, files in counts.items() if files) or "Found no footage."
+        return " ".join(sentence for sentence, files in counts.items() if files) or self.outcome or "Found no footage."
 
     def problems(self) -> list[str]:
         return [

@@ -6,18 +6,24 @@ from pathlib import Path
 import numpy as np
 
 from shotseek.engine.errors import UnreadableVideoError
-from shotseek.engine.indexing.analysis import encode_again, sample_points
+from shotseek.engine.indexing.analysis import probe, sample_points
+from shotseek.engine.indexing.cutting import Cutting
+from shotseek.engine.indexing.decoding import decode, task_key
+from shotseek.engine.indexing.discovery import is_still
 from shotseek.engine.indexing.planning import Job, is_in_place
 from shotseek.engine.indexing.report import IndexReport
-from shotseek.engine.indexing.workers import Task, Workers
-from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.indexing.tasks import Task
+from shotseek.engine.indexing.workers import Workers
+from shotseek.engine.library.marks import load_marks
 from shotseek.engine.library.records import SourceFile, Video
 from shotseek.engine.library.vocabularies import VocabularyRecord
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.progress import Progress
 
 MOST_PIECES = 320  # in a sample
-_LEAST_PIECES = 48  # are taken if the footage holds them
+_PROBED = 64  # of the largest new files, before their size is believed
+_MOST_LEFT_BEHIND = 0.1  # of the library
+_LEAST_PIECES = 12  # are taken if the footage holds them
 # Learning again means decoding the old videos again. Doing so only at such growth keeps that a small part of the work.
 _GROWTH_FROM_FULL_SAMPLE, _GROWTH_FROM_SMALL_SAMPLE = 8, 3
 
@@ -29,36 +35,72 @@ def ready_vocabulary(
     catalogue = writer.library.catalogue()
     replaced = {job.replacing.id for job in jobs if job.replacing}
     staying = [video for video in catalogue.videos.values() if video.id not in replaced]
-    sources = [video.source for video in staying] + [job.source for job in jobs]
     active = catalogue.vocabulary
     record = next((each for each in catalogue.vocabularies if each.readable and not each.active), None)
-    if active and not record and not _outgrown(active, sources):
-        return active
 
-    if absent := [video for video in staying if not is_in_place(video)]:
-        if active:
-            report.notes.append(f"Learning from the larger library waits until {absent[0].path} is back.")
+    def sources() -> list[SourceFile]:
+        return [video.source for video in staying] + [
+            job.source for job in jobs if job.source.path not in report.skipped
+        ]
+
+    def must_wait(left_behind: list[Video]) -> bool:
+        """A video that cannot be encoded again ranks last until it can, so there may be only a few, with no marks."""
+        marked = {span.video_id for span in load_marks(writer.library)}
+        few = len(left_behind) <= _MOST_LEFT_BEHIND * len(sources()) and all(v.id not in marked for v in left_behind)
+        if active and not few:
+            report.notes.append(
+                f"Learning from the larger library waits until {left_behind[0].path} is back or removed."
+            )
+        return bool(active) and not few
+
+    if active and not record:
+        if _outgrown(active, sources()):
+            report.skipped |= _unreadable(pool, [job.source for job in jobs], progress)
+        if not _outgrown(active, sources()):
             return active
-        staying = [video for video in staying if video not in absent]
-    if record is None or _outgrown(record, sources):
-        record, unreadable = _learn(writer, pool, sources, progress)
+    absent = [video for video in staying if not is_in_place(video)]
+    if must_wait(absent):
+        return active
+    if record is None or _outgrown(record, sources()):
+        record, unreadable = _learn(writer, pool, sources(), progress)
         report.skipped |= {
             job.source.path: unreadable[job.source.path] for job in jobs if job.source.path in unreadable
         }
     if record is None:
         return active
-    failed = _encode_again(writer, pool, record, staying, progress)
-    if failed and active:
-        report.notes.append(f"Learning from the larger library waits until {failed[0].path} can be read.")
+    left_behind = absent + _encode_again(
+        writer, pool, record, sorted(set(staying) - set(absent), key=lambda video: video.id), progress
+    )
+    if must_wait(left_behind):
         return active
     writer.activate(record)
     report.relearned = bool(staying)
+    report.notes += [
+        f"{video.path} could not be read, and ranks last until it is indexed again." for video in left_behind
+    ]
     return record
+
+
+def _size(sources: list[SourceFile]) -> tuple[int, int]:
+    """Files and bytes of footage that moves. Stills say nothing about motion."""
+    sizes = [source.size for source in sources if not is_still(source.path)]
+    return len(sizes), sum(sizes)
 
 
 def _outgrown(record: VocabularyRecord, sources: list[SourceFile]) -> bool:
     growth = _GROWTH_FROM_FULL_SAMPLE if record.pieces > MOST_PIECES / 2 else _GROWTH_FROM_SMALL_SAMPLE
-    return len(sources) >= growth * record.files or sum(source.size for source in sources) >= growth * record.bytes
+    files, size = _size(sources)
+    if not files:
+        return record.pieces < min(MOST_PIECES / 2, len(sources) / growth)
+    return files >= growth * record.files or size >= growth * record.bytes
+
+
+def _unreadable(pool: Workers, sources: list[SourceFile], progress: Progress) -> dict[Path, str]:
+    largest = sorted(sources, key=lambda source: -source.size)[:_PROBED]
+    tasks = [Task(source.path, 1, probe, {}, task_key(source, "probe")) for source in largest]
+    return {
+        task.path: str(found) for task, found in pool.run(tasks, "Checking", progress) if not isinstance(found, list)
+    }
 
 
 def _learn(
@@ -69,9 +111,10 @@ def _learn(
 
     # In order of content: as good as a seeded draw, and the same whatever the files are called.
     ordered = sorted(sources, key=lambda source: source.fingerprint)
+    kinds = [[source for source in ordered if is_still(source.path) == still] for still in (False, True)]
     unreadable: dict[Path, str] = {}
-    for first in range(0, len(ordered), MOST_PIECES):  # goes round again only if none could be read
-        chosen = ordered[first : first + MOST_PIECES]
+    # This goes round again only if none could be read.
+    for chosen in (kind[first : first + MOST_PIECES] for kind in kinds for first in range(0, len(kind), MOST_PIECES)):
         shares = np.sqrt([source.size + 1 for source in chosen])
         shares /= shares.sum()
         tasks = [
@@ -80,14 +123,15 @@ def _learn(
                 share,
                 sample_points,
                 {"least": math.ceil(_LEAST_PIECES * share), "most": max(1, int(MOST_PIECES * share))},
+                task_key(source, "sample"),
             )
             for source, share in zip(chosen, shares.tolist(), strict=True)
         ]
         outcomes = dict(pool.run(tasks, "Sampling", progress))
-        sample = [points for task in tasks if isinstance(found := outcomes[task], list) for points in found]
+        sample = [points for task in tasks if isinstance(found := outcomes[task], list) for points in found[0]]
         unreadable |= {task.path: str(found) for task, found in outcomes.items() if not isinstance(found, list)}
         if sample:
-            size = len(sources), sum(source.size for source in sources), len(sample)
+            size = *_size([source for source in sources if source.path not in unreadable]), len(sample)
             return writer.add_vocabulary(learn_vocabulary(sample, progress).to_bytes(), *size), unreadable
     return None, unreadable
 
@@ -97,21 +141,15 @@ def _encode_again(
 ) -> list[Video]:
     """Goes on from where an earlier run stopped. Returns the videos that could not be read."""
     catalogue = writer.library.catalogue()
-    options = {"record": record, "vocabulary": catalogue.stores[record.store("vocabulary")]}
-    tasks = {
-        Task(video.path, video.source.size, encode_again, {"cuts": _cuts(catalogue, video), **options}): video
+    jobs = {
+        Job(video.source.as_now(), video, Cutting.kept(catalogue, video)): video
         for video in videos
-        if not catalogue.has(video.id, record.store("pieces"))
+        if not all(catalogue.has(video.id, store) for store in record.video_stores)
     }
     failed = []
-    for task, outcome in pool.run(list(tasks), "Updating", progress):
+    for job, outcome in decode(pool, catalogue, record, list(jobs), progress, local_motion_only=True):
         if isinstance(outcome, UnreadableVideoError):
-            failed.append(tasks[task])
+            failed.append(jobs[job])
         else:
-            writer.extend(tasks[task], outcome)
+            writer.extend(jobs[job], outcome.files)
     return failed
-
-
-def _cuts(catalogue: Catalogue, video: Video) -> list[int]:
-    rows = catalogue.rows_of(video.id)
-    return catalogue.shots["start"][rows.start + 1 : rows.stop].tolist()

@@ -1,142 +1,116 @@
-"""Worker processes that analyse files. Each is its own pool, so a crash costs only the file in hand."""
+"""Handing tasks to workers, and gathering what comes back."""
 
-import os
 import shutil
-import signal
-import threading
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import count, islice
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 
-import av
-import cv2
-from loky import BrokenProcessPool, ProcessPoolExecutor
-
-from shotseek.engine.errors import CancelledError, UnreadableVideoError
+from shotseek.engine.errors import ShotseekError, UnreadableVideoError
+from shotseek.engine.indexing.cluster import Cluster
+from shotseek.engine.indexing.processes import Processes
+from shotseek.engine.indexing.tasks import DONE, PROGRESS, Split, Task, seal
+from shotseek.engine.parallel import core_count
 from shotseek.engine.progress import Progress
-
-Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.1
 _IN_ORDER_SECONDS = 3.0  # how long finished files wait for an earlier one, so that ids mostly follow paths
-_AHEAD = 8  # tasks in hand for each worker
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+_AHEAD = 8  # files in hand for each worker
 
 
-@dataclass(frozen=True, eq=False)
-class Task(Generic[Result]):
-    """A worker calls `work(path, spool, report=..., **options)`. The spool is a folder of the task's own."""
+@dataclass(eq=False)
+class _InHand:
+    """A task, as its one part or the parts that it was split into."""
 
-    path: Path
-    weight: float  # its part in the progress bar
-    work: Callable[..., Result]
-    options: dict[str, Any]
-
-
-@dataclass(frozen=True, eq=False)
-class _Running:
     task: Task
-    spool: Path
-    future: Future
+    spools: list[Path] = field(default_factory=list)
+    futures: list[Future] = field(default_factory=list)
+
+    @property
+    def done(self) -> bool:
+        return all(future.done() for future in self.futures)
 
     def weight_done(self) -> float:
-        if self.future.done():
-            return self.task.weight
-        with suppress(OSError, ValueError):
-            return self.task.weight * float((self.spool / "progress").read_text())
-        return 0.0
+        shares = (
+            1 if future.done() else _share(spool) for spool, future in zip(self.spools, self.futures, strict=True)
+        )
+        return self.task.weight * sum(shares) / len(self.spools)
+
+
+def _share(spool: Path) -> float:
+    with suppress(OSError, ValueError):
+        return float((spool / PROGRESS).read_text())
+    return 0.0
 
 
 class Workers:
     """Leaving the `with` block stops whatever is still running."""
 
-    def __init__(self, workers: int, scratch: Path) -> None:
-        self._most_in_hand = _AHEAD * workers
-        self._spools = (scratch / str(number) for number in count())
-        self._threads = ThreadPoolExecutor(workers)
-        self._processes: dict[int, ProcessPoolExecutor] = {}  # by the thread that waits on each
-        self._lock = threading.Lock()
-        self._stopped = False
+    def __init__(self, scratch: Path, *, count: int | None = None, scheduler: str | None = None) -> None:
+        if count is not None and count < 1:
+            raise ShotseekError("There must be at least one worker.")
+        self._scratch = scratch
+        self._runner = Cluster(scheduler) if scheduler else Processes(count or core_count())
+        self._threads = ThreadPoolExecutor(self._runner.slots)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._stopped = True
-        for process in list(self._processes.values()):
-            process.shutdown(kill_workers=True)
+        self._runner.stop()
         self._threads.shutdown(cancel_futures=True)
 
     def run(
-        self, tasks: list[Task[Result]], verb: str, progress: Progress
-    ) -> Iterator[tuple[Task[Result], Result | UnreadableVideoError]]:
-        """Each task with its outcome. Its spool lasts until the next is asked for."""
+        self, tasks: list[Task], verb: str, progress: Progress
+    ) -> Iterator[tuple[Task, list | UnreadableVideoError]]:
+        """Each task with its parts' results, or why it failed. Its spools last until the next is asked for."""
         total, finished, finished_weight = sum(task.weight for task in tasks) or 1, 0, 0.0
-        unstarted, in_hand = iter(tasks), list[_Running]()
+        unstarted, in_hand = deque(tasks), list[_InHand]()
         first_since = time.monotonic()
         while finished < len(tasks):
-            for task in islice(unstarted, self._most_in_hand - len(in_hand)):
-                spool = next(self._spools)
-                in_hand.append(_Running(task, spool, self._threads.submit(self._run, task, spool)))
+            while unstarted and len(in_hand) < _AHEAD * self._runner.slots:
+                in_hand.append(_InHand(unstarted.popleft()))
+                self._start(in_hand[-1], [{}])
+            for each in in_hand:
+                if each.done and isinstance(split := each.futures[0].result(), Split):
+                    self._start(each, split.parts)
             share = (finished_weight + sum(each.weight_done() for each in in_hand)) / total
             progress.report(f"{verb} {in_hand[0].task.path.name}, {finished + 1:,} of {len(tasks):,}", share)
+
             eligible = in_hand if time.monotonic() - first_since > _IN_ORDER_SECONDS else in_hand[:1]
-            wait([each.future for each in eligible], _POLL_SECONDS, FIRST_COMPLETED)
-            if ready := next((each for each in eligible if each.future.done()), None):
-                if ready is in_hand[0]:
-                    first_since = time.monotonic()
-                in_hand.remove(ready)
-                finished, finished_weight = finished + 1, finished_weight + ready.task.weight
-                yield ready.task, ready.future.result()
-                shutil.rmtree(ready.spool, ignore_errors=True)
+            ready = next((each for each in eligible if each.done), None)
+            if ready is None:
+                running = [future for each in in_hand for future in each.futures if not future.done()]
+                wait(running, _POLL_SECONDS, FIRST_COMPLETED)
+                continue
+            results = [future.result() for future in ready.futures]
+            if isinstance(results[0], Split):
+                continue
+            if ready is in_hand[0]:
+                first_since = time.monotonic()
+            in_hand.remove(ready)
+            finished, finished_weight = finished + 1, finished_weight + ready.task.weight
+            yield ready.task, next((each for each in results if isinstance(each, UnreadableVideoError)), results)
+            shutil.rmtree(self._scratch / ready.task.key, ignore_errors=True)
 
-    def _run(self, task: Task[Result], spool: Path) -> Result | UnreadableVideoError:
-        thread = threading.get_ident()
-        with self._lock:
-            if self._stopped:
-                raise CancelledError
-            if thread not in self._processes:
-                self._processes[thread] = ProcessPoolExecutor(1, env=_ONE_THREAD, initializer=_prepare_worker)
-            future = self._processes[thread].submit(_work, task, spool)
-        try:
-            return future.result()
-        except BrokenProcessPool:
-            self._processes.pop(thread).shutdown()
-            return UnreadableVideoError("the decoder crashed on it")
+    def _start(self, holder: _InHand, parts: list[dict[str, Any]]) -> None:
+        task = holder.task
+        holder.spools = [
+            self._scratch / task.key / (str(number) if part else "all") for number, part in enumerate(parts)
+        ]
+        holder.futures = [
+            self._threads.submit(self._run, replace(task, options=task.options | part), spool, keep=bool(part))
+            for part, spool in zip(parts, holder.spools, strict=True)
+        ]
 
-
-def _prepare_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then stops us
-    cv2.setNumThreads(1)
-    if hasattr(os, "nice"):
-        os.nice(5)  # the window comes first
-    threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
-
-
-def _end_with(parent: int) -> None:
-    """A worker whose parent was killed must not go on writing."""
-    while os.getppid() == parent:
-        time.sleep(0.2)
-    os._exit(1)
-
-
-def _work(task: Task[Result], spool: Path) -> Result | UnreadableVideoError:
-    spool.mkdir(parents=True)
-
-    def report(share: float) -> None:
-        (spool / "progress").write_text(str(share))
-
-    try:
-        return task.work(task.path, spool, report=report, **task.options)
-    except UnreadableVideoError as error:
-        return error
-    except Exception as error:
-        if isinstance(error, OSError) and not isinstance(error, av.FFmpegError):
-            raise  # from writing the spool, so every other file would fail too
-        return UnreadableVideoError(f"it could not be analysed ({type(error).__name__}: {error})")
+    def _run(self, task: Task, spool: Path, *, keep: bool) -> Any:
+        if (spool / DONE).exists():
+            return spool
+        result = self._runner.run(task, spool)
+        if result is None and keep:
+            seal(spool)
+        return spool if result is None else result

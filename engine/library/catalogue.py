@@ -106,7 +106,8 @@ class Catalogue:
     def extends(self, earlier: "Catalogue") -> bool:
         """Whether videos were only added since, so that what was read of the earlier ones still holds."""
         return all(
-            (now := self.videos.get(video.id)) and now.source.fingerprint == video.source.fingerprint
+            (now := self.videos.get(video.id))
+            and (now.source.fingerprint, now.cutting) == (video.source.fingerprint, video.cutting)
             for video in earlier.videos.values()
         )
 
@@ -157,7 +158,7 @@ class Catalogue:
         own = self.extents(stream_store(stream), spans["video_id"], row_bytes)
         if not own.lengths.all():
             path = self.videos[int(spans["video_id"][own.lengths.argmin()])].path
-            raise ShotseekError(f"{path} has no up-to-date {stream} features. Index it again.")
+            raise ShotseekError(f"{path} has no up-to-date {stream} features. `shotseek check` rebuilds them.")
         steps = self.timeline_steps(spans)
         return StepRanges(own.firsts + steps.firsts, steps.lengths)
 
@@ -171,9 +172,14 @@ class Catalogue:
 def _read_videos(connection: sqlite3.Connection) -> list[Video]:
     rows = connection.execute(
         """SELECT id, path, fingerprint, size, modified, tick_numerator, tick_denominator,
-                  origin, duration, width, height FROM videos ORDER BY path"""
+                  origin, duration, width, height, rate, timecode, cutting FROM videos ORDER BY path"""
     )
     return [
-        Video(row[0], SourceFile(Path(os.fsdecode(row[1])), *row[2:5]), Track(Fraction(*row[5:7]), *row[7:]))
+        Video(
+            row[0],
+            SourceFile(Path(os.fsdecode(row[1])), *row[2:5]),
+            Track(Fraction(*row[5:7]), row[7], row[8], row[9], row[10], Fraction(row[11]), row[12]),
+            row[13],
+        )
         for row in rows
     ]

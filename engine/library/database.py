@@ -1,5 +1,6 @@
 """Connections to a library's SQLite file."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -68,8 +69,12 @@ class Database:
                     self._idle.append(connection)
 
     def _connect(self) -> sqlite3.Connection:
+        address = (self._folder / FILE_NAME).as_uri()
+        if not os.access(self._folder, os.W_OK):
+            # SQLite would want to make its side files there. With none present, nobody is writing.
+            address += "?mode=ro" if (self._folder / f"{FILE_NAME}-wal").exists() else "?mode=ro&immutable=1"
         connection = sqlite3.connect(
-            self._folder / FILE_NAME, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            address, timeout=_BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False
         )
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA synchronous = FULL")

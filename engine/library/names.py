@@ -1,5 +1,6 @@
 """Finding the shot or range that a person means: an id, FILE, FILE@SECONDS or FILE@START-END."""
 
+import os
 import re
 import unicodedata
 from collections import defaultdict
@@ -49,6 +50,13 @@ def find_video(catalogue: Catalogue, name: str) -> Video:
         hint = " A time is written FILE@SECONDS or FILE@START-END." if "@" in name else ""
         raise ShotseekError(f"The library has no video called {name or '(nothing)'}.{hint}")
     return videos[0]
+
+
+def find_videos(catalogue: Catalogue, name: str) -> list[Video]:
+    """The videos under a folder, which need not exist any more, or else the one video of that name."""
+    folder = Path(os.path.abspath(name))  # noqa: PTH100 (keeps links, as indexing does)
+    inside = [video for video in catalogue.videos.values() if name and folder in video.path.parents]
+    return inside or [find_video(catalogue, name)]
 
 
 def _only_shot(catalogue: Catalogue, video: Video, name: str) -> Span:

@@ -22,7 +22,7 @@ class Pieces:
     def __init__(self, catalogue: Catalogue) -> None:
         record = catalogue.vocabulary
         if record is None:
-            raise ShotseekError("This library's motion features are out of date. Index its footage again.")
+            raise ShotseekError("This library's motion features are out of date. `shotseek check` rebuilds them.")
         self.catalogue = catalogue
         self.vocabulary = Vocabulary.from_bytes(catalogue.mapped(record.store("vocabulary")).tobytes())
         self.vectors = catalogue.mapped(record.store("vectors")).view(np.int8).reshape(-1, VECTOR_SIZE)
@@ -65,7 +65,7 @@ class Pieces:
         """The pieces that a span overlaps."""
         if not self.hold(span):
             path = self.catalogue.videos[span.video_id].path
-            raise ShotseekError(f"{path} has no up-to-date motion features. Index it again.")
+            raise ShotseekError(f"{path} has no up-to-date motion features. `shotseek check` rebuilds them.")
         offset = self._offsets[span.video_id]
         first, last = np.searchsorted(self._ends, [offset + span.start, offset + span.end - 1], side="right")
         return np.arange(first, min(last + 1, len(self.rows)))

@@ -1,6 +1,7 @@
 """What a library holds."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -31,6 +32,16 @@ class SourceFile:
                 digest.update(file.read(_FINGERPRINT_BLOCK_BYTES))
         return cls(path, digest.hexdigest(), status.st_size, status.st_mtime_ns)
 
+    def is_untouched(self) -> bool:
+        """By its size and date alone."""
+        with suppress(OSError):
+            status = self.path.stat()
+            return (status.st_size, status.st_mtime_ns) == (self.size, self.modified)
+        return False
+
+    def as_now(self) -> "SourceFile":
+        return self if self.is_untouched() else SourceFile.of(self.path)
+
 
 @dataclass(frozen=True)
 class Track:
@@ -41,6 +52,8 @@ class Track:
     duration: int
     width: int
     height: int
+    rate: Fraction = Fraction(25)  # nominal frames a second, for timecodes only
+    timecode: str | None = None  # of the first frame
 
     def seconds(self, ticks: int) -> float:
         return ticks * self.time_base.numerator / self.time_base.denominator
@@ -54,6 +67,7 @@ class Video:
     id: int
     source: SourceFile
     track: Track
+    cutting: str = ""  # how its shots were arrived at
 
     @property
     def path(self) -> Path:

@@ -21,7 +21,10 @@ MIGRATIONS = {
             origin INTEGER NOT NULL,  -- the first displayed frame's timestamp in the file
             duration INTEGER NOT NULL,
             width INTEGER NOT NULL,
-            height INTEGER NOT NULL
+            height INTEGER NOT NULL,
+            rate TEXT NOT NULL,  -- a fraction
+            timecode TEXT,
+            cutting TEXT NOT NULL  -- how its shots were arrived at
         );
         CREATE TABLE shots (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -45,6 +48,7 @@ MIGRATIONS = {
             store TEXT NOT NULL REFERENCES stores ON DELETE CASCADE,
             offset INTEGER NOT NULL,
             size INTEGER NOT NULL,
+            checksum INTEGER NOT NULL,  -- CRC-32
             PRIMARY KEY (video_id, store)
         ) WITHOUT ROWID;
         CREATE TABLE vocabularies (

@@ -18,8 +18,7 @@ def load(folder: Path, revision: int) -> np.ndarray | None:
 def save(folder: Path, revision: int, shots: np.ndarray) -> None:
     path = _path(folder, revision)
     with suppress(OSError):
-        for old in set(folder.glob("shots-*.npy")) - {path}:
-            old.unlink()
+        discard(folder, but=path)
         if len(shots) >= LEAST_SHOTS and not path.exists():
             unfinished = folder / "shots-unfinished.npy"
             with unfinished.open("wb") as file:
@@ -27,6 +26,11 @@ def save(folder: Path, revision: int, shots: np.ndarray) -> None:
                 file.flush()
                 os.fsync(file.fileno())
             unfinished.replace(path)
+
+
+def discard(folder: Path, but: Path | None = None) -> None:
+    for old in set(folder.glob("shots-*.npy")) - {but}:
+        old.unlink()
 
 
 def _path(folder: Path, revision: int) -> Path:

@@ -5,10 +5,10 @@ unrecorded tail, which the next append writes over.
 """
 
 import os
-import shutil
+import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 
@@ -36,6 +36,14 @@ def feature_bytes(values: np.ndarray) -> bytes:
 
 
 @dataclass(frozen=True)
+class Extent:
+    store: str
+    offset: int
+    size: int
+    checksum: int
+
+
+@dataclass(frozen=True)
 class Store:
     library: Path
     name: str
@@ -45,17 +53,27 @@ class Store:
     def path(self) -> Path:
         return self.library / FOLDER / self.name
 
-    def append(self, source: BinaryIO) -> "Store":
-        """The store as it will be once the caller records it."""
+    def append(self, blocks: Iterable[bytes]) -> "Extent":
+        """It counts only once the caller records it."""
         self._check()
         self.path.parent.mkdir(exist_ok=True)
         self.path.touch()
+        checksum = 0
         with self.path.open("r+b") as file:
             file.seek(self.size)
-            shutil.copyfileobj(source, file)
+            for block in blocks:
+                file.write(block)
+                checksum = zlib.crc32(block, checksum)
             file.flush()
             os.fsync(file.fileno())
-            return Store(self.library, self.name, file.tell())
+            return Extent(self.name, self.size, file.tell() - self.size, checksum)
+
+    def fill_out(self) -> None:
+        """Pad a file that was cut short with zeros, which the checksums then show to be damage."""
+        self.path.parent.mkdir(exist_ok=True)
+        self.path.touch()
+        if self.path.stat().st_size < self.size:
+            os.truncate(self.path, self.size)
 
     def mapped(self) -> np.ndarray:
         """The recorded bytes, read from the disk only when touched."""
@@ -64,4 +82,6 @@ class Store:
 
     def _check(self) -> None:
         if self.size and not (self.path.is_file() and self.path.stat().st_size >= self.size):
-            raise ShotseekError(f"The library is incomplete: {self.path} is missing or cut short.")
+            raise ShotseekError(
+                f"The library is incomplete: {self.path} is missing or cut short. `shotseek check` rebuilds it."
+            )

@@ -1,12 +1,12 @@
 """Adding videos to a library. There is one writer at a time; marks are saved beside it."""
 
-import io
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -17,8 +17,10 @@ from shotseek.engine.features.local.vocabulary import VERSION as VOCABULARY_VERS
 from shotseek.engine.library import shot_cache
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import SourceFile, Track, Video
-from shotseek.engine.library.stores import FOLDER, Store
+from shotseek.engine.library.stores import FOLDER, Extent, Store
 from shotseek.engine.library.vocabularies import VocabularyRecord
+from shotseek.engine.media.container import cause_of
+from shotseek.engine.timeline import Span
 
 
 @dataclass(frozen=True)
@@ -28,11 +30,13 @@ class AnalysedVideo:
     track: Track
     shots: list[tuple[int, int, bool]]  # start, end, face
     keyframes: list[tuple[int, bool | None, int, int]]  # time, face, offset, size
-    files: dict[str, Path]  # for each store, the bytes to append
+    files: dict[str, list[Path]]  # for each store, the bytes to append
     damage: str | None
 
 
 class LibraryWriter:
+    """Use it in a `with` block, inside which a failure of the disk becomes a message."""
+
     def __init__(self, library: StoredLibrary) -> None:
         self.library = library
         self._lock = FileLock(library.folder / "writer.lock", timeout=0)
@@ -43,43 +47,91 @@ class LibraryWriter:
             self._lock.acquire()
         except Timeout:
             raise ShotseekError(
-                f"Another Shotseek is indexing into {self.library.folder}. Try again when it has finished."
+                f"Another Shotseek is changing {self.library.folder}. Try again when it has finished."
             ) from None
-        shutil.rmtree(self.scratch, ignore_errors=True)
+        except OSError as error:
+            raise self._refusal(error) from error
         return self
 
-    def __exit__(self, *_: object) -> None:
-        """Stores that were dropped are deleted only now, since a search may have been reading them."""
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        """Work in the scratch folder is kept after a stop, for the next run to go on from, but not on a full disk."""
         try:
-            shutil.rmtree(self.scratch, ignore_errors=True)
-            catalogue = self.library.catalogue()
-            shot_cache.save(self.library.folder, catalogue.revision, catalogue.shots)
-            for file in (self.library.folder / FOLDER).glob("*-v[0-9]*"):
-                if file.name not in catalogue.stores:
-                    with suppress(OSError):
-                        file.unlink()
+            if error is None or isinstance(error, OSError):
+                shutil.rmtree(self.scratch, ignore_errors=True)
+            with suppress(OSError, ShotseekError):
+                self._tidy()
         finally:
             self._lock.release()
+        if isinstance(error, OSError):
+            raise self._refusal(error) from error
 
-    def add(self, source: SourceFile, analysed: AnalysedVideo, *, replacing: Video | None) -> None:
-        """Store a video, whole or not at all. One that replaces another takes over its id and marks."""
-        grown = self._append(analysed.files)
+    def _refusal(self, error: OSError) -> ShotseekError:
+        return ShotseekError(
+            f"Cannot write to the library {self.library.folder}: {cause_of(error)}. Nothing in it is lost."
+        )
+
+    def _tidy(self) -> None:
+        """Stores that were dropped are deleted only now, since a search may have been reading them."""
+        catalogue = self.library.catalogue()
+        shot_cache.save(self.library.folder, catalogue.revision, catalogue.shots)
+        for file in (self.library.folder / FOLDER).glob("*-v[0-9]*"):
+            if file.name not in catalogue.stores:
+                file.unlink()
+
+    def add(
+        self,
+        source: SourceFile,
+        analysed: AnalysedVideo,
+        *,
+        replacing: Video | None,
+        cutting: str = "",
+        carry: Callable[[Span], Span | None] | None = None,
+    ) -> None:
+        """Store a video, whole or not at all.
+
+        One that replaces another takes over its id and its marks, moved by `carry` if the content is new.
+        With the same content, the shots that stay the same keep their ids too.
+        """
+        extents = self._append(analysed.files)
         with self._changing() as connection:
-            video_id = _write_video(connection, source, analysed.track, replacing)
+            video_id = _write_video(connection, source, analysed.track, cutting, replacing)
+            old = connection.execute("DELETE FROM shots WHERE video_id = ? RETURNING start, end, id", (video_id,))
+            ids = {(start, end): shot_id for start, end, shot_id in old if not carry}
             connection.executemany(
-                "INSERT INTO shots (video_id, start, end, face) VALUES (?, ?, ?, ?)",
-                ((video_id, *shot) for shot in analysed.shots),
+                "INSERT INTO shots VALUES (?, ?, ?, ?, ?)",
+                ((ids.get(shot[:2]), video_id, *shot) for shot in analysed.shots),
             )
+            for table in ("keyframes", "extents"):
+                connection.execute(f"DELETE FROM {table} WHERE video_id = ?", (video_id,))
             connection.executemany(
                 "INSERT INTO keyframes VALUES (?, ?, ?, ?, ?)", ((video_id, *row) for row in analysed.keyframes)
             )
-            _write_extents(connection, video_id, grown)
+            _write_extents(connection, video_id, extents)
+            if carry:
+                _carry_marks(connection, video_id, carry)
 
-    def extend(self, video: Video, files: Mapping[str, Path]) -> None:
+    def extend(self, video: Video, files: Mapping[str, list[Path]]) -> None:
         """Give a video its part of some more stores."""
-        grown = self._append(files)
+        extents = self._append(files)
         with self._changing() as connection:
-            _write_extents(connection, video.id, grown)
+            _write_extents(connection, video.id, extents)
+
+    def remove(self, video_ids: Iterable[int]) -> None:
+        with self._changing() as connection:
+            connection.executemany("DELETE FROM videos WHERE id = ?", ((each,) for each in video_ids))
+
+    def fill_out_stores(self) -> None:
+        for store in self.library.catalogue().stores.values():
+            store.fill_out()
+
+    def forget(self, extents: list[tuple[int, str]]) -> None:
+        """Drop videos' parts of stores, given as (video id, store)."""
+        with self._changing() as connection:
+            connection.executemany("DELETE FROM extents WHERE video_id = ? AND store = ?", extents)
+
+    def drop_vocabulary(self, record: VocabularyRecord) -> None:
+        with self._changing() as connection:
+            _drop_vocabularies(connection, "active" if record.active else "NOT active")
 
     def relink(self, moves: Mapping[Video, SourceFile]) -> None:
         """Point videos at the same content under new names or dates. They may be taking each other's."""
@@ -97,8 +149,8 @@ class LibraryWriter:
             values = (VOCABULARY_VERSION, files, size, pieces)
             row = connection.execute("INSERT INTO vocabularies VALUES (NULL, ?, ?, ?, ?, 0) RETURNING *", values)
             record = VocabularyRecord(*row.fetchone())
-            store = Store(self.library.folder, record.store("vocabulary"), 0).append(io.BytesIO(data))
-            connection.execute("INSERT INTO stores VALUES (?, ?)", (store.name, store.size))
+            extent = Store(self.library.folder, record.store("vocabulary"), 0).append([data])
+            connection.execute("INSERT INTO stores VALUES (?, ?)", (extent.store, extent.size))
         return record
 
     def activate(self, record: VocabularyRecord) -> None:
@@ -106,18 +158,12 @@ class LibraryWriter:
             _drop_vocabularies(connection, "active")
             connection.execute("UPDATE vocabularies SET active = 1 WHERE id = ?", (record.id,))
 
-    def _sizes(self) -> dict[str, int]:
+    def _append(self, files: Mapping[str, list[Path]]) -> list[Extent]:
         with self.library.database.reading() as connection:
-            return dict(connection.execute("SELECT name, size FROM stores"))
-
-    def _append(self, files: Mapping[str, Path]) -> list[tuple[int, Store]]:
-        """Where each store's new bytes begin, and the store as it will be once they are recorded."""
-        sizes, grown = self._sizes(), []
-        for name, path in files.items():
-            store = Store(self.library.folder, name, sizes.get(name, 0))
-            with path.open("rb") as file:
-                grown.append((store.size, store.append(file)))
-        return grown
+            sizes = dict(connection.execute("SELECT name, size FROM stores"))
+        return [
+            Store(self.library.folder, name, sizes.get(name, 0)).append(_blocks(paths)) for name, paths in files.items()
+        ]
 
     @contextmanager
     def _changing(self) -> Iterator[sqlite3.Connection]:
@@ -126,14 +172,34 @@ class LibraryWriter:
             connection.execute("UPDATE state SET revision = revision + 1")
 
 
-def _write_extents(connection: sqlite3.Connection, video_id: int, grown: list[tuple[int, Store]]) -> None:
-    for offset, store in grown:
+def remove_videos(library: StoredLibrary, video_ids: Iterable[int]) -> None:
+    """With their shots and marks. Their bytes stay in the stores, unused."""
+    with LibraryWriter(library) as writer:
+        writer.remove(video_ids)
+
+
+def _blocks(paths: list[Path]) -> Iterator[bytes]:
+    for path in paths:
+        with path.open("rb") as file:
+            yield from iter(partial(file.read, 1 << 20), b"")
+
+
+def _write_extents(connection: sqlite3.Connection, video_id: int, extents: list[Extent]) -> None:
+    for extent in extents:
         connection.execute(
-            "INSERT INTO stores VALUES (?, ?) ON CONFLICT DO UPDATE SET size = excluded.size", (store.name, store.size)
+            "INSERT INTO stores VALUES (?, ?) ON CONFLICT DO UPDATE SET size = excluded.size",
+            (extent.store, extent.offset + extent.size),
         )
-        connection.execute(
-            "INSERT INTO extents VALUES (?, ?, ?, ?)", (video_id, store.name, offset, store.size - offset)
-        )
+        connection.execute("INSERT OR REPLACE INTO extents VALUES (?, ?, ?, ?, ?)", (video_id, *astuple(extent)))
+
+
+def _carry_marks(connection: sqlite3.Connection, video_id: int, carry: Callable[[Span], Span | None]) -> None:
+    marks = connection.execute("DELETE FROM marks WHERE video_id = ? RETURNING *", (video_id,)).fetchall()
+    for search_id, _, start, end, positive in marks:
+        if span := carry(Span(video_id, start, end)):
+            connection.execute(
+                "INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?, ?)", (search_id, *astuple(span), positive)
+            )
 
 
 def _drop_vocabularies(connection: sqlite3.Connection, condition: str) -> None:
@@ -143,25 +209,18 @@ def _drop_vocabularies(connection: sqlite3.Connection, condition: str) -> None:
         connection.executemany("DELETE FROM stores WHERE name = ?", ((name,) for name in names))
 
 
-def _write_video(connection: sqlite3.Connection, source: SourceFile, track: Track, old: Video | None) -> int:
+def _write_video(
+    connection: sqlite3.Connection, source: SourceFile, track: Track, cutting: str, old: Video | None
+) -> int:
     columns = """(path, fingerprint, size, modified, tick_numerator, tick_denominator,
-                  origin, duration, width, height)"""
-    slots = "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                  origin, duration, width, height, rate, timecode, cutting)"""
     values = (
         *(os.fsencode(source.path), source.fingerprint, source.size, source.modified),
         *(*track.time_base.as_integer_ratio(), track.origin, track.duration, track.width, track.height),
+        *(str(track.rate), track.timecode, cutting),
     )
+    slots = f"({', '.join('?' * len(values))})"
     if old is None:
         return connection.execute(f"INSERT INTO videos {columns} VALUES {slots} RETURNING id", values).fetchone()[0]
-
     connection.execute(f"UPDATE videos SET {columns} = {slots} WHERE id = ?", (*values, old.id))
-    for table in ("shots", "keyframes", "extents"):
-        connection.execute(f"DELETE FROM {table} WHERE video_id = ?", (old.id,))
-    marks = connection.execute("DELETE FROM marks WHERE video_id = ? RETURNING *", (old.id,)).fetchall()
-    for search_id, _, start, end, positive in marks:
-        start, end = (min(track.ticks(old.track.seconds(time)), track.duration) for time in (start, end))
-        if end > start:
-            connection.execute(
-                "INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?, ?)", (search_id, old.id, start, end, positive)
-            )
     return old.id

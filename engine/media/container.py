@@ -7,6 +7,9 @@ from av.container import InputContainer
 
 from shotseek.engine.errors import UnreadableVideoError
 
+MOST_PIXELS = 220_000_000  # in a still; room for a 200-megapixel phone
+MOST_VIDEO_PIXELS = 40_000_000  # in a frame; room for 8K
+
 
 def open_container(path: Path) -> InputContainer:
     try:
@@ -14,7 +17,12 @@ def open_container(path: Path) -> InputContainer:
             raise UnreadableVideoError("the file is empty")
         # The whitelist stops a playlist from naming a network address, and a still's name is no pattern.
         options = {"protocol_whitelist": "file", "pattern_type": "none"}
-        return av.open(str(path.absolute()), metadata_errors="replace", container_options=options)
+        return av.open(
+            str(path.absolute()),
+            metadata_errors="replace",
+            container_options=options,
+            options={"max_pixels": str(MOST_PIXELS)},
+        )
     except av.error.InvalidDataError as error:
         raise UnreadableVideoError("it is damaged, incomplete or not a video") from error
     except (av.FFmpegError, OSError) as error:

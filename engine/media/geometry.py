@@ -9,6 +9,8 @@ import numpy as np
 from av import VideoFrame
 from av.video.reformatter import VideoReformatter
 
+from shotseek.engine.media.tone import HLG, PQ, tone_mapped
+
 Size = tuple[int, int]  # width, height
 
 
@@ -38,9 +40,14 @@ class Geometry:
         """(height, width, 3) BGR"""
         width, height = size[::-1] if self.transpose else size
         filter_name = "AREA" if width < frame.width else "BICUBIC"
+        lines = frame.height if frame.interlaced_frame else height
         picture: np.ndarray = scaler.reformat(
-            frame, width, height, "bgr24", interpolation=filter_name, threads=1
+            frame, width, lines, "bgr24", interpolation=filter_name, threads=1
         ).to_ndarray()
+        if frame.interlaced_frame:  # blend the two fields, which would otherwise show as combs
+            picture = resized(resized(picture, (width, max(1, lines // 2))), (width, height))
+        if frame.color_trc in (PQ, HLG):
+            picture = tone_mapped(picture, frame.color_trc)
         if self.transpose:
             picture = cv2.transpose(picture)
         return np.ascontiguousarray(picture[:: -1 if self.flip_y else 1, :: -1 if self.flip_x else 1])
@@ -49,7 +56,7 @@ class Geometry:
 def with_area(size: Size, pixels: int, *, least: int = 2, multiple: int = 2) -> Size:
     """The same shape at about so many pixels, with sides of at least `least` that `multiple` divides."""
     scale = math.sqrt(pixels / (size[0] * size[1]))
-    width, height = (max(least, multiple * round(side * scale / multiple)) for side in size)
+    width, height = (max(least, multiple * round(min(side * scale, pixels // least) / multiple)) for side in size)
     return width, height
 
 

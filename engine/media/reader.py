@@ -13,10 +13,10 @@ from av.stream import Disposition
 from av.video.reformatter import VideoReformatter
 
 from shotseek.engine.errors import UnreadableVideoError
-from shotseek.engine.media.container import cause_of, open_container
+from shotseek.engine.media.container import MOST_PIXELS, MOST_VIDEO_PIXELS, cause_of, open_container
 from shotseek.engine.media.geometry import Geometry, Size, resized
 
-_CLOCK_RESET_SECONDS = 1  # timestamps that go back further than this have started again
+_CLOCK_RESET_FRAMES = 3  # timestamps that go back further than this have started again
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,11 @@ class VideoReader:
         self.time_base: Fraction = self._stream.time_base or Fraction(1, 25)
         self.origin: int = first.pts or 0  # the first displayed frame's timestamp in the file
         self.geometry = Geometry.of(first, self._stream.sample_aspect_ratio)
-        self._nominal = max(1, round(1 / (self._stream.guessed_rate or 25) / self.time_base))
+        self.rate = Fraction(self._stream.guessed_rate or 25)  # nominal; times never come from it
+        tags = [track.metadata.get("timecode") for track in self._container.streams]
+        tags.append(self._container.metadata.get("timecode"))
+        self.timecode: str | None = next(filter(None, tags), None)
+        self._nominal = max(1, round(1 / self.rate / self.time_base))
 
     def _open(self) -> None:
         self._container = open_container(self.path)
@@ -57,8 +61,28 @@ class VideoReader:
             self.close()
             raise UnreadableVideoError("its video codec is not supported" if tracks else "it has no video track")
         self._stream = decodable[0]
+        self._refuse_if_too_large(self._stream.codec_context.width, self._stream.codec_context.height)
+        self._stream.codec_context.options = {"max_pixels": str(self._most_pixels)}
         self._stream.thread_type = "AUTO"
         self._stream.codec_context.thread_count = self._threads
+
+    @property
+    def _most_pixels(self) -> int:
+        name = self._container.format.name
+        return (
+            MOST_PIXELS if name == "image2" or name.endswith("_pipe") or self._stream.frames == 1 else MOST_VIDEO_PIXELS
+        )
+
+    def _refuse_if_too_large(self, width: int, height: int) -> None:
+        """Where FFmpeg itself balked at the size, it reports none."""
+        if width * height > self._most_pixels:
+            cause = f"its {width}×{height} picture is over the limit of {self._most_pixels // 10**6} megapixels"
+        elif not width and self._most_pixels == MOST_PIXELS:
+            cause = f"it is damaged, or over the limit of {MOST_PIXELS // 10**6} megapixels"
+        else:
+            return
+        self.close()
+        raise UnreadableVideoError(cause)
 
     def close(self) -> None:
         self._container.close()
@@ -71,8 +95,15 @@ class VideoReader:
 
     @property
     def stated_seconds(self) -> float | None:
-        """The duration that the container claims. Good for a progress bar and nothing else."""
+        """The duration that the container claims. It may be wrong."""
         return self._container.duration / av.time_base if self._container.duration else None
+
+    def shortfall(self, end: int) -> str | None:
+        """A warning if the frames ended well before the track's header said they would."""
+        stated, found = float((self._stream.duration or 0) * self.time_base), float(end * self.time_base)
+        if found < min(0.95 * stated, stated - 1):
+            return f"it ends after {found:.1f} s of a stated {stated:.1f} s"
+        return None
 
     def picture(self, frame: Frame, size: Size) -> np.ndarray:
         """(height, width, 3) BGR, upright."""
@@ -81,7 +112,7 @@ class VideoReader:
         return self.geometry.upright(frame.coded, size, self._scalers.setdefault(size, VideoReformatter()))
 
     def glimpse(self, frame: Frame, size: Size) -> np.ndarray:
-        """A tiny BGR picture, as coded and not turned upright, made quickly from sixteen points of the frame for each pixel."""
+        """A tiny BGR picture, as coded and not turned upright, quickly made by sampling."""
         coarse = self._glimpser.reformat(
             frame.coded, 4 * size[0], 4 * size[1], "bgr24", interpolation="POINT", threads=1
         )
@@ -119,6 +150,8 @@ class VideoReader:
                 if from_key and packet.size and not packet.is_keyframe:
                     continue
                 from_key = False
+                if packet.is_corrupt:
+                    self.damage = self.damage or "a packet is damaged"
                 yield from self._decode_packet(packet)
         except av.FFmpegError as error:
             self.damage = self.damage or cause_of(error)
@@ -126,10 +159,13 @@ class VideoReader:
 
     def _decode_packet(self, packet: av.Packet | None) -> list[av.VideoFrame]:
         try:
-            return self._stream.decode(packet)
+            frames = self._stream.decode(packet)
         except av.FFmpegError as error:
             self.damage = self.damage or cause_of(error)
             return []
+        if any(frame.is_corrupt for frame in frames):
+            self.damage = self.damage or "a frame is damaged"
+        return frames
 
     def _timed(self, decoded: Iterator[av.VideoFrame]) -> Iterator[Frame]:
         """Each frame lasts until the next. One with no usable timestamp follows at the nominal rate."""
@@ -140,7 +176,7 @@ class VideoReader:
             if held is None:
                 time = max(0, time or 0)
             else:
-                if time is not None and (start - time) * self.time_base > _CLOCK_RESET_SECONDS:
+                if time is not None and start - time > _CLOCK_RESET_FRAMES * max(last_gap, self._nominal):
                     zero -= start + last_gap - time
                     time = start + last_gap
                 if time is None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shotseek.engine.hmm.inference import best_path, infer
+from shotseek.engine.hmm.inference import best_path, infer, posterior_path
 from shotseek.engine.hmm.model import MixtureHMM
 from shotseek.engine.hmm.sequences import Sequences
 from shotseek.engine.library.catalogue import Catalogue
@@ -17,7 +17,7 @@ class Alignment:
     """A shot, step by step."""
 
     edges: np.ndarray  # (steps + 1,): seconds in the video at which each step begins, and the last ends
-    states: np.ndarray  # (steps,): the Viterbi path
+    states: np.ndarray  # (steps,): the best path
     posteriors: np.ndarray  # (steps, states)
     evidence: np.ndarray  # (steps,): log-likelihood ratio of the positive to the negative HMM
 
@@ -37,6 +37,7 @@ class Aligner:
     positive: MixtureHMM
     negative: MixtureHMM
     examples: list[Span]
+    follows_posteriors: bool = False  # under broad Gaussians, the Viterbi path can stray far from what was scored
 
     def align(self, span: Span) -> Alignment:
         sequence, starts = self.observe(span)
@@ -44,7 +45,8 @@ class Aligner:
         evidence = posterior.step_log_likelihoods - infer(self.negative, sequence).step_log_likelihoods
         track = self.catalogue.videos[span.video_id].track
         edges = np.concatenate([[track.seconds(span.start)], starts[1:], [track.seconds(span.end)]])
-        return Alignment(edges, best_path(self.positive, posterior), posterior.states.T, evidence)
+        path = (posterior_path if self.follows_posteriors else best_path)(self.positive, posterior)
+        return Alignment(edges, path, posterior.states.T, evidence)
 
     def typical_moments(self, count: int) -> list[list[Moment]]:
         """For each state, the middle of its most telling run in each of up to `count` examples."""

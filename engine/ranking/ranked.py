@@ -20,9 +20,14 @@ class Choices:
 
     def __str__(self) -> str:
         first, second = sorted(self.weights, key=lambda name: -self.weights[name])[:2]
-        mostly = f"mostly {first}" if self.weights[first] > 1.5 * self.weights[second] else f"{first} and {second}"
-        mostly = f"only {first}" if not self.weights[second] else mostly
-        return f"{mostly}, {counted(self.states, 'phase')}; the HMM counts for {self.weights['order']:.0%}"
+        lead = f"mainly {first}" if self.weights[first] > 1.5 * self.weights[second] else f"{first} and {second}"
+        lead = lead if self.weights[second] else f"{first} alone"
+        share = self.weights["order"]
+        return (
+            f"{lead}, {counted(self.states, 'phase')}; the HMM counts for {share:.0%}"
+            if share
+            else f"{lead}, with no HMM"
+        )
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,11 @@ from shotseek.engine.features.streams import STREAMS
 
 METHODS = ("auto", "modified", "fisher", "linear", "rbf")
 WEIGHTED = (*VECTOR_STREAMS, "order")  # the streams that auto weighs; order is the HMM's
+_NARROWED = {  # what `Settings.stream` leaves to auto
+    "motion": ("motion", "rhythm", "shape", "direction", "order"),
+    "colour": ("scene",),
+    "camera": ("camera",),
+}
 MOST_STATES = 8
 MOST_GAUSSIANS = 32
 
@@ -43,13 +48,19 @@ class Settings:
         _require(self.states in (None, *range(1, MOST_STATES + 1)), f"There must be 1 to {MOST_STATES} states")
         _require(self.c is None or 0 < self.c < math.inf, "C must be a number above 0")
         _require(0 <= self.min_seconds < math.inf, "The minimum length must be 0 seconds or more")
-        _require(set(self.weights) <= set(WEIGHTED), f"A weight must be for one of {', '.join(WEIGHTED)}")
+        _require(set(self.weights) <= set(self.weighted), f"A weight must be for one of {', '.join(self.weighted)}")
         _require(all(0 <= share <= 1 for share in self.weights.values()), "A weight must be a share from 0 to 1")
-        _require(any(self.weights.get(name, 1) for name in WEIGHTED), "At least one weight must be above 0")
+        _require(sum(self.weights.values()) < 1.001, "The weights must not add up to more than 1")
+        _require(any(self.weights.get(name, 1) for name in self.weighted), "At least one weight must be above 0")
         _require(self.dimensions in (None, *range(1, STEP_SIZE + 1)), f"There must be 1 to {STEP_SIZE} dimensions")
         _require(self.candidates >= 1, "There must be at least one candidate")
         for count in (self.gaussians, self.negative_gaussians):
             _require(count in range(1, MOST_GAUSSIANS + 1), f"A state must have 1 to {MOST_GAUSSIANS} Gaussians")
+
+    @property
+    def weighted(self) -> tuple[str, ...]:
+        """The streams that auto may use."""
+        return _NARROWED[self.stream] if self.stream else WEIGHTED
 
     def applies(self, name: str) -> bool:
         """Whether the method makes any use of a field."""

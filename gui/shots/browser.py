@@ -64,7 +64,7 @@ class Browser(QWidget):
         self._tabs.currentChanged.connect(self._turn_page)
         self.hide_marked.toggled.connect(lambda: self._list_results(from_top=False))
         session.opened.connect(self._start_afresh)
-        session.catalogue_changed.connect(lambda: self._list_everything(from_top=False))
+        session.catalogue_changed.connect(self._show_catalogue)
         session.ranking_changed.connect(self._show_ranking)
         session.settings_changed.connect(self._want_top)
         session.ranking.failed.connect(self._remember_failure)
@@ -116,6 +116,14 @@ class Browser(QWidget):
         self._video_id = None
         self.show_page(self.results if self._session.examples(True) else self.everything)
         self._turn_page()
+
+    def _show_catalogue(self) -> None:
+        catalogue, playing = self._session.catalogue, self._player.video
+        if catalogue and playing and catalogue.videos.get(playing.id) != playing:
+            self._player.load(None, None)
+        self._list_everything(from_top=False)
+        if not self._player.span and (current := self.page.current):
+            self._load(current)
 
     def _show_ranking(self) -> None:
         self._list_results(from_top=self._wants_top or self.page is not self.results)
@@ -195,7 +203,8 @@ class Browser(QWidget):
         else:
             text = "Press Enter to rank."
         self.results.empty_text = text
-        self.teach.empty_text = "There is nothing new to ask about." if self.results.shots.rowCount() else text
+        nothing = "There is nothing new to ask about." if self._video_id is None else "Choose All videos to see these."
+        self.teach.empty_text = nothing if self.results.shots.rowCount() else text
         self.page.viewport().update()
 
     def _about_page(self) -> str:
@@ -209,4 +218,5 @@ class Browser(QWidget):
         if listing.held:
             return "The rows that you had passed keep their places. Enter sorts them all."
         marks = counted(len(ranked.examples.positives) + len(ranked.examples.negatives), "mark")
-        return f"From {marks}: {ranked.choices}." if ranked.choices else f"From {marks}."
+        adjusted = ", as you adjusted it" if self._session.settings.weights else ""
+        return f"From {marks}{adjusted}: {ranked.choices}." if ranked.choices else f"From {marks}."

@@ -47,7 +47,7 @@ class ChoicesPage(QWidget):
             cells = plain_label(name.title()), slider, self._readings[name], plain_label(_MEANINGS[name], "quiet")
             for column, cell in enumerate(cells):
                 grid.addWidget(cell, row, column)
-        for field, title, most in (("states", "Phases", MOST_STATES), ("dimensions", "Dimensions", STEP_SIZE)):
+        for field, title, most in (("states", "Phases (states)", MOST_STATES), ("dimensions", "Dimensions", STEP_SIZE)):
             row = grid.rowCount()
             grid.addWidget(plain_label(title), row, 0)
             grid.addWidget(self.controls.optional_number(field, QSpinBox(), most), row, 1)
@@ -64,7 +64,7 @@ class ChoicesPage(QWidget):
         others = {other: value for other, value in self._session.settings.weights.items() if other != name}
         room = min(1.0, (1 - share) / (sum(others.values()) or 1))
         weights = {other: value * room for other, value in others.items()} | {name: share}
-        if len(weights) < len(WEIGHTED) or any(weights.values()):
+        if len(weights) < len(self._session.settings.weighted) or any(weights.values()):
             self._session.set_settings(replace(self._session.settings, weights=weights))
         else:
             self._show_choices()
@@ -75,6 +75,7 @@ class ChoicesPage(QWidget):
         for name, slider in self.sliders.items():
             fixed = " fixed" if name in self._session.settings.weights else ""
             self._readings[name].setText(f"{choices.weights[name]:.0%}{fixed}")
+            slider.setEnabled(name in self._session.settings.weighted)
             if not slider.isSliderDown():
                 with QSignalBlocker(slider):
                     slider.setValue(round(100 * choices.weights[name]))

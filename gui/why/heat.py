@@ -19,6 +19,12 @@ _FAINTEST = 0.15  # heat below this is not drawn
 _OPACITY = 150
 
 
+def can_glow(ranked: RankedShots | None) -> bool:
+    """The scene and the camera have no place in the frame."""
+    weights = ranked.choices.weights if ranked and ranked.choices else {}
+    return any(share for name, share in weights.items() if name not in ("scene", "camera"))
+
+
 class HeatOverlay(QObject):
     """Follows the playhead from piece to piece. If the video cannot be read, the player says so."""
 
@@ -53,7 +59,7 @@ class HeatOverlay(QObject):
     def _follow(self) -> None:
         ranked, span, picture = self._session.ranked, self._player.span, self._player.picture
         piece = None
-        if self._shown and ranked and ranked.direction is not None and span and picture:
+        if self._shown and ranked and can_glow(ranked) and span and picture:
             piece = piece_at(Pieces.of(ranked.catalogue), Span(span.video_id, picture.start, picture.start + 1))
         if piece == self._piece and ranked is self._ranked:
             return

@@ -69,7 +69,7 @@ class WhyPanel(QStackedWidget):
         if not ranked:
             self._hint.setText("Once you mark an example, this shows which parts of a shot match it.")
         elif not ranked.aligner:
-            self._hint.setText("This method sees each shot as one vector, so it has no states to show.")
+            self._hint.setText("This ranking uses no HMM, so it has no states to show.")
         else:
             self._hint.setText("Select a shot to see why it ranks where it does.")
         self.setCurrentWidget(self._details if ranked and ranked.aligner and span else self._hint)

@@ -4,9 +4,10 @@ import signal
 import subprocess
 import sys
 
+from footage import numbered, write_video
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocumentFragment
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from shotseek.engine.library.library import is_library
 
@@ -52,8 +53,9 @@ def test_footage_dropped_on_an_empty_window_goes_into_a_new_library(blank, clips
 
 def test_shots_can_be_browsed_while_indexing_which_can_be_cancelled(user, clips, tmp_path):
     (tmp_path / "many").mkdir()
-    for number in range(400):
-        shutil.copy(clips / "a-reel.mp4", tmp_path / "many" / f"{number}.mp4")
+    long = write_video(tmp_path / "long.mp4", numbered(100, cuts=(30, 60)), rate=5)
+    for number in range(28):
+        shutil.copy(long, tmp_path / "many" / f"{number}.mp4")
     user.press("Down")
     selected = user.player.span
     drop(user, tmp_path / "many")
@@ -63,7 +65,7 @@ def test_shots_can_be_browsed_while_indexing_which_can_be_cancelled(user, clips,
     user.click(user.window.activities["indexing"].cancel)
     user.until(lambda: not multiprocessing.active_children())
     user.settle()
-    assert 18 < len(user.listed()) < 1218
+    assert 18 < len(user.listed()) < 18 + 28 * 3
     assert user.window.status.text().startswith("Stopped after")
 
 
@@ -92,3 +94,30 @@ sys.exit(launch.open_window(Path(sys.argv[1])))
     command = [sys.executable, "-c", program, library.folder, str(int(signal.SIGINT))]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert (done.returncode, "Traceback" in done.stderr, "QThread" in done.stderr) == (0, False, False)
+
+
+def test_a_video_is_removed_after_asking_and_the_library_can_be_checked(user):
+    user.mark("a-reel.mp4@0", "rise0.mp4")
+    videos = user.window.videos
+    user.click(videos.viewport(), QPointF(videos.visualRect(videos.model().index(1)).center()))
+    user.window.commands["remove"].trigger()
+    question = user.window.findChild(QMessageBox)
+    assert "a-reel.mp4" in question.text() and "1 mark" in question.text()
+    next(button for button in question.buttons() if button.text() == "Remove").click()
+    user.until(lambda: len(user.listed()) == 15)
+    user.settle()
+    assert (len(user.session.marks), len(user.session.ranked.rows)) == (1, 15)
+    assert user.player.video.path.stem != "a-reel"
+    user.window.commands["check"].trigger()
+    user.until(lambda: user.window.status.text() == "Checked 15 videos. The library is sound.")
+
+
+def test_cuts_can_be_imported_and_files_kept_whole(user, clips, tmp_path):
+    (tmp_path / "cuts.csv").write_text("video,start,end\na-reel.mp4,0,2\n")
+    user.window.commands["import_shots"].trigger()
+    answer_dialog(user, tmp_path / "cuts.csv")
+    user.until(lambda: user.listed().count("a-reel") == 2)
+    user.window.commands["whole_files"].trigger()
+    drop(user, shutil.copy(clips / "a-reel.mp4", tmp_path / "copy.mp4"))
+    user.until(lambda: "copy" in user.listed())
+    assert user.listed().count("copy") == 1

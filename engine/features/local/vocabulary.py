@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from shotseek.engine.errors import ShotseekError
 from shotseek.engine.features import camera
 from shotseek.engine.features.flow import Movement
 from shotseek.engine.features.local import vectors
@@ -72,12 +73,15 @@ class Vocabulary:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Vocabulary":
-        with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-            books = {
-                channel: Codebook(*(arrays[f"{channel}.{field.name}"] for field in fields(Codebook)))
-                for channel in MIRRORS
-            }
-            return cls(books, *(arrays[field.name] for field in fields(cls)[1:]))
+        try:
+            with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+                books = {
+                    channel: Codebook(*(arrays[f"{channel}.{field.name}"] for field in fields(Codebook)))
+                    for channel in MIRRORS
+                }
+                return cls(books, *(arrays[field.name] for field in fields(cls)[1:]))
+        except Exception as error:  # zipfile, zlib and NumPy each have their own ways to fail
+            raise ShotseekError("The library's vocabulary is damaged. `shotseek check` rebuilds it.") from error
 
 
 def step_edges(first_step: int, count: int) -> np.ndarray:

@@ -12,11 +12,6 @@ from shotseek.engine.ranking.settings import WEIGHTED, Settings
 
 # The shares that one example gets, and that a few are pulled toward.
 _USUAL = {"motion": 0.34, "rhythm": 0.11, "shape": 0.09, "direction": 0.11, "scene": 0.1, "camera": 0.05, "order": 0.2}
-_STREAMS_OF = {  # what `Settings.stream` narrows auto to
-    "motion": ("motion", "rhythm", "shape", "direction", "order"),
-    "colour": ("scene",),
-    "camera": ("camera",),
-}
 _STATES = (3, 2, 4)  # the usual first
 _DIMENSIONS = (STEP_SIZE, 24)
 _SWITCHING_GAIN = 1.3  # a few examples favour some model by chance, so another must be this much better
@@ -50,15 +45,14 @@ class HeldOut:
 
 
 def usual_weights(settings: Settings) -> np.ndarray:
-    allowed = _STREAMS_OF[settings.stream] if settings.stream else WEIGHTED
-    return with_fixed(np.array([_USUAL[name] * (name in allowed) for name in WEIGHTED]), settings)
+    return with_fixed(np.array([_USUAL[name] * (name in settings.weighted) for name in WEIGHTED]), settings)
 
 
 def with_fixed(weights: np.ndarray, settings: Settings) -> np.ndarray:
     """Shares that sum to 1: those that the user fixed, and the rest in the proportions given."""
     fixed = np.array([settings.weights.get(name, 0.0) for name in WEIGHTED])
     unfixed = np.array([name not in settings.weights for name in WEIGHTED])
-    free = weights * unfixed if (weights * unfixed).any() or fixed.any() else unfixed * 1.0
+    free = weights * unfixed
     shares = fixed + free * max(0.0, 1 - fixed.sum()) / (free.sum() or 1)
     return shares / shares.sum()
 

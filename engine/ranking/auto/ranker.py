@@ -52,11 +52,15 @@ def rank_adaptively(
         np.minimum(scores[count:], scores[count - 1], out=scores[count:])
 
     positive, negative = machine.order.positive, machine.order.negative
-    aligner = Aligner(catalogue, lambda span: _observe(pieces, span), positive, negative, examples.positives)
+    aligner = Aligner(
+        catalogue, lambda span: _observe(pieces, span), positive, negative, examples.positives, follows_posteriors=True
+    )
     choices = Choices(
         dict(zip(WEIGHTED, machine.weights.tolist(), strict=True)), positive.states, machine.order.dimensions
     )
-    return RankedShots(catalogue, examples, rows, scores, aligner, choices, machine.direction)
+    return RankedShots(
+        catalogue, examples, rows, scores, aligner if machine.weights[-1] else None, choices, machine.direction
+    )
 
 
 def _score(machine: Machine, pieces: np.ndarray, marked: np.ndarray, progress: Progress) -> np.ndarray:

@@ -72,7 +72,7 @@ def test_marks_follow_the_content_when_files_take_each_others_names(empty_librar
     assert index_footage(empty_library, [folder]).missing == [folder / f"{new_name}.mp4"]
 
 
-def test_a_renamed_file_and_a_changed_one_keep_their_marks(empty_library, tmp_path):
+def test_a_renamed_file_keeps_its_marks_and_a_changed_one_is_indexed_again(empty_library, tmp_path):
     first = write_video(tmp_path / "first.mp4", action("rise", 0))
     index_footage(empty_library, [first])
     span = empty_library.catalogue().span(0)
@@ -80,11 +80,11 @@ def test_a_renamed_file_and_a_changed_one_keep_their_marks(empty_library, tmp_pa
 
     second = first.rename(tmp_path / "second.mp4")
     assert index_footage(empty_library, [second]).relinked == [second]
+    assert load_marks(empty_library) == {span: True}
     write_video(second, numbered(80, cuts=[40]))
     assert index_footage(empty_library, [second]).added == [second]
     catalogue = empty_library.catalogue()
     assert [(shot.video, shot.end) for shot in map(catalogue.shot, range(2))] == [(second, 1.6), (second, 3.2)]
-    assert load_marks(empty_library) == {span: True}
 
 
 def test_cancelling_keeps_what_was_finished_and_indexing_goes_on_from_there(empty_library, clips):
@@ -107,5 +107,5 @@ def test_cancelling_keeps_what_was_finished_and_indexing_goes_on_from_there(empt
 
 
 def test_a_second_indexer_is_refused(empty_library, clips):
-    with LibraryWriter(empty_library), pytest.raises(ShotseekError, match="Another Shotseek is indexing"):
+    with LibraryWriter(empty_library), pytest.raises(ShotseekError, match="Another Shotseek is changing"):
         index_footage(empty_library, [clips])

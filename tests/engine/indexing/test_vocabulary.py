@@ -1,7 +1,9 @@
 import shutil
 
+import cv2
 import numpy as np
 import pytest
+from footage import scenery
 
 from shotseek.engine.errors import CancelledError
 from shotseek.engine.indexing.indexer import index_footage
@@ -87,3 +89,23 @@ def test_the_copy_of_the_shot_table_follows_the_library_and_may_be_damaged(one_c
             assert np.array_equal(reopened.catalogue().shots, expected)
         copy.unlink()
         copy.write_bytes(b"damaged")
+
+
+def test_a_few_unmarked_videos_that_are_gone_do_not_hold_up_learning(one_clip, clips, tmp_path):
+    save_marks(one_clip, dict.fromkeys(load_marks(one_clip)))
+    (tmp_path / "a-reel.mp4").unlink()
+    report = index_footage(one_clip, sorted(clips.glob("*[0-9].mp4")))
+    assert report.relearned and "ranks last" in report.notes[0]
+    catalogue = one_clip.catalogue()
+    ranked = rank(catalogue, [find_span(catalogue, "rise0.mp4")], [], Settings())
+    assert sorted(ranked.rows[-3:]) == list(catalogue.rows_of(1))
+
+
+def test_stills_and_unreadable_files_do_not_count_as_footage_to_learn_from(empty_library, clips, tmp_path):
+    for number in range(6):
+        cv2.imwrite(str(tmp_path / f"{number}.png"), scenery(number))
+    index_footage(empty_library, tmp_path.glob("*.png"))
+    assert index_footage(empty_library, [clips / "rise0.mp4"]).relearned
+    (tmp_path / "junk.mp4").write_bytes(bytes(1_000_000))
+    report = index_footage(empty_library, [tmp_path / "junk.mp4"])
+    assert (report.relearned, list(report.skipped)) == (False, [tmp_path / "junk.mp4"])

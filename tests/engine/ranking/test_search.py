@@ -147,7 +147,8 @@ def test_an_alignment_changes_state_where_the_action_turns(library):
         {"method": "best"},
         {"min_seconds": -1},
         {"weights": {"smell": 1}},
-        {"weights": {"order": 2}},
+        {"weights": {"order": 0.8, "scene": 0.8}},
+        {"stream": "camera", "weights": {"scene": 0.5}},
     ],
 )
 def test_impossible_settings_are_refused(wrong):

@@ -48,6 +48,8 @@ def test_the_same_movements_in_the_other_order_rank_lower(varied):
     assert ranking.choices.weights["order"] > 0.15
     states = ranking.align("down5.mp4").states
     assert (np.diff(states) >= 0).all() and states[-1] > states[0]
+    for alignment in map(ranking.align, ranking):
+        assert (alignment.states == alignment.posteriors.argmax(axis=1)).mean() > 0.75
 
 
 @pytest.mark.parametrize("move", ["right", "zoom"])
@@ -73,11 +75,12 @@ def test_a_range_of_a_long_take_is_an_example(varied):
 
 
 def test_the_user_can_overrule_each_choice(varied):
-    ranking = search(varied, "down", weights={"order": 0, "scene": 0.7}, states=5, dimensions=8)
+    ranking = search(varied, "down", weights={"order": 0.1, "scene": 0.7}, states=5, dimensions=8)
     choices = ranking.choices
-    assert (choices.weights["order"], choices.states, choices.dimensions) == (0, 5, 8)
+    assert (round(choices.weights["order"], 9), choices.states, choices.dimensions) == (0.1, 5, 8)
     assert_allclose([choices.weights["scene"], sum(choices.weights.values())], [0.7, 1])
-    assert str(choices) == "mostly scene, 5 phases; the HMM counts for 0%"
+    assert str(choices) == "mainly scene, 5 phases; the HMM counts for 10%"
+    assert str(search(varied, "down", stream="camera").choices) == "camera alone, with no HMM"
     assert ranking.align("down0.mp4").posteriors.shape[1] == 5
     assert sorted(names(search(varied, "down", weights={"order": 1})[:6])) == [f"down{take}" for take in range(6)]
 

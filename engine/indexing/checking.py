@@ -1,0 +1,86 @@
+"""Verifying a library, and rebuilding what can be rebuilt."""
+
+import zlib
+from dataclasses import dataclass, field
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.features.local.vocabulary import Vocabulary
+from shotseek.engine.indexing.indexer import run_jobs
+from shotseek.engine.indexing.planning import is_complete, is_in_place, plan
+from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.indexing.workers import Workers
+from shotseek.engine.library import shot_cache
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.writer import LibraryWriter
+from shotseek.engine.phrases import counted
+from shotseek.engine.progress import Progress
+
+
+@dataclass
+class CheckReport:
+    videos: int = 0
+    mended: list[str] = field(default_factory=list)
+    remaining: list[str] = field(default_factory=list)
+
+    def summary(self) -> str:
+        outcome = f"{counted(len(self.remaining), 'problem')} left." if self.remaining else "The library is sound."
+        return f"Checked {counted(self.videos, 'video')}. {outcome}"
+
+
+def check_library(library: StoredLibrary, progress: Progress) -> CheckReport:
+    """Marks, cuts and shot ids are never changed."""
+    progress.report("Checking the database")
+    with library.database.reading() as connection:
+        faults = [row[0] for row in connection.execute("PRAGMA integrity_check(3)") if row[0] != "ok"]
+        faults += [f"a row of {row[0]} has lost its video" for row in connection.execute("PRAGMA foreign_key_check")]
+    if faults:
+        raise ShotseekError(f"The database of {library.folder} is damaged ({faults[0]}). Restore it from a copy.")
+
+    report = CheckReport()
+    with LibraryWriter(library) as writer, Workers(writer.scratch) as pool:
+        shot_cache.discard(library.folder)
+        writer.fill_out_stores()
+        writer.forget(_damaged_extents(library, progress))
+        _drop_damaged_vocabularies(writer, report)
+        catalogue = library.catalogue()
+        present = {video for video in catalogue.videos.values() if is_in_place(video)}
+        broken = [video for video in catalogue.videos.values() if not is_complete(catalogue, video)]
+        indexing = IndexReport()
+        jobs = plan(writer, [video.path for video in broken if video in present], None, indexing, progress)
+        run_jobs(writer, pool, jobs, indexing, progress)
+
+    catalogue = library.catalogue()
+    report.videos = len(catalogue.videos)
+    report.mended += [f"Rebuilt the features of {path}." for path in indexing.added]
+    for video in catalogue.videos.values():
+        whole = catalogue.vocabulary is not None and is_complete(catalogue, video)
+        effect = "Its shots can be searched, but not played." if whole else "Its features cannot be rebuilt without it."
+        if video.path in indexing.skipped:
+            report.remaining.append(f"Cannot rebuild {video.path}: {indexing.skipped[video.path]}.")
+        elif not is_in_place(video):
+            report.remaining.append(f"{video.path} {'has changed' if video.path.exists() else 'is missing'}. {effect}")
+    return report
+
+
+def _damaged_extents(library: StoredLibrary, progress: Progress) -> list[tuple[int, str]]:
+    with library.database.reading() as connection:
+        extents = connection.execute(
+            "SELECT video_id, store, offset, size, checksum FROM extents ORDER BY 2, 3"
+        ).fetchall()
+    catalogue, damaged = library.catalogue(), []
+    for number, (video_id, store, offset, size, checksum) in enumerate(extents):
+        progress.report("Checking features and thumbnails", number / len(extents))
+        if zlib.crc32(catalogue.mapped(store)[offset : offset + size].data) != checksum:
+            damaged.append((video_id, store))
+    return damaged
+
+
+def _drop_damaged_vocabularies(writer: LibraryWriter, report: CheckReport) -> None:
+    catalogue = writer.library.catalogue()
+    for record in catalogue.vocabularies:
+        try:
+            if record.readable:
+                Vocabulary.from_bytes(catalogue.mapped(record.store("vocabulary")).tobytes())
+        except ShotseekError:
+            writer.drop_vocabulary(record)
+            report.mended.append("The vocabulary was damaged, and is learned again.")

@@ -1,0 +1,46 @@
+"""How a video is to be split into shots."""
+
+import zlib
+from dataclasses import dataclass
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.records import Video
+from shotseek.engine.media.boundaries import USUAL_SENSITIVITY
+
+_IMPORTED = "imported"
+
+
+@dataclass(frozen=True)
+class Cutting:
+    label: str  # stored with the video, so that asking for the same again does nothing
+    cuts: tuple[int, ...] | None  # in ticks; None to find them
+    sensitivity: float = USUAL_SENSITIVITY
+
+    @classmethod
+    def found(cls, sensitivity: float = USUAL_SENSITIVITY) -> "Cutting":
+        return cls(f"found {sensitivity:g}", None, sensitivity)
+
+    @classmethod
+    def imported(cls, cuts: list[int]) -> "Cutting":
+        return cls(f"{_IMPORTED} {zlib.crc32(repr(cuts).encode()):08x}", tuple(cuts))
+
+    @classmethod
+    def kept(cls, catalogue: Catalogue, video: Video) -> "Cutting":
+        """The cuts that a video already has."""
+        rows = catalogue.rows_of(video.id)
+        return cls(video.cutting, tuple(catalogue.shots["start"][rows.start + 1 : rows.stop].tolist()))
+
+    @classmethod
+    def asked_for(cls, whole_files: bool, sensitivity: float | None) -> "Cutting | None":
+        if sensitivity is None:
+            return cls("whole", ()) if whole_files else None
+        if whole_files:
+            raise ShotseekError("Whole files have no cuts to be sensitive to. Choose one or the other.")
+        if not 0 <= sensitivity <= 1:
+            raise ShotseekError("The sensitivity must be from 0 to 1.")
+        return cls.found(sensitivity)
+
+    def overrules(self, video: Video) -> bool:
+        """Imported cuts are somebody's work, and only another import replaces them."""
+        return self.label != video.cutting and not video.cutting.startswith(_IMPORTED)
