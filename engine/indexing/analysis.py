@@ -13,7 +13,6 @@ import numpy as np
 
 from shotseek.engine.features.faces import has_frontal_face
 from shotseek.engine.features.flow import Movement
-from shotseek.engine.features.local.points import Points, find_points
 from shotseek.engine.features.local.vocabulary import Vocabulary
 from shotseek.engine.features.streams import STREAMS
 from shotseek.engine.indexing.cutting import Cutting
@@ -27,10 +26,6 @@ from shotseek.engine.media.pieces import NO_END, Piece, Sample, pieces
 from shotseek.engine.media.reader import Frame, VideoReader
 
 Report = Callable[[float], None]
-
-_WINDOW_SECONDS = 5
-_SAMPLED_SHARE = 0.1  # of a long video
-_SAMPLE_POINTS = 500  # for each piece
 
 
 class _Spool(ExitStack):
@@ -63,7 +58,7 @@ def analyse(
     seconds: tuple[int, int | None] | None = None,
 ) -> Split | None:
     """Cuts, keyframes and every stream in one pass, for a short video or a segment of a long one."""
-    with _Spool(folder) as spool, VideoReader(path, threads=1) as reader:
+    with _Spool(folder) as spool, VideoReader(path, threads=1, for_analysis=True) as reader:
         if seconds is None and len(starts := segment_starts(reader.stated_seconds)) > 1:
             return Split([{"seconds": pair} for pair in pairwise([*starts, None])])
         first, last = seconds or (0, None)
@@ -118,31 +113,6 @@ def _write_keyframes(pictures: BinaryIO, piece: Piece, after: int) -> list[tuple
 
 def _identity(sample: Sample | None) -> str | None:
     return f"{sample.time} {zlib.crc32(sample.picture.data):08x}" if sample else None
-
-
-def probe(path: Path, folder: Path, *, report: Report) -> None:
-    """Raises unless the file has a frame to show."""
-    VideoReader(path, threads=1).close()
-
-
-def sample_points(path: Path, folder: Path, *, report: Report, least: int, most: int) -> list[Points]:
-    """Points for learning a vocabulary, from `least` to `most` evenly spaced windows if the video holds them."""
-    sample: list[Points] = []
-    with VideoReader(path, threads=1) as reader:
-        seconds = reader.stated_seconds or 0
-        room = max(1, round(seconds / _WINDOW_SECONDS))
-        count = min(room, max(least, min(most, round(room * _SAMPLED_SHARE))))
-        for window in range(count):
-            start = max(0.0, (window + 0.5) * seconds / count - _WINDOW_SECONDS / 2) if room > 1 else 0.0
-            stop = start + (_WINDOW_SECONDS if room > 1 else 2 * _WINDOW_SECONDS)
-            within = round(start / reader.time_base), round(stop / reader.time_base) + 1
-            # A cut inside a window spoils a few points, which matters less than the time to find it.
-            for piece in pieces(reader, cuts=(), within=within):
-                sample.append(find_points(Movement(piece), _SAMPLE_POINTS).compact())
-            report((window + 1) / count)
-        if not sample:  # the stated duration was wrong
-            sample.append(find_points(Movement(next(pieces(reader, cuts=()))), _SAMPLE_POINTS).compact())
-    return sample
 
 
 def _write_local_motion(spool: _Spool, movement: Movement, record: VocabularyRecord, vocabulary: bytes) -> None:

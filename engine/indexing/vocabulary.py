@@ -1,17 +1,17 @@
 """Keeping a library's vocabulary fit for its footage as it grows."""
 
-import math
 from pathlib import Path
 
 import numpy as np
 
 from shotseek.engine.errors import UnreadableVideoError
-from shotseek.engine.indexing.analysis import probe, sample_points
+from shotseek.engine.features.local.learning import learn_vocabulary
 from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.decoding import decode, task_key
 from shotseek.engine.indexing.discovery import is_still
 from shotseek.engine.indexing.planning import Job, is_in_place
 from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.indexing.sampling import probe, sample_points
 from shotseek.engine.indexing.tasks import Task
 from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library.marks import load_marks
@@ -23,7 +23,7 @@ from shotseek.engine.progress import Progress
 MOST_PIECES = 320  # in a sample
 _PROBED = 64  # of the largest new files, before their size is believed
 _MOST_LEFT_BEHIND = 0.1  # of the library
-_LEAST_PIECES = 12  # are taken if the footage holds them
+_LEAST_PIECES = 40  # are taken if the footage holds them
 # Learning again means decoding the old videos again. Doing so only at such growth keeps that a small part of the work.
 _GROWTH_FROM_FULL_SAMPLE, _GROWTH_FROM_SMALL_SAMPLE = 8, 3
 
@@ -107,8 +107,6 @@ def _learn(
     writer: LibraryWriter, pool: Workers, sources: list[SourceFile], progress: Progress
 ) -> tuple[VocabularyRecord | None, dict[Path, str]]:
     """Returns the vocabulary, and the files that could not be read with their causes."""
-    from shotseek.engine.features.local.learning import learn_vocabulary  # scikit-learn takes a second to import
-
     # In order of content: as good as a seeded draw, and the same whatever the files are called.
     ordered = sorted(sources, key=lambda source: source.fingerprint)
     kinds = [[source for source in ordered if is_still(source.path) == still] for still in (False, True)]
@@ -122,13 +120,14 @@ def _learn(
                 source.path,
                 share,
                 sample_points,
-                {"least": math.ceil(_LEAST_PIECES * share), "most": max(1, int(MOST_PIECES * share))},
+                {"least": _LEAST_PIECES * share, "most": max(1, int(MOST_PIECES * share))},
                 task_key(source, "sample"),
             )
             for source, share in zip(chosen, shares.tolist(), strict=True)
         ]
         outcomes = dict(pool.run(tasks, "Sampling", progress))
-        sample = [points for task in tasks if isinstance(found := outcomes[task], list) for points in found[0]]
+        parts = [part for task in tasks if isinstance(found := outcomes[task], list) for part in found]
+        sample = [points for part in parts for points in part]
         unreadable |= {task.path: str(found) for task, found in outcomes.items() if not isinstance(found, list)}
         if sample:
             size = *_size([source for source in sources if source.path not in unreadable]), len(sample)

@@ -16,6 +16,7 @@ from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.media.container import MOST_PIXELS, MOST_VIDEO_PIXELS, cause_of, open_container
 from shotseek.engine.media.geometry import Geometry, Size, resized
 
+_DEBLOCKED_BELOW_PIXELS = 1_500_000  # analysis shrinks a larger picture until its blocks vanish
 _CLOCK_RESET_FRAMES = 3  # timestamps that go back further than this have started again
 
 
@@ -31,10 +32,10 @@ class Frame:
 class VideoReader:
     """One open video, for one thread. Raises `UnreadableVideoError` unless it has a frame to show."""
 
-    def __init__(self, path: Path, *, threads: int = 0) -> None:
+    def __init__(self, path: Path, *, threads: int = 0, for_analysis: bool = False) -> None:
         self.path = path
         self.damage: str | None = None  # the first cause, if part of the file could not be read
-        self._threads = threads
+        self._threads, self._for_analysis = threads, for_analysis
         self._scalers: dict[Size, VideoReformatter] = {}
         self._glimpser = VideoReformatter()
         self._open()
@@ -63,6 +64,9 @@ class VideoReader:
         self._stream = decodable[0]
         self._refuse_if_too_large(self._stream.codec_context.width, self._stream.codec_context.height)
         self._stream.codec_context.options = {"max_pixels": str(self._most_pixels)}
+        codec = self._stream.codec_context
+        if self._for_analysis and codec.name == "h264" and codec.width * codec.height >= _DEBLOCKED_BELOW_PIXELS:
+            codec.options["skip_loop_filter"] = "all"
         self._stream.thread_type = "AUTO"
         self._stream.codec_context.thread_count = self._threads
 

@@ -1,8 +1,7 @@
 """Learning a vocabulary from a sample of pieces."""
 
 import numpy as np
-from scipy.linalg import block_diag
-from sklearn.utils.extmath import randomized_svd
+from scipy.linalg import block_diag, eigh
 
 from shotseek.engine.features import camera
 from shotseek.engine.features.local import vectors
@@ -58,10 +57,14 @@ def learn_vocabulary(sample: list[Points], progress: Progress) -> Vocabulary:
 
 def _principal_axes(centred: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """Axes (count, size) and the deviation along each. Those that the sample is too small for are zero."""
-    _, values, found = randomized_svd(centred, min(count, len(centred)), n_iter=3, random_state=0)
+    wide = len(centred) < centred.shape[1]
+    products = centred @ centred.T if wide else centred.T @ centred
+    squares, found = eigh(products, subset_by_index=(max(0, len(products) - count), len(products) - 1))
+    real = int(np.count_nonzero(squares > 1e-4 * squares[-1] + 1e-6))
+    lengths, found = np.sqrt(squares[::-1][:real]), found.T[::-1][:real]
     axes, deviations = np.zeros((count, centred.shape[1]), np.float32), np.ones(count, np.float32)
-    real = int(np.count_nonzero(values > 1e-3 * values[0] + 1e-3))
-    axes[:real], deviations[:real] = found[:real], values[:real] / np.sqrt(len(centred))
+    axes[:real] = found @ centred / lengths[:, None] if wide else found
+    deviations[:real] = lengths / np.sqrt(len(centred))
     return axes, deviations
 
 

@@ -42,7 +42,7 @@ def piece_at(pieces: Pieces, moment: Span) -> Span | None:
 def find_heat(catalogue: Catalogue, direction: np.ndarray, piece: Span, progress: Progress) -> Heat:
     """`direction` is a ranking's. Only what raised the score shows."""
     video = catalogue.videos[piece.video_id]
-    with VideoReader(video.path) as reader:
+    with VideoReader(video.path, for_analysis=True) as reader:
         decoded = next(cut_into_pieces(reader, cuts=(), within=(piece.start, piece.end)))
     progress.check()
     points = find_points(Movement(decoded))
