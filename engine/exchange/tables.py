@@ -1,0 +1,124 @@
+"""Tables as people save or type them."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from shotseek.engine.errors import ShotseekError
+
+Columns = Mapping[str, Sequence[str]]  # each column's possible headings, best first
+
+_DELIMITERS = ",;\t|"
+_LINES_ABOVE_HEADER = 100
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:([ '’\xa0\u202f])\d{3}(?:\1\d{3})*(?:[.,]\d+)?|(,\d{3})+\.\d+|(\.\d{3})+,\d+)")
+_DECIMAL = re.compile(r"\d*([.,])\d+")
+_DECIMAL_OR_GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str  # where it was written, as the start of a message
+    cells: dict[str, str]  # every column asked for: "" where the row or the table lacks it
+
+
+def read_table(
+    path: Path, text: str, columns: Columns, *, optional: Collection[str] = (), numeric: Collection[str] = ()
+) -> list[Row]:
+    """The rows under the header. Numbers in `numeric` columns get a decimal point and lose their grouping."""
+    lines = io.StringIO(text.rstrip("\x1a") + "\n", newline=None).readlines()
+    top, delimiter, header = _header(path, lines, columns, optional)
+    positions = _positions(header, columns)
+    for position in positions.values():
+        if header.count(header[position]) > 1:
+            raise ShotseekError(f'{path}, line {top + 1}: two columns are called "{header[position]}".')
+
+    rows = []
+    for place, cells in _records(path, lines, top + 1, delimiter):
+        if not any(cells) or list(map(_heading, cells)) == header:  # joined files repeat the header
+            continue
+        if cells[0].startswith("#") and not any(cells[1:]):
+            continue
+        if any(cells[len(header) :]):
+            raise ShotseekError(
+                f"{place}the row has {len(cells)} cells and the header has {len(header)}. "
+                f"Put quotes around values that contain {delimiter!r}."
+            )
+        cells += [""] * len(header)
+        rows.append(Row(place, {name: cells[positions[name]] if name in positions else "" for name in columns}))
+    _standardise_numbers(rows, numeric)
+    return rows
+
+
+def _header(path: Path, lines: list[str], columns: Columns, optional: Collection[str]) -> tuple[int, str, list[str]]:
+    required = [name for name in columns if name not in optional]
+    for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER)):
+        for delimiter in _DELIMITERS:
+            # PySceneDetect's first row lists every cut, which is one huge cell under the wrong delimiter.
+            cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True))
+            header = list(map(_heading, cells))
+            if _positions(header, columns).keys() >= set(required):
+                return number, delimiter, header
+    raise ShotseekError(
+        f"{path} has no header row with the columns {' and '.join(required)}. "
+        f"The table should begin: {','.join(columns)}"
+    )
+
+
+def _heading(cell: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", cell.casefold()))
+
+
+def _positions(header: list[str], columns: Columns) -> dict[str, int]:
+    squeezed = [heading.replace(" ", "") for heading in header]
+    positions: dict[str, int] = {}
+    for name, headings in columns.items():
+        for heading in (each.replace(" ", "") for each in headings):
+            if heading in squeezed:
+                positions.setdefault(name, squeezed.index(heading))
+    return positions
+
+
+def _records(path: Path, lines: list[str], first: int, delimiter: str) -> Iterator[tuple[str, list[str]]]:
+    # An unclosed quote swallows the rest of the file, and with it this empty last line.
+    reader = csv.reader([*lines[first:], "\n"], delimiter=delimiter, skipinitialspace=True)
+    place, cells = "", list[str]()
+    while True:
+        next_place = f"{path}, line {first + reader.line_num + 1}: "
+        try:
+            record = next(reader, None)
+        except csv.Error as error:
+            raise ShotseekError(f"{next_place}a quote is not closed, or a cell is too long.") from error
+        if record is None:
+            break
+        if cells:
+            yield place, [cell.strip() for cell in cells]
+        place, cells = next_place, record
+    if cells:
+        raise ShotseekError(f"{place}a quote is not closed.")
+
+
+def _standardise_numbers(rows: list[Row], numeric: Collection[str]) -> None:
+    values = [(row, name, row.cells[name]) for row in rows for name in numeric]
+    certain_marks = {
+        _last_mark(value)
+        for _, _, value in values
+        if (_DECIMAL.fullmatch(value) or _GROUPED.fullmatch(value)) and not _DECIMAL_OR_GROUPED.fullmatch(value)
+    } - {""}
+    for row, name, value in values:
+        if _DECIMAL_OR_GROUPED.fullmatch(value) and certain_marks and value[-4] not in certain_marks:
+            raise ShotseekError(
+                f'{row.place}"{value}" could be a decimal or thousands, as other rows use another decimal mark. '
+                "Use one mark, and no thousands separators."
+            )
+        if _GROUPED.fullmatch(value):
+            row.cells[name] = re.sub(rf"[^\d{_last_mark(value)}]", "", value).replace(",", ".")
+        elif _DECIMAL.fullmatch(value):
+            row.cells[name] = value.replace(",", ".")
+
+
+def _last_mark(number: str) -> str:
+    return re.sub(r"[^.,]", "", number)[-1:]
