@@ -82,7 +82,7 @@ def read_edl(path: Path, text: str) -> Iterator[Entry]:
             name = "" if borrowed or clip.name == event.edits[0].split()[0] else clip.name
             media = [_media_path(clip), *files] if len(event.edits) == 1 else []
             start, end = (
-                Timecode(*divmod(round(time.value), _LABEL_RATE), drop)
+                Timecode(round(time.value) // _LABEL_RATE, round(time.value) % _LABEL_RATE, drop)
                 for time in (clip.source_range.start_time, clip.source_range.end_time_exclusive())
             )
             yield Entry(event.place, tuple(filter(None, [*media, name, _reel(clip)])), start, end, event.clock)

@@ -195,7 +195,7 @@ def _ranges(video: Video, entries: list[Entry]) -> list[tuple[Fraction, Fraction
 def _elapsed(time: Time, entry: Entry, track: Track, drop: bool) -> Fraction:
     if not isinstance(time, Timecode):
         return time
-    if time.frames >= max(round(track.rate), track.rate) and time in (entry.start, entry.end):
+    if time.frames >= math.ceil(track.rate) and time in (entry.start, entry.end):
         raise ShotseekError(f"{entry.place}{time} is not a timecode at {float(track.rate):.5g} frames a second.")
     if entry.clock is Clock.WALL:
         return math.ceil(time.seconds * track.rate + time.frames) / track.rate  # the frames were rounded down
