@@ -23,7 +23,7 @@ from shotseek.engine.library.records import Track
 from shotseek.engine.library.vocabularies import PIECE_TYPE, VocabularyRecord
 from shotseek.engine.media.keyframes import choose_keyframes, thumbnail
 from shotseek.engine.media.pieces import NO_END, Piece, Sample, pieces
-from shotseek.engine.media.reader import Frame, VideoReader
+from shotseek.engine.media.reader import VideoReader
 
 Report = Callable[[float], None]
 
@@ -65,15 +65,16 @@ def analyse(
         within = int(first / reader.time_base), int(last / reader.time_base) if last else NO_END
         length = (last or reader.stated_seconds or math.inf) - first
 
-        def on_frame(frame: Frame) -> None:
-            report(min(1.0, max(0.0, (float(frame.end * reader.time_base) - first) / length)))
+        def reached(ticks: int) -> None:
+            report(min(1.0, max(0.0, (float(ticks * reader.time_base) - first) / length)))
 
         cuts, keyframes = [], list[tuple[int, bool | None, int, int]]()
         first_frame = next_frame = None
         end = 0
         for piece in pieces(
-            reader, cuts=cutting.cuts, sensitivity=cutting.sensitivity, within=within, on_frame=on_frame
+            reader, cuts=cutting.cuts, sensitivity=cutting.sensitivity, within=within, on_frame=reached
         ):
+            reached(piece.end)  # one frame may be held for many pieces
             movement = Movement(piece)
             _write_local_motion(spool, movement, record, vocabulary)
             if not local_motion_only:

@@ -44,7 +44,7 @@ def pieces(
     cuts: Sequence[int] | None = None,
     sensitivity: float = USUAL_SENSITIVITY,
     within: tuple[int, int] = (0, NO_END),
-    on_frame: Callable[[Frame], None] = lambda _: None,
+    on_frame: Callable[[int], None] = lambda _: None,
 ) -> Iterator[Piece]:
     """Decode the video, or a range of it, once. Memory does not depend on its length.
 
@@ -59,7 +59,7 @@ def pieces(
 
     frame = None
     for frame in reader.frames(max(0, start - reach)):
-        on_frame(frame)
+        on_frame(frame.end)
         found = finder.push(frame.start, reader.glimpse(frame, GLIMPSE_SIZE)) if finder else []
         while given and 2 * given[0] < frame.start + frame.end:
             given.popleft()

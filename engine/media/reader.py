@@ -1,5 +1,6 @@
 """Frames by their true timestamps. The index and the player both read through this, so they agree."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,6 +10,7 @@ from typing import Self
 
 import av
 import numpy as np
+from av.format import Flags
 from av.stream import Disposition
 from av.video.reformatter import VideoReformatter
 
@@ -17,6 +19,7 @@ from shotseek.engine.media.container import MOST_PIXELS, MOST_VIDEO_PIXELS, caus
 from shotseek.engine.media.geometry import Geometry, Size, resized
 
 _DEBLOCKED_BELOW_PIXELS = 1_500_000  # analysis shrinks a larger picture until its blocks vanish
+_CLOCK_JUMP_SECONDS = 10  # in a broadcast stream, a longer gap is a splice and not a held frame
 _CLOCK_RESET_FRAMES = 3  # timestamps that go back further than this have started again
 
 
@@ -175,12 +178,17 @@ class VideoReader:
         """Each frame lasts until the next. One with no usable timestamp follows at the nominal rate."""
         held: av.VideoFrame | None = None
         start, zero, last_gap = 0, self.origin, self._nominal
+        spliced = Flags.ts_discont in Flags(self._container.format.flags)
+        longest = _CLOCK_JUMP_SECONDS / self.time_base if spliced else math.inf
         for coded in decoded:
             time = None if coded.pts is None else coded.pts - zero
             if held is None:
                 time = max(0, time or 0)
             else:
-                if time is not None and start - time > _CLOCK_RESET_FRAMES * max(last_gap, self._nominal):
+                if (
+                    time is not None
+                    and not -_CLOCK_RESET_FRAMES * max(last_gap, self._nominal) <= time - start <= longest
+                ):
                     zero -= start + last_gap - time
                     time = start + last_gap
                 if time is None:

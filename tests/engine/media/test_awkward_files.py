@@ -135,3 +135,10 @@ def test_a_playlist_opens_no_connection(tmp_path, name, text):
             VideoReader(tmp_path / name)
         with pytest.raises(BlockingIOError):
             server.accept()
+
+
+@pytest.mark.parametrize(("name", "seconds"), [("splice.ts", 0.24), ("screen.mkv", 3600.12)])
+def test_a_long_gap_is_a_splice_in_a_broadcast_and_a_held_frame_elsewhere(tmp_path, name, seconds):
+    times = [0, 40, 80, 3_600_000, 3_600_040, 3_600_080]
+    with VideoReader(write_video(tmp_path / name, numbered(6), times=times, bf="0")) as reader:
+        assert float(list(reader.frames())[-1].end * reader.time_base) == pytest.approx(seconds, abs=0.041)
