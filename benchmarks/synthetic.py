@@ -65,7 +65,7 @@ def write_library(folder, shots):
     with StoredLibrary(folder, create=True) as library, LibraryWriter(library) as writer:
         record = writer.add_vocabulary(vocabulary.to_bytes(), shots, shots, shots)
         writer.activate(record)
-        writer.scratch.mkdir()
+        (spool := writer.scratch / "reel").mkdir(parents=True)
         for first in range(0, shots, SHOTS_A_VIDEO):
             count = min(SHOTS_A_VIDEO, shots - first)
             picks = [kind_of(first + np.arange(count)), *random.integers(_NOISES, size=(2, count))]
@@ -78,12 +78,12 @@ def write_library(folder, shots):
                 stores.KEYFRAMES: np.frombuffer(jpeg, np.uint8),
             }
             for name, values in contents.items():
-                values.tofile(writer.scratch / name)
+                values.tofile(spool / name)
             analysed = AnalysedVideo(
                 Track(Fraction(1, 25), 0, SHOT_TICKS * count, 1920, 1080),
                 [(start, end, False) for start, end in times],
                 [(start, None, 0, len(jpeg)) for start, _ in times],
-                {name: [writer.scratch / name] for name in contents},
+                {name: [spool / name] for name in contents},
                 None,
             )
             writer.add(SourceFile(Path(folder, f"reel-{first:08}.mp4"), str(first), 1, 1), analysed, replacing=None)

@@ -15,7 +15,7 @@ from shotseek.engine.phrases import counted
 from shotseek.engine.timeline import STEPS_PER_SECOND, Span, clock
 
 _VALUES = slice(1, None, 3)  # each cell's lightness, in the colour stream
-_MOST_STEPS = 100
+_FLAT = 0.1  # of lightness, from 0 to 10; with less spread than this, a correlation means nothing
 _SAME = 0.95  # a correlation; it forgives a new grade or encoding
 _TIE = 0.002  # so near the best, the old time wins
 _SNAP_SECONDS = 0.25  # to a new cut
@@ -45,7 +45,11 @@ class MarkCarrier:
         ranges = [
             " to ".join(clock(self.old.track.seconds(time)) for time in (span.start, span.end)) for span in self.lost
         ]
-        lost = f" These marked ranges are no longer in it, and were unmarked: {', '.join(ranges)}." if ranges else ""
+        lost = (
+            f" These marked ranges are no longer in it, and are set aside in case it changes back: {', '.join(ranges)}."
+            if ranges
+            else ""
+        )
         return (
             f"{self.old.path} has changed. Carried over {counted(self.carried, 'mark')}.{lost}"
             if self.carried or lost
@@ -57,7 +61,7 @@ class MarkCarrier:
         spans = span_array([span])
         try:
             stored = self.catalogue.step_ranges("colour", spans)
-            wanted = self.catalogue.steps("colour")[stored.firsts[0] :][: min(stored.lengths[0], _MOST_STEPS), _VALUES]
+            wanted = self.catalogue.steps("colour")[stored.firsts[0] :][: stored.lengths[0], _VALUES]
         except ShotseekError:
             return 0.0  # with nothing to compare, keep its time rather than lose it
         files = self.new.files[stream_store("colour")]
@@ -67,7 +71,11 @@ class MarkCarrier:
         timeline = np.concatenate(parts)
         if len(timeline) < len(wanted):
             return None
-        matches = cv2.matchTemplate(timeline, wanted.astype("f4"), cv2.TM_CCOEFF_NORMED)[:, 0]
+        wanted = wanted.astype("f4")
+        if wanted.std() < _FLAT:
+            matches = 1 - cv2.matchTemplate(timeline, wanted, cv2.TM_SQDIFF)[:, 0] / wanted.size
+        else:
+            matches = cv2.matchTemplate(timeline, wanted, cv2.TM_CCOEFF_NORMED)[:, 0]
         if matches.max() < _SAME:
             return None
         shifts = np.flatnonzero(matches >= matches.max() - _TIE) - self.catalogue.timeline_steps(spans).firsts[0]

@@ -72,6 +72,9 @@ def _damaged_extents(library: StoredLibrary, progress: Progress) -> list[tuple[i
         progress.report("Checking features and thumbnails", number / len(extents))
         if zlib.crc32(catalogue.mapped(store)[offset : offset + size].data) != checksum:
             damaged.append((video_id, store))
+    for record in catalogue.vocabularies:  # its stores are read together, so they stand or fall together
+        spoiled = {video_id for video_id, store in damaged if store in record.video_stores}
+        damaged += [(video_id, store) for video_id in spoiled for store in record.video_stores]
     return damaged
 
 

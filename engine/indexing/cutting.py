@@ -8,7 +8,7 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.records import Video
 from shotseek.engine.media.boundaries import USUAL_SENSITIVITY
 
-_IMPORTED = "imported"
+_FOUND, _WHOLE, _IMPORTED = "found", "whole", "imported"
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Cutting:
 
     @classmethod
     def found(cls, sensitivity: float = USUAL_SENSITIVITY) -> "Cutting":
-        return cls(f"found {sensitivity:g}", None, sensitivity)
+        return cls(f"{_FOUND} {sensitivity:g}", None, sensitivity)
 
     @classmethod
     def imported(cls, cuts: list[int]) -> "Cutting":
@@ -32,9 +32,19 @@ class Cutting:
         return cls(video.cutting, tuple(catalogue.shots["start"][rows.start + 1 : rows.stop].tolist()))
 
     @classmethod
+    def like(cls, video: Video | None) -> "Cutting":
+        """For a new version of a video, or for a new video."""
+        kind, _, detail = (video.cutting if video else "").partition(" ")
+        return cls(_WHOLE, ()) if kind == _WHOLE else cls.found(float(detail) if kind == _FOUND else USUAL_SENSITIVITY)
+
+    @staticmethod
+    def was_imported(video: Video) -> bool:
+        return video.cutting.startswith(_IMPORTED)
+
+    @classmethod
     def asked_for(cls, whole_files: bool, sensitivity: float | None) -> "Cutting | None":
         if sensitivity is None:
-            return cls("whole", ()) if whole_files else None
+            return cls(_WHOLE, ()) if whole_files else None
         if whole_files:
             raise ShotseekError("Whole files have no cuts to be sensitive to. Choose one or the other.")
         if not 0 <= sensitivity <= 1:
@@ -43,4 +53,4 @@ class Cutting:
 
     def overrules(self, video: Video) -> bool:
         """Imported cuts are somebody's work, and only another import replaces them."""
-        return self.label != video.cutting and not video.cutting.startswith(_IMPORTED)
+        return self.label != video.cutting and not self.was_imported(video)

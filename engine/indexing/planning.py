@@ -43,6 +43,8 @@ def plan(
 
     moves = _moves(sources, by_path, by_content)
     by_path = {path: video for path, video in by_path.items() if video not in moves}
+    overwritten = [by_path[source.path] for source in moves.values() if source.path in by_path]
+    report.notes += [f"Another video was moved over {video.path}. Its marks are set aside." for video in overwritten]
     by_path |= {source.path: video for video, source in moves.items()}
     jobs, relinks = [], {}
     for source in sources:
@@ -54,13 +56,17 @@ def plan(
         if known and same and known.source != source:
             relinks[known] = source
         if not known or not same or (asked and asked.overrules(known)):
-            jobs.append(Job(source, known, asked or Cutting.found()))
+            jobs.append(Job(source, known, asked or Cutting.like(known)))
+            if known and Cutting.was_imported(known):
+                report.notes.append(
+                    f"{known.path} has changed, so its imported cuts no longer apply. Import them again."
+                )
         elif is_complete(catalogue, known):
             (report.relinked if known in moves else report.unchanged).append(source.path)
         else:
             jobs.append(Job(source, known, Cutting.kept(catalogue, known)))
     if relinks:
-        writer.relink(relinks)
+        writer.relink(relinks, overwritten)
     return jobs
 
 
@@ -86,12 +92,6 @@ def _moves(
             left = (twin for twin in twins if twin not in moves and not is_in_place(twin))
             if moved := next(left, None):
                 moves[moved] = source
-    # A file put in the place of a video that went nowhere is a new version of that video.
-    while stuck := [
-        video for video, source in moves.items() if source.path in by_path and by_path[source.path] not in moves
-    ]:
-        for video in stuck:
-            del moves[video]
     return moves
 
 

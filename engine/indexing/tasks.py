@@ -14,9 +14,10 @@ import av
 import cv2
 
 from shotseek.engine.errors import UnreadableVideoError
+from shotseek.engine.library.writer import FINISHED
 
 HANG_SECONDS = 120.0  # without a frame
-DONE, PROGRESS, HUNG = "done", "progress", "hung"  # files in a spool
+PROGRESS, HUNG = "progress", "hung"  # files in a spool
 _REPORT_SECONDS = 0.25
 
 
@@ -104,4 +105,4 @@ def seal(spool: Path) -> None:
     for path in spool.iterdir():
         with path.open("r+b") as file:
             os.fsync(file.fileno())
-    (spool / DONE).touch()
+    (spool / FINISHED).touch()

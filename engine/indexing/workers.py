@@ -13,7 +13,8 @@ from typing import Any, Self
 from shotseek.engine.errors import ShotseekError, UnreadableVideoError
 from shotseek.engine.indexing.cluster import Cluster
 from shotseek.engine.indexing.processes import Processes
-from shotseek.engine.indexing.tasks import DONE, PROGRESS, Split, Task, seal
+from shotseek.engine.indexing.tasks import PROGRESS, Split, Task, seal
+from shotseek.engine.library.writer import FINISHED
 from shotseek.engine.parallel import core_count
 from shotseek.engine.progress import Progress
 
@@ -108,7 +109,7 @@ class Workers:
         ]
 
     def _run(self, task: Task, spool: Path, *, keep: bool) -> Any:
-        if (spool / DONE).exists():
+        if (spool / FINISHED).exists():
             return spool
         result = self._runner.run(task, spool)
         if result is None and keep:

@@ -69,6 +69,14 @@ MIGRATIONS = {
             positive INTEGER NOT NULL,
             UNIQUE (search_id, video_id, start, end)
         );
+        CREATE TABLE shelved_marks (  -- on content that has left the library, in case it comes back
+            search_id INTEGER NOT NULL REFERENCES searches ON DELETE CASCADE,
+            fingerprint TEXT NOT NULL,
+            start INTEGER NOT NULL,
+            end INTEGER NOT NULL,
+            positive INTEGER NOT NULL,
+            PRIMARY KEY (fingerprint, search_id, start, end) ON CONFLICT REPLACE
+        );
         CREATE TABLE state (revision INTEGER NOT NULL);  -- rises whenever the catalogue changes
         INSERT INTO state VALUES (0);
     """,

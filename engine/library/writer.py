@@ -3,6 +3,7 @@
 import os
 import shutil
 import sqlite3
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import astuple, dataclass
@@ -21,6 +22,9 @@ from shotseek.engine.library.stores import FOLDER, Extent, Store
 from shotseek.engine.library.vocabularies import VocabularyRecord
 from shotseek.engine.media.container import cause_of
 from shotseek.engine.timeline import Span
+
+FINISHED = "done"  # a file that marks a part of the work in the scratch folder as worth keeping
+_SCRATCH_KEPT_SECONDS = 30 * 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -54,9 +58,9 @@ class LibraryWriter:
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
-        """Work in the scratch folder is kept after a stop, for the next run to go on from, but not on a full disk."""
+        """Finished work in the scratch folder is kept for a later run to go on from, but not on a full disk."""
         try:
-            if error is None or isinstance(error, OSError):
+            if isinstance(error, OSError):
                 shutil.rmtree(self.scratch, ignore_errors=True)
             with suppress(OSError, ShotseekError):
                 self._tidy()
@@ -77,6 +81,10 @@ class LibraryWriter:
         for file in (self.library.folder / FOLDER).glob("*-v[0-9]*"):
             if file.name not in catalogue.stores:
                 file.unlink()
+        for work in self.scratch.glob("*"):
+            if not any(work.glob(f"*/{FINISHED}")) or time.time() - work.stat().st_mtime > _SCRATCH_KEPT_SECONDS:
+                shutil.rmtree(work)
+        self.scratch.rmdir()
 
     def add(
         self,
@@ -107,8 +115,9 @@ class LibraryWriter:
                 "INSERT INTO keyframes VALUES (?, ?, ?, ?, ?)", ((video_id, *row) for row in analysed.keyframes)
             )
             _write_extents(connection, video_id, extents)
-            if carry:
-                _carry_marks(connection, video_id, carry)
+            if carry and replacing:
+                _carry_marks(connection, replacing, carry)
+            _restore_marks(connection, video_id, source.fingerprint)
 
     def extend(self, video: Video, files: Mapping[str, list[Path]]) -> None:
         """Give a video its part of some more stores."""
@@ -133,9 +142,12 @@ class LibraryWriter:
         with self._changing() as connection:
             _drop_vocabularies(connection, "active" if record.active else "NOT active")
 
-    def relink(self, moves: Mapping[Video, SourceFile]) -> None:
+    def relink(self, moves: Mapping[Video, SourceFile], overwritten: list[Video]) -> None:
         """Point videos at the same content under new names or dates. They may be taking each other's."""
         with self._changing() as connection:
+            for video in overwritten:
+                _carry_marks(connection, video, lambda _: None)
+                connection.execute("DELETE FROM videos WHERE id = ?", (video.id,))
             connection.executemany("UPDATE videos SET path = id WHERE id = ?", ((video.id,) for video in moves))
             connection.executemany(
                 "UPDATE videos SET path = ?, modified = ? WHERE id = ?",
@@ -193,13 +205,24 @@ def _write_extents(connection: sqlite3.Connection, video_id: int, extents: list[
         connection.execute("INSERT OR REPLACE INTO extents VALUES (?, ?, ?, ?, ?)", (video_id, *astuple(extent)))
 
 
-def _carry_marks(connection: sqlite3.Connection, video_id: int, carry: Callable[[Span], Span | None]) -> None:
-    marks = connection.execute("DELETE FROM marks WHERE video_id = ? RETURNING *", (video_id,)).fetchall()
+def _carry_marks(connection: sqlite3.Connection, old: Video, carry: Callable[[Span], Span | None]) -> None:
+    marks = connection.execute("DELETE FROM marks WHERE video_id = ? RETURNING *", (old.id,)).fetchall()
     for search_id, _, start, end, positive in marks:
-        if span := carry(Span(video_id, start, end)):
+        if span := carry(Span(old.id, start, end)):
             connection.execute(
                 "INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?, ?)", (search_id, *astuple(span), positive)
             )
+        else:
+            values = (search_id, old.source.fingerprint, start, end, positive)
+            connection.execute("INSERT INTO shelved_marks VALUES (?, ?, ?, ?, ?)", values)
+
+
+def _restore_marks(connection: sqlite3.Connection, video_id: int, fingerprint: str) -> None:
+    connection.execute(
+        "INSERT OR IGNORE INTO marks SELECT search_id, ?, start, end, positive FROM shelved_marks WHERE fingerprint = ?",
+        (video_id, fingerprint),
+    )
+    connection.execute("DELETE FROM shelved_marks WHERE fingerprint = ?", (fingerprint,))
 
 
 def _drop_vocabularies(connection: sqlite3.Connection, condition: str) -> None:

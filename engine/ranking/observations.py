@@ -15,8 +15,8 @@ from shotseek.engine.progress import Progress
 _MOMENT_STEPS = 250_000  # a larger library is standardised on evenly spaced shots with about this many
 _LEAST_SPREAD = 1e-3  # a value that varies less than this over the library is rounding noise
 
-# numba has no float16, and a table is several times quicker than numpy's cast.
-_FROM_HALF = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32)
+# numba has no float16, and a table is several times quicker than numpy's cast. Damaged bytes stay finite.
+_FROM_HALF = np.nan_to_num(np.arange(1 << 16, dtype=np.uint16).view(np.float16)).astype(np.float32)
 
 
 class Observations:

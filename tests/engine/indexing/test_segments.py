@@ -31,6 +31,7 @@ def test_a_long_video_is_done_in_segments_that_survive_a_stop_and_join_without_a
 
     with pytest.raises(CancelledError):
         index_footage(empty_library, [long_video], workers=1, progress=Progress(stop_midway))
+    index_footage(empty_library, [])
     kept = finished()[0].parent
     Segment(**vars(Segment.load(kept)) | {"damage": "this segment was not done again"}).save(kept)
     assert index_footage(empty_library, [long_video]).damaged == {long_video: "this segment was not done again"}

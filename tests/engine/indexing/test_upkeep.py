@@ -16,6 +16,7 @@ from footage import action, numbered, scenery, write_video
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.marks import load_marks, save_marks
 from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.timeline import Span
 
 
 def shots(shotseek, library):
@@ -27,10 +28,49 @@ def test_marks_follow_their_pictures_into_a_new_edit_or_are_reported(empty_libra
     path = write_video(tmp_path / "edit.mp4", rise + sink)
     index_footage(empty_library, [path])
     save_marks(empty_library, {empty_library.catalogue().span(0): True, empty_library.catalogue().span(1): False})
+    original = path.read_bytes()
     write_video(path, back + [scenery(9)] * 17 + [frame // 2 for frame in rise])
     (note,) = index_footage(empty_library, [path]).notes
     assert load_marks(empty_library) == {empty_library.catalogue().span(2): True}
     assert "Carried over 1 mark" in note and "0:01.6 to 0:03.2" in note
+    path.write_bytes(original)
+    index_footage(empty_library, [path])
+    assert load_marks(empty_library) == {
+        empty_library.catalogue().span(0): True,
+        empty_library.catalogue().span(1): False,
+    }
+
+
+def test_a_new_tag_keeps_a_mark_on_black_and_a_whole_file_whole(empty_library, tmp_path):
+    path = write_video(tmp_path / "a.mp4", [scenery(0) * 0] * 50 + list(numbered(40, cuts=[20])))
+    index_footage(empty_library, [path], whole_files=True)
+    mark = {Span(1, 0, empty_library.catalogue().videos[1].track.ticks(1.5)): True}
+    save_marks(empty_library, mark)
+    path.write_bytes(path.read_bytes() + b"\0\0\0\x08free")
+    assert index_footage(empty_library, [path]).shots == 1
+    assert load_marks(empty_library) == mark
+
+
+def test_a_file_moved_over_another_is_relinked_and_the_others_marks_wait_for_it(empty_library, clips, tmp_path):
+    first, second = (Path(shutil.copy(clips / name, tmp_path)) for name in ("rise0.mp4", "sink0.mp4"))
+    index_footage(empty_library, [first, second], workers=1)
+    save_marks(empty_library, {empty_library.catalogue().span(0): True, empty_library.catalogue().span(1): False})
+    assert index_footage(empty_library, [first.replace(second)]).relinked == [second]
+    assert load_marks(empty_library) == {empty_library.catalogue().span(0): True}
+    index_footage(empty_library, [clips / "sink0.mp4"])
+    assert list(load_marks(empty_library).values()) == [True, False]
+
+
+def test_damaged_steps_of_a_video_that_is_away_do_not_stop_searches(shotseek, library, tmp_path):
+    path = write_video(tmp_path / "away.mp4", action("rise", 77))
+    index_footage(library, [path])
+    path.unlink()
+    with (library.folder / "stores" / "steps-v1-1").open("r+b") as file:
+        file.seek(-64, os.SEEK_END)
+        file.write(b"\xff" * 64)
+    assert shotseek("search", library.folder, "--like", "rise0.mp4")[0] == 0
+    assert "cannot be rebuilt without it" in shotseek("check", library.folder)[2]
+    assert shotseek("search", library.folder, "--like", "rise0.mp4")[1].endswith("away.mp4\n")
 
 
 @pytest.mark.parametrize("store", ["motion-v1", "vectors-v1-1", "keyframes-v1", "vocabulary-v1-1"])
