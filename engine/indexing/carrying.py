@@ -72,6 +72,7 @@ class MarkCarrier:
         if len(timeline) < len(wanted):
             return None
         wanted = wanted.astype("f4")
+        matches: np.ndarray
         if wanted.std() < _FLAT:
             matches = 1 - cv2.matchTemplate(timeline, wanted, cv2.TM_SQDIFF)[:, 0] / wanted.size
         else:

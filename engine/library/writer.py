@@ -219,7 +219,8 @@ def _carry_marks(connection: sqlite3.Connection, old: Video, carry: Callable[[Sp
 
 def _restore_marks(connection: sqlite3.Connection, video_id: int, fingerprint: str) -> None:
     connection.execute(
-        "INSERT OR IGNORE INTO marks SELECT search_id, ?, start, end, positive FROM shelved_marks WHERE fingerprint = ?",
+        """INSERT OR IGNORE INTO marks
+           SELECT search_id, ?, start, end, positive FROM shelved_marks WHERE fingerprint = ?""",
         (video_id, fingerprint),
     )
     connection.execute("DELETE FROM shelved_marks WHERE fingerprint = ?", (fingerprint,))
