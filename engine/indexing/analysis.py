@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from shotseek.engine.features.blocks import describe_blocks
 from shotseek.engine.features.faces import has_frontal_face
 from shotseek.engine.features.flow import Movement
 from shotseek.engine.features.local.vocabulary import Vocabulary
@@ -21,7 +22,7 @@ from shotseek.engine.indexing.tasks import Split
 from shotseek.engine.library import stores
 from shotseek.engine.library.records import Track
 from shotseek.engine.library.vocabularies import PIECE_TYPE, VocabularyRecord
-from shotseek.engine.media.keyframes import choose_keyframes, thumbnail
+from shotseek.engine.media.keyframes import choose_described, choose_keyframes, thumbnail
 from shotseek.engine.media.pieces import NO_END, Piece, Sample, pieces
 from shotseek.engine.media.reader import VideoReader
 
@@ -80,7 +81,7 @@ def analyse(
             if not local_motion_only:
                 for name, stream in STREAMS.items():
                     spool[stores.stream_store(name)].write(stores.feature_bytes(stream.compute(movement)))
-                keyframes += _write_keyframes(spool[stores.KEYFRAMES], piece, keyframes[-1][0] if keyframes else -1)
+                keyframes += _write_keyframes(spool, piece, keyframes[-1][0] if keyframes else -1)
             if piece.ends_shot:
                 cuts.append(piece.end)
             first_frame, next_frame, end = (
@@ -90,7 +91,7 @@ def analyse(
             )
 
         size = reader.geometry.width, reader.geometry.height
-        track = Track(reader.time_base, reader.origin, end, *size, reader.rate, reader.timecode)
+        track = Track(reader.time_base, reader.origin, end, *size, reader.rate, reader.timecode, reader.recorded)
         damage = (None if next_frame else reader.shortfall(end)) or reader.damage
         Segment(
             track, cuts if next_frame else cuts[:-1], keyframes, spool.stores, damage, first_frame, next_frame
@@ -98,9 +99,13 @@ def analyse(
     return None
 
 
-def _write_keyframes(pictures: BinaryIO, piece: Piece, after: int) -> list[tuple[int, bool | None, int, int]]:
+def _write_keyframes(spool: _Spool, piece: Piece, after: int) -> list[tuple[int, bool | None, int, int]]:
     """A face is looked for in the middle one."""
     chosen = [sample for sample in choose_keyframes(piece) if sample.time > after]
+    pictures, times, features = (spool[store] for store in (stores.KEYFRAMES, stores.BLOCK_TIMES, stores.BLOCKS))
+    for sample in choose_described(piece, chosen):
+        times.write(np.array(sample.time, stores.TIME_TYPE).tobytes())
+        features.write(stores.feature_bytes(describe_blocks(sample.picture)))
     return [
         (
             sample.time,

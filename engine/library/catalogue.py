@@ -172,14 +172,14 @@ class Catalogue:
 def _read_videos(connection: sqlite3.Connection) -> list[Video]:
     rows = connection.execute(
         """SELECT id, path, fingerprint, size, modified, tick_numerator, tick_denominator,
-                  origin, duration, width, height, rate, timecode, cutting FROM videos ORDER BY path"""
+                  origin, duration, width, height, rate, timecode, recorded, cutting FROM videos ORDER BY path"""
     )
     return [
         Video(
             row[0],
             SourceFile(Path(os.fsdecode(row[1])), *row[2:5]),
-            Track(Fraction(*row[5:7]), row[7], row[8], row[9], row[10], Fraction(row[11]), row[12]),
-            row[13],
+            Track(Fraction(*row[5:7]), row[7], row[8], row[9], row[10], Fraction(row[11]), *row[12:14]),
+            row[14],
         )
         for row in rows
     ]

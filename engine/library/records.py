@@ -54,6 +54,7 @@ class Track:
     height: int
     rate: Fraction = Fraction(25)  # nominal frames a second, for timecodes only
     timecode: str | None = None  # of the first frame
+    recorded: str | None = None  # the day in the file's tags, as YYYY-MM-DD
 
     def seconds(self, ticks: int) -> float:
         return ticks * self.time_base.numerator / self.time_base.denominator

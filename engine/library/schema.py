@@ -24,6 +24,7 @@ MIGRATIONS = {
             height INTEGER NOT NULL,
             rate TEXT NOT NULL,  -- a fraction
             timecode TEXT,
+            recorded TEXT,  -- the day in the file's tags, as YYYY-MM-DD
             cutting TEXT NOT NULL  -- how its shots were arrived at
         );
         CREATE TABLE shots (
@@ -76,6 +77,19 @@ MIGRATIONS = {
             end INTEGER NOT NULL,
             positive INTEGER NOT NULL,
             PRIMARY KEY (fingerprint, search_id, start, end) ON CONFLICT REPLACE
+        );
+        CREATE TABLE detectors (  -- the concept system trained last
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            version INTEGER NOT NULL,  -- of the code that trained it
+            report TEXT NOT NULL,  -- JSON
+            parameters BLOB NOT NULL  -- NumPy's .npz
+        );
+        CREATE TABLE detections (
+            detector_id INTEGER NOT NULL REFERENCES detectors ON DELETE CASCADE,
+            video_id INTEGER NOT NULL REFERENCES videos ON DELETE CASCADE,
+            evidence TEXT NOT NULL,  -- a digest of what was scored
+            scores BLOB NOT NULL,  -- (keyframes, concepts) little-endian float32
+            PRIMARY KEY (video_id, detector_id)
         );
         CREATE TABLE state (revision INTEGER NOT NULL);  -- rises whenever the catalogue changes
         INSERT INTO state VALUES (0);

@@ -13,12 +13,15 @@ from pathlib import Path
 import numpy as np
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.features import blocks
 from shotseek.engine.features.streams import STREAMS
 from shotseek.engine.media import keyframes
 
 FOLDER = "stores"
 FEATURE_TYPE = np.dtype("<f2")
+TIME_TYPE = np.dtype("<i8")
 KEYFRAMES = f"keyframes-v{keyframes.VERSION}"
+BLOCKS, BLOCK_TIMES = f"blocks-v{blocks.VERSION}", f"block-times-v{blocks.VERSION}"
 
 
 def stream_store(stream: str) -> str:
@@ -27,7 +30,7 @@ def stream_store(stream: str) -> str:
 
 
 def current_stores() -> list[str]:
-    return [KEYFRAMES, *map(stream_store, STREAMS)]
+    return [KEYFRAMES, BLOCKS, BLOCK_TIMES, *map(stream_store, STREAMS)]
 
 
 def feature_bytes(values: np.ndarray) -> bytes:
@@ -53,7 +56,7 @@ class Store:
     def path(self) -> Path:
         return self.library / FOLDER / self.name
 
-    def append(self, blocks: Iterable[bytes]) -> "Extent":
+    def append(self, chunks: Iterable[bytes]) -> "Extent":
         """It counts only once the caller records it."""
         self._check()
         self.path.parent.mkdir(exist_ok=True)
@@ -61,9 +64,9 @@ class Store:
         checksum = 0
         with self.path.open("r+b") as file:
             file.seek(self.size)
-            for block in blocks:
-                file.write(block)
-                checksum = zlib.crc32(block, checksum)
+            for chunk in chunks:
+                file.write(chunk)
+                checksum = zlib.crc32(chunk, checksum)
             file.flush()
             os.fsync(file.fileno())
             return Extent(self.name, self.size, file.tell() - self.size, checksum)

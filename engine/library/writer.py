@@ -237,11 +237,11 @@ def _write_video(
     connection: sqlite3.Connection, source: SourceFile, track: Track, cutting: str, old: Video | None
 ) -> int:
     columns = """(path, fingerprint, size, modified, tick_numerator, tick_denominator,
-                  origin, duration, width, height, rate, timecode, cutting)"""
+                  origin, duration, width, height, rate, timecode, recorded, cutting)"""
     values = (
         *(os.fsencode(source.path), source.fingerprint, source.size, source.modified),
         *(*track.time_base.as_integer_ratio(), track.origin, track.duration, track.width, track.height),
-        *(str(track.rate), track.timecode, cutting),
+        *(str(track.rate), track.timecode, track.recorded, cutting),
     )
     slots = f"({', '.join('?' * len(values))})"
     if old is None:

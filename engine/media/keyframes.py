@@ -12,6 +12,7 @@ _PIXELS = 224 * 126
 _JPEG_QUALITY = 72
 _CLOSEST_STEPS = 4
 _FURTHEST_STEPS = 15
+_DESCRIBED_STEPS = 25
 
 
 def choose_keyframes(piece: Piece) -> list[Sample]:
@@ -19,6 +20,12 @@ def choose_keyframes(piece: Piece) -> list[Sample]:
     steps = len(piece.samples)
     count = max(1, min(STRIP_LENGTH, round(steps / _CLOSEST_STEPS)), steps // _FURTHEST_STEPS)
     return list(dict.fromkeys(piece.samples[int((slot + 0.5) * steps / count)] for slot in range(count)))
+
+
+def choose_described(piece: Piece, keyframes: list[Sample]) -> list[Sample]:
+    """Those of a piece's keyframes that get block features, which take more room than the picture does."""
+    count = min(len(keyframes), max(1, round(len(piece.samples) / _DESCRIBED_STEPS)))
+    return [keyframes[int((slot + 0.5) * len(keyframes) / count)] for slot in range(count)]
 
 
 def thumbnail(picture: np.ndarray) -> bytes:

@@ -1,6 +1,7 @@
 """Frames by their true timestamps. The index and the player both read through this, so they agree."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -18,6 +19,7 @@ from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.media.container import MOST_PIXELS, MOST_VIDEO_PIXELS, cause_of, open_container
 from shotseek.engine.media.geometry import Geometry, Size, resized
 
+_DAY = re.compile(r"(?!1904|1970)\d{4}-\d\d-\d\d")  # a clock that was never set stays in those years
 _DEBLOCKED_BELOW_PIXELS = 1_500_000  # analysis shrinks a larger picture until its blocks vanish
 _CLOCK_JUMP_SECONDS = 10  # in a broadcast stream, a longer gap is a splice and not a held frame
 _CLOCK_RESET_FRAMES = 3  # timestamps that go back further than this have started again
@@ -55,6 +57,8 @@ class VideoReader:
         tags = [track.metadata.get("timecode") for track in self._container.streams]
         tags.append(self._container.metadata.get("timecode"))
         self.timecode: str | None = next(filter(None, tags), None)
+        day = _DAY.match(self._container.metadata.get("creation_time", ""))
+        self.recorded: str | None = day[0] if day else None
         self._nominal = max(1, round(1 / self.rate / self.time_base))
 
     def _open(self) -> None:
