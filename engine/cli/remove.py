@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from shotseek.engine.cli.terminal import DONE, say
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.labels import load_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import load_marks
 from shotseek.engine.library.names import find_videos
@@ -14,15 +15,17 @@ from shotseek.engine.phrases import counted
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("library", metavar="LIB", help="the library's folder")
     parser.add_argument("videos", metavar="VIDEO", nargs="+", help="a video's name or path, or a folder of them")
-    parser.add_argument("--with-marks", action="store_true", help="go ahead even if they have marks, which are lost")
+    parser.add_argument("--with-marks", action="store_true", help="go ahead even if their marks or labels are lost")
 
 
 def run(options: Namespace) -> int:
     with StoredLibrary(options.library) as library:
         ids = {video.id for name in options.videos for video in find_videos(library.catalogue(), name)}
-        marks = sum(span.video_id in ids for span in load_marks(library))
-        if marks and not options.with_marks:
-            raise ShotseekError(f"That would lose {counted(marks, 'mark')}. Add --with-marks to go ahead.")
+        work = {"mark": load_marks(library), "labelled shot": load_labels(library)}
+        counts = {noun: sum(span.video_id in ids for span in spans) for noun, spans in work.items()}
+        lost = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+        if lost and not options.with_marks:
+            raise ShotseekError(f"That would lose {lost}. Add --with-marks to go ahead.")
         remove_videos(library, ids)
     say(f"Removed {counted(len(ids), 'video')}.")
     return DONE

@@ -1,6 +1,8 @@
-"""Finding marks again in a video whose file has changed."""
+"""Finding marks and labels again in a video whose file has changed."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -19,42 +21,60 @@ _FLAT = 0.1  # of lightness, from 0 to 10; with less spread than this, a correla
 _SAME = 0.95  # a correlation; it forgives a new grade or encoding
 _TIE = 0.002  # so near the best, the old time wins
 _SNAP_SECONDS = 0.25  # to a new cut
+_MOST_LISTED = 20  # ranges
 
 
 @dataclass
 class MarkCarrier:
-    """Called with each mark. Looks for the same run of pictures in the new version, and remembers how it went."""
+    """Looks for the same run of pictures in the new version, and remembers how it went."""
 
     catalogue: Catalogue
     old: Video
     new: AnalysedVideo
-    carried: int = 0
-    lost: list[Span] = field(default_factory=list)
+    _found: dict[Span, Span | None] = field(default_factory=dict)
+    _carried: dict[str, set[Span]] = field(default_factory=lambda: defaultdict(set))
 
-    def __call__(self, span: Span) -> Span | None:
-        shift = self._shift(span)
-        if shift is not None:
-            start, end = (self._snapped(self.old.track.seconds(time) + shift) for time in (span.start, span.end))
-            if start < end:
-                self.carried += 1
-                return Span(span.video_id, start, end)
-        self.lost.append(span)
-        return None
+    def __call__(self, span: Span, noun: str) -> Span | None:
+        if span not in self._found:
+            self._found[span] = self._find(span)
+        if self._found[span]:
+            self._carried[noun].add(span)
+        return self._found[span]
 
     def note(self) -> str | None:
-        ranges = [
-            " to ".join(clock(self.old.track.seconds(time)) for time in (span.start, span.end)) for span in self.lost
-        ]
-        lost = (
-            f" These marked ranges are no longer in it, and are set aside in case it changes back: {', '.join(ranges)}."
-            if ranges
-            else ""
+        if not self._found:
+            return None
+        carried = " and ".join(counted(len(spans), noun) for noun, spans in self._carried.items())
+        note = f"{self.old.path} has changed." + (f" Carried over {carried}." if carried else "")
+        lost = sorted(span for span, found in self._found.items() if not found)
+        if not lost:
+            return note
+        ranges = ", ".join(
+            " to ".join(clock(self.old.track.seconds(time)) for time in (span.start, span.end))
+            for span in lost[:_MOST_LISTED]
         )
+        more = f" and {len(lost) - _MOST_LISTED:,} more" if len(lost) > _MOST_LISTED else ""
         return (
-            f"{self.old.path} has changed. Carried over {counted(self.carried, 'mark')}.{lost}"
-            if self.carried or lost
-            else None
+            f"{note} These marked or labelled ranges are no longer in it, "
+            f"and are set aside in case it changes back: {ranges}{more}."
         )
+
+    def _find(self, span: Span) -> Span | None:
+        shift = self._shift(span)
+        if shift is None:
+            return None
+        start, end = (self._snapped(self.old.track.seconds(time) + shift) for time in (span.start, span.end))
+        return Span(span.video_id, start, end) if start < end else None
+
+    @cached_property
+    def _timeline(self) -> np.ndarray:
+        """(steps, cells): the new version's lightness."""
+        parts = (np.fromfile(path, FEATURE_TYPE) for path in self.new.files[stream_store("colour")])
+        return np.concatenate([part.reshape(-1, colour.DIMENSIONS)[:, _VALUES].astype("f4") for part in parts])
+
+    @cached_property
+    def _edges(self) -> np.ndarray:
+        return np.array([0, *(end for _, end, _ in self.new.shots)])
 
     def _shift(self, span: Span) -> float | None:
         """Seconds by which the span has moved."""
@@ -64,11 +84,7 @@ class MarkCarrier:
             wanted = self.catalogue.steps("colour")[stored.firsts[0] :][: stored.lengths[0], _VALUES]
         except ShotseekError:
             return 0.0  # with nothing to compare, keep its time rather than lose it
-        files = self.new.files[stream_store("colour")]
-        parts = [
-            np.fromfile(path, FEATURE_TYPE).reshape(-1, colour.DIMENSIONS)[:, _VALUES].astype("f4") for path in files
-        ]
-        timeline = np.concatenate(parts)
+        timeline = self._timeline
         if len(timeline) < len(wanted):
             return None
         wanted = wanted.astype("f4")
@@ -85,6 +101,6 @@ class MarkCarrier:
 
     def _snapped(self, seconds: float) -> int:
         track = self.new.track
-        nearest = min([0, *(end for _, end, _ in self.new.shots)], key=lambda edge: abs(track.seconds(edge) - seconds))
+        nearest = int(self._edges[np.abs(self._edges - track.ticks(seconds)).argmin()])
         close = abs(track.seconds(nearest) - seconds) <= _SNAP_SECONDS
         return nearest if close else min(max(track.ticks(seconds), 0), track.duration)

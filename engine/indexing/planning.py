@@ -44,7 +44,9 @@ def plan(
     moves = _moves(sources, by_path, by_content)
     by_path = {path: video for path, video in by_path.items() if video not in moves}
     overwritten = [by_path[source.path] for source in moves.values() if source.path in by_path]
-    report.notes += [f"Another video was moved over {video.path}. Its marks are set aside." for video in overwritten]
+    report.notes += [
+        f"Another video was moved over {video.path}. Its marks and labels are set aside." for video in overwritten
+    ]
     by_path |= {source.path: video for video, source in moves.items()}
     jobs, relinks = [], {}
     for source in sources:

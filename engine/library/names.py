@@ -6,6 +6,8 @@ import unicodedata
 from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
+
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.records import Video
@@ -21,10 +23,7 @@ _SLACK_SECONDS = 0.0006  # a time printed to the millisecond still names its own
 def find_span(catalogue: Catalogue, name: str) -> Span:
     name = name.strip()
     if _ID.fullmatch(name):
-        rows = (catalogue.shots["id"] == int(name)).nonzero()[0]
-        if not len(rows):
-            raise ShotseekError(f"The library has no shot with id {name}.")
-        return catalogue.span(rows[0])
+        return _shot_with_id(catalogue, int(name))
     timed = _TIMED.fullmatch(name)
     if not timed or _matching_videos(catalogue, name):
         return _only_shot(catalogue, find_video(catalogue, name), name)
@@ -57,6 +56,15 @@ def find_videos(catalogue: Catalogue, name: str) -> list[Video]:
     folder = Path(os.path.abspath(name))  # noqa: PTH100 (keeps links, as indexing does)
     inside = [video for video in catalogue.videos.values() if name and folder in video.path.parents]
     return inside or [find_video(catalogue, name)]
+
+
+def _shot_with_id(catalogue: Catalogue, shot_id: int) -> Span:
+    rows = catalogue.derived("rows by id", lambda: np.argsort(catalogue.shots["id"], kind="stable"))
+    ids = catalogue.derived("ids in order", lambda: catalogue.shots["id"][rows])
+    place = ids.searchsorted(shot_id)
+    if place == len(ids) or ids[place] != shot_id:
+        raise ShotseekError(f"The library has no shot with id {shot_id}.")
+    return catalogue.span(rows[place])
 
 
 def _only_shot(catalogue: Catalogue, video: Video, name: str) -> Span:

@@ -78,6 +78,44 @@ MIGRATIONS = {
             positive INTEGER NOT NULL,
             PRIMARY KEY (fingerprint, search_id, start, end) ON CONFLICT REPLACE
         );
+        CREATE TABLE labels (
+            video_id INTEGER NOT NULL REFERENCES videos ON DELETE CASCADE,
+            start INTEGER NOT NULL,
+            end INTEGER NOT NULL CHECK (end > start),
+            concept TEXT NOT NULL,  -- empty in the row that says the range was looked at
+            PRIMARY KEY (video_id, start, end, concept)
+        ) WITHOUT ROWID;
+        CREATE TABLE shelved_labels (
+            fingerprint TEXT NOT NULL,
+            start INTEGER NOT NULL,
+            end INTEGER NOT NULL,
+            concept TEXT NOT NULL,
+            PRIMARY KEY (fingerprint, start, end, concept) ON CONFLICT REPLACE
+        ) WITHOUT ROWID;
+        CREATE TABLE sources (video_id INTEGER PRIMARY KEY REFERENCES videos ON DELETE CASCADE, name TEXT NOT NULL);
+        CREATE TABLE transcripts (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            video_id INTEGER NOT NULL REFERENCES videos ON DELETE CASCADE,
+            origin INTEGER NOT NULL,
+            name BLOB NOT NULL,  -- bytes, since it may be a file's
+            preference INTEGER NOT NULL,
+            stamp TEXT NOT NULL,
+            UNIQUE (video_id, origin, name)
+        );
+        CREATE TABLE cues (
+            id INTEGER PRIMARY KEY,  -- consecutive within a transcript, in order of time
+            transcript_id INTEGER NOT NULL REFERENCES transcripts ON DELETE CASCADE,
+            start INTEGER NOT NULL,
+            end INTEGER NOT NULL CHECK (end > start),
+            text TEXT NOT NULL
+        );
+        CREATE INDEX cues_in_order ON cues (transcript_id, start);
+        CREATE VIRTUAL TABLE cue_words USING fts5 (  -- a cue's searchable text, under the cue's id
+            words, tokenize = "porter unicode61 remove_diacritics 0 categories 'L* N* M*'"
+        );
+        CREATE TRIGGER cue_deleted AFTER DELETE ON cues BEGIN
+            DELETE FROM cue_words WHERE rowid = old.id;
+        END;
         CREATE TABLE detectors (  -- the concept system trained last
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             version INTEGER NOT NULL,  -- of the code that trained it

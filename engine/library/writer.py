@@ -1,12 +1,12 @@
-"""Adding videos to a library. There is one writer at a time; marks are saved beside it."""
+"""Adding videos to a library. There is one writer at a time; marks and labels are saved beside it."""
 
 import os
 import shutil
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -18,10 +18,11 @@ from shotseek.engine.features.local.vocabulary import VERSION as VOCABULARY_VERS
 from shotseek.engine.library import shot_cache
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import SourceFile, Track, Video
+from shotseek.engine.library.shelf import Carry, carry_work, restore_work, shelve_work
 from shotseek.engine.library.stores import FOLDER, Extent, Store
+from shotseek.engine.library.transcripts import Origin, Transcript, retime_cues, write_transcripts
 from shotseek.engine.library.vocabularies import VocabularyRecord
 from shotseek.engine.media.container import cause_of
-from shotseek.engine.timeline import Span
 
 FINISHED = "done"  # a file that marks a part of the work in the scratch folder as worth keeping
 _SCRATCH_KEPT_SECONDS = 30 * 24 * 3600
@@ -36,6 +37,7 @@ class AnalysedVideo:
     keyframes: list[tuple[int, bool | None, int, int]]  # time, face, offset, size
     files: dict[str, list[Path]]  # for each store, the bytes to append
     damage: str | None
+    transcripts: list[Transcript] = field(default_factory=list)  # its text tracks
 
 
 class LibraryWriter:
@@ -93,11 +95,12 @@ class LibraryWriter:
         *,
         replacing: Video | None,
         cutting: str = "",
-        carry: Callable[[Span], Span | None] | None = None,
+        carry: Carry | None = None,
     ) -> None:
         """Store a video, whole or not at all.
 
-        One that replaces another takes over its id and its marks, moved by `carry` if the content is new.
+        One that replaces another takes over its id, its imported text, and its marks and labels,
+        which `carry` moves if the content is new.
         With the same content, the shots that stay the same keep their ids too.
         """
         extents = self._append(analysed.files)
@@ -116,8 +119,10 @@ class LibraryWriter:
             )
             _write_extents(connection, video_id, extents)
             if carry and replacing:
-                _carry_marks(connection, replacing, carry)
-            _restore_marks(connection, video_id, source.fingerprint)
+                carry_work(connection, replacing, carry)
+                retime_cues(connection, video_id, replacing.track, analysed.track)
+            restore_work(connection, video_id, source.fingerprint)
+            write_transcripts(connection, video_id, Origin.EMBEDDED, analysed.transcripts, keep_others=False)
 
     def extend(self, video: Video, files: Mapping[str, list[Path]]) -> None:
         """Give a video its part of some more stores."""
@@ -146,7 +151,7 @@ class LibraryWriter:
         """Point videos at the same content under new names or dates. They may be taking each other's."""
         with self._changing() as connection:
             for video in overwritten:
-                _carry_marks(connection, video, lambda _: None)
+                shelve_work(connection, video)
                 connection.execute("DELETE FROM videos WHERE id = ?", (video.id,))
             connection.executemany("UPDATE videos SET path = id WHERE id = ?", ((video.id,) for video in moves))
             connection.executemany(
@@ -185,7 +190,7 @@ class LibraryWriter:
 
 
 def remove_videos(library: StoredLibrary, video_ids: Iterable[int]) -> None:
-    """With their shots and marks. Their bytes stay in the stores, unused."""
+    """With their shots, marks, labels and text. Their bytes stay in the stores, unused."""
     with LibraryWriter(library) as writer:
         writer.remove(video_ids)
 
@@ -203,27 +208,6 @@ def _write_extents(connection: sqlite3.Connection, video_id: int, extents: list[
             (extent.store, extent.offset + extent.size),
         )
         connection.execute("INSERT OR REPLACE INTO extents VALUES (?, ?, ?, ?, ?)", (video_id, *astuple(extent)))
-
-
-def _carry_marks(connection: sqlite3.Connection, old: Video, carry: Callable[[Span], Span | None]) -> None:
-    marks = connection.execute("DELETE FROM marks WHERE video_id = ? RETURNING *", (old.id,)).fetchall()
-    for search_id, _, start, end, positive in marks:
-        if span := carry(Span(old.id, start, end)):
-            connection.execute(
-                "INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?, ?)", (search_id, *astuple(span), positive)
-            )
-        else:
-            values = (search_id, old.source.fingerprint, start, end, positive)
-            connection.execute("INSERT INTO shelved_marks VALUES (?, ?, ?, ?, ?)", values)
-
-
-def _restore_marks(connection: sqlite3.Connection, video_id: int, fingerprint: str) -> None:
-    connection.execute(
-        """INSERT OR IGNORE INTO marks
-           SELECT search_id, ?, start, end, positive FROM shelved_marks WHERE fingerprint = ?""",
-        (video_id, fingerprint),
-    )
-    connection.execute("DELETE FROM shelved_marks WHERE fingerprint = ?", (fingerprint,))
 
 
 def _drop_vocabularies(connection: sqlite3.Connection, condition: str) -> None:

@@ -1,0 +1,63 @@
+"""Which concepts a person has seen in which ranges."""
+
+import sqlite3
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping, Set
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.timeline import Span
+
+LONGEST_CONCEPT = 80  # characters
+
+_LOOKED_AT = ""  # every labelled range has a row with this for its concept
+_UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))  # these come along with pasted text
+
+
+def concept_name(text: str) -> str:
+    """One spelling for each concept. Blank text gives "", which names none."""
+    name = unicodedata.normalize("NFC", " ".join(text.translate(_UNSEEN).split()).lower())
+    if len(name) > LONGEST_CONCEPT:
+        raise ShotseekError(f"A concept's name can have {LONGEST_CONCEPT} characters at most, not {len(name):,}.")
+    if not name.isprintable() and any(unicodedata.category(each) in ("Cc", "Cs") for each in name):
+        raise ShotseekError(f"A concept's name must be plain text, and {name!a} is not.")
+    return name
+
+
+def load_labels(library: StoredLibrary) -> dict[Span, frozenset[str]]:
+    """An empty set means that the range was looked at and has no concept."""
+    concepts = defaultdict(set)
+    with library.database.reading() as connection:
+        for video_id, start, end, concept in connection.execute("SELECT video_id, start, end, concept FROM labels"):
+            concepts[video_id, start, end].add(concept)
+    return {Span(*span): frozenset(names - {_LOOKED_AT}) for span, names in concepts.items()}
+
+
+def save_labels(library: StoredLibrary, changes: Mapping[Span, frozenset[str] | None]) -> None:
+    """Replace some ranges' concepts, all or none of them. None forgets that a range was looked at."""
+    with library.database.writing() as connection:
+        connection.executemany(
+            "DELETE FROM labels WHERE (video_id, start, end) = (?, ?, ?)",
+            ((span.video_id, span.start, span.end) for span in changes),
+        )
+        _insert(connection, {span: names for span, names in changes.items() if names is not None})
+
+
+def add_labels(library: StoredLibrary, labels: Mapping[Span, Set[str]]) -> bool:
+    """Keeps the concepts that the ranges already have. Returns whether anything was new."""
+    with library.database.writing() as connection:
+        return _insert(connection, labels) > 0
+
+
+def _insert(connection: sqlite3.Connection, labels: Mapping[Span, Set[str]]) -> int:
+    spellings = {text: concept_name(text) for text in set().union(*labels.values())}
+    rows = (
+        (span.video_id, span.start, span.end, name)
+        for span, names in labels.items()
+        for name in (_LOOKED_AT, *map(spellings.get, names))
+    )
+    try:
+        return connection.executemany("INSERT INTO labels VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", rows).rowcount
+    except sqlite3.IntegrityError as error:
+        raise ShotseekError("A labelled shot is no longer in the library. No labels were saved.") from error

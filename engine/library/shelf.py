@@ -1,0 +1,38 @@
+"""Marks and labels follow their pictures. Those whose pictures have left the library wait for them on a shelf."""
+
+import sqlite3
+from collections.abc import Callable
+
+from shotseek.engine.library.records import Video
+from shotseek.engine.timeline import Span
+
+Carry = Callable[[Span, str], Span | None]  # given a range and what it is, says where it is now, if anywhere
+
+_WORK = {"mark": ("marks", "search_id, positive"), "labelled shot": ("labels", "concept")}  # table, other columns
+
+
+def carry_work(connection: sqlite3.Connection, old: Video, carry: Carry) -> None:
+    for noun, (table, columns) in _WORK.items():
+        query = f"DELETE FROM {table} WHERE video_id = ? RETURNING start, end, {columns}"
+        for start, end, *rest in connection.execute(query, (old.id,)).fetchall():
+            slots = f"start, end, {columns}) VALUES (?, ?, ?{', ?' * len(rest)})"
+            if span := carry(Span(old.id, start, end), noun):
+                values = (old.id, span.start, span.end, *rest)
+                connection.execute(f"INSERT OR IGNORE INTO {table} (video_id, {slots}", values)
+            else:
+                values = (old.source.fingerprint, start, end, *rest)
+                connection.execute(f"INSERT INTO shelved_{table} (fingerprint, {slots}", values)
+
+
+def shelve_work(connection: sqlite3.Connection, video: Video) -> None:
+    carry_work(connection, video, lambda *_: None)
+
+
+def restore_work(connection: sqlite3.Connection, video_id: int, fingerprint: str) -> None:
+    for table, columns in _WORK.values():
+        connection.execute(
+            f"""INSERT OR IGNORE INTO {table} (video_id, start, end, {columns})
+                SELECT ?, start, end, {columns} FROM shelved_{table} WHERE fingerprint = ?""",
+            (video_id, fingerprint),
+        )
+        connection.execute(f"DELETE FROM shelved_{table} WHERE fingerprint = ?", (fingerprint,))

@@ -1,0 +1,158 @@
+"""What is said in each video. A video may have several transcripts, each known by its origin and name."""
+
+import os
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.records import Track
+from shotseek.engine.library.words import searchable
+
+
+class Origin(IntEnum):
+    """Stored as these numbers. The lowest is the one to read."""
+
+    IMPORTED = 1
+    SIDECAR = 2  # a subtitle file beside the video
+    EMBEDDED = 3  # a text track inside it
+
+
+@dataclass(frozen=True)
+class Cue:
+    """Times are in the video's ticks, and `end` is exclusive."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Transcript:
+    name: str
+    cues: Sequence[Cue] | None  # None leaves the stored transcript as it is
+    preference: int = 0  # within an origin, the lowest is read, and then the newest
+    stamp: str = ""  # tells whether its file has changed
+
+
+def cues_in(track: Track, timed: Iterable[tuple[float, float, str]]) -> list[Cue]:
+    """From seconds. Cues past the video's end are kept, though not shown, in case it grows."""
+    ticks = ((max(0, track.ticks(start)), track.ticks(end), text) for start, end, text in timed if end > 0)
+    return [Cue(start, max(end, start + 1), text) for start, end, text in ticks]
+
+
+def load_transcript(library: StoredLibrary, video_id: int) -> list[Cue]:
+    """The one transcript to read beside a video, in order of time."""
+    return _chosen(library, "videos.id = ?", video_id).get(video_id, [])
+
+
+def load_transcripts(library: StoredLibrary) -> dict[int, list[Cue]]:
+    """`load_transcript` for every video that has one."""
+    return _chosen(library, "TRUE")
+
+
+def _chosen(library: StoredLibrary, condition: str, *values: int) -> dict[int, list[Cue]]:
+    query = f"""
+        SELECT videos.id, start, min(end, duration), text FROM videos CROSS JOIN cues
+        WHERE {condition} AND start < duration AND transcript_id = (
+            SELECT id FROM transcripts WHERE video_id = videos.id
+            AND EXISTS (SELECT 1 FROM cues WHERE transcript_id = transcripts.id AND start < duration)
+            ORDER BY origin, preference, id DESC LIMIT 1
+        ) ORDER BY videos.id, start, cues.id"""
+    cues = defaultdict(list)
+    with library.database.reading() as connection:
+        for video_id, start, end, text in connection.execute(query, values):
+            cues[video_id].append(Cue(start, end, text))
+    return dict(cues)
+
+
+def load_named(library: StoredLibrary, origin: Origin, name: str, video_ids: Iterable[int]) -> dict[int, list[Cue]]:
+    """Each video's transcript of that name, as it is stored. One with none gets no cues."""
+    with library.database.reading() as connection:
+        query = "SELECT video_id, id FROM transcripts WHERE origin = ? AND name = ?"
+        ids = dict(connection.execute(query, (origin, os.fsencode(name))))
+        return {each: _cues(connection, ids[each]) if each in ids else [] for each in video_ids}
+
+
+def load_stamps(library: StoredLibrary, origin: Origin) -> dict[int, dict[str, str]]:
+    """By video id, then by name."""
+    stamps = defaultdict[int, dict[str, str]](dict)
+    with library.database.reading() as connection:
+        query = "SELECT video_id, name, stamp FROM transcripts WHERE origin = ?"
+        for video_id, name, stamp in connection.execute(query, (origin,)):
+            stamps[video_id][os.fsdecode(name)] = stamp
+    return dict(stamps)
+
+
+def save_transcripts(
+    library: StoredLibrary, origin: Origin, transcripts: Mapping[int, Sequence[Transcript]], *, keep_others: bool
+) -> list[int]:
+    """`write_transcripts` for some videos, all or none of them. Returns those that changed."""
+    with library.database.writing() as connection:
+        changed = [
+            video_id
+            for video_id, own in transcripts.items()
+            if write_transcripts(connection, video_id, origin, own, keep_others=keep_others)
+        ]
+        if changed:
+            connection.execute("UPDATE state SET revision = revision + 1")
+    return changed
+
+
+def write_transcripts(
+    connection: sqlite3.Connection,
+    video_id: int,
+    origin: Origin,
+    transcripts: Sequence[Transcript],
+    *,
+    keep_others: bool,
+) -> bool:
+    """Each replaces the video's transcript of the same origin and name. Returns whether any text changed."""
+    query = "SELECT name, id FROM transcripts WHERE video_id = ? AND origin = ?"
+    others = dict(connection.execute(query, (video_id, origin)))
+    changed = False
+    for transcript in transcripts:
+        name = os.fsencode(transcript.name)
+        old = others.pop(name, None)
+        if transcript.cues is None:
+            continue
+        cues = sorted(transcript.cues, key=lambda cue: cue.start)
+        old_cues = _cues(connection, old) if old else []
+        if old and cues == old_cues:
+            connection.execute("UPDATE transcripts SET stamp = ?2 WHERE id = ?1", (old, transcript.stamp))
+            continue
+        if old:
+            connection.execute("DELETE FROM transcripts WHERE id = ?", (old,))
+        values = (video_id, origin, name, transcript.preference, transcript.stamp)
+        new = connection.execute("INSERT INTO transcripts VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid
+        first = connection.execute("SELECT coalesce(max(id), 0) + 1 FROM cues").fetchone()[0]
+        connection.executemany(
+            "INSERT INTO cues VALUES (?, ?, ?, ?, ?)",
+            ((number, new, cue.start, cue.end, cue.text) for number, cue in enumerate(cues, first)),
+        )
+        connection.executemany(
+            "INSERT INTO cue_words (rowid, words) VALUES (?, ?)",
+            enumerate((searchable(cue.text) for cue in cues), first),
+        )
+        changed |= cues != old_cues
+    if others and not keep_others:
+        connection.executemany("DELETE FROM transcripts WHERE id = ?", ((each,) for each in others.values()))
+        changed = True
+    return changed
+
+
+def retime_cues(connection: sqlite3.Connection, video_id: int, old: Track, new: Track) -> None:
+    """Keep cues at the same seconds, in a video whose time base may have changed."""
+    if old.time_base != new.time_base:
+        connection.execute(
+            """UPDATE cues SET start = round(start * :ratio), end = max(round(end * :ratio), round(start * :ratio) + 1)
+               WHERE transcript_id IN (SELECT id FROM transcripts WHERE video_id = :video)""",
+            {"ratio": float(old.time_base / new.time_base), "video": video_id},
+        )
+
+
+def _cues(connection: sqlite3.Connection, transcript_id: int) -> list[Cue]:
+    query = "SELECT start, end, text FROM cues WHERE transcript_id = ? ORDER BY start, id"
+    return [Cue(*row) for row in connection.execute(query, (transcript_id,))]
