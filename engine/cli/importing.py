@@ -1,22 +1,44 @@
-"""Bring in shot boundaries from another program."""
+"""Bring in labels, transcripts, subtitles, sources or shot boundaries."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from shotseek.engine.cli.terminal import progress_bar, say_report
+from shotseek.engine.cli.terminal import DONE, progress_bar, say, say_report
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.exchange.annotations import import_labels, import_sources, import_subtitles, import_transcripts
 from shotseek.engine.exchange.shot_lists import read_shot_list
 from shotseek.engine.indexing.indexer import import_cuts
 from shotseek.engine.library.library import StoredLibrary
 
+_TABLES = {"labels": import_labels, "transcripts": import_transcripts, "sources": import_sources}
+_FLAGS = {
+    "--labels": ("CSV", "a shot,concept table; an empty concept means that the shot has none"),
+    "--transcripts": ("CSV", "a shot,text table"),
+    "--sources": ("CSV", "a video,source table: the programme that each video is from"),
+    "--subtitles": ("FILE", "an SRT, WebVTT, ASS or SSA file"),
+    "--shots": ("FILE", "PySceneDetect's CSV, a video,start,end table, an EDL or an OTIO file"),
+}
+
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("library", metavar="LIB", help="the library's folder")
-    formats = "PySceneDetect's CSV, a video,start,end table, an EDL or an OTIO file"
-    parser.add_argument("--shots", metavar="FILE", type=Path, required=True, help=formats)
-    parser.add_argument("--video", metavar="NAME", help="the video that the list is for, if it does not say")
+    kinds = parser.add_mutually_exclusive_group(required=True)
+    for flag, (metavar, meaning) in _FLAGS.items():
+        kinds.add_argument(flag, metavar=metavar, type=Path, action="append", help=meaning)
+    parser.add_argument("--video", metavar="NAME", help="the video that the subtitles or shots are for")
 
 
 def run(options: Namespace) -> int:
-    with StoredLibrary(options.library) as library, progress_bar() as progress:
-        report = import_cuts(library, read_shot_list(options.shots, library.catalogue(), options.video), progress)
-    return say_report(report)
+    kind = next(flag[2:] for flag in _FLAGS if getattr(options, flag[2:]))
+    path, *others = getattr(options, kind)
+    if others:
+        raise ShotseekError(f"Give --{kind} once. Each file is a separate import.")
+    if kind in _TABLES and options.video is not None:
+        raise ShotseekError(f"--video goes with --subtitles or --shots. A table of {kind} names its videos itself.")
+    with StoredLibrary(options.library) as library:
+        if kind == "shots":
+            with progress_bar() as progress:
+                report = import_cuts(library, read_shot_list(path, library.catalogue(), options.video), progress)
+            return say_report(report)
+        say(_TABLES[kind](library, path) if kind in _TABLES else import_subtitles(library, path, options.video))
+    return DONE

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from fractions import Fraction
@@ -12,11 +11,11 @@ from pathlib import Path, PureWindowsPath
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.exchange.edit_lists import Clock, Entry, edl_title, looks_like_edl, read_edl, read_otio
 from shotseek.engine.exchange.tables import read_table
-from shotseek.engine.exchange.text import read_text
 from shotseek.engine.exchange.times import Time, Timecode, parse_time, parse_timecode
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.names import find_video
+from shotseek.engine.library.names import find_video, folded
 from shotseek.engine.library.records import Track, Video
+from shotseek.engine.media.text import read_text
 from shotseek.engine.phrases import listed
 
 _TIME_HEADINGS = ("{} time seconds", "{} seconds", "{} sec", "{} s", "{}", "{} time", "{} timecode", "{} tc")
@@ -76,11 +75,11 @@ class _Finder:
         self._by_name: defaultdict[str, list[Video]] = defaultdict(list)
         self._by_stem: defaultdict[str, list[Video]] = defaultdict(list)
         for video in catalogue.videos.values():
-            self._by_name[_folded(video.path.name)].append(video)
-            self._by_stem[_folded(video.path.stem)].append(video)
+            self._by_name[folded(video.path.name)].append(video)
+            self._by_stem[folded(video.path.stem)].append(video)
 
     def chosen(self, name: str) -> Video:
-        by_stem = [] if _folded(name) in self._by_name else self._by_stem.get(_folded(name), [])
+        by_stem = [] if folded(name) in self._by_name else self._by_stem.get(folded(name), [])
         return by_stem[0] if len(by_stem) == 1 else find_video(self._catalogue, name)
 
     def implied(self, likely_names: list[str], path: Path) -> Video:
@@ -109,21 +108,17 @@ class _Finder:
     def _best(self, name: str) -> tuple[int, list[Video]]:
         """How many parts at the end of the path agree, and the videos with that many."""
         written = PureWindowsPath(name)  # which takes either slash
-        key = _folded(written.name)
-        folders = [_folded(part) for part in reversed(written.parent.parts) if part != ".."]
+        key = folded(written.name)
+        folders = [folded(part) for part in reversed(written.parent.parts) if part != ".."]
         fits = {}
         for video in self._by_name.get(key) or self._by_stem.get(key, []):
-            pairs = zip(folders, map(_folded, reversed(video.path.parent.parts)), strict=False)
+            pairs = zip(folders, map(folded, reversed(video.path.parent.parts)), strict=False)
             agreeing = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
             if written.anchor or agreeing == len(folders):
                 fits[video] = 1 + agreeing
         best = max(fits.values(), default=0)
         videos = [video for video, fit in fits.items() if fit == best]
         return best, [video for video in videos if written.name in (video.path.name, video.path.stem)] or videos
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold()
 
 
 def _by_video(entries: list[Entry], finder: _Finder) -> dict[Video, list[Entry]]:

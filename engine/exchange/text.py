@@ -1,23 +1,5 @@
-"""Reading the text files that people bring."""
+"""Reading the text files that people bring. The code is in `media`, since indexing reads subtitles too."""
 
-from pathlib import Path
+from shotseek.engine.media.text import read_text
 
-import charset_normalizer
-
-from shotseek.engine.errors import ShotseekError
-
-LARGEST_TEXT_BYTES = 256 << 20
-
-
-def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_TEXT_BYTES + 1)
-    except OSError as error:
-        raise ShotseekError(f"Cannot read {path}: {error.strerror}.") from error
-    if len(data) > LARGEST_TEXT_BYTES:
-        raise ShotseekError(f"{path} is larger than the limit of {LARGEST_TEXT_BYTES >> 20} MB.")
-    text = charset_normalizer.from_bytes(data).best()
-    if text is None:
-        raise ShotseekError(f"{path} is not a text file.")
-    return str(text)
+__all__ = ["read_text"]

@@ -25,6 +25,7 @@ from shotseek.engine.library.vocabularies import PIECE_TYPE, VocabularyRecord
 from shotseek.engine.media.keyframes import choose_described, choose_keyframes, thumbnail
 from shotseek.engine.media.pieces import NO_END, Piece, Sample, pieces
 from shotseek.engine.media.reader import VideoReader
+from shotseek.engine.media.text_tracks import read_text_tracks
 
 Report = Callable[[float], None]
 
@@ -93,9 +94,11 @@ def analyse(
         size = reader.geometry.width, reader.geometry.height
         track = Track(reader.time_base, reader.origin, end, *size, reader.rate, reader.timecode, reader.recorded)
         damage = (None if next_frame else reader.shortfall(end)) or reader.damage
-        Segment(
-            track, cuts if next_frame else cuts[:-1], keyframes, spool.stores, damage, first_frame, next_frame
-        ).save(folder)
+        texts = []
+        if reader.has_text and not first and not local_motion_only:  # the first segment reads all of it
+            texts = read_text_tracks(path, track.seconds(track.origin), lambda: reached(end))
+        cuts = cuts if next_frame else cuts[:-1]
+        Segment(track, cuts, keyframes, spool.stores, damage, first_frame, next_frame, texts).save(folder)
     return None
 
 

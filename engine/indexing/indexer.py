@@ -11,6 +11,7 @@ from shotseek.engine.indexing.decoding import decode
 from shotseek.engine.indexing.discovery import existing, find_footage
 from shotseek.engine.indexing.planning import Job, is_in_place, plan
 from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.indexing.sidecars import update_sidecars, without_sidecars
 from shotseek.engine.indexing.vocabulary import ready_vocabulary
 from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library.library import StoredLibrary
@@ -39,6 +40,7 @@ def index_footage(
     asked = Cutting.asked_for(whole_files, sensitivity)
     roots = existing(paths)
     files, errors = find_footage(roots, progress)
+    files = without_sidecars(files)
     report.skipped |= {Path(error.filename): cause_of(error) for error in errors}
     with LibraryWriter(library) as writer, Workers(writer.scratch, count=workers, scheduler=scheduler) as pool:
         jobs = plan(writer, files, asked, report, progress)
@@ -46,6 +48,7 @@ def index_footage(
         folders = set(roots)
         report.missing = sorted(path for path in known if folders.intersection(path.parents) and not path.exists())
         run_jobs(writer, pool, jobs, report, progress)
+        update_sidecars(library, files, report, progress)
     return report
 
 

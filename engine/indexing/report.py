@@ -16,6 +16,7 @@ class IndexReport:
     skipped: dict[Path, str] = field(default_factory=dict)
     damaged: dict[Path, str] = field(default_factory=dict)
     missing: list[Path] = field(default_factory=list)  # indexed before from these folders, and now gone
+    subtitled: list[Path] = field(default_factory=list)  # whose subtitle files were new, changed or gone
     notes: list[str] = field(default_factory=list)
     shots: int = 0
     outcome: str = ""  # of a change that is not indexing
@@ -26,6 +27,7 @@ class IndexReport:
             f"Indexed {counted(len(self.added), 'file')} into {counted(self.shots, 'shot')}.": self.added,
             f"{counted(len(self.unchanged), 'file')} already indexed.": self.unchanged,
             f"{counted(len(self.relinked), 'moved file')} relinked.": self.relinked,
+            f"Updated the subtitles of {counted(len(self.subtitled), 'video')}.": self.subtitled,
             f"{counted(len(self.skipped), 'file')} skipped.": self.skipped,
             f"{counted(len(self.missing), 'file')} missing.": self.missing,
             "Learned the vocabulary of motion again, for the larger library.": self.relearned,

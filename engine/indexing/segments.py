@@ -5,7 +5,7 @@ The segments depend on the video alone, so the result does not depend on the wor
 
 import json
 import math
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
@@ -14,7 +14,9 @@ import numpy as np
 
 from shotseek.engine.library.records import Track
 from shotseek.engine.library.stores import KEYFRAMES
+from shotseek.engine.library.transcripts import Transcript, cues_in
 from shotseek.engine.library.writer import AnalysedVideo
+from shotseek.engine.media.subtitles import Subtitle
 
 _LONGEST_SECONDS = 120  # each segment decodes a few seconds of its neighbours, so longer is cheaper
 _SHORTEST_SECONDS = 30
@@ -41,6 +43,7 @@ class Segment:
     damage: str | None
     first_frame: str | None  # a time and a checksum; None if the video ended before the segment
     next_frame: str | None  # the same for the frame after it; None if the video ends here
+    texts: list[list[Subtitle]] = field(default_factory=list)  # the whole video's text tracks, best first
 
     def save(self, spool: Path) -> None:
         (spool / _FILE).write_text(json.dumps(asdict(self), default=str))
@@ -76,4 +79,5 @@ def join(spools: list[Path]) -> AnalysedVideo | None:
         keyframes,
         {store: [spool / store for spool, _ in parts] for store in segments[0].stores},
         next((segment.damage for _, segment in parts if segment.damage), None),
+        [Transcript(str(place), cues_in(track, text), place) for place, text in enumerate(segments[0].texts)],
     )

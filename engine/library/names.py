@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -58,6 +59,13 @@ def find_videos(catalogue: Catalogue, name: str) -> list[Video]:
     return inside or [find_video(catalogue, name)]
 
 
+def videos_called(catalogue: Catalogue, name: str) -> list[Video]:
+    """Those that a name or path fits, or else those whose name it is without the suffix."""
+    videos = catalogue.videos.values()
+    by_stem = catalogue.derived("videos by stem", lambda: _grouped(videos, lambda path: folded(path.stem)))
+    return _matching_videos(catalogue, name) or by_stem.get(folded(name), [])
+
+
 def _shot_with_id(catalogue: Catalogue, shot_id: int) -> Span:
     rows = catalogue.derived("rows by id", lambda: np.argsort(catalogue.shots["id"], kind="stable"))
     ids = catalogue.derived("ids in order", lambda: catalogue.shots["id"][rows])
@@ -79,25 +87,31 @@ def _only_shot(catalogue: Catalogue, video: Video, name: str) -> Span:
 def _matching_videos(catalogue: Catalogue, name: str) -> list[Video]:
     """The best of: the file at that path, paths that end so, and paths that end so in another case."""
     path = Path(name.replace("\\", "/"))
-    alike = catalogue.derived("videos by name", lambda: _by_name(catalogue)).get(_folded(path.name), [])
-    if len(alike) == 1 and len(path.parts) == 1:
+    videos, file_name, ends = catalogue.videos.values(), folded(path.name), len(path.parts)
+    by_name = catalogue.derived("videos by name", lambda: _grouped(videos, lambda each: folded(each.name)))
+    alike = by_name.get(file_name, [])
+    if not alike or (len(alike) == 1 and ends == 1):
         return alike
-    ends = len(path.parts)
+
+    def sharing(feature: str, key: Callable[[Path], Hashable]) -> list[Video]:
+        """Grouped once, since a table may name each of a thousand files that are all called 0001.jpg."""
+        return catalogue.derived((feature, file_name, ends), lambda: _grouped(alike, key)).get(key(path), [])
+
     return (
-        [video for video in alike if ends > 1 and video.path.resolve() == path.resolve()]
-        or [video for video in alike if video.path.parts[-ends:] == path.parts]
-        or [video for video in alike if _folded(str(Path(*video.path.parts[-ends:]))) == _folded(str(path))]
+        (sharing("videos by file", os.path.realpath) if ends > 1 and "\0" not in name else [])
+        or sharing("videos by ending", lambda each: each.parts[-ends:])
+        or sharing("videos by folded ending", lambda each: folded("/".join(each.parts[-ends:])))
     )
 
 
-def _by_name(catalogue: Catalogue) -> dict[str, list[Video]]:
-    videos = defaultdict(list)
-    for video in catalogue.videos.values():
-        videos[_folded(video.path.name)].append(video)
-    return videos
+def _grouped(videos: Iterable[Video], key: Callable[[Path], Hashable]) -> dict[Hashable, list[Video]]:
+    groups = defaultdict(list)
+    for video in videos:
+        groups[key(video.path)].append(video)
+    return groups
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold()
 
 

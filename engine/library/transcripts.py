@@ -9,7 +9,7 @@ from enum import IntEnum
 
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import Track
-from shotseek.engine.library.words import searchable
+from shotseek.engine.library.words import END_OF_CUE, searchable
 
 
 class Origin(IntEnum):
@@ -121,7 +121,7 @@ def write_transcripts(
         cues = sorted(transcript.cues, key=lambda cue: cue.start)
         old_cues = _cues(connection, old) if old else []
         if old and cues == old_cues:
-            connection.execute("UPDATE transcripts SET stamp = ?2 WHERE id = ?1", (old, transcript.stamp))
+            connection.execute("UPDATE transcripts SET stamp = ? WHERE id = ?", (transcript.stamp, old))
             continue
         if old:
             connection.execute("DELETE FROM transcripts WHERE id = ?", (old,))
@@ -134,7 +134,7 @@ def write_transcripts(
         )
         connection.executemany(
             "INSERT INTO cue_words (rowid, words) VALUES (?, ?)",
-            enumerate((searchable(cue.text) for cue in cues), first),
+            enumerate((f"{searchable(cue.text)} {END_OF_CUE}" for cue in cues), first),
         )
         changed |= cues != old_cues
     if others and not keep_others:

@@ -18,6 +18,7 @@ from av.video.reformatter import VideoReformatter
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.media.container import MOST_PIXELS, MOST_VIDEO_PIXELS, cause_of, open_container
 from shotseek.engine.media.geometry import Geometry, Size, resized
+from shotseek.engine.media.text_tracks import text_streams
 
 _DAY = re.compile(r"(?!1904|1970)\d{4}-\d\d-\d\d")  # a clock that was never set stays in those years
 _DEBLOCKED_BELOW_PIXELS = 1_500_000  # analysis shrinks a larger picture until its blocks vanish
@@ -59,6 +60,7 @@ class VideoReader:
         self.timecode: str | None = next(filter(None, tags), None)
         day = _DAY.match(self._container.metadata.get("creation_time", ""))
         self.recorded: str | None = day[0] if day else None
+        self.has_text = bool(text_streams(self._container))
         self._nominal = max(1, round(1 / self.rate / self.time_base))
 
     def _open(self) -> None:

@@ -1,0 +1,172 @@
+"""Importing labels, transcripts, subtitles and sources. Each import is whole or not at all, and says what it did."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import accumulate
+from pathlib import Path
+from typing import TypeVar
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.exchange.tables import Columns, read_table
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.labels import add_labels, concept_name
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.names import find_span, find_video, videos_called
+from shotseek.engine.library.records import Video
+from shotseek.engine.library.sources import save_sources
+from shotseek.engine.library.transcripts import Cue, Origin, Transcript, cues_in, load_named, save_transcripts
+from shotseek.engine.library.writer import LibraryWriter
+from shotseek.engine.media.subtitles import read_subtitles, video_names
+from shotseek.engine.media.text import read_text
+from shotseek.engine.phrases import counted, listed
+from shotseek.engine.timeline import Span, clock
+
+_FILE_HEADINGS = ["video", "video name", "video file", "file", "file name", "path", "clip", "image"]
+_SHOT_HEADINGS = ["shot", "shot id", "shot name", "shots", "id", *_FILE_HEADINGS]
+_LABELS = {"shot": _SHOT_HEADINGS, "concept": ["concept", "concept name", "concepts", "label", "tag", "keyword"]}
+_TRANSCRIPTS = {"shot": _SHOT_HEADINGS, "text": ["text", "transcript", "speech", "words", "caption", "subtitle"]}
+_SOURCES = {"video": _FILE_HEADINGS, "source": ["source", "programme", "program", "channel", "series"]}
+
+_TABLE = ""  # the name of the transcript that tables fill; one from a subtitle file has the file's
+_ID_AS_DECIMAL = re.compile(r"(\d+)[.,]00?")  # as a spreadsheet may save it
+
+Named = TypeVar("Named")
+
+
+def import_labels(library: StoredLibrary, path: Path) -> str:
+    """Adds to the labels that the library has."""
+    catalogue, labels = library.catalogue(), defaultdict(set)
+    for span, concept in _read(path, _LABELS, lambda name: _span(catalogue, name), cache(concept_name)):
+        labels[span].update([concept] if concept else [])
+    changed = add_labels(library, labels)
+    pairs, concepts = sum(map(len, labels.values())), len(set().union(*labels.values()))
+    what = f"{counted(pairs, 'label')} of {counted(concepts, 'concept')} on {counted(len(labels), 'shot')}"
+    return _summary(what, changed)
+
+
+def import_transcripts(library: StoredLibrary, path: Path) -> str:
+    """A shot's rows replace what earlier tables gave for it. Empty text takes that away."""
+    with LibraryWriter(library):
+        catalogue, cues = library.catalogue(), defaultdict(list)
+        rows = _read(path, _TRANSCRIPTS, lambda name: _span(catalogue, name), _one_line)
+        for span, text in dict.fromkeys(rows):
+            cues[span.video_id].append(Cue(span.start, span.end, text))
+        transcripts = {
+            video_id: [Transcript(_TABLE, _merged(old, cues[video_id]))]
+            for video_id, old in load_named(library, Origin.IMPORTED, _TABLE, cues).items()
+        }
+        changed = save_transcripts(library, Origin.IMPORTED, transcripts, keep_others=True)
+    return _summary(f"the text of {counted(len({span for span, _ in rows}), 'shot')}", bool(changed))
+
+
+def import_subtitles(library: StoredLibrary, path: Path, video: str | None = None) -> str:
+    """Replaces what a file of the same name gave the video."""
+    subtitles = read_subtitles(path)
+    with LibraryWriter(library):
+        catalogue = library.catalogue()
+        chosen = _implied_video(catalogue, path) if video is None else _video(catalogue, video)
+        track = chosen.track
+        cues = cues_in(track, subtitles)
+        late = sum(cue.start >= track.duration for cue in cues)
+        if late == len(cues):
+            raise ShotseekError(
+                f"The subtitles in {path} start at {clock(max(0, subtitles[0].start))}, and {chosen.path.name} "
+                f"lasts {clock(track.seconds(track.duration))}. Check that they are for that video."
+            )
+        transcripts = {chosen.id: [Transcript(path.name, cues)]}
+        changed = save_transcripts(library, Origin.IMPORTED, transcripts, keep_others=True)
+    beyond = f", leaving out {late:,} past its end" if late else ""
+    return _summary(f"{counted(len(cues) - late, 'subtitle')} for {chosen.path.name}{beyond}", bool(changed))
+
+
+def import_sources(library: StoredLibrary, path: Path) -> str:
+    """An empty source takes a video's away."""
+    with LibraryWriter(library):
+        catalogue, sources = library.catalogue(), dict[int, str]()
+        for video, source in _read(path, _SOURCES, lambda name: _video(catalogue, name), _one_line):
+            if sources.setdefault(video.id, source) != source:
+                raise ShotseekError(
+                    f'{path} gives {video.path.name} two sources, "{sources[video.id]}" and "{source}". Keep one.'
+                )
+        changed = save_sources(library, sources)
+    return _summary(
+        f"{counted(len(set(sources.values()) - {''}), 'source')} for {counted(len(sources), 'video')}", changed
+    )
+
+
+def _read(
+    path: Path, columns: Columns, find: Callable[[str], Named], clean: Callable[[str], str]
+) -> list[tuple[Named, str]]:
+    """For each row, what its first column names and its second says. Refuses with every row that is wrong."""
+
+    @cache
+    def found(name: str) -> Named | ShotseekError:
+        try:
+            return find(name) if name else ShotseekError(f"No {key} is named.")
+        except ShotseekError as error:
+            return error
+
+    key, value = columns
+    rows, problems = [], []
+    for row in read_table(path, read_text(path), columns):
+        named = found(row.cells[key])
+        try:
+            if isinstance(named, ShotseekError):
+                problems.append((row.place, named))
+            else:
+                rows.append((named, clean(row.cells[value])))
+        except ShotseekError as error:
+            problems.append((row.place, error))
+    if problems:
+        lines = [place.removeprefix(f"{path}, ") + str(error).replace("\n", "\n  ") for place, error in problems]
+        raise ShotseekError(
+            f"Nothing was imported. {path} has a problem in {counted(len(lines), 'row')}:{listed(lines)}"
+        )
+    if not rows:
+        raise ShotseekError(f"{path} has no rows under its header.")
+    return rows
+
+
+def _span(catalogue: Catalogue, name: str) -> Span:
+    decimal = _ID_AS_DECIMAL.fullmatch(name)
+    return find_span(catalogue, decimal[1] if decimal else name)
+
+
+def _video(catalogue: Catalogue, name: str) -> Video:
+    """The suffix may be left out."""
+    videos = videos_called(catalogue, name)
+    return videos[0] if len(videos) == 1 else find_video(catalogue, name)
+
+
+def _implied_video(catalogue: Catalogue, path: Path) -> Video:
+    fitting = (videos_called(catalogue, name) for name in video_names(path.name))
+    videos = next(filter(None, fitting), None)
+    if videos is None and len(catalogue.videos) != 1:
+        raise ShotseekError(f"No video in the library is named like {path.name}. Name one with --video.")
+    videos = videos or list(catalogue.videos.values())
+    if len(videos) > 1:
+        videos = [video for video in videos if video.path.parent.resolve() == path.parent.resolve()] or videos
+    if len(videos) > 1:
+        paths = [str(video.path) for video in videos]
+        raise ShotseekError(f"{path.name} could be for any of these videos. Name one with --video:{listed(paths)}")
+    return videos[0]
+
+
+def _merged(old: Iterable[Cue], new: list[Cue]) -> list[Cue]:
+    """The new cues that have text, and the old ones that no new one overlaps."""
+    new = sorted(new, key=lambda cue: cue.start)
+    starts = [cue.start for cue in new]
+    reach = [0, *accumulate((cue.end for cue in new), max)]  # the latest end among the first so many
+    return [cue for cue in old if reach[bisect_left(starts, cue.end)] <= cue.start] + [cue for cue in new if cue.text]
+
+
+def _one_line(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.replace("\0", " ").split()))
+
+
+def _summary(what: str, changed: bool) -> str:
+    return f"Imported {what}." if changed else f"Nothing changed: the library already has {what}."

@@ -1,0 +1,103 @@
+"""Keeping the library's copy of the subtitle files beside its videos up to date."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.indexing.discovery import SUFFIXES, is_still
+from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.names import folded
+from shotseek.engine.library.records import Video
+from shotseek.engine.library.transcripts import Origin, Transcript, cues_in, load_stamps, save_transcripts
+from shotseek.engine.media import subtitles
+from shotseek.engine.media.container import cause_of
+from shotseek.engine.progress import Progress
+
+_VIDEOS_AT_ONCE = 200  # in one transaction
+_ENGLISH = frozenset({"en", "eng", "english"})
+
+
+def without_sidecars(files: list[Path]) -> list[Path]:
+    """A shell's `*` names subtitle files along with their videos, and they are not footage."""
+    folders = {file.parent for file in files if _is_subtitles(file)}
+    if not folders:
+        return files
+    sidecars = _sidecars([file for file in files if file.parent in folders])
+    claimed = {sidecar for own in sidecars.values() for sidecar in own}
+    return [file for file in files if file not in claimed]
+
+
+def update_sidecars(library: StoredLibrary, files: Iterable[Path], report: IndexReport, progress: Progress) -> None:
+    """Read the new and changed ones of these videos, and forget those that have gone."""
+    wanted = set(files)
+    videos = [each for each in library.catalogue().videos.values() if each.path in wanted and not is_still(each.path)]
+    sidecars: dict[Path, list[Path]] = {}
+    unlisted = set()
+    for folder in {video.path.parent for video in videos}:
+        progress.report("Looking for subtitles")
+        try:
+            listing = [path for path in folder.iterdir() if not path.name.startswith(".")]
+        except OSError:
+            unlisted.add(folder)
+        else:
+            sidecars |= _sidecars([path for path in listing if path in wanted or _may_pair(path)])
+    stamps = load_stamps(library, Origin.SIDECAR)
+    videos = [
+        each for each in videos if (each.path in sidecars or each.id in stamps) and each.path.parent not in unlisted
+    ]
+    for first in range(0, len(videos), _VIDEOS_AT_ONCE):
+        batch, transcripts = {video.id: video for video in videos[first : first + _VIDEOS_AT_ONCE]}, {}
+        for number, video in enumerate(batch.values(), first):
+            progress.report("Reading subtitles", number / len(videos))
+            transcripts[video.id] = list(_read(video, sidecars.get(video.path, []), stamps.get(video.id, {}), report))
+        changed = save_transcripts(library, Origin.SIDECAR, transcripts, keep_others=False)
+        report.subtitled += [batch[video_id].path for video_id in changed]
+
+
+def _is_subtitles(path: Path) -> bool:
+    return path.suffix.lower() in subtitles.SUFFIXES
+
+
+def _may_pair(path: Path) -> bool:
+    return _is_subtitles(path) or path.suffix.lower() in SUFFIXES
+
+
+def _sidecars(files: list[Path]) -> dict[Path, list[Path]]:
+    """Each video's subtitle files. One goes to the videos whose name it fits most closely."""
+    by_name = defaultdict(list)
+    for file in files:
+        if not _is_subtitles(file) and not is_still(file):
+            for name in {file.name, file.stem}:
+                by_name[file.parent, folded(name)].append(file)
+    sidecars = defaultdict(list)
+    for file in filter(_is_subtitles, files):
+        fitting = (by_name.get((file.parent, folded(name))) for name in subtitles.video_names(file.name))
+        videos = next(filter(None, fitting), [])
+        for video in [each for each in videos if file.name.startswith(each.stem)] or videos:
+            sidecars[video].append(file)
+    return sidecars
+
+
+def _read(video: Video, files: list[Path], stamps: dict[str, str], report: IndexReport) -> Iterator[Transcript]:
+    """One that cannot be read keeps the text that it had."""
+    for file in sorted(files, reverse=True):  # among equals, the one saved last is shown
+        cues, stamp = None, ""
+        try:
+            status = file.stat()
+            stamp = f"{status.st_size} {status.st_mtime_ns}"
+            if stamp != stamps.get(file.name) and file.is_file():
+                cues = cues_in(video.track, subtitles.read_subtitles(file))
+        except OSError as error:
+            report.notes.append(f"Passed over some subtitles. Cannot read {file}: {cause_of(error)}.")
+        except ShotseekError as error:
+            report.notes.append(f"Passed over some subtitles. {error}")
+        yield Transcript(file.name, cues, _preference(video.path, file), stamp)
+
+
+def _preference(video: Path, sidecar: Path) -> int:
+    """No language named, then English, which words are stemmed as, then the rest. Forced subtitles say little."""
+    tags = folded(sidecar.stem).removeprefix(folded(video.stem)).removeprefix(folded(video.suffix))
+    words = set(tags.replace("-", ".").replace("_", ".").split(".")) - {""}
+    return 3 if "forced" in words else 0 if not words else 1 if words & _ENGLISH else 2

@@ -1,0 +1,90 @@
+"""Looking phrases up in the index of cues, and placing the cues in shots. Words are in their searchable form."""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.words import END_OF_CUE
+
+_SLIVER_SECONDS = 0.1  # a cue that runs over a cut by less was only timed loosely
+_PAUSE_SECONDS = 2  # a phrase does not run on across a longer one
+_LONGEST_SPLIT_PHRASE = 24  # words
+
+
+@dataclass(frozen=True)
+class Hits:
+    """An entry for each cue and shot that overlap."""
+
+    rows: np.ndarray
+    shares: np.ndarray  # of the cue's time
+    transcripts: np.ndarray
+    characters: np.ndarray  # in the cue
+
+
+def cues_with(connection: sqlite3.Connection, words: Sequence[str], *, at_start: bool = False) -> np.ndarray:
+    """The ids of the cues that hold a phrase."""
+    phrase = '{}"{}"'.format("^" if at_start else "", " ".join(words).replace('"', '""'))
+    found = connection.execute("SELECT group_concat(rowid) FROM cue_words WHERE cue_words MATCH ?", (phrase,))
+    return _numbers(found.fetchone()[0])
+
+
+def cues_across(connection: sqlite3.Connection, words: Sequence[str]) -> np.ndarray:
+    """The ids of the pairs of cues in which a phrase ends one and goes on in the next."""
+    candidates = []
+    for split in range(1, min(len(words), _LONGEST_SPLIT_PHRASE)):
+        seconds = cues_with(connection, words[split:], at_start=True)
+        if len(seconds):
+            candidates += np.intersect1d(cues_with(connection, [*words[:split], END_OF_CUE]), seconds - 1).tolist()
+    found = connection.execute(
+        """SELECT group_concat(first.id) FROM json_each(?) AS wanted
+           CROSS JOIN cues AS first ON first.id = wanted.value
+           CROSS JOIN cues AS next ON next.id = first.id + 1 AND next.transcript_id = first.transcript_id
+           JOIN transcripts ON transcripts.id = first.transcript_id JOIN videos ON videos.id = video_id
+           WHERE (next.start - first.end) * tick_numerator <= ? * tick_denominator""",
+        (json.dumps(candidates), _PAUSE_SECONDS),
+    )
+    firsts = _numbers(found.fetchone()[0])
+    return np.union1d(firsts, firsts + 1)
+
+
+def hits_of(connection: sqlite3.Connection, catalogue: Catalogue, cue_ids: np.ndarray) -> Hits:
+    columns = connection.execute(  # as a few long strings, since a tuple for each of a million rows is slow
+        """SELECT group_concat(transcript_id), group_concat(video_id), group_concat(start), group_concat(end),
+                  group_concat(length(text))
+           FROM json_each(?) AS wanted CROSS JOIN cues ON cues.id = wanted.value
+           CROSS JOIN transcripts ON transcripts.id = transcript_id""",
+        (json.dumps(cue_ids.tolist()),),
+    )
+    transcripts, videos, starts, ends, characters = map(_numbers, columns.fetchone())
+    line = catalogue.derived("one timeline", lambda: _Timeline(catalogue))
+    videos = np.minimum(videos, len(line.offsets) - 1)  # one newer than the catalogue has no duration in it
+    starts, ends = (line.offsets[videos] + np.minimum(times, line.durations[videos]) for times in (starts, ends))
+
+    firsts = np.searchsorted(line.ends, starts, side="right")
+    counts = np.where(starts < ends, np.searchsorted(line.starts, ends) - firsts, 0)
+    cues = np.repeat(np.arange(len(counts)), counts)
+    rows = np.arange(len(cues)) + (firsts - np.cumsum(counts) + counts)[cues]
+    overlaps = np.minimum(ends[cues], line.ends[rows]) - np.maximum(starts[cues], line.starts[rows])
+    of_cue, of_shot = overlaps / (ends - starts)[cues], overlaps / (line.ends[rows] - line.starts[rows])
+    real = (of_shot * catalogue.seconds[rows] >= _SLIVER_SECONDS) | (np.maximum(of_cue, of_shot) >= 0.5)
+    return Hits(rows[real], of_cue[real], transcripts[cues[real]], characters[cues[real]])
+
+
+class _Timeline:
+    """Every video end to end, each in its own ticks, so that one search places any cue."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        ids = list(catalogue.videos)
+        self.durations, self.offsets = np.zeros((2, max(ids, default=0) + 2), np.int64)  # by video id
+        self.durations[ids] = [video.track.duration for video in catalogue.videos.values()]
+        self.offsets[ids] = np.cumsum(self.durations[ids]) - self.durations[ids]
+        shots = catalogue.shots
+        self.starts, self.ends = (self.offsets[shots["video_id"]] + shots[edge] for edge in ("start", "end"))
+
+
+def _numbers(joined: str | None) -> np.ndarray:
+    return np.fromstring(joined or "", np.int64, sep=",")
