@@ -51,6 +51,18 @@ def cues_across(connection: sqlite3.Connection, words: Sequence[str]) -> np.ndar
     return np.union1d(firsts, firsts + 1)
 
 
+def cues_of_videos(connection: sqlite3.Connection, cue_ids: np.ndarray, video_ids: np.ndarray) -> np.ndarray:
+    """Those of some cues that are in some videos. A transcript's ids are consecutive, so no cue is read."""
+    edge = "(SELECT id FROM cues WHERE transcript_id = transcripts.id ORDER BY start {0}, id {0} LIMIT 1)"
+    ranges = connection.execute(
+        f"""SELECT {edge.format("ASC")}, {edge.format("DESC")} + 1
+            FROM transcripts WHERE video_id IN (SELECT value FROM json_each(?))""",
+        (json.dumps(video_ids.tolist()),),
+    )
+    edges = np.sort([each for pair in ranges for each in pair if each])
+    return cue_ids[np.searchsorted(edges, cue_ids, side="right") % 2 == 1]
+
+
 def hits_of(connection: sqlite3.Connection, catalogue: Catalogue, cue_ids: np.ndarray) -> Hits:
     columns = connection.execute(  # as a few long strings, since a tuple for each of a million rows is slow
         """SELECT group_concat(transcript_id), group_concat(video_id), group_concat(start), group_concat(end),

@@ -9,7 +9,7 @@ import numpy as np
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.cue_search import Hits, cues_across, cues_with, hits_of
+from shotseek.engine.library.cue_search import Hits, cues_across, cues_of_videos, cues_with, hits_of
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.words import is_word_character, searchable
 
@@ -40,21 +40,19 @@ def find_said(library: StoredLibrary, catalogue: Catalogue, words: str) -> Said:
     if not typed:
         raise ShotseekError("Give at least one word to look for in the transcripts.")
     terms = list(typed)[:MOST_TERMS]
-    held, scores = np.zeros(len(catalogue.shots), int), np.zeros(len(catalogue.shots))
     with library.database.reading() as connection:
-        if not connection.execute("SELECT 1 FROM cues").fetchone():
+        if not connection.execute("SELECT 1 FROM cues LIMIT 1").fetchone():
             raise ShotseekError(
                 "The library has no transcripts. Put subtitle files beside the videos and index them again, "
                 "or use `shotseek import` with --subtitles or --transcripts."
             )
-        for term in terms:
-            rows, weights = _weights(connection, catalogue, term, across_cues=typed[term])
-            held[rows] += 1
-            scores[rows] += weights
-        most = held.max(initial=0)
-        if most == len(terms) > 1:  # words side by side count for more than words apart
-            rows, weights = _weights(connection, catalogue, sum(terms, ()), across_cues=False)
-            scores[rows] += weights
+        cues = sorted((_cues(connection, term, quoted=typed[term]) for term in terms), key=len)
+        held, scores = _tally(connection, catalogue, cues, only_complete=True)
+        if len(terms) > 1 and len(terms) in held:  # words side by side count for more than words apart
+            scores += _tally(connection, catalogue, [cues_with(connection, sum(terms, ()))])[1]
+        elif len(terms) > 1:
+            held, scores = _tally(connection, catalogue, cues)
+    most = held.max(initial=0)
     rows = np.flatnonzero(held == max(most, 1))
     rows = rows[np.argsort(-scores[rows], kind="stable")]
     notices = {
@@ -75,16 +73,27 @@ def _terms(query: str) -> list[list[str]]:
     return terms
 
 
-def _weights(
-    connection: sqlite3.Connection, catalogue: Catalogue, words: tuple[str, ...], *, across_cues: bool
+def _cues(connection: sqlite3.Connection, words: tuple[str, ...], *, quoted: bool) -> np.ndarray:
+    within = cues_with(connection, words)
+    return np.union1d(within, cues_across(connection, words)) if quoted else within
+
+
+def _tally(
+    connection: sqlite3.Connection, catalogue: Catalogue, terms: list[np.ndarray], *, only_complete: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The rows that hold a phrase, and its BM25 weight in each."""
-    cues = cues_with(connection, words)
-    if across_cues:
-        cues = np.union1d(cues, cues_across(connection, words))
-    rows, counts = _counts(hits_of(connection, catalogue, cues))
-    rarity = math.log1p((len(catalogue.shots) - len(rows) + 0.5) / (len(rows) + 0.5))
-    return rows, rarity * counts * (_SATURATION + 1) / (counts + _SATURATION)
+    """(shots,) twice: how many terms each holds, and its BM25 score. A term is given as the cues that hold it.
+
+    With `only_complete`, only the rows that hold every term come out right, but common words cost far less.
+    """
+    held, scores = np.zeros(len(catalogue.shots), int), np.zeros(len(catalogue.shots))
+    for place, cues in enumerate(terms):
+        rarity = math.log(2 + len(held) / (len(cues) + 1))
+        if only_complete and place:
+            cues = cues_of_videos(connection, cues, np.unique(catalogue.shots["video_id"][held == place]))
+        rows, counts = _counts(hits_of(connection, catalogue, cues))
+        held[rows] += 1
+        scores[rows] += rarity * counts * (_SATURATION + 1) / (counts + _SATURATION)
+    return held, scores
 
 
 def _counts(hits: Hits) -> tuple[np.ndarray, np.ndarray]:

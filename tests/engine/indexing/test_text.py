@@ -4,11 +4,13 @@ import shutil
 from fractions import Fraction
 
 import av
+import pytest
 from footage import action, write_video
 
 from shotseek.engine.exchange.annotations import import_sources, import_transcripts
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.labels import load_labels, save_labels
+from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span, find_video
 from shotseek.engine.library.sources import load_sources
 from shotseek.engine.library.transcripts import load_transcript
@@ -47,15 +49,32 @@ def with_text_tracks(video, path, codec, tracks, *, delay=0):
         copy.mux(packets)
 
 
-def test_text_tracks_are_read_on_our_clock(library, clips, tmp_path):
-    video, folder = clips / "rise0.mp4", tmp_path / "films"
-    folder.mkdir()
+def edit(*kinds):
+    return [frame for kind in kinds for frame in action(kind, ord(kind[0]), frames=25)]
+
+
+@pytest.fixture(scope="module")
+def films(indexed, clips, tmp_path_factory):
+    """A library, a folder and the report of indexing it. Each test keeps to its own files in the folder."""
+    video, folder = clips / "rise0.mp4", tmp_path_factory.mktemp("films")
     tracks = [("forced", {0: b"sign"}), ("default", {200: b"<i>Hello</i>,\nthere", 600: b"\xff\xfe", 1000: b"again"})]
     with_text_tracks(video, folder / "late.mkv", "subrip", tracks, delay=5)
     with_text_tracks(video, folder / "styled.mkv", "ass", [("default", {400: rb"0,0,Main,,0,0,0,,{\b1}Bold, yes"})])
     with_text_tracks(video, folder / "phone.mp4", "mov_text", [("default", {400: b"\0\5hello"})])
     with_text_tracks(video, folder / "broken.mkv", "subrip", [("default", {0: b"\xff\xfe"})])
-    assert len(index_footage(library, [folder], workers=1).added) == 4
+    write_video(folder / "edit.mp4", edit("rise", "sink"))
+    for name in ("film.mp4", "film.extra.mp4"):
+        shutil.copy(video, folder / name)
+    for name in ("FILM.de.SRT", "film.en.vtt", "film.en.forced.srt", "film.extra.srt", "edit.srt"):
+        subtitle(folder / name, name)
+    (folder / "film.fr.srt").write_text("not subtitles")
+    with StoredLibrary(shutil.copytree(indexed, tmp_path_factory.mktemp("text") / "library")) as library:
+        yield library, folder, index_footage(library, sorted(folder.iterdir()), workers=1)
+
+
+def test_text_tracks_are_read_on_our_clock(films):
+    library, _, report = films
+    assert len(report.added) == 7
     assert transcript(library, "late.mkv") == [(0.2, "Hello, there"), (1, "again")]
     assert transcript(library, "styled.mkv") == [(0.4, "Bold, yes")]
     assert transcript(library, "phone.mp4") == [(0.4, "hello")]
@@ -63,15 +82,8 @@ def test_text_tracks_are_read_on_our_clock(library, clips, tmp_path):
     assert len(find_said(library, library.catalogue(), "sign").rows) == 1
 
 
-def test_subtitle_files_are_followed_without_decoding_again(library, clips, tmp_path):
-    folder = tmp_path / "films"
-    folder.mkdir()
-    for name in ("film.mp4", "film.extra.mp4"):
-        shutil.copy(clips / "rise0.mp4", folder / name)
-    for name in ("FILM.de.SRT", "film.en.vtt", "film.en.forced.srt", "film.extra.srt", "film2.srt"):
-        subtitle(folder / name, name)
-    (folder / "film.fr.srt").write_text("not subtitles")
-    report = index_footage(library, sorted(folder.glob("film.*")), workers=1)
+def test_subtitle_files_are_followed_without_decoding_again(films):
+    library, folder, report = films
     assert not report.skipped and "film.fr.srt" in report.notes[0]
     assert transcript(library, "film.mp4") == [(0.2, "film.en.vtt")]
     assert transcript(library, "film.extra.mp4") == [(0.2, "film.extra.srt")]
@@ -91,10 +103,8 @@ def test_subtitle_files_are_followed_without_decoding_again(library, clips, tmp_
         assert transcript(library, "film.mp4") == [(0.2, "corrected")]
 
 
-def test_labels_follow_their_pictures_and_imported_text_stays(library, tmp_path):
-    rise, sink, back = (list(action(kind, seed, 25)) for seed, kind in enumerate(("rise", "sink", "back")))
-    path = write_video(tmp_path / "edit.mp4", rise + sink)
-    index_footage(library, [path], workers=1)
+def test_labels_follow_their_pictures_and_imported_text_stays(films, tmp_path):
+    library, path = films[0], films[1] / "edit.mp4"
 
     def shot(seconds):
         return find_span(library.catalogue(), f"{path}@{seconds}")
@@ -104,13 +114,13 @@ def test_labels_follow_their_pictures_and_imported_text_stays(library, tmp_path)
     (table := tmp_path / "table.csv").write_text("shot,video,text,source\nedit.mp4@1.5,edit.mp4,spoken,News\n")
     import_transcripts(library, table)
     import_sources(library, table)
-    subtitle(tmp_path / "edit.srt", "beside")
 
-    original = path.read_bytes()
-    write_video(path, back + rise, times=range(0, 2000, 40))  # in another time base
+    original, clock = path.read_bytes(), find_video(library.catalogue(), "edit.mp4").track.time_base
+    write_video(path, edit("back", "rise"), times=range(0, 2000, 40))
     (note,) = index_footage(library, [path], workers=1).notes
     assert "Carried over 1 labelled shot" in note and "0:01.0 to 0:02.0" in note
     assert load_labels(library) == {shot(1.5): {"up", "square"}}
+    assert find_video(library.catalogue(), "edit.mp4").track.time_base != clock
     assert transcript(library, "edit.mp4") == [(1, "spoken")]
 
     path.write_bytes(original)

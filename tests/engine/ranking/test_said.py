@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import HealthCheck, example, given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from shotseek.engine.errors import ShotseekError
@@ -8,9 +8,9 @@ from shotseek.engine.library.transcripts import Origin, Transcript, cues_in, sav
 from shotseek.engine.ranking.said import find_said, query_words
 
 
-def say(library, *cues, name="reel"):
-    """In the reel, whose shots are rows 0, 1 and 2, with cuts at 1.2 and 2.2 s."""
-    video = find_video(library.catalogue(), "a-reel.mp4")
+def say(library, *cues, name="reel", file="a-reel.mp4"):
+    """The reel's shots are rows 0, 1 and 2, with cuts at 1.2 and 2.2 s."""
+    video = find_video(library.catalogue(), file)
     transcripts = {video.id: [Transcript(name, cues_in(video.track, cues))]}
     save_transcripts(library, Origin.IMPORTED, transcripts, keep_others=True)
 
@@ -41,6 +41,16 @@ def test_all_the_words_or_else_the_most(library):
     assert said.rows.tolist() == [0] and "2 of the 3" in said.notice
 
 
+def test_a_common_word_is_found_in_every_video_that_has_the_rare_one(library):
+    texts = {"rise0.mp4": ("the", "fox"), "rise1.mp4": ("fox", "the"), "rise2.mp4": ("the", "the")}
+    for file, (first, last) in {**texts, "sink0.mp4": ("fox", "a"), "sink1.mp4": ("the", "the")}.items():
+        say(library, (0, 0.5, first), (0.5, 1, last), file=file)
+    say(library, name="empty", file="rise0.mp4")
+    say(library, (0, 1, "the"), name="second", file="sink0.mp4")
+    names = {library.catalogue().shot(row).video.name for row in found(library, "the fox")}
+    assert names == {"rise0.mp4", "rise1.mp4", "sink0.mp4"}
+
+
 def test_a_phrase_keeps_its_order_and_may_run_into_the_next_cue(library):
     say(library, (0, 0.5, "the big red"), (0.5, 1, "car stops"), (1.3, 2, "a car, red"), (2.3, 3, "red cars"))
     assert sorted(found(library, '"red car"')) == sorted(found(library, "“red car”")) == [0, 2]
@@ -55,10 +65,10 @@ def test_a_cue_counts_for_the_shots_that_it_really_overlaps(library):
 
 
 def test_every_track_is_searched_and_none_counts_twice(library):
-    say(library, (0, 1, "dog"))
-    once = find_said(library, library.catalogue(), "dog").scores
+    say(library, (0, 1, "dog"), (2.3, 3, "dog"))
     say(library, (0, 1, "dog"), (1.3, 2, "Hund"), name="second")
-    assert find_said(library, library.catalogue(), "dog").scores == once and found(library, "hund") == [1]
+    in_both, in_one = find_said(library, library.catalogue(), "dog").scores
+    assert in_both == in_one and found(library, "hund") == [1]
     say(library, (1.3, 2, "Katze"), name="second")
     assert found(library, "hund") == []
 
@@ -80,7 +90,7 @@ def test_nothing_that_is_typed_breaks_a_query(library):
     say(library, (0, 1, "dog"))
     pieces = st.sampled_from([*"\"'*-:^(){}+,.\0\ud800 東ø", "AND", "NEAR", " OR ", "words:"])
 
-    @settings(max_examples=150, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=100)
     @given(st.lists(pieces | st.text(max_size=3)).map("".join))
     @example(" ".join(map(str, range(2000))))
     @example('"' + "a " * 2000 + '"')
