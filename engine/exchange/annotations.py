@@ -165,7 +165,7 @@ def _merged(old: Iterable[Cue], new: list[Cue]) -> list[Cue]:
 
 
 def _one_line(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.replace("\0", " ").split()))
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def _summary(what: str, changed: bool) -> str:

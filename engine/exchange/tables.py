@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.media.text import without_controls
 
 Columns = Mapping[str, Sequence[str]]  # each column's possible headings, best first
 
@@ -29,7 +30,7 @@ def read_table(
     path: Path, text: str, columns: Columns, *, optional: Collection[str] = (), numeric: Collection[str] = ()
 ) -> list[Row]:
     """The rows under the header. Numbers in `numeric` columns get a decimal point and lose their grouping."""
-    lines = io.StringIO(text.rstrip("\x1a") + "\n", newline=None).readlines()
+    lines = io.StringIO(without_controls(text) + "\n", newline=None).readlines()
     top, delimiter, header = _header(path, lines, columns, optional)
     positions = _positions(header, columns)
     for position in positions.values():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pysubs2
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.media.text import read_text
+from shotseek.engine.media.text import read_text, without_controls
 
 SUFFIXES = frozenset({".srt", ".vtt", ".ass", ".ssa"})
 
@@ -31,7 +31,7 @@ _ASS_BRACES = re.compile(r"\{[^{}]*\}")  # overrides, and the author's comments
 _MARKUP = re.compile(r"\{\s*(?:\\|[a-zA-Z]:)[^{}]*\}|<rt>[^<]*|</?[a-zA-Z][^<>]*>|< ?/? ?[ibu] ?>|<[\d:.]+>")
 _BREAK = re.compile(r"\\[Nn]|\n|<br ?/?>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")
-_UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200e\u200f\u202a-\u202e\ufeff]")
+_UNSEEN = re.compile(r"[\u200e\u200f\u202a-\u202e\ufeff]")
 
 
 class Subtitle(NamedTuple):
@@ -44,7 +44,7 @@ class Subtitle(NamedTuple):
 
 def read_subtitles(path: Path) -> list[Subtitle]:
     """In order of time. The format is told from the text, since files are often misnamed."""
-    text = re.sub(r"\r*\n|\r", "\n", read_text(path))
+    text = re.sub(r"\r*\n|\r", "\n", without_controls(read_text(path)))
     is_ass = bool(_ASS_EVENTS.search(text)) and "-->" not in text[: text.lower().index("[events]")]
     lines, form = (_as_ass(path, text), "ass") if is_ass else (_as_srt(path, text), "srt")
     events = pysubs2.SSAFile.from_string("\n".join(lines), form, keep_html_tags=True)
@@ -125,5 +125,5 @@ def _as_ass(path: Path, text: str) -> list[str]:
 
 def _plain_lines(text: str) -> list[str]:
     bare = _MARKUP.sub("", _BREAK.sub("\n", text)).replace("\\h", " ")
-    bare = _UNSEEN.sub("", _ENTITY.sub(lambda entity: html.unescape(entity[0]), bare))
+    bare = _UNSEEN.sub("", without_controls(_ENTITY.sub(lambda entity: html.unescape(entity[0]), bare)))
     return [" ".join(words) for line in unicodedata.normalize("NFC", bare).split("\n") if (words := line.split())]

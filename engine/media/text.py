@@ -1,5 +1,6 @@
 """Reading the text files that people bring."""
 
+import re
 from pathlib import Path
 
 import charset_normalizer
@@ -7,6 +8,8 @@ import charset_normalizer
 from shotseek.engine.errors import ShotseekError
 
 LARGEST_TEXT_BYTES = 256 << 20
+
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f]")
 
 
 def read_text(path: Path) -> str:
@@ -21,3 +24,8 @@ def read_text(path: Path) -> str:
     if text is None:
         raise ShotseekError(f"{path} is not a text file.")
     return str(text)
+
+
+def without_controls(text: str) -> str:
+    """Drops a terminal's colour codes, which come with redirected output, and padding such as NULs."""
+    return _CONTROLS.sub("", text)

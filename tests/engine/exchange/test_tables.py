@@ -19,6 +19,7 @@ def table(text):
         "label\tstart\t\rdive\t1 234,5\t\r# checked\r",
         'sep=,\n label , start\n dive, "1,234.5"\nlabel,start\n',
         "label;start\ndive;1.234,5\n",
+        "\x1b[1mlabel\x1b[0m,start\n\x1b[1;32mdive\x1b[0m\0\0,1234.5\n",
     ],
 )
 def test_spellings_of_one_table(text):
