@@ -8,26 +8,35 @@ from typing import Self, overload
 
 from hmmlearn.hmm import GMMHMM
 
+from shotseek.engine.concepts.detector import Concept
+from shotseek.engine.concepts.explaining import BlockMap, map_blocks
+from shotseek.engine.concepts.settings import ConceptSettings
+from shotseek.engine.concepts.stored import ConceptReport, load_report, require_report, train_concepts
 from shotseek.engine.errors import CancelledError, ShotseekError
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.labels import add_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
 from shotseek.engine.library.records import Shot
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.progress import Progress
+from shotseek.engine.query import Query, answer
 from shotseek.engine.ranking.alignment import Aligner, Alignment
 from shotseek.engine.ranking.ranked import Choices, RankedShots
-from shotseek.engine.ranking.search import rank
 from shotseek.engine.ranking.settings import Settings
 from shotseek.engine.ranking.teaching import shots_to_teach
 from shotseek.engine.timeline import Span
 
 __all__ = [
     "Alignment",
+    "BlockMap",
     "CancelledError",
     "Choices",
+    "Concept",
+    "ConceptReport",
+    "ConceptSettings",
     "Hit",
     "IndexReport",
     "Library",
@@ -133,16 +142,39 @@ class Library:
 
     def search(
         self,
-        like: ShotName | Iterable[ShotName],
+        like: ShotName | Iterable[ShotName] | None = None,
         unlike: ShotName | Iterable[ShotName] | None = None,
         *,
+        concept: str = "",
+        said: str = "",
         settings: Settings | None = None,
         progress: Progress | None = None,
     ) -> Ranking:
-        """Rank every shot by examples, named as on the command line. No marks are stored."""
+        """Rank the shots by any of: examples, named as on the command line, a concept, and words. Nothing is stored."""
         catalogue = self._stored.catalogue()
-        positives, negatives = (_spans(catalogue, shots) for shots in (like, () if unlike is None else unlike))
-        return Ranking(rank(catalogue, positives, negatives, settings or Settings(), progress))
+        positives, negatives = (_spans(catalogue, () if shots is None else shots) for shots in (like, unlike))
+        query = Query(positives, negatives, concept, said)
+        return Ranking(answer(self._stored, catalogue, query, settings or Settings(), progress or Progress()))
+
+    def label(self, shots: ShotName | Iterable[ShotName], *concepts: str) -> None:
+        """Add concepts to shots' labels. With none, it records that the shots were looked at."""
+        add_labels(self._stored, dict.fromkeys(_spans(self._stored.catalogue(), shots), frozenset(concepts)))
+
+    def train_concepts(
+        self, settings: ConceptSettings | None = None, *, progress: Progress | None = None
+    ) -> ConceptReport:
+        return train_concepts(self._stored, settings or ConceptSettings(), progress or Progress())
+
+    def concepts(self) -> ConceptReport | None:
+        """From the last training, if there was one."""
+        return load_report(self._stored)
+
+    def block_map(self, shot: ShotName, concept: str) -> BlockMap:
+        """Where in a shot's best keyframe the HMM sees a concept."""
+        catalogue = self._stored.catalogue()
+        if found := map_blocks(self._stored, catalogue, require_report(self._stored), concept, _span(catalogue, shot)):
+            return found
+        raise ShotseekError("The system that was trained last has no HMM.")
 
     def close(self) -> None:
         self._stored.close()

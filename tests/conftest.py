@@ -6,6 +6,7 @@ from footage import PATHS, action, numbered, write_video
 from hypothesis import settings
 
 from shotseek.engine.cli.app import run
+from shotseek.engine.indexing import workers
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.library import StoredLibrary
 
@@ -29,7 +30,11 @@ def clips(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def indexed(clips, tmp_path_factory):
-    with StoredLibrary(tmp_path_factory.mktemp("indexed"), create=True) as library:
+    with (
+        StoredLibrary(tmp_path_factory.mktemp("indexed"), create=True) as library,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setattr(workers, "_IN_ORDER_SECONDS", 600)  # ids follow the paths, however slow the machine
         index_footage(library, [clips])
     return library.folder
 

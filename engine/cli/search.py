@@ -1,4 +1,4 @@
-"""Rank a library's shots by examples."""
+"""Rank a library's shots by examples, a concept, or what is said."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields
@@ -14,10 +14,10 @@ from shotseek.engine.features.streams import STREAMS
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
-from shotseek.engine.ranking.examples import Examples
 from shotseek.engine.ranking.settings import METHODS, WEIGHTED, Settings
 
 if TYPE_CHECKING:
+    from shotseek.engine.query import Query
     from shotseek.engine.ranking.ranked import RankedShots
 
 
@@ -26,6 +26,8 @@ def configure(parser: ArgumentParser) -> None:
     query = parser.add_argument_group("query", "SHOT is an id, FILE@SECONDS, FILE@START-END, or a one-shot FILE.")
     for flag, meaning in (("--like", "what you want"), ("--unlike", "what you do not want")):
         query.add_argument(flag, metavar="SHOT", nargs="+", action="extend", default=[], help=f"examples of {meaning}")
+    query.add_argument("--concept", metavar="NAME", action="append", help="a concept that has been trained")
+    query.add_argument("--said", metavar="WORDS", nargs="+", action="extend", help="words in the transcript")
     query.add_argument("--topics", metavar="FILE", type=Path, help="several queries, one JSON object a line")
 
     output = parser.add_argument_group("output")
@@ -70,7 +72,7 @@ def _stream(name: str) -> str:
 
 
 def run(options: Namespace) -> int:
-    from shotseek.engine.ranking.search import rank  # a second's import, which other commands are spared
+    from shotseek.engine.query import answer  # a second's import, which other commands are spared
     from shotseek.engine.ranking.teaching import shots_to_teach
 
     if options.top < 0:
@@ -79,16 +81,13 @@ def run(options: Namespace) -> int:
     topics = _topics(options)
     with StoredLibrary(options.library) as library:
         catalogue = library.catalogue()
-    for topic in topics:  # a mistake anywhere is refused before any output
-        _examples(catalogue, topic)
-    for topic in topics:
-        examples = _examples(catalogue, topic)
-        with terminal.progress_bar() as progress:
-            ranked = rank(catalogue, examples.positives, examples.negatives, settings, progress)
-        places = (
-            shots_to_teach(ranked, options.top or len(ranked.rows)) if options.teach else np.arange(len(ranked.rows))
-        )
-        _print_ranking(ranked, places[: options.top or None], topic.name, as_json=options.json)
+        queries = [_query(library, catalogue, topic) for topic in topics]  # a mistake is refused before any output
+        for topic, query in zip(topics, queries, strict=True):
+            with terminal.progress_bar() as progress:
+                ranked = answer(library, catalogue, query, settings, progress)
+            count = options.top or len(ranked.rows)
+            places = shots_to_teach(ranked, count) if options.teach else np.arange(len(ranked.rows))[:count]
+            _print_ranking(ranked, places, topic, as_json=options.json)
     return terminal.DONE
 
 
@@ -104,27 +103,42 @@ def _settings(options: Namespace) -> Settings:
 
 
 def _topics(options: Namespace) -> list[Topic]:
-    if options.topics and (options.like or options.unlike):
-        raise ShotseekError("Give --topics or --like, not both.")
-    if not options.topics and not options.like:
-        raise ShotseekError("Give at least one example with --like SHOT. `shotseek shots LIB` lists them.")
-    return read_topics(options.topics) if options.topics else [Topic(None, options.like, options.unlike)]
+    concept, *others = options.concept or [""]
+    own = Topic(None, options.like, options.unlike, concept, " ".join(options.said or []))
+    if others:
+        raise ShotseekError("Give --concept once. To search for several concepts, list them in a --topics file.")
+    if options.topics and own != Topic(None, [], []):
+        raise ShotseekError("Give --topics or a query of your own, not both.")
+    if not (options.topics or own.like or options.concept or options.said):
+        raise ShotseekError(
+            "Give at least one example with --like SHOT, or --concept NAME, or --said WORDS. "
+            "`shotseek shots LIB` lists the shots."
+        )
+    return read_topics(options.topics) if options.topics else [own]
 
 
-def _examples(catalogue: Catalogue, topic: Topic) -> Examples:
+def _query(library: StoredLibrary, catalogue: Catalogue, topic: Topic) -> "Query":
+    from shotseek.engine.query import Query, check_query
+
     try:
         like, unlike = ([find_span(catalogue, name) for name in names] for names in (topic.like, topic.unlike))
-        return Examples.of(catalogue, like, unlike)
+        query = Query(like, unlike, topic.concept, topic.said)
+        check_query(library, catalogue, query)
     except ShotseekError as error:
         raise ShotseekError(f"{topic.place}{error}") from error
+    return query
 
 
-def _print_ranking(ranked: "RankedShots", places: np.ndarray, topic: str | int | None, *, as_json: bool) -> None:
+def _print_ranking(ranked: "RankedShots", places: np.ndarray, query: Topic, *, as_json: bool) -> None:
+    topic = query.name
+    if ranked.notice:
+        terminal.say(f"{query.place}{ranked.notice}")
     hits = (
         (int(place) + 1, ranked.catalogue.shot(ranked.rows[place]), float(ranked.scores[place])) for place in places
     )
     if not len(places):
-        terminal.say("There is nothing new to ask about." if len(ranked.rows) else "No shot passes the filters.")
+        nothing = "No shot has those words." if query.said.strip() else "No shot passes the filters."
+        terminal.say(query.place + ("There is nothing new to ask about." if len(ranked.rows) else nothing))
     elif as_json:
         terminal.print_records(
             {"topic": topic, "rank": place, **terminal.shot_record(shot), "score": score} for place, shot, score in hits

@@ -10,7 +10,7 @@ from typing import Any
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.exchange.text import read_text
 
-_KEYS = ("topic", "like", "unlike")
+_KEYS = ("topic", "like", "unlike", "concept", "said")
 _BETWEEN = re.compile(r"(?:[\s,\[\]\x1a]|(?:#|//)[^\r\n]*)*")  # so that an array, or comments, read too
 _LINE_END = re.compile(r"\r\n?")
 
@@ -20,6 +20,8 @@ class Topic:
     name: str | int | None
     like: list[str]
     unlike: list[str]
+    concept: str = ""
+    said: str = ""
     place: str = ""  # where it was written, as the start of a message
 
 
@@ -58,7 +60,15 @@ def _topic(entry: Any, place: str) -> Topic:
         raise ShotseekError(f'{place}unknown key "{unknown[0]}". The keys are {", ".join(_KEYS)}.')
     if type(fields.get("topic")) not in (str, int):
         raise ShotseekError(f'{place}"topic" must give the topic a name.')
-    return Topic(fields["topic"], _shots(fields, "like", place), _shots(fields, "unlike", place), place)
+    like, unlike = (_shots(fields, key, place) for key in ("like", "unlike"))
+    concept, said = (_words(fields, key, place) for key in ("concept", "said"))
+    return Topic(fields["topic"], like, unlike, concept, said, place)
+
+
+def _words(fields: dict[str, Any], key: str, place: str) -> str:
+    if type(value := fields.get(key, "")) not in (str, int):
+        raise ShotseekError(f'{place}"{key}" must be text.')
+    return str(value)
 
 
 def _shots(fields: dict[str, Any], key: str, place: str) -> list[str]:

@@ -45,14 +45,19 @@ def evaluate(coefficients: np.ndarray, sequences: Sequences) -> np.ndarray:
 def infer_from_densities(model: MixtureHMM, log_densities: np.ndarray, bounds: np.ndarray) -> Posterior:
     """As `infer`, from the evaluated `density_coefficients`, which it overwrites."""
     shares = log_densities.reshape(*model.weights.shape, -1)
-    peak = shares.max(axis=1)
-    shares -= peak[:, None]
-    np.exp(np.maximum(shares, _LOG_NEGLIGIBLE, out=shares), out=shares)
-    total = shares.sum(axis=1)
-    shares /= total[:, None]
-    log_emissions = (peak + np.log(total)).astype(np.float64)
+    log_emissions = to_shares(shares)
     passes = forward_backward(model.start, model.transitions, log_emissions, bounds)
     return Posterior(*passes, log_emissions, shares, bounds)
+
+
+def to_shares(logarithms: np.ndarray) -> np.ndarray:
+    """Turn (..., parts, steps) into each part's share of its step, in place. Returns the logarithms of the totals."""
+    peak = logarithms.max(axis=-2)
+    logarithms -= peak[..., None, :]
+    np.exp(np.maximum(logarithms, _LOG_NEGLIGIBLE, out=logarithms), out=logarithms)
+    total = logarithms.sum(axis=-2)
+    logarithms /= total[..., None, :]
+    return (peak + np.log(total)).astype(np.float64)
 
 
 class _GivenEmissions(BaseHMM):
@@ -64,9 +69,14 @@ class _GivenEmissions(BaseHMM):
 
 def best_path(model: MixtureHMM, posterior: Posterior) -> np.ndarray:
     """(steps,): the Viterbi path of each sequence."""
+    return best_path_given(model, posterior.log_emissions, np.diff(posterior.bounds))
+
+
+def best_path_given(model: MixtureHMM, log_emissions: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """As `best_path`, from log emissions of shape (states, steps)."""
     decoder = _GivenEmissions(n_components=model.states)
     decoder.startprob_, decoder.transmat_ = model.start, model.transitions
-    return decoder.predict(np.ascontiguousarray(posterior.log_emissions.T), np.diff(posterior.bounds))
+    return decoder.predict(np.ascontiguousarray(log_emissions.T), lengths)
 
 
 def posterior_path(model: MixtureHMM, posterior: Posterior) -> np.ndarray:

@@ -107,7 +107,7 @@ def baum_welch(
         parts = zip(*mapped(partial(_expect, model), batches), strict=True)
         log_likelihood, starts, transitions, moments = (np.sum(part, axis=0) for part in parts)
         history.append(float(log_likelihood))
-        model = _maximise(model, starts, transitions, moments, smoothing)
+        model = maximise(model, starts, transitions, moments, smoothing)
     return Fit(model, history)
 
 
@@ -121,9 +121,10 @@ def _expect(model: MixtureHMM, batch: Sequences) -> tuple[float, np.ndarray, np.
     )
 
 
-def _maximise(
+def maximise(
     model: MixtureHMM, starts: np.ndarray, transitions: np.ndarray, moments: np.ndarray, smoothing: Smoothing
 ) -> MixtureHMM:
+    """The next model, from expected counts and each Gaussian's Σ γ [x, x², 1]."""
     moments = moments.reshape(*model.weights.shape, -1)
     occupancy = moments[..., -1:]
     means, squares = np.split(moments[..., :-1] / np.maximum(occupancy, _UNUSED), 2, axis=-1)

@@ -47,6 +47,11 @@ class Database:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
 
+    def require_writable(self) -> None:
+        """So that long work can be refused before it starts."""
+        with self.writing() as connection:
+            connection.execute("UPDATE state SET revision = revision")
+
     def close(self) -> None:
         with self._lock:
             while self._idle:

@@ -23,16 +23,14 @@ class Examples:
 
     @classmethod
     def of(cls, catalogue: Catalogue, like: Sequence[Span], unlike: Sequence[Span]) -> "Examples":
-        if not like:
-            raise ShotseekError("Mark at least one shot as an example of what you want.")
         if not all(map(catalogue.holds, [*like, *unlike])):
             raise ShotseekError("An example is not in this library.")
         if both := set(like) & set(unlike):
             video = catalogue.videos[min(both).video_id]
             name = f"{video.path.name}@{video.track.seconds(min(both).start):g}"
             raise ShotseekError(f"{name} is given as both like and unlike. Keep one.")
-        marked = np.unique([row for span in (*like, *unlike) for row in catalogue.rows_under(span)])
-        if not unlike and len(marked) == len(catalogue.shots):
+        marked = np.unique(np.fromiter((row for span in (*like, *unlike) for row in catalogue.rows_under(span)), int))
+        if like and not unlike and len(marked) == len(catalogue.shots):
             raise ShotseekError(
                 "Every shot is marked as an example, so there is nothing to tell them from. "
                 "Mark one that you do not want, or add more footage."

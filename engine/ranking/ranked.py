@@ -39,3 +39,4 @@ class RankedShots:
     aligner: Aligner | None = None  # None where the method has no HMM
     choices: Choices | None = None  # from auto only, as is the next
     direction: np.ndarray | None = None  # along which a piece's vector raises its score
+    notice: str = ""  # something that the user should know about this ranking

@@ -1,9 +1,10 @@
-"""Rank a library by examples. The window, the command line and the API all come through here."""
+"""Rank a library by examples."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.auto.ranker import rank_adaptively
@@ -20,14 +21,18 @@ def rank(
     unlike: Sequence[Span],
     settings: Settings,
     progress: Progress | None = None,
+    *,
+    among: np.ndarray | None = None,
 ) -> RankedShots:
-    """Every shot that passes the filters is ranked, the examples among them."""
+    """Every shot that passes the filters is ranked, the examples among them. `among` takes the filters' place."""
+    if not like:
+        raise ShotseekError("Mark at least one shot as an example of what you want.")
     ranker = rank_adaptively if settings.method == "auto" else rank_as_published
-    examples = Examples.of(catalogue, like, unlike)
-    return ranker(catalogue, examples, _allowed(catalogue, settings), settings, progress or Progress())
+    allowed = passing_filters(catalogue, settings) if among is None else among
+    return ranker(catalogue, Examples.of(catalogue, like, unlike), allowed, settings, progress or Progress())
 
 
-def _allowed(catalogue: Catalogue, settings: Settings) -> np.ndarray | None:
+def passing_filters(catalogue: Catalogue, settings: Settings) -> np.ndarray | None:
     """Which shots pass the filters, or None if there is no filter."""
     if not settings.no_faces and not settings.min_seconds:
         return None

@@ -20,8 +20,9 @@ def shots_to_teach(ranked: RankedShots, count: int = 12) -> np.ndarray:
         return places
     codes = _unit_codes(Pieces.of(ranked.catalogue), np.concatenate([ranked.rows[places], marked]))
     pool = codes[: len(places)]
-    sameness = (pool @ codes[len(places) :].T).max(axis=1)
-    doubt = -np.abs(ranked.scores[places] - _MOST_DOUBTFUL)
+    sameness = (pool @ codes[len(places) :].T).max(axis=1, initial=0)
+    # With no example there is no boundary, and the likeliest shots are the ones to start from.
+    doubt = -np.abs(ranked.scores[places] - _MOST_DOUBTFUL) if ranked.examples.positives else -places / _POOL
     chosen: list[int] = []
     while len(chosen) < count and (fresh := sameness < _DUPLICATE).any():
         best = int(np.argmax(np.where(fresh, doubt - _SAMENESS_COST * sameness, -np.inf)))

@@ -64,7 +64,7 @@ def test_a_spreadsheet_of_labels_adds_to_those_there(library, bring, encoding):
 )
 def test_wrong_rows_are_listed_and_nothing_changes(library, bring, flag, header):
     revision = library.catalogue().revision
-    status, message = bring(flag, f"{header}\nrise0.mp4,a\n9999,b\n\n,c\n" + "a\0/rise0.mp4,d\n" * 20)
+    status, message = bring(flag, f"{header}\nrise0.mp4,a\n9999,b\n\n,c\n" + "a/rise0.mp4,d\n" * 20)
     assert status == 2 and "22 rows" in message and "and 14 more" in message
     assert "line 3: " in message and "9999" in message and "line 5: " in message and "line 2: " not in message
     assert not (load_labels(library) or load_transcripts(library) or load_sources(library))

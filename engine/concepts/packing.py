@@ -1,0 +1,54 @@
+"""A detector as NumPy's .npz: its arrays, and a JSON outline of the records that hold them. No pickle."""
+
+import io
+import json
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import numpy as np
+
+from shotseek.engine.concepts.annotator import Annotator, SourceStream, TextStream
+from shotseek.engine.concepts.classifiers import KernelRidge, MaximumEntropy, UnitView
+from shotseek.engine.concepts.detector import Detector
+from shotseek.engine.concepts.latent import LatentSpace
+from shotseek.engine.concepts.stacking import Blend, Stack
+from shotseek.engine.concepts.visual import Decorrelation, Layout
+from shotseek.engine.hmm.model import MixtureHMM
+
+VERSION = 1  # raise it with any change to these records, or to how they score
+_HMMS = (Annotator, SourceStream, TextStream, MixtureHMM)
+_OTHERS = (Detector, Blend, Stack, KernelRidge, MaximumEntropy, UnitView, LatentSpace, Decorrelation, Layout)
+_RECORDS: dict[str, type] = {record.__name__: record for record in (*_HMMS, *_OTHERS)}
+
+
+def pack(detector: Detector) -> bytes:
+    arrays: dict[int, tuple[str, np.ndarray]] = {}  # by identity, so that a shared one is stored once
+
+    def outline(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            return {"array": arrays.setdefault(id(value), (f"array{len(arrays)}", value))[0]}
+        if isinstance(value, Mapping):
+            return {"items": {key: outline(each) for key, each in value.items()}}
+        if is_dataclass(value):
+            items = {field.name: getattr(value, field.name) for field in fields(value)}
+            return {"record": type(value).__name__, **outline(items)}
+        return list(map(outline, value)) if isinstance(value, list) else value
+
+    text, file = json.dumps(outline(detector)), io.BytesIO()
+    np.savez(file, allow_pickle=False, outline=np.frombuffer(text.encode(), np.uint8), **dict(arrays.values()))
+    return file.getvalue()
+
+
+def unpack(packed: bytes) -> Detector:
+    arrays = dict(np.load(io.BytesIO(packed)))
+
+    def rebuilt(value: Any) -> Any:
+        if not isinstance(value, dict):
+            return list(map(rebuilt, value)) if isinstance(value, list) else value
+        if "array" in value:
+            return arrays[value["array"]]
+        items = {key: rebuilt(each) for key, each in value["items"].items()}
+        return _RECORDS[value["record"]](**items) if "record" in value else items
+
+    return rebuilt(json.loads(arrays["outline"].tobytes()))

@@ -1,0 +1,33 @@
+"""Which system ranks each concept. The paper chose freely and overfitted, so a change here needs a significant gain."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy.stats import wilcoxon
+
+from shotseek.engine.concepts.images import Labelled
+from shotseek.engine.concepts.ranks import average_precisions, range_scores
+from shotseek.engine.evaluation.significance import chance_of_gain
+
+_LEVEL = 0.05  # for all the rivals together
+_FEWEST_POSITIVES = 10  # in the check set; a bootstrap of fewer understates chance
+
+
+def choose_systems(scores: Mapping[str, np.ndarray], usual: str, check: Labelled) -> list[str]:
+    """scores: each system's (images, concepts) on the check set. `usual` stands unless it is beaten."""
+    precisions = {name: average_precisions(each, check) for name, each in scores.items()}
+    level = _LEVEL / max(1, len(scores) - 1)
+    best = max(precisions, key=lambda name: np.nansum(precisions[name]))
+    gains = (precisions[best] - precisions[usual])[~np.isnan(precisions[usual])]
+    overall = best if gains.any() and wilcoxon(gains, alternative="greater").pvalue < level else usual
+
+    truth, groups = check.truth[check.range_firsts], check.groups[check.range_firsts]
+    chosen = []
+    for concept, relevant in enumerate(truth.T):
+        rival = max(precisions, key=lambda name: precisions[name][concept])
+        better = relevant.sum() >= _FEWEST_POSITIVES and precisions[rival][concept] > precisions[overall][concept]
+        if better:
+            first, second = (range_scores(scores[name][:, [concept]], check)[:, 0] for name in (rival, overall))
+            better = chance_of_gain(first, second, relevant, groups) < level
+        chosen.append(rival if better else overall)
+    return chosen

@@ -1,0 +1,64 @@
+"""The keyframes that have block features."""
+
+import numpy as np
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.features.blocks import BLOCKS, DIMENSIONS
+from shotseek.engine.library import stores
+from shotseek.engine.library.catalogue import Catalogue, StepRanges
+
+
+class Described:
+    """A keyframe is known by its number. They are numbered in the order of the shots."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._blocks = catalogue.mapped(stores.BLOCKS).view(stores.FEATURE_TYPE).reshape(-1, BLOCKS, DIMENSIONS)
+        ids = np.fromiter(catalogue.videos, np.int64)
+        blocks = catalogue.extents(stores.BLOCKS, ids, BLOCKS * DIMENSIONS * stores.FEATURE_TYPE.itemsize)
+        times = catalogue.extents(stores.BLOCK_TIMES, ids, stores.TIME_TYPE.itemsize)
+        if (lacking := (blocks.lengths == 0) | (blocks.lengths != times.lengths)).any():
+            path = catalogue.videos[ids[lacking.argmax()]].path
+            raise ShotseekError(f"{path} has no up-to-date block features. `shotseek check` rebuilds them.")
+        self._rows = _each_row(blocks)
+        self.video_ids = ids.repeat(blocks.lengths)
+        self.times: np.ndarray = catalogue.mapped(stores.BLOCK_TIMES).view(stores.TIME_TYPE)[_each_row(times)]
+
+        # By video id. With the videos laid end to end, one search serves them all.
+        self._origins, self._firsts, self._ends = np.zeros((3, ids.max(initial=0) + 1), np.int64)
+        durations = np.array([video.track.duration + 1 for video in catalogue.videos.values()], np.int64)
+        self._origins[ids] = durations.cumsum() - durations
+        self._ends[ids] = blocks.lengths.cumsum()
+        self._firsts[ids] = self._ends[ids] - blocks.lengths
+        self._positions = self._origins[self.video_ids] + self.times
+
+    @classmethod
+    def of(cls, catalogue: Catalogue) -> "Described":
+        return catalogue.derived("described", lambda: cls(catalogue))
+
+    def blocks(self, keyframes: np.ndarray) -> np.ndarray:
+        """(keyframes, BLOCKS, DIMENSIONS) float16"""
+        return self._blocks[self._rows[keyframes]]
+
+    def in_video(self, video_id: int) -> np.ndarray:
+        return np.arange(self._firsts[video_id], self._ends[video_id])
+
+    def in_spans(self, spans: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each span's first keyframe, and the one after its last. A span that holds none gets its video's nearest."""
+        ids = spans["video_id"]
+        starts, ends = (self._origins[ids] + spans[edge] for edge in ("start", "end"))
+        firsts, lasts = self._positions.searchsorted(starts), self._positions.searchsorted(ends)
+        before, after = (np.clip(each, self._firsts[ids], self._ends[ids] - 1) for each in (firsts - 1, firsts))
+        nearest = np.where(starts - self._positions[before] < self._positions[after] - ends, before, after)
+        return np.where(firsts < lasts, firsts, nearest), np.where(firsts < lasts, lasts, nearest + 1)
+
+    def shots_of(self, keyframes: np.ndarray) -> np.ndarray:
+        """Their rows in the catalogue."""
+        shots = self._catalogue.shots
+        starts = self._catalogue.derived("shot positions", lambda: self._origins[shots["video_id"]] + shots["start"])
+        return starts.searchsorted(self._positions[keyframes], side="right") - 1
+
+
+def _each_row(ranges: StepRanges) -> np.ndarray:
+    ends = ranges.lengths.cumsum()
+    return np.arange(ranges.lengths.sum()) + (ranges.firsts + ranges.lengths - ends).repeat(ranges.lengths)
