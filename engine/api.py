@@ -87,6 +87,11 @@ class Ranking(Sequence[Hit]):
         """What auto chose for this query. None for the other methods."""
         return self._ranked.choices
 
+    @property
+    def notice(self) -> str:
+        """Something to know about this ranking, such as that no shot had all the words."""
+        return self._ranked.notice
+
     def to_teach(self, count: int = 12) -> list[Hit]:
         """The shots whose marks would help most, without near duplicates."""
         return [self[place] for place in shots_to_teach(self._ranked, count)]

@@ -11,6 +11,7 @@ from shotseek.engine.concepts.scoring import column_of, shot_scores
 from shotseek.engine.concepts.stored import require_report
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.labels import concept_name, is_labelled
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.examples import Examples
@@ -40,8 +41,15 @@ def check_query(library: StoredLibrary, catalogue: Catalogue, query: Query) -> E
     if not query:
         raise ShotseekError("Give at least one example of what you want, a concept, or words that are said.")
     if query.concept.strip():
-        column_of(require_report(library), query.concept)
+        _check_concept(library, concept_name(query.concept))
     return Examples.of(catalogue, query.like, query.unlike)
+
+
+def _check_concept(library: StoredLibrary, name: str) -> None:
+    report = require_report(library)
+    if all(each.name != name for each in report.concepts) and is_labelled(library, name):
+        raise ShotseekError(f'"{name}" was labelled after the last training. Train the concepts again.')
+    column_of(report, name)
 
 
 def answer(

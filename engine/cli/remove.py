@@ -1,6 +1,7 @@
 """Take videos out of a library. The files themselves are not touched."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 
 from shotseek.engine.cli.terminal import DONE, say
 from shotseek.engine.errors import ShotseekError
@@ -10,6 +11,7 @@ from shotseek.engine.library.marks import load_marks
 from shotseek.engine.library.names import find_videos
 from shotseek.engine.library.writer import remove_videos
 from shotseek.engine.phrases import counted
+from shotseek.engine.timeline import Span
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     with StoredLibrary(options.library) as library:
         ids = {video.id for name in options.videos for video in find_videos(library.catalogue(), name)}
-        work = {"mark": load_marks(library), "labelled shot": load_labels(library)}
+        work: dict[str, Iterable[Span]] = {"mark": load_marks(library), "labelled shot": load_labels(library)}
         counts = {noun: sum(span.video_id in ids for span in spans) for noun, spans in work.items()}
         lost = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
         if lost and not options.with_marks:

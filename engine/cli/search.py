@@ -87,7 +87,7 @@ def run(options: Namespace) -> int:
                 ranked = answer(library, catalogue, query, settings, progress)
             count = options.top or len(ranked.rows)
             places = shots_to_teach(ranked, count) if options.teach else np.arange(len(ranked.rows))[:count]
-            _print_ranking(ranked, places, topic, as_json=options.json)
+            _print_ranking(ranked, places, topic, settings, as_json=options.json)
     return terminal.DONE
 
 
@@ -109,6 +109,9 @@ def _topics(options: Namespace) -> list[Topic]:
         raise ShotseekError("Give --concept once. To search for several concepts, list them in a --topics file.")
     if options.topics and own != Topic(None, [], []):
         raise ShotseekError("Give --topics or a query of your own, not both.")
+    for flag, text in (("concept", concept), ("said", own.said)):
+        if getattr(options, flag) and not text.strip():  # an unset variable in a script must not widen the search
+            raise ShotseekError(f"--{flag} is empty.")
     if not (options.topics or own.like or options.concept or options.said):
         raise ShotseekError(
             "Give at least one example with --like SHOT, or --concept NAME, or --said WORDS. "
@@ -119,17 +122,22 @@ def _topics(options: Namespace) -> list[Topic]:
 
 def _query(library: StoredLibrary, catalogue: Catalogue, topic: Topic) -> "Query":
     from shotseek.engine.query import Query, check_query
+    from shotseek.engine.ranking.said import find_said
 
     try:
         like, unlike = ([find_span(catalogue, name) for name in names] for names in (topic.like, topic.unlike))
         query = Query(like, unlike, topic.concept, topic.said)
         check_query(library, catalogue, query)
+        if topic.place and query.said.strip():
+            find_said(library, catalogue, query.said)
     except ShotseekError as error:
         raise ShotseekError(f"{topic.place}{error}") from error
     return query
 
 
-def _print_ranking(ranked: "RankedShots", places: np.ndarray, query: Topic, *, as_json: bool) -> None:
+def _print_ranking(
+    ranked: "RankedShots", places: np.ndarray, query: Topic, settings: Settings, *, as_json: bool
+) -> None:
     topic = query.name
     if ranked.notice:
         terminal.say(f"{query.place}{ranked.notice}")
@@ -137,8 +145,7 @@ def _print_ranking(ranked: "RankedShots", places: np.ndarray, query: Topic, *, a
         (int(place) + 1, ranked.catalogue.shot(ranked.rows[place]), float(ranked.scores[place])) for place in places
     )
     if not len(places):
-        nothing = "No shot has those words." if query.said.strip() else "No shot passes the filters."
-        terminal.say(query.place + ("There is nothing new to ask about." if len(ranked.rows) else nothing))
+        terminal.say(query.place + _why_nothing(ranked, query, settings))
     elif as_json:
         terminal.print_records(
             {"topic": topic, "rank": place, **terminal.shot_record(shot), "score": score} for place, shot, score in hits
@@ -151,3 +158,13 @@ def _print_ranking(ranked: "RankedShots", places: np.ndarray, query: Topic, *, a
             (*named, "rank", "score", *terminal.SHOT_HEADINGS),
             ((*named.values(), str(place), f"{score:+.3f}", *terminal.shot_cells(shot)) for place, shot, score in hits),
         )
+
+
+def _why_nothing(ranked: "RankedShots", query: Topic, settings: Settings) -> str:
+    if len(ranked.rows):
+        return "There is nothing new to ask about."
+    if not len(ranked.catalogue.shots):
+        return "The library has no shots."
+    if not query.said.strip():
+        return "No shot passes the filters."
+    return f"No shot {'that passes the filters ' if settings.no_faces or settings.min_seconds else ''}has those words."

@@ -13,6 +13,8 @@ from shotseek.engine.library.sources import load_sources
 from shotseek.engine.library.transcripts import load_transcript
 from shotseek.engine.timeline import Span
 
+_REACH_SECONDS = 15
+
 
 class Evidence:
     def __init__(self, library: StoredLibrary, catalogue: Catalogue) -> None:
@@ -26,8 +28,8 @@ class Evidence:
         return self._sources.get(video_id) or ascii(self.catalogue.videos[video_id].path.parent.name)
 
     def images(self, keyframes: np.ndarray) -> Images:
-        video_ids, rows = self.described.video_ids[keyframes].tolist(), self.described.shots_of(keyframes).tolist()
-        texts = [self._texts(video_id).get(row, "") for video_id, row in zip(video_ids, rows, strict=True)]
+        video_ids = self.described.video_ids[keyframes].tolist()
+        texts = [self._texts(video).get(each, "") for video, each in zip(video_ids, keyframes.tolist(), strict=True)]
         sources = {video_id: self.source(video_id) for video_id in set(video_ids)}
         return Images(
             self.described.blocks(keyframes),
@@ -36,9 +38,16 @@ class Evidence:
         )
 
     def _read_texts(self, video_id: int) -> dict[int, str]:
-        """By row: every cue that overlaps the shot."""
-        texts = defaultdict(list)
-        for cue in load_transcript(self._library, video_id):
-            for row in self.catalogue.rows_under(Span(video_id, cue.start, cue.end)):
-                texts[row].append(cue.text)
-        return {row: " ".join(parts) for row, parts in texts.items()}
+        """By keyframe: every cue that overlaps its shot, and in a long take, only those near it."""
+        if not (cues := load_transcript(self._library, video_id)):
+            return {}
+        keyframes = self.described.in_video(video_id)
+        times, rows = self.described.times[keyframes], self.described.shots_of(keyframes)
+        reach, texts = self.catalogue.videos[video_id].track.ticks(_REACH_SECONDS), defaultdict(list)
+        for cue in cues:
+            under = self.catalogue.rows_under(Span(video_id, cue.start, cue.end))
+            first = max(rows.searchsorted(under.start), times.searchsorted(cue.start - reach))
+            end = min(rows.searchsorted(under.stop), times.searchsorted(cue.end + reach))
+            for keyframe in keyframes[first:end].tolist():
+                texts[keyframe].append(cue.text)
+        return {keyframe: " ".join(parts) for keyframe, parts in texts.items()}

@@ -6,6 +6,8 @@ from scipy.stats import rankdata
 from shotseek.engine.concepts.images import Labelled
 from shotseek.engine.evaluation.measures import average_precision, best_first
 
+_FEWEST_NEGATIVES = 4
+
 
 def by_harmonic_rank(scores: np.ndarray, firsts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """For each run of keyframes, the score found at the harmonic mean of their ranks. No run is empty."""
@@ -23,12 +25,19 @@ def range_scores(scores: np.ndarray, labelled: Labelled) -> np.ndarray:
     return np.column_stack([by_harmonic_rank(column, firsts, ends) for column in scores.T])
 
 
+def judged(truth: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """(ranges, concepts): which count in a concept's AP. Stand-ins may be matches, so they are a last resort."""
+    enough = (~truth[known]).sum(axis=0) >= np.maximum(truth.sum(axis=0), _FEWEST_NEGATIVES)
+    return known[:, None] | ~enough
+
+
 def average_precisions(scores: np.ndarray, check: Labelled) -> np.ndarray:
     """For each concept, over the check set's ranges. NaN where they all have it, or none has."""
     truth = check.truth[check.range_firsts]
-    return np.array(
-        [
-            average_precision(relevant[best_first(column, relevant)]) if 0 < relevant.sum() < len(relevant) else np.nan
-            for column, relevant in zip(range_scores(scores, check).T, truth.T, strict=True)
-        ]
-    )
+    counting = judged(truth, check.known[check.range_firsts])
+    columns = zip(range_scores(scores, check).T, truth.T, counting.T, strict=True)
+    return np.array([_precision(column[counts], relevant[counts]) for column, relevant, counts in columns])
+
+
+def _precision(scores: np.ndarray, relevant: np.ndarray) -> float:
+    return average_precision(relevant[best_first(scores, relevant)]) if 0 < relevant.sum() < len(relevant) else np.nan

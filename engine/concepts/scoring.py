@@ -61,9 +61,9 @@ def _score_library(library: StoredLibrary, evidence: Evidence, report: ConceptRe
     scores = np.empty((len(described.times), len(report.concepts)), _SCORE_TYPE)
     kept, stale = detectors.load_detections(library, report._id), []
     for video_id, digest in digests.items():
-        old, values = kept.pop(video_id, ("", b""))
+        old, saved = kept.pop(video_id, ("", b""))
         if old == digest:
-            scores[described.in_video(video_id)] = np.frombuffer(values, _SCORE_TYPE).reshape(-1, scores.shape[1])
+            scores[described.in_video(video_id)] = np.frombuffer(saved, _SCORE_TYPE).reshape(-1, scores.shape[1])
         else:
             stale.append(video_id)
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 
 from shotseek.engine.concepts import packing
@@ -27,8 +27,8 @@ class ConceptReport:
     systems: dict[str, float]  # the check set's mean AP under each system that took part
     notices: list[str]
     seconds: float
-    _labels: str  # their digest
-    _id: int = 0
+    _labels: str = field(repr=False)  # their digest
+    _id: int = field(default=0, repr=False)
 
     @property
     def mean_average_precision(self) -> float | None:
@@ -61,12 +61,15 @@ def load_report(library: StoredLibrary) -> ConceptReport | None:
     detector_id, values = found
     values["settings"] = ConceptSettings(**values["settings"])
     values["concepts"] = [Concept(**each) for each in values["concepts"]]
-    return ConceptReport(**values | {"_id": detector_id})
+    values["_id"] = detector_id
+    return ConceptReport(**values)
 
 
 def require_report(library: StoredLibrary) -> ConceptReport:
     if report := load_report(library):
         return report
+    if detectors.has_detector(library):
+        raise ShotseekError("The concepts were trained by another version of Shotseek. Run `shotseek concepts train`.")
     raise ShotseekError("No concepts are trained yet. Label some shots, then run `shotseek concepts train`.")
 
 

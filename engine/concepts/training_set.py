@@ -8,10 +8,12 @@ import numpy as np
 
 from shotseek.engine.concepts.evidence import Evidence
 from shotseek.engine.concepts.images import Labelled
+from shotseek.engine.concepts.ranks import judged
 from shotseek.engine.concepts.split import choose_check
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.records import Video
+from shotseek.engine.phrases import counted
 from shotseek.engine.timeline import Span
 
 MOST_CONCEPTS = 500
@@ -50,7 +52,8 @@ class TrainingSet:
         slots = np.arange(len(ranges)) - (counts.cumsum() - counts)[ranges]
         keyframes = firsts[ranges] + ((slots + 0.5) * ((ends - firsts) / counts)[ranges]).astype(int)
 
-        groups, held_out, notices = _split(evidence, spans, truth, share=min(0.2, _MOST_CHECKED / len(ranges)))
+        groups, held_out, notices = _split(evidence, spans, truth, known, min(0.2, _MOST_CHECKED / len(ranges)))
+        notices += _lacks(concepts, truth, known, held_out)
         labelled = Labelled(evidence.images(keyframes), truth[ranges], known[ranges], ranges, groups[ranges])
         return cls(concepts, labelled, held_out[ranges], notices)
 
@@ -73,7 +76,7 @@ def _stand_ins(catalogue: Catalogue, labels: Labels, concepts: list[str]) -> lis
 
 
 def _split(
-    evidence: Evidence, spans: list[Span], truth: np.ndarray, share: float
+    evidence: Evidence, spans: list[Span], truth: np.ndarray, known: np.ndarray, share: float
 ) -> tuple[np.ndarray, np.ndarray, list[str]]:
     """Each range's group, whether it is held out, and what to tell the user."""
     videos = sorted((evidence.catalogue.videos[each] for each in {span.video_id for span in spans}), key=_date_order)
@@ -82,12 +85,37 @@ def _split(
     counts = np.zeros((len(videos), truth.shape[1]), int)
     np.add.at(counts, groups, truth)
     sources = np.array([evidence.source(video.id) for video in videos])
-    held_out = choose_check(counts, np.bincount(groups), sources, share)[groups]
+    held_out = _choose(counts, np.bincount(groups, known), np.bincount(groups), sources, share)[groups]
     if truth[held_out].any():
         return groups, held_out, []
-    held_out = choose_check(truth.astype(int), np.ones(len(spans)), sources[groups], share)
+    held_out = _choose(truth.astype(int), known.astype(int), np.ones(len(spans)), sources[groups], share)
     notice = "No whole video could be held out, so later shots were. The check figures will be on the high side."
     return np.arange(len(spans)), held_out, [notice] if truth[held_out].any() else []
+
+
+def _choose(counts: np.ndarray, known: np.ndarray, sizes: np.ndarray, sources: np.ndarray, share: float) -> np.ndarray:
+    """Those with only stand-ins are divided apart, or they could take the labels' share of the check set."""
+    check = np.zeros(len(sizes), bool)
+    for own, weights in ((known > 0, known), (known == 0, sizes)):
+        if own.any():
+            check[own] = choose_check(counts[own], weights[own], sources[own], share)
+    return check
+
+
+def _lacks(concepts: list[str], truth: np.ndarray, known: np.ndarray, held_out: np.ndarray) -> list[str]:
+    """What to tell the user where there are too few shots that are known to be without a concept."""
+    check, stand_ins = truth[held_out], ~known[held_out]
+    low = judged(check, ~stand_ins)[stand_ins].any(axis=0) & check.any(axis=0)
+    notices = {
+        "Every shot is labelled {}, so there is nothing to tell it from.": truth.all(axis=0),
+        "The check AP of {} may be too low: few labelled shots lack it, so unlabelled ones count as misses.": low,
+    }
+    return [notice.format(_named(concepts, which)) for notice, which in notices.items() if which.any()]
+
+
+def _named(concepts: list[str], which: np.ndarray) -> str:
+    first, *others = np.flatnonzero(which)
+    return f'"{concepts[first]}"' + (f" (and {counted(len(others), 'other concept')})" if others else "")
 
 
 def _date_order(video: Video) -> tuple[str, str]:

@@ -21,6 +21,12 @@ def load_report(library: StoredLibrary, version: int) -> tuple[int, dict[str, An
     return row and (row[0], json.loads(row[1]))
 
 
+def has_detector(library: StoredLibrary) -> bool:
+    """Of any version."""
+    with library.database.reading() as connection:
+        return connection.execute("SELECT 1 FROM detectors").fetchone() is not None
+
+
 def load_parameters(library: StoredLibrary, detector_id: int) -> bytes | None:
     with library.database.reading() as connection:
         row = connection.execute("SELECT parameters FROM detectors WHERE id = ?", (detector_id,)).fetchone()

@@ -34,6 +34,13 @@ def load_labels(library: StoredLibrary) -> dict[Span, frozenset[str]]:
     return {Span(*span): frozenset(names - {_LOOKED_AT}) for span, names in concepts.items()}
 
 
+def is_labelled(library: StoredLibrary, concept: str) -> bool:
+    """Whether any range has the concept."""
+    with library.database.reading() as connection:
+        query = "SELECT 1 FROM labels WHERE concept = ? AND concept != ?"
+        return connection.execute(query, (concept_name(concept), _LOOKED_AT)).fetchone() is not None
+
+
 def save_labels(library: StoredLibrary, changes: Mapping[Span, frozenset[str] | None]) -> None:
     """Replace some ranges' concepts, all or none of them. None forgets that a range was looked at."""
     with library.database.writing() as connection:
