@@ -1,0 +1,59 @@
+import os
+import shutil
+
+import pytest
+from concept_footage import LABELLED, REEL, UNLABELLED, shown, still_name, words, write_reel, write_still
+
+from shotseek.engine.api import ConceptSettings, Library
+from shotseek.engine.exchange.annotations import import_labels, import_transcripts
+from shotseek.engine.library.library import StoredLibrary
+
+
+@pytest.fixture(scope="session")
+def scenes(tmp_path_factory):
+    """Stills in two folders and a reel, under `footage`, with tables of labels and words, and a library of them."""
+    folder, numbers = tmp_path_factory.mktemp("scenes"), [*LABELLED, *UNLABELLED]
+    for number in numbers:
+        path = folder / "footage" / ("north", "south")[number % 2] / still_name(number)
+        os.utime(write_still(path, shown(number), number), (10**9, 10**9))  # all of one day, long before the reel
+    write_reel(folder / "footage" / "north" / "reel.mp4", REEL, 100)
+    labels = [f"{still_name(number)},{name}" for number in LABELLED for name in sorted(shown(number)) or [""]]
+    speech = [f"{still_name(number)},{words(shown(number), number)}" for number in numbers]
+    (folder / "labels.csv").write_text("\n".join(["shot,concept", *labels]))
+    (folder / "speech.csv").write_text("\n".join(["shot,text", *speech]))
+    with Library(folder / "bare", create=True) as library:
+        library.index(folder / "footage", workers=1)
+    with StoredLibrary(shutil.copytree(folder / "bare", folder / "labelled")) as stored:
+        import_labels(stored, folder / "labels.csv")
+        import_transcripts(stored, folder / "speech.csv")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def trained_folder(scenes):
+    """For tests that only search."""
+    with Library(shutil.copytree(scenes / "labelled", scenes / "trained")) as library:
+        library.train_concepts(ConceptSettings(gaussians=4))
+        library.search(concept="sun")  # so that no later search writes to it
+    return library.folder
+
+
+def _copy(folder, tmp_path):
+    with Library(shutil.copytree(folder, tmp_path / "my-library")) as library:
+        yield library
+
+
+@pytest.fixture
+def bare(scenes, tmp_path):
+    """With no labels or words."""
+    yield from _copy(scenes / "bare", tmp_path)
+
+
+@pytest.fixture
+def labelled(scenes, tmp_path):
+    yield from _copy(scenes / "labelled", tmp_path)
+
+
+@pytest.fixture
+def trained(trained_folder, tmp_path):
+    yield from _copy(trained_folder, tmp_path)
