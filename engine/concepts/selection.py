@@ -6,7 +6,7 @@ import numpy as np
 from scipy.stats import wilcoxon
 
 from shotseek.engine.concepts.images import Labelled
-from shotseek.engine.concepts.ranks import average_precisions, range_scores
+from shotseek.engine.concepts.ranks import average_precisions, judged, range_scores
 from shotseek.engine.evaluation.significance import chance_of_gain
 
 _LEVEL = 0.05  # for all the rivals together
@@ -22,12 +22,13 @@ def choose_systems(scores: Mapping[str, np.ndarray], usual: str, check: Labelled
     overall = best if gains.any() and wilcoxon(gains, alternative="greater").pvalue < level else usual
 
     truth, groups = check.truth[check.range_firsts], check.groups[check.range_firsts]
+    counting = judged(truth, check.known[check.range_firsts])
     chosen = []
-    for concept, relevant in enumerate(truth.T):
+    for concept, (relevant, counts) in enumerate(zip(truth.T, counting.T, strict=True)):
         rival = max(precisions, key=lambda name: precisions[name][concept])
         better = relevant.sum() >= _FEWEST_POSITIVES and precisions[rival][concept] > precisions[overall][concept]
         if better:
-            first, second = (range_scores(scores[name][:, [concept]], check)[:, 0] for name in (rival, overall))
-            better = chance_of_gain(first, second, relevant, groups) < level
+            first, second = (range_scores(scores[name][:, [concept]], check)[counts, 0] for name in (rival, overall))
+            better = chance_of_gain(first, second, relevant[counts], groups[counts]) < level
         chosen.append(rival if better else overall)
     return chosen

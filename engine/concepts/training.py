@@ -69,7 +69,8 @@ def train(data: TrainingSet, settings: ConceptSettings, progress: Progress) -> T
 
 def _plan(settings: ConceptSettings, members: Members) -> tuple[list[str], list[str]]:
     """The members to train, in order, and a notice for each stream that drops out."""
-    system, notices = settings.system, []
+    system = settings.system
+    notices: list[str] = []
     if system in ("baseline", "maxent"):
         return [system], notices
     if system == "rows":

@@ -125,7 +125,8 @@ def expect(
         check()
         totals = [total + part for total, part in zip(totals, sums, strict=True)]
         occupancy[batch] = own
-    return Counts(*totals, by_sequence=occupancy)
+    log_likelihood, moments, transitions, at_steps = totals
+    return Counts(log_likelihood, moments, transitions, at_steps, occupancy)
 
 
 def _expect_batch(
