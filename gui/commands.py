@@ -45,6 +45,13 @@ MENUS: dict[str, list[Command | None]] = {
         *(Command(name, text, (), lambda w: None, checkable=True) for name, (text, *_) in CUTTINGS.items()),
         None,
         Command("import_shots", "Import Shot Boundaries…", (), lambda w: w.files.import_shots(w.videos.video)),
+        Command("import_labels", "Import Labels…", (), lambda w: w.files.import_table("labels")),
+        Command("import_subtitles", "Import Subtitles…", (), lambda w: w.files.import_subtitles(w.videos.video)),
+        Command(
+            "import_transcripts", "Import a Table of Transcripts…", (), lambda w: w.files.import_table("transcripts")
+        ),
+        Command("import_sources", "Import a Table of Sources…", (), lambda w: w.files.import_table("sources")),
+        None,
         Command("remove", "Remove the Chosen Video…", (), lambda w: w.files.remove(w.videos.video)),
         Command("check", "Check and Repair the Library", (), lambda w: w.files.check()),
         None,
@@ -62,6 +69,19 @@ MENUS: dict[str, list[Command | None]] = {
     "&Search": [
         Command("rank", "Rank", ("Return", "Enter"), lambda w: w.browser.rank_and_show()),
         Command("cancel", "Cancel Ranking", ("Esc",), lambda w: w.session.ranking.cancel()),
+        None,
+        Command("said", "Find Words That Are Said", ("Ctrl+F", "/"), lambda w: w.said.begin()),
+        Command("concept", "Pick a Concept", ("C",), lambda w: w.concepts.table.setFocus()),
+        Command(
+            "only_marks", "Search by Marks Alone", ("Shift+Esc",), lambda w: w.session.look_for(concept="", said="")
+        ),
+    ],
+    "&Concepts": [
+        Command("label", "Label This Shot", ("T",), lambda w: w.viewer.label_box.begin()),
+        Command("label_again", "Give It the Last Labels", ("Shift+T",), lambda w: w.label_again()),
+        Command("unlabel", "Forget Its Labels", ("Shift+Del",), lambda w: w.forget_labels()),
+        None,
+        Command("train", "Train the Concepts", ("Ctrl+T",), lambda w: w.train()),
     ],
     "&Play": [
         Command("play", "Play or Pause", ("Space",), lambda w: w.player.toggle()),
@@ -79,6 +99,11 @@ MENUS: dict[str, list[Command | None]] = {
         Command("all_shots", "All Shots", ("Ctrl+1",), lambda w: w.browser.show_page(w.browser.everything)),
         Command("results", "Results", ("Ctrl+2",), lambda w: w.browser.show_page(w.browser.results)),
         Command("teach", "Teach", ("Ctrl+3",), lambda w: w.browser.show_page(w.browser.teach)),
+        None,
+        Command("why", "Why", ("Ctrl+4",), lambda w: w.viewer.show_panel(w.viewer.why)),
+        Command("blocks", "Concept", ("Ctrl+5",), lambda w: w.viewer.show_panel(w.viewer.blocks)),
+        Command("transcript", "Transcript", ("Ctrl+6",), lambda w: w.viewer.show_panel(w.viewer.transcript)),
+        None,
         Command("where", "Show the Motion That Counted", ("W",), lambda w: None, checkable=True),
         Command("hide_marked", "Hide or Show Marked Results", ("H",), lambda w: w.browser.hide_marked.toggle()),
         None,

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QObject, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from shotseek.engine.exchange.annotations import TABLES, import_subtitles
 from shotseek.engine.exchange.shot_lists import read_shot_list
 from shotseek.engine.indexing.checking import check_library
 from shotseek.engine.indexing.discovery import SUFFIXES
@@ -71,11 +72,29 @@ class FileActions(QObject):
             cuts = read_shot_list(path, library.catalogue(), str(video.path) if video else None)
             import_cuts(library, cuts, progress, report)
 
-        dialog = self._dialog(
-            "Import Shot Boundaries", lambda paths: self._session.change_library(partial(work, paths[0]))
-        )
+        self._import("Import Shot Boundaries", "Shot lists (*.csv *.tsv *.txt *.edl *.otio)", work)
+
+    def import_table(self, kind: str) -> None:
+        def work(path: Path, library: StoredLibrary, _: Progress, report: IndexReport) -> None:
+            report.outcome = TABLES[kind](library, path)
+
+        self._import(f"Import {kind.title()}", "Tables (*.csv *.tsv *.txt)", work)
+
+    def import_subtitles(self, video: Video | None) -> None:
+        """Without a video, they go to the one that the file is named after."""
+
+        def work(path: Path, library: StoredLibrary, _: Progress, report: IndexReport) -> None:
+            report.outcome = import_subtitles(library, path, str(video.path) if video else None)
+
+        title = f"Import Subtitles for {video.path.name}" if video else "Import Subtitles"
+        self._import(title, "Subtitles (*.srt *.vtt *.ass *.ssa)", work)
+
+    def _import(
+        self, title: str, kinds: str, work: Callable[[Path, StoredLibrary, Progress, IndexReport], None]
+    ) -> None:
+        dialog = self._dialog(title, lambda paths: self._session.change_library(partial(work, paths[0])))
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilters(["Shot lists (*.csv *.tsv *.txt *.edl *.otio)", "All files (*)"])
+        dialog.setNameFilters([kinds, "All files (*)"])
         dialog.open()
 
     def remove(self, video: Video | None) -> None:
@@ -90,7 +109,9 @@ class FileActions(QObject):
         marks = sum(span.video_id == video.id for span in self._session.marks)
         question = QMessageBox(self._window, textFormat=Qt.TextFormat.PlainText)
         question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        loss = f" Its {counted(marks, 'mark')} will be lost." if marks else ""
+        counts = {"mark": marks, "labelled shot": len(self._session.concepts.labelling.in_video(video.id))}
+        lost = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+        loss = f" Its {lost} will be lost." if lost else ""
         question.setText(f"Remove {video.path.name} from the library?{loss} The file itself is not touched.")
         question.addButton(QMessageBox.StandardButton.Cancel)
         agree = question.addButton("Remove", QMessageBox.ButtonRole.DestructiveRole)

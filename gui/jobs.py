@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
@@ -57,6 +57,10 @@ class Lane(QObject):
         """A newer request cancels the older ones."""
         self._cancel_quietly()
         self.submit(work, then)
+
+    def idle_soon(self) -> Future[None]:
+        """For another lane to wait on. It is done once the jobs submitted so far are."""
+        return self._thread.submit(lambda: None)
 
     def cancel(self) -> None:
         if self.busy:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.media.geometry import inside
+from shotseek.engine.media.geometry import Size, inside
 from shotseek.engine.media.keyframes import STRIP_LENGTH
 from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.timeline import Span
@@ -27,13 +27,13 @@ def read_strip(library: StoredLibrary, span: Span) -> list[QImage]:
     return [QImage.fromData(keyframe.jpeg) for keyframe in library.keyframes(span, STRIP_LENGTH)]
 
 
-def read_still(library: StoredLibrary, moment: Span) -> QImage:
+def read_still(library: StoredLibrary, moment: Span, box: Size = _STILL_BOX) -> QImage:
     """The frame at the start of a span, or the nearest keyframe if the video is out of reach."""
     video = library.catalogue().videos[moment.video_id]
     try:
         with VideoReader(video.path) as reader:
             for frame in reader.frames(moment.start):
-                return to_image(reader.picture(frame, inside((video.track.width, video.track.height), _STILL_BOX)))
+                return to_image(reader.picture(frame, inside((video.track.width, video.track.height), box)))
     except UnreadableVideoError:
         pass
     return next(iter(read_strip(library, moment)), QImage())

@@ -3,13 +3,14 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from shotseek.engine.library.records import Video
 from shotseek.engine.timeline import clock
 from shotseek.gui.labels import plain_tip
 from shotseek.gui.session import Session
 from shotseek.gui.shots.model import Index
+from shotseek.gui.side_list import SideList
 
 
 class _VideoModel(QAbstractListModel):
@@ -30,26 +31,17 @@ class _VideoModel(QAbstractListModel):
         return None
 
 
-class VideoList(QTableView):
+class VideoList(SideList):
     chosen = Signal(object)  # a video's id, or None
 
     def __init__(self, session: Session) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
+        super().__init__("Videos")
         self._session = session
         self._model = _VideoModel(self)
         self._chosen: int | None = None
-        self.setObjectName("side")
-        self.setAccessibleName("Videos")
         self.setModel(self._model)
-        self.setTabKeyNavigation(False)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.horizontalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         self.selectionModel().currentChanged.connect(self._choose)
         session.opened.connect(self._forget)
         session.catalogue_changed.connect(self._refresh)

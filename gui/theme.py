@@ -24,13 +24,34 @@ class Theme:
     selected: str
     wanted: str
     unwanted: str
+    label: str
 
 
 DARK = Theme(
-    "#202227", "#17181c", "#2d3037", "#383c45", "#e6e8ec", "#9aa1ad", "#3574dd", "#25344f", "#2fb47c", "#e5634f"
+    window="#202227",
+    base="#17181c",
+    raised="#2d3037",
+    line="#383c45",
+    text="#e6e8ec",
+    quiet="#9aa1ad",
+    accent="#3574dd",
+    selected="#25344f",
+    wanted="#2fb47c",
+    unwanted="#e5634f",
+    label="#f0b94a",
 )
 LIGHT = Theme(
-    "#f2f3f5", "#ffffff", "#fbfbfc", "#d3d7de", "#1c1f24", "#5d6573", "#2563cf", "#dde9fc", "#14855a", "#c9412c"
+    window="#f2f3f5",
+    base="#ffffff",
+    raised="#fbfbfc",
+    line="#d3d7de",
+    text="#1c1f24",
+    quiet="#5d6573",
+    accent="#2563cf",
+    selected="#dde9fc",
+    wanted="#14855a",
+    unwanted="#c9412c",
+    label="#8a5a00",
 )
 
 

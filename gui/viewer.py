@@ -1,17 +1,20 @@
-"""The right-hand side of the window: the selected shot, playing, and why it matched."""
+"""The right-hand side of the window: the selected shot, playing, with its labels and why it matched."""
 
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from shotseek.gui.labels import ElidedLabel, plain_tip
+from shotseek.gui.concepts.blocks import BlockView
+from shotseek.gui.concepts.label_box import LabelBox
+from shotseek.gui.labels import ElidedLabel, plain_label, plain_tip
 from shotseek.gui.playback.player import Player
 from shotseek.gui.playback.screen import Screen, ScrubBar
 from shotseek.gui.playback.transport import Transport
 from shotseek.gui.session import Session
 from shotseek.gui.shots.model import time_range
+from shotseek.gui.speech.transcript import TranscriptView
 from shotseek.gui.why.heat import can_glow
 from shotseek.gui.why.panel import WhyPanel
 
@@ -19,12 +22,24 @@ from shotseek.gui.why.panel import WhyPanel
 class Viewer(QWidget):
     def __init__(self, session: Session, player: Player, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._player = player
+        self._session, self._player = session, player
+        self._topic = session.topic
         self._title = ElidedLabel("heading")
         self.picture = Screen(session, player)
         self.transport = Transport(session, player, actions)
         self.scrub_bar = ScrubBar(session, player)
+        self.label_box = LabelBox(session, player)
         self.why = WhyPanel(session, player)
+        self.blocks = BlockView(session, player)
+        self.transcript = TranscriptView(session, player)
+        self._tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self._tabs.setObjectName("small")
+        self._tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._panels = QStackedWidget()
+        for name, panel in (("Why", self.why), ("Concept", self.blocks), ("Transcript", self.transcript)):
+            self._tabs.addTab(name)
+            self._panels.addWidget(panel)
+        self._tabs.currentChanged.connect(self._panels.setCurrentIndex)
         column = QVBoxLayout(self)
         column.setContentsMargins(10, 9, 10, 8)
         column.setSpacing(6)
@@ -43,8 +58,24 @@ class Viewer(QWidget):
         column.addWidget(self.picture, 1)
         column.addWidget(self.transport)
         column.addWidget(self.scrub_bar)
-        column.addWidget(self.why, 1)
+        labels = QHBoxLayout()
+        labels.addWidget(plain_label("Labels", "quiet"))
+        labels.addWidget(self.label_box, 1)
+        column.addLayout(labels)
+        column.addWidget(self._tabs)
+        column.addWidget(self._panels, 1)
         player.shot_changed.connect(self._show_title)
+        session.topic_changed.connect(self._follow_topic)
+
+    def show_panel(self, panel: QWidget) -> None:
+        self._tabs.setCurrentIndex(self._panels.indexOf(panel))
+
+    def _follow_topic(self) -> None:
+        before, self._topic = self._topic, self._session.topic
+        concept, said = self._topic.concept, self._topic.said
+        if (concept, said) != (before.concept, before.said):
+            by_words = said and (said != before.said or not concept)
+            self.show_panel(self.transcript if by_words else self.blocks if concept else self.why)
 
     def _show_title(self) -> None:
         video, span = self._player.video, self._player.span

@@ -14,10 +14,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from shotseek.engine.concepts.stored import ConceptReport
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.phrases import counted
 from shotseek.engine.ranking.alignment import Moment
+from shotseek.engine.timeline import Span
 from shotseek.gui.commands import COMMANDS, CUTTINGS, install_commands
+from shotseek.gui.concepts.panel import ConceptPanel
 from shotseek.gui.files import FileActions, local_paths
 from shotseek.gui.labels import ElidedLabel
 from shotseek.gui.options import SearchOptions
@@ -26,11 +29,12 @@ from shotseek.gui.session import Session
 from shotseek.gui.shots.browser import Browser
 from shotseek.gui.shots.examples import ExampleTray
 from shotseek.gui.sidebar import VideoList
+from shotseek.gui.speech.said_box import SaidBox
 from shotseek.gui.status import Activity, Notice
 from shotseek.gui.viewer import Viewer
 from shotseek.gui.welcome import Welcome, app_icon
 
-_KEYS = "Space plays    ← → frames    ↑ ↓ shots    + wanted    − not wanted    Enter ranks"
+_KEYS = "Space plays    ← → frames    ↑ ↓ shots    + wanted    − not wanted    Enter ranks    T labels"
 
 
 class Window(QMainWindow):
@@ -42,6 +46,9 @@ class Window(QMainWindow):
     files: FileActions
     browser: Browser
     videos: VideoList
+    concepts: ConceptPanel
+    said: SaidBox
+    viewer: Viewer
 
     def __init__(self) -> None:
         super().__init__()
@@ -50,6 +57,8 @@ class Window(QMainWindow):
         self.commands = install_commands(self)
         self.files = FileActions(self, session, self._cutting)
         self.videos = VideoList(session)
+        self.concepts = ConceptPanel(session, self.commands["train"])
+        self.said = SaidBox(session)
         self.browser = Browser(session, player)
         self.tray = ExampleTray(session, player)
         self.viewer = Viewer(session, player, self.commands)
@@ -59,6 +68,7 @@ class Window(QMainWindow):
         self.activities = {
             "opening": Activity(session.opening, "Opening"),
             "indexing": Activity(session.indexing, "Indexing"),
+            "training": Activity(session.concepts.training, "Training the concepts"),
             "ranking": Activity(session.ranking, "Ranking"),
         }
         self._pages = QStackedWidget()
@@ -66,11 +76,17 @@ class Window(QMainWindow):
         self._lay_out()
         self._fill_toolbar()
 
-        self.videos.addActions([self.commands[name] for name in ("import_shots", "remove")])
+        self.videos.addActions([self.commands[name] for name in ("import_shots", "import_subtitles", "remove")])
         self.videos.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.videos.chosen.connect(self.browser.show_video)
         self.tray.chosen.connect(self.browser.reveal)
         self.viewer.why.gallery.chosen.connect(self._show_moment)
+        self.said.repeated.connect(self.browser.rank_and_show)
+        self.viewer.transcript.chosen.connect(self._show_line)
+        self.viewer.label_box.stepped.connect(self.browser.move_selection)
+        for part in (self.videos, self.concepts.table, self.said, self.viewer.label_box):
+            part.finished.connect(lambda: self.browser.page.setFocus())
+        session.concepts.trained.connect(self._report_training)
         session.opened.connect(self._show_library)
         session.failed.connect(self.notice.tell)
         session.indexed.connect(self._report_indexing)
@@ -82,12 +98,16 @@ class Window(QMainWindow):
     def _lay_out(self) -> None:
         workspace = QSplitter(childrenCollapsible=False, handleWidth=1)
         middle = _stacked(self.browser, self.tray, growing=self.browser)
-        parts = ((self.videos, 0, 100), (middle, 3, 440), (self.viewer, 2, 380))
+        side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        side.addWidget(self.videos)
+        side.addWidget(self.concepts)
+        side.setSizes([300, 400])
+        parts = ((side, 0, 190), (middle, 3, 440), (self.viewer, 2, 420))
         for place, (part, stretch, least) in enumerate(parts):
             part.setMinimumWidth(least)
             workspace.addWidget(part)
             workspace.setStretchFactor(place, stretch)
-        workspace.setSizes([180, 700, 480])
+        workspace.setSizes([200, 670, 500])
         self._pages.addWidget(Welcome(self.commands))
         self._pages.addWidget(workspace)
         self.setCentralWidget(_stacked(self.notice, self._pages, growing=self._pages))
@@ -113,7 +133,7 @@ class Window(QMainWindow):
         rank = QToolButton()
         rank.setObjectName("primary")
         rank.setDefaultAction(self.commands["rank"])
-        for widget in (add, gap, self.options, rank):
+        for widget in (add, self.said, gap, self.options, rank):
             self._toolbar.addWidget(widget)
         self._toolbar.toggleViewAction().setVisible(False)
         self.addToolBar(self._toolbar)
@@ -125,6 +145,23 @@ class Window(QMainWindow):
         """Mark the shot in the player. None unmarks it."""
         if span := self.player.span:
             self.session.toggle_mark(span, positive)
+
+    def label_again(self) -> None:
+        if (span := self.player.span) and (names := self.session.concepts.last_given):
+            self.session.concepts.label(span, names)
+
+    def forget_labels(self) -> None:
+        if span := self.player.span:
+            self.session.concepts.label(span, None)
+
+    def train(self) -> None:
+        if self.viewer.label_box.save_typed():
+            self.session.concepts.train()
+
+    def _show_line(self, moment: Span) -> None:
+        if (catalogue := self.session.catalogue) and (rows := catalogue.rows_under(moment)):
+            self.browser.reveal(catalogue.span(rows[0]))
+            self.player.seek(moment.start)
 
     def _show_moment(self, moment: Moment) -> None:
         self.browser.reveal(moment.example)
@@ -161,6 +198,13 @@ class Window(QMainWindow):
         if problems := report.problems():
             self.notice.tell(self.status.text(), problems)
 
+    def _report_training(self, report: ConceptReport) -> None:
+        self.status.setText(
+            f"{report.summary()} Pick one to see its ranking." if not self.session.topic.concept else report.summary()
+        )
+        if report.notices:
+            self.notice.tell(report.summary(), report.notices)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_paths(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the source would delete the files
@@ -174,6 +218,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """The window goes first, so that nobody watches it wait for the background work to stop."""
+        self.viewer.label_box.save_typed()
         self.hide()
         self.player.close()
         self.session.close()

@@ -8,7 +8,6 @@ from shotseek.engine.cli import terminal
 from shotseek.engine.concepts.settings import SYSTEMS, ConceptSettings
 from shotseek.engine.library.labels import load_labels
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.phrases import counted
 
 if TYPE_CHECKING:
     from shotseek.engine.concepts.stored import ConceptReport
@@ -69,11 +68,7 @@ def _print_report(report: "ConceptReport", *, as_json: bool) -> None:
         terminal.say(
             f"Check mAP by system: {', '.join(f'{name} {mean:.3f}' for name, mean in report.systems.items())}."
         )
-    mean = report.mean_average_precision
-    terminal.say(
-        f"Trained {counted(len(report.concepts), 'concept')} with {report.settings.system} in {report.seconds:.1f} s."
-        + (f" Mean AP on the check set is {mean:.3f}." if mean is not None else "")
-    )
+    terminal.say(report.summary())
 
 
 def _figure(value: float | None) -> str:

@@ -5,12 +5,11 @@ from pathlib import Path
 
 from shotseek.engine.cli.terminal import DONE, progress_bar, say, say_report
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.exchange.annotations import import_labels, import_sources, import_subtitles, import_transcripts
+from shotseek.engine.exchange.annotations import TABLES, import_subtitles
 from shotseek.engine.exchange.shot_lists import read_shot_list
 from shotseek.engine.indexing.indexer import import_cuts
 from shotseek.engine.library.library import StoredLibrary
 
-_TABLES = {"labels": import_labels, "transcripts": import_transcripts, "sources": import_sources}
 _FLAGS = {
     "--labels": ("CSV", "a shot,concept table; an empty concept means that the shot has none"),
     "--transcripts": ("CSV", "a shot,text table"),
@@ -33,12 +32,12 @@ def run(options: Namespace) -> int:
     path, *others = getattr(options, kind)
     if others:
         raise ShotseekError(f"Give --{kind} once. Each file is a separate import.")
-    if kind in _TABLES and options.video is not None:
+    if kind in TABLES and options.video is not None:
         raise ShotseekError(f"--video goes with --subtitles or --shots. A table of {kind} names its videos itself.")
     with StoredLibrary(options.library) as library:
         if kind == "shots":
             with progress_bar() as progress:
                 report = import_cuts(library, read_shot_list(path, library.catalogue(), options.video), progress)
             return say_report(report)
-        say(_TABLES[kind](library, path) if kind in _TABLES else import_subtitles(library, path, options.video))
+        say(TABLES[kind](library, path) if kind in TABLES else import_subtitles(library, path, options.video))
     return DONE

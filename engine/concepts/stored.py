@@ -15,6 +15,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import detectors
 from shotseek.engine.library.labels import load_labels
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
 
 
@@ -34,6 +35,13 @@ class ConceptReport:
     def mean_average_precision(self) -> float | None:
         known = [each.average_precision for each in self.concepts if each.average_precision is not None]
         return sum(known) / len(known) if known else None
+
+    def summary(self) -> str:
+        mean = self.mean_average_precision
+        trained = (
+            f"Trained {counted(len(self.concepts), 'concept')} with {self.settings.system} in {self.seconds:.1f} s."
+        )
+        return trained if mean is None else f"{trained} Mean AP on the check set is {mean:.3f}."
 
 
 def is_from(report: ConceptReport, labels: Labels) -> bool:

@@ -98,6 +98,9 @@ def import_sources(library: StoredLibrary, path: Path) -> str:
     )
 
 
+TABLES = {"labels": import_labels, "transcripts": import_transcripts, "sources": import_sources}
+
+
 def _read(
     path: Path, columns: Columns, find: Callable[[str], Named], clean: Callable[[str], str]
 ) -> list[tuple[Named, str]]:
@@ -146,13 +149,17 @@ def _implied_video(catalogue: Catalogue, path: Path) -> Video:
     fitting = (videos_called(catalogue, name) for name in video_names(path.name))
     videos = next(filter(None, fitting), None)
     if videos is None and len(catalogue.videos) != 1:
-        raise ShotseekError(f"No video in the library is named like {path.name}. Name one with --video.")
+        raise ShotseekError(
+            f"No video in the library is named like {path.name}. Choose one in the window, or give --video."
+        )
     videos = videos or list(catalogue.videos.values())
     if len(videos) > 1:
         videos = [video for video in videos if video.path.parent.resolve() == path.parent.resolve()] or videos
     if len(videos) > 1:
         paths = [str(video.path) for video in videos]
-        raise ShotseekError(f"{path.name} could be for any of these videos. Name one with --video:{listed(paths)}")
+        raise ShotseekError(
+            f"{path.name} could be for any of these videos. Choose one in the window, or give --video:{listed(paths)}"
+        )
     return videos[0]
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+TOKENIZER = "\"porter unicode61 remove_diacritics 0 categories 'L* N* M*'\""  # as the schema has it
 END_OF_CUE = "ø"  # indexed after each cue's last word. `searchable` never gives this letter.
 
 # Thai and Lao, Burmese, Khmer, kana, Chinese characters and Hangul: no space shows where a word ends.
@@ -29,3 +30,9 @@ def searchable(text: str) -> str:
     words = _NOT_ALPHANUMERIC.sub(lambda other: other[0] if is_word_character(other[0]) else " ", text)
     bare = _IGNORED.sub("", unicodedata.normalize("NFKD", words).casefold()).translate(_PLAIN_LETTERS)
     return _UNSPACED.sub(r" \g<0> ", unicodedata.normalize("NFC", bare))
+
+
+def word_places(text: str) -> list[tuple[int, int]]:
+    """Where each word starts and ends, as `searchable` divides them."""
+    letters = _NOT_ALPHANUMERIC.sub(lambda other: "a" if is_word_character(other[0]) else " ", text)
+    return [found.span() for found in re.finditer(r"\*|\w+", _UNSPACED.sub("*", letters))]

@@ -11,7 +11,10 @@ from shotseek.gui.playback.player import Player
 from shotseek.gui.session import Session
 from shotseek.gui.shots.listing import Listing
 from shotseek.gui.shots.model import Entry
+from shotseek.gui.shots.notes import about_ranking, why_no_results, why_no_shots
 from shotseek.gui.shots.page import ShotPage
+from shotseek.gui.side_list import SideList
+from shotseek.gui.text_box import TextBox
 from shotseek.gui.why.choices import ChoicesPage
 
 
@@ -31,6 +34,9 @@ class Browser(QWidget):
         self._adjust.setObjectName("small")
         self.hide_marked = QCheckBox("Hide marked")
         self.hide_marked.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.earlier_marks = QCheckBox()
+        self.earlier_marks.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.earlier_marks.setToolTip("Marks from before you chose this concept or these words are set aside.")
         self._tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.note = plain_label(style="quiet", wrap=True)
@@ -56,6 +62,7 @@ class Browser(QWidget):
         notes = QHBoxLayout(self._note_bar)
         notes.setContentsMargins(10, 4, 10, 4)
         notes.addWidget(self.note, 1)
+        notes.addWidget(self.earlier_marks)
         notes.addWidget(self._adjust)
         self.note.setMinimumHeight(self._adjust.sizeHint().height())
         column.addWidget(self._note_bar)
@@ -67,7 +74,10 @@ class Browser(QWidget):
         session.catalogue_changed.connect(self._show_catalogue)
         session.ranking_changed.connect(self._show_ranking)
         session.settings_changed.connect(self._want_top)
+        session.topic_changed.connect(self._show_topic)
+        self.earlier_marks.clicked.connect(session.use_earlier_marks)
         session.ranking.failed.connect(self._remember_failure)
+        session.concepts.training.busy_changed.connect(self._explain)
         for signal in (session.ranking.busy_changed, session.indexing.busy_changed, session.marks_changed):
             signal.connect(self._explain)
 
@@ -85,6 +95,14 @@ class Browser(QWidget):
 
     def _want_top(self) -> None:
         self._wants_top = True
+
+    def _show_topic(self) -> None:
+        self._want_top()
+        if self._session.topic:
+            self.show_page(self.results)
+        elif not self._session.query:
+            self.show_page(self.everything)
+        self._explain()
 
     def _remember_failure(self, message: str) -> None:
         self._failure = message
@@ -165,7 +183,8 @@ class Browser(QWidget):
         self.page.select(self.page.currentIndex().row())
         if current := self.page.current:
             self._load(current)
-        self.page.setFocus()
+        if not isinstance(self.window().focusWidget(), SideList | TextBox):
+            self.page.setFocus()
         self._explain()
         self.page_changed.emit()
 
@@ -182,27 +201,17 @@ class Browser(QWidget):
     def _explain(self) -> None:
         """Say why a list is empty, out of date or out of order."""
         session = self._session
-        if session.ranking.busy or not session.examples(True):
+        if session.ranking.busy or not session.query or session.awaits_training:
             self._failure = ""
         self.note.setText(self._failure or self._about_page())
         self._note_bar.setVisible(bool(self.note.text()))
         self._adjust.setVisible(self.page is self.results and bool(session.ranked and session.ranked.choices))
-        self.everything.empty_text = (
-            "Indexing. Shots appear here as each video is finished."
-            if session.indexing.busy
-            else "This library is empty.\n\nDrop videos or folders here, or choose Add Footage."
-        )
-        if not session.examples(True):
-            text = (
-                "Nothing is marked as wanted yet.\n\nUnder All shots, find one that shows what you want, and press +."
-            )
-        elif session.ranking.busy:
-            text = "Ranking…"
-        elif session.ranked:
-            text = "The filters leave no shots."
-        else:
-            text = "Press Enter to rank."
-        self.results.empty_text = text
+        earlier = session.topic.earlier_among(session.marks)
+        self.earlier_marks.setText(f"Use {counted(earlier, 'earlier mark')}")
+        self.earlier_marks.setChecked(session.topic.with_earlier)
+        self.earlier_marks.setVisible(earlier > 0)
+        self.everything.empty_text = why_no_shots(session)
+        self.results.empty_text = text = "" if self._failure else why_no_results(session)
         nothing = "There is nothing new to ask about." if self._video_id is None else "Choose All videos to see these."
         self.teach.empty_text = nothing if self.results.shots.rowCount() else text
         self.page.viewport().update()
@@ -217,6 +226,4 @@ class Browser(QWidget):
             return "Marking these helps most. Press + or −, then ↓ for the next."
         if listing.held:
             return "The rows that you had passed keep their places. Enter sorts them all."
-        marks = counted(len(ranked.examples.positives) + len(ranked.examples.negatives), "mark")
-        adjusted = ", as you adjusted it" if self._session.settings.weights else ""
-        return f"From {marks}{adjusted}: {ranked.choices}." if ranked.choices else f"From {marks}."
+        return about_ranking(self._session)

@@ -32,7 +32,8 @@ class ExampleTray(QFrame):
             grid.addWidget(row, 1, column)
             grid.setColumnStretch(column, 1)
             row.clicked.connect(lambda index, row=row: self.chosen.emit(row.shots.entry(index.row()).span))
-        session.marks_changed.connect(self._refresh)
+        for signal in (session.marks_changed, session.topic_changed):
+            signal.connect(self._refresh)
 
     def _refresh(self) -> None:
         if not (catalogue := self._session.catalogue):

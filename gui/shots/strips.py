@@ -7,11 +7,13 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QRes
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from shotseek.engine.media.keyframes import STRIP_LENGTH
+from shotseek.gui.concepts.labelling import write_names
 from shotseek.gui.pictures import paint_thumbnail
 from shotseek.gui.playback.player import Player
 from shotseek.gui.ribbon import paint_playhead, paint_ribbon
 from shotseek.gui.session import Session
 from shotseek.gui.shots.model import Entry, Index, ShotModel, time_range
+from shotseek.gui.speech.line import paint_said
 from shotseek.gui.theme import current_theme, mark_colour
 
 _PAD = 6
@@ -28,19 +30,21 @@ class RowLayout:
     caption: QRectF
     strip: QRectF
     ribbon: QRectF
+    said: QRectF
     buttons: dict[bool, QRectF]  # by the mark that each gives
 
     @classmethod
-    def of(cls, top: float, width: float, line: float, *, scored: bool) -> "RowLayout":
+    def of(cls, top: float, width: float, line: float, *, scored: bool, aligned: bool, said: bool) -> "RowLayout":
         """`line` is the height of a line of text."""
         left = 4.2 * line if scored else 2 * _PAD
         across = min(_WIDEST_STRIP, width - left - _BUTTON - 3 * _PAD)
         caption = QRectF(left, top + _PAD - 2, across, line + 3)
         strip = QRectF(left, caption.bottom(), across, max(2 * _BUTTON, round(across / STRIP_LENGTH * 9 / 16)))
-        ribbon = QRectF(left, strip.bottom() + 2, across, _RIBBON)
+        ribbon = QRectF(left, strip.bottom() + 2, across, _RIBBON * aligned)
+        words = QRectF(left, ribbon.bottom(), across, (line + 2) * said)
         wanted = QRectF(strip.right() + _PAD + 2, strip.center().y() - _BUTTON - 2, _BUTTON, _BUTTON)
         buttons = {True: wanted, False: wanted.translated(0, _BUTTON + 4)}
-        return cls(QRectF(0, strip.top(), left, strip.height()), caption, strip, ribbon, buttons)
+        return cls(QRectF(0, strip.top(), left, strip.height()), caption, strip, ribbon, words, buttons)
 
 
 class StripList(QTableView):
@@ -53,7 +57,7 @@ class StripList(QTableView):
         self.session, self.player = session, player
         self.shots = ShotModel(self)
         self.empty_text = ""
-        self._scored = False
+        self._parts = dict.fromkeys(("scored", "aligned", "said"), False)
         self.setObjectName("flat")
         self.setModel(self.shots)
         self.setItemDelegate(_RowPainter(self))
@@ -68,7 +72,8 @@ class StripList(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.shots.modelReset.connect(self._fit_rows)
-        for signal in (session.strips.loaded, session.alignments.loaded, session.marks_changed):
+        loaded = (session.strips.loaded, session.alignments.loaded, session.readings.loaded)
+        for signal in (*loaded, session.marks_changed, session.topic_changed, session.concepts.labels_changed):
             signal.connect(self.viewport().update)
         player.picture_changed.connect(self._repaint_current)
 
@@ -76,12 +81,14 @@ class StripList(QTableView):
         return self._layout_at(self.rowViewportPosition(row))
 
     def _layout_at(self, top: int) -> RowLayout:
-        return RowLayout.of(top, self.viewport().width(), self.fontMetrics().height(), scored=self._scored)
+        return RowLayout.of(top, self.viewport().width(), self.fontMetrics().height(), **self._parts)
 
     def _fit_rows(self) -> None:
-        self._scored = self.shots.rowCount() > 0 and self.shots.entry(0).rank is not None
+        scored, ranked = self.shots.rowCount() > 0 and self.shots.entry(0).rank is not None, self.session.ranked
+        aligned, said = bool(ranked and ranked.aligner), bool(self.session.topic.said)
+        self._parts = {"scored": scored, "aligned": scored and aligned, "said": scored and said}
         layout, header = self._layout_at(0), self.verticalHeader()
-        height = round((layout.ribbon if self._scored else layout.strip).bottom()) + _PAD + 1
+        height = round(layout.said.bottom()) + _PAD + 1
         if height != header.defaultSectionSize():
             rows_above = self.verticalScrollBar().value() / header.defaultSectionSize()
             header.setDefaultSectionSize(height)
@@ -112,7 +119,7 @@ class StripList(QTableView):
             if box.adjusted(-4, -2, 4, 2).contains(point):
                 self.session.toggle_mark(entry.span, positive)
                 return
-        on_ribbon = self._scored and layout.ribbon.adjusted(0, -2, 0, _PAD).contains(point)
+        on_ribbon = self._parts["aligned"] and layout.ribbon.adjusted(0, -2, 0, _PAD).contains(point)
         self.opened.emit(entry, (point.x() - layout.ribbon.left()) / layout.ribbon.width() if on_ribbon else None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -138,7 +145,7 @@ class _RowPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view = self._view
         entry, layout = view.shots.entry(index.row()), view.row_layout(index.row())
-        mark = view.session.marks.get(entry.span)
+        mark = view.session.mark_of(entry.span)
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(current_theme().selected))
@@ -149,6 +156,9 @@ class _RowPainter(QStyledItemDelegate):
         timeline = layout.strip
         if entry.rank is not None:
             self._score(painter, layout.score, entry)
+        if layout.said.height():
+            paint_said(painter, layout.said, view.session.readings.get(entry.video.id), entry.span)
+        if layout.ribbon.height():
             paint_ribbon(painter, layout.ribbon, view.session.alignment(entry.span))
             timeline = timeline.united(layout.ribbon)
         if entry.span == view.player.span and (view.player.rate or view.player.share):
@@ -164,8 +174,16 @@ class _RowPainter(QStyledItemDelegate):
         painter.setPen(QColor(theme.quiet))
         painter.drawText(box, _RIGHT, times)
         room = int(box.width()) - metrics.horizontalAdvance(times) - 2 * _PAD
+        names = self._view.session.concepts.labelling.of(entry.span)
+        labels = "" if names is None else write_names(names) or "no concept"
+        own_room = max(room // 2, room - metrics.horizontalAdvance(labels) - 2 * _PAD) if labels else room
+        name = metrics.elidedText(entry.video.path.name, Qt.TextElideMode.ElideMiddle, own_room)
         painter.setPen(QColor(theme.text))
-        painter.drawText(box, _LEFT, metrics.elidedText(entry.video.path.name, Qt.TextElideMode.ElideMiddle, room))
+        painter.drawText(box, _LEFT, name)
+        used = metrics.horizontalAdvance(name) + 2 * _PAD
+        painter.setPen(QColor(theme.label if names else theme.quiet))
+        labels = metrics.elidedText(labels, Qt.TextElideMode.ElideRight, room - used)
+        painter.drawText(box.adjusted(used, 0, 0, 0), _LEFT, labels)
 
     def _strip(self, painter: QPainter, box: QRectF, entry: Entry) -> None:
         images = self._view.session.strips.get(entry.span)

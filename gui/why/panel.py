@@ -68,6 +68,8 @@ class WhyPanel(QStackedWidget):
         ranked, span = self._session.ranked, self._player.span
         if not ranked:
             self._hint.setText("Once you mark an example, this shows which parts of a shot match it.")
+        elif not ranked.examples.positives:
+            self._hint.setText("Mark a result as wanted, and this shows which parts of a shot match it.")
         elif not ranked.aligner:
             self._hint.setText("This ranking uses no HMM, so it has no states to show.")
         else:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from footage import number_of
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from shotseek.engine.library.names import find_span
 from shotseek.gui.jobs import Lane
@@ -29,6 +30,21 @@ class Driver:
     def press(self, *keys, modifier=Qt.KeyboardModifier.NoModifier):
         for key in keys:
             self.qtbot.keyClick(self.window.focusWidget() or self.window, getattr(Qt.Key, f"Key_{key}"), modifier)
+
+    def type(self, text):
+        for character in text:
+            self.qtbot.keyClick(self.window.focusWidget(), Qt.Key.Key_Tab if character == "\t" else character)
+
+    def choose_file(self, path):
+        (dialog,) = [each for each in self.window.findChildren(QFileDialog) if each.isVisible()]
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        with self.qtbot.waitActive(self.window):
+            self.window.activateWindow()
+
+    def concept_rows(self):
+        model = self.window.concepts.table.model()
+        return [tuple(model.index(row, column).data() for column in range(3)) for row in range(1, model.rowCount())]
 
     def control(self, key):
         self.press(key, modifier=Qt.KeyboardModifier.ControlModifier)

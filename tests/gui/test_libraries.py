@@ -7,7 +7,7 @@ import sys
 from footage import numbered, write_video
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocumentFragment
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from shotseek.engine.library.library import is_library
 
@@ -20,23 +20,14 @@ def drop(user, *paths):
     QApplication.sendEvent(user.window, QDropEvent(QPointF(300, 300), *rest))
 
 
-def answer_dialog(user, path):
-    (dialog,) = [each for each in user.window.findChildren(QFileDialog) if each.isVisible()]
-    name = dialog.findChild(QLineEdit, "fileNameEdit")
-    name.setText(str(path))
-    dialog.accept()
-    with user.qtbot.waitActive(user.window):
-        user.window.activateWindow()
-
-
 def test_create_a_library_and_add_footage_by_dialog(blank, clips, tmp_path):
     blank.control("N")
-    answer_dialog(blank, tmp_path / "mine")
+    blank.choose_file(tmp_path / "mine")
     blank.until(lambda: blank.session.library)
     assert is_library(tmp_path / "mine")
     assert "Drop videos" in blank.browser.page.empty_text
     blank.control("I")
-    answer_dialog(blank, clips / "a-reel.mp4")
+    blank.choose_file(clips / "a-reel.mp4")
     blank.until(lambda: blank.listed() == ["a-reel"] * 3 and blank.frame() == 0)
 
 
@@ -44,7 +35,7 @@ def test_footage_dropped_on_an_empty_window_goes_into_a_new_library(blank, clips
     shutil.copy(clips / "rise0.mp4", tmp_path / "<b>bold.mp4")
     (tmp_path / "<i>bad.mp4").write_text("no")
     drop(blank, tmp_path / "<b>bold.mp4", tmp_path / "<i>bad.mp4")
-    answer_dialog(blank, tmp_path / "mine")
+    blank.choose_file(tmp_path / "mine")
     blank.until(lambda: blank.listed() == ["<b>bold"] and blank.window.notice.isVisible())
     assert "<i>bad.mp4: it is damaged" in blank.window.notice.details.toPlainText()
     tip = blank.browser.page.shots.index(0).data(Qt.ItemDataRole.ToolTipRole)
@@ -71,7 +62,7 @@ def test_shots_can_be_browsed_while_indexing_which_can_be_cancelled(user, clips,
 
 def test_a_folder_that_is_no_library_is_refused_and_the_open_one_stays(user, tmp_path):
     user.control("O")
-    answer_dialog(user, tmp_path)
+    user.choose_file(tmp_path)
     user.until(user.window.notice.isVisible)
     assert "There is no library at" in user.window.notice.message.text()
     assert len(user.listed()) == 18
@@ -115,7 +106,7 @@ def test_a_video_is_removed_after_asking_and_the_library_can_be_checked(user):
 def test_cuts_can_be_imported_and_files_kept_whole(user, clips, tmp_path):
     (tmp_path / "cuts.csv").write_text("video,start,end\na-reel.mp4,0,2\n")
     user.window.commands["import_shots"].trigger()
-    answer_dialog(user, tmp_path / "cuts.csv")
+    user.choose_file(tmp_path / "cuts.csv")
     user.until(lambda: user.listed().count("a-reel") == 2)
     user.window.commands["whole_files"].trigger()
     drop(user, shutil.copy(clips / "a-reel.mp4", tmp_path / "copy.mp4"))

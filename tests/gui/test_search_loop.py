@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
 
 from shotseek.engine.library.marks import load_marks, load_settings
-from shotseek.engine.ranking.search import rank
+from shotseek.engine.query import answer
 from shotseek.gui import session as session_module
 from shotseek.gui.theme import LIGHT, apply_theme, current_theme, state_colour
 
@@ -31,9 +31,9 @@ def held(monkeypatch):
         assert threading.current_thread() is not threading.main_thread()
         while not release.wait(0.01):
             arguments[-1].report("Training the positive HMM", 0.3)
-        return rank(*arguments)
+        return answer(*arguments)
 
-    monkeypatch.setattr(session_module, "rank", slowly)
+    monkeypatch.setattr(session_module, "answer", slowly)
     yield release
     release.set()
 

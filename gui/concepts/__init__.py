@@ -1,0 +1,1 @@
+"""Labelling shots, training named concepts, and seeing where they are found."""

@@ -1,0 +1,116 @@
+"""Typing the concepts that the shot in the player shows."""
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.timeline import Span
+from shotseek.gui.concepts.labelling import Names, read_names, write_names
+from shotseek.gui.playback.player import Player
+from shotseek.gui.session import Session
+from shotseek.gui.text_box import TextBox
+
+_STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
+_TIP = (
+    "Name every concept that this shot shows, with commas between. It counts as an example without the others.\n"
+    "Tab or a comma takes the suggestion. ↑ and ↓ save and go to the next shot. Enter alone means none of them."
+)
+
+
+class LabelBox(TextBox):
+    stepped = Signal(int)  # to another shot
+    own_keys = (*TextBox.own_keys, *_STEPS)
+
+    def __init__(self, session: Session, player: Player) -> None:
+        super().__init__("Labels", _TIP)
+        self._session, self._concepts, self._player = session, session.concepts, player
+        self._span: Span | None = None
+        self._suggestion = ""
+        player.shot_changed.connect(self._follow_player)
+        session.concepts.labels_changed.connect(self._show_unless_typing)
+        session.opened.connect(self.show_current)
+        self.show_current()
+
+    def begin(self) -> None:
+        self.setFocus()
+        self.show_current()
+
+    def accept(self) -> bool:
+        try:
+            names = read_names(self.text())
+        except ShotseekError as error:
+            self._session.failed.emit(str(error))
+            return False
+        self.setModified(False)
+        if self._span and self._session.catalogue and self._session.catalogue.holds(self._span):
+            self._concepts.label(self._span, names)
+        self.show_current()
+        return True
+
+    def show_current(self) -> None:
+        self._span = self._player.span
+        names = self._concepts.labelling.of(self._span) if self._span else None
+        self.setText(write_names(names or ()) + (", " if names and self.hasFocus() else ""))
+        if not self.hasFocus():
+            self.setCursorPosition(0)
+        self.setPlaceholderText("Press T, and type what it shows: map, car" if names is None else "No concept")
+        self.setEnabled(self._span is not None)
+
+    def _show_unless_typing(self) -> None:
+        if not self.isModified():
+            self.show_current()
+
+    def save_typed(self) -> bool:
+        """Returns False if what was typed cannot be saved."""
+        return not self.isModified() or self.accept()
+
+    def _follow_player(self) -> None:
+        self.save_typed()
+        self.show_current()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._show_unless_typing()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if event.reason() not in (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason):
+            self.save_typed()
+            self._show_unless_typing()
+        super().focusOutEvent(event)
+
+    @property
+    def _suggesting(self) -> bool:
+        at_end = self.selectionEnd() == len(self.text().encode("utf-16-le")) // 2
+        return bool(self._suggestion) and self.selectedText() == self._suggestion and at_end
+
+    def event(self, event: QEvent) -> bool:
+        pressed = event.key() if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) else None
+        if pressed == Qt.Key.Key_Tab and self._suggesting:
+            self._end_name()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if step := _STEPS.get(Qt.Key(event.key())):
+            if self.save_typed():
+                self.stepped.emit(step)
+        elif event.text() == "," and self._suggesting:
+            self._end_name()
+        else:
+            before = self.text(), self.selectedText()
+            super().keyPressEvent(event)
+            if event.text() and event.text().isprintable() and (self.text(), self.selectedText()) != before:
+                self._suggest()
+
+    def _end_name(self) -> None:
+        self.end(False)
+        self.insert(", ")
+
+    def _suggest(self) -> None:
+        self._suggestion, typed_to = "", self.cursorPosition()
+        if typed_to == len(self.text().encode("utf-16-le")) // 2:
+            *others, last = self.text().split(",")
+            taken = Names(each.strip().lower() for each in others)
+            self._suggestion = self._concepts.labelling.completion(last, taken)
+            self.insert(self._suggestion)
+            self.setSelection(self.cursorPosition(), typed_to - self.cursorPosition())

@@ -1,0 +1,38 @@
+"""What the lists say about themselves: where an order comes from, or why there is nothing in it."""
+
+from shotseek.engine.phrases import counted
+from shotseek.gui.session import Session
+
+
+def why_no_shots(session: Session) -> str:
+    if session.indexing.busy:
+        return "Indexing. Shots appear here as each video is finished."
+    return "This library is empty.\n\nDrop videos or folders here, or choose Add Footage."
+
+
+def why_no_results(session: Session) -> str:
+    if not session.query:
+        return "Nothing is marked as wanted yet.\n\nUnder All shots, find one that shows what you want, and press +."
+    if session.awaits_training:
+        step = "Training is under way." if session.concepts.training.busy else "Press Train (Ctrl+T)."
+        return f"“{session.topic.concept}” is not trained yet.\n\n{step}"
+    if session.ranking.busy:
+        return "Ranking…"
+    if not session.ranked:
+        return "Press Enter to rank."
+    if session.topic.said and not len(session.ranked.rows):
+        filtered = ", among the shots that the filters leave" * bool(
+            session.settings.no_faces or session.settings.min_seconds
+        )
+        return f"Nobody says that in the transcripts{filtered}."
+    return "The filters leave no shots."
+
+
+def about_ranking(session: Session) -> str:
+    if not (ranked := session.ranked):
+        return ""
+    count = len(ranked.examples.positives) + len(ranked.examples.negatives)
+    basis = ", with ".join(filter(None, (str(session.topic), counted(count, "mark") if count else "")))
+    adjusted = ", as you adjusted it" if session.settings.weights else ""
+    choices = f"{adjusted}: {ranked.choices}" if ranked.choices else ""
+    return f"From {basis}{choices}. {ranked.notice}".rstrip()

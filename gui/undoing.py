@@ -1,0 +1,20 @@
+"""A change that can be taken back."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from PySide6.QtGui import QUndoCommand
+
+State = TypeVar("State")
+
+
+class Change(QUndoCommand, Generic[State]):
+    def __init__(self, name: str, apply: Callable[[State], None], before: State, after: State) -> None:
+        super().__init__(name)
+        self._apply, self._before, self._after = apply, before, after
+
+    def redo(self) -> None:
+        self._apply(self._after)
+
+    def undo(self) -> None:
+        self._apply(self._before)

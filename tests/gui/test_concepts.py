@@ -1,0 +1,129 @@
+import pytest
+from concept_footage import UNLABELLED, still_name, with_concept, write_still
+from PySide6.QtCore import QPointF, Qt
+
+from shotseek.engine.concepts.stored import load_report
+from shotseek.engine.library.labels import load_labels
+from shotseek.gui.concepts.blocks import MappedKeyframe
+
+
+def opened(driver, library):
+    driver.session.open(library.folder)
+    driver.until(lambda: driver.player.picture)
+    return driver
+
+
+@pytest.fixture
+def archivist(blank, trained):
+    return opened(blank, trained)
+
+
+def pick(user, concept):
+    user.press("C")
+    user.press("Home", modifier=Qt.KeyboardModifier.ControlModifier)
+    user.press(*["Down"] * ["", *(row[0] for row in user.concept_rows())].index(concept), "Return")
+    user.settle()
+
+
+def best_unlabelled(user, count):
+    pool = set(map(still_name, UNLABELLED))
+    return sorted([name for stem in user.listed() if (name := f"{stem}.png") in pool][:count])
+
+
+def test_labels_are_imported_trained_and_searched(blank, bare, scenes):
+    user = opened(blank, bare)
+    assert not user.window.concepts.train.isEnabled()
+    user.window.commands["import_labels"].trigger()
+    user.choose_file(scenes / "labels.csv")
+    user.until(user.concept_rows)
+    assert user.concept_rows() == [(name, "12", "–") for name in ("fence", "finance", "sun", "water")]
+    pick(user, "sun")
+    assert "not trained yet" in user.browser.page.empty_text and not user.listed()
+
+    user.window.concepts.system.setCurrentText("rows")
+    user.control("T")
+    assert user.window.activities["training"].isVisible()
+    user.until(user.listed)
+    assert best_unlabelled(user, 6) == with_concept("sun", UNLABELLED)
+    assert user.concept_rows()[2] == ("sun", "12", "1.00")
+    assert load_report(user.session.library).settings.system == "rows"
+    assert not user.session.concepts.needs_training
+
+
+def test_cancelled_training_leaves_the_earlier_concepts(archivist):
+    report = archivist.session.concepts.report
+    archivist.control("T")
+    archivist.click(archivist.window.activities["training"].cancel)
+    archivist.session.concepts.training.idle_soon().result()
+    assert load_report(archivist.session.library) == report
+    assert archivist.window.concepts.train.isEnabled()
+
+
+def test_a_new_label_asks_for_training_until_it_is_undone(archivist):
+    hint = archivist.window.concepts.hint
+    assert not hint.isVisible()
+    archivist.press("T")
+    archivist.type("kite")
+    archivist.press("Return")
+    assert hint.isVisible() and hint.text() == "The labels have changed."
+    archivist.control("Z")
+    assert not hint.isVisible()
+
+
+def test_the_blocks_are_bright_where_the_concept_is(archivist):
+    pick(archivist, "fence")
+    view = archivist.window.viewer.blocks
+    archivist.until(lambda: isinstance(view.shown, MappedKeyframe))
+    keyframe = view.shown
+    assert view.isVisible()
+    assert [row[0] for row in keyframe.blocks.aligned] == ["fence"] * 5
+    picture = view.grab().toImage()
+
+    def brightest(row, column):
+        centre = view.block_box(keyframe, row, column).center()
+        return max(picture.pixelColor((centre + QPointF(x, -4)).toPoint()).value() for x in range(-12, 12))
+
+    assert brightest(2, 0) > 200 > 100 > brightest(1, 3)
+
+
+def test_new_footage_is_ranked_without_training(archivist, tmp_path):
+    pick(archivist, "water")
+    archivist.session.add_footage([write_still(tmp_path / "new.png", {"water"}, 999)], whole_files=False)
+    archivist.until(lambda: "new" in archivist.listed())
+    assert archivist.listed().index("new") < 12 + 6 + 2
+
+
+def test_earlier_marks_are_set_aside_for_a_concept_and_new_ones_count(archivist):
+    archivist.mark(with_concept("fence", UNLABELLED)[0])
+    pick(archivist, "sun")
+    assert archivist.browser.note.text() == "From the concept “sun”."
+    archivist.press("Plus")
+    archivist.settle()
+    assert archivist.session.ranked.examples.positives == [archivist.player.span]
+    archivist.click(archivist.browser.earlier_marks)
+    archivist.settle()
+    assert archivist.browser.note.text().startswith("From the concept “sun”, with 2 marks")
+    archivist.press("Escape", modifier=Qt.KeyboardModifier.ShiftModifier)
+    archivist.settle()
+    assert archivist.browser.note.text().startswith("From 2 marks")
+
+
+def test_words_narrow_a_concept(archivist):
+    pick(archivist, "sun")
+    everything = archivist.listed()
+    archivist.control("F")
+    archivist.type("bank")
+    archivist.press("Return")
+    archivist.settle()
+    assert 0 < len(archivist.listed()) < len(everything) / 3
+    assert archivist.listed() == [name for name in everything if name in archivist.listed()]
+
+
+def test_a_refused_import_names_the_line_and_changes_nothing(archivist, tmp_path):
+    before = load_labels(archivist.session.library)
+    (tmp_path / "bad.csv").write_text("shot,concept\nstill40.png,kite\nnowhere.png,kite\n")
+    archivist.window.commands["import_labels"].trigger()
+    archivist.choose_file(tmp_path / "bad.csv")
+    archivist.settle()
+    assert "line 3" in archivist.window.notice.message.text()
+    assert archivist.session.concepts.labelling.labels == before

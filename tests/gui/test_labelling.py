@@ -1,0 +1,113 @@
+from concept_footage import SEEN
+from hypothesis import given
+from hypothesis import strategies as st
+from PySide6.QtCore import Qt
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.labels import concept_name, load_labels
+from shotseek.engine.timeline import Span
+from shotseek.gui.concepts.labelling import Labelling, read_names, write_names
+
+SHIFT = Qt.KeyboardModifier.ShiftModifier
+
+
+def stored(user):
+    user.settle()
+    listing = user.browser.everything.listing
+    return {listing.position(span): set(names) for span, names in load_labels(user.session.library).items()}
+
+
+def test_typed_labels_are_saved_and_the_keys_come_back(user):
+    user.press("T")
+    user.type("Map, jet-ski +1 ")
+    user.press("Return")
+    assert stored(user) == {0: {"map", "jet-ski +1"}}
+    assert not user.session.marks and not user.player.rate and user.browser.page is user.browser.everything
+    assert user.concept_rows() == [("jet-ski +1", "1", "–"), ("map", "1", "–")]
+    user.press("Down", "Plus")
+    assert user.session.marks == {user.browser.page.shots.entry(1).span: True}
+
+
+def test_names_are_completed_while_working_down_the_list(user):
+    user.press("T")
+    for typed in ("waterscape, cars", "w,ca", "wall", "wa\tmap"):
+        user.type(typed)
+        user.press("Down")
+    user.press("Down")  # passing a shot says nothing about it
+    user.type("car")
+    user.press("Delete", "Down", "Return")
+    assert stored(user) == {
+        0: {"waterscape", "cars"},
+        1: {"waterscape", "cars"},
+        2: {"wall"},
+        3: {"waterscape", "map"},
+        5: {"car"},
+        6: set(),
+    }
+
+
+def test_labels_are_added_to_repeated_forgotten_and_undone(user):
+    for typed in ("map", "car"):
+        user.press("T")
+        user.type(typed)
+        user.press("Return")
+    user.press("Down")
+    user.press("T", modifier=SHIFT)
+    assert stored(user) == {0: {"map", "car"}, 1: {"map", "car"}}
+    user.press("Delete", modifier=SHIFT)
+    assert stored(user) == {0: {"map", "car"}}
+    user.press("T")
+    for _ in range(3):
+        user.control("Z")
+    assert stored(user) == {0: {"map"}}
+
+
+def test_escape_drops_what_was_typed_and_a_click_elsewhere_keeps_it(user):
+    user.press("T")
+    user.type("slip")
+    user.press("Escape", "T")
+    user.type("kept")
+    page = user.browser.page
+    user.click(page.viewport(), page.row_layout(2).strip.center())
+    assert stored(user) == {0: {"kept"}}
+    assert (page.currentIndex().row(), user.window.viewer.label_box.text()) == (2, "")
+
+
+def test_closing_keeps_what_was_typed(user, library):
+    user.press("T")
+    user.type("last")
+    user.window.close()
+    assert list(load_labels(library).values()) == [{"last"}]
+
+
+def test_too_long_a_name_is_refused_and_can_be_mended(user):
+    user.press("T")
+    user.type("x" * 81)
+    user.press("Down")
+    assert "80 characters" in user.window.notice.message.text()
+    user.press("Backspace", "Return")
+    assert stored(user) == {0: {"x" * 80}}
+
+
+@given(st.sets(st.text(max_size=8) | st.text('a", ', max_size=5), max_size=4))
+def test_any_names_read_back_as_written(texts):
+    try:
+        names = set(map(concept_name, texts)) - {""}
+    except ShotseekError:
+        return
+    assert read_names(write_names(names)) == names
+
+
+spans = st.builds(lambda start, length: Span(1, start, start + length), st.integers(0, 9), st.integers(1, 6))
+names = st.frozensets(st.sampled_from(SEEN))
+
+
+@given(st.dictionaries(spans, names, max_size=5), spans, st.none() | names)
+def test_labelling_a_shot_changes_what_it_shows_and_nothing_around_it(labels, shot, new):
+    labelling = Labelling(labels)
+    around = [Span(1, tick, tick + 1) for tick in range(16) if not shot.start <= tick < shot.end]
+    before = list(map(labelling.of, around))
+    labelling.apply(labelling.changes_for(shot, new))
+    assert labelling.of(shot) == new
+    assert list(map(labelling.of, around)) == before
+    assert labelling.counts == Labelling(labelling.labels).counts

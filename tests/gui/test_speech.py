@@ -1,0 +1,69 @@
+import pytest
+from PySide6.QtCore import QPointF
+
+SUBTITLES = """1
+00:00:00,100 --> 00:00:01,000
+<b>Good</b> morning 🙂 & welcome.
+
+2
+00:00:01,300 --> 00:00:01,700
+We saw nothing.
+
+3
+00:00:01,800 --> 00:00:02,100
+🛬 The plane landed.
+"""
+
+
+def search(user, words):
+    user.control("F")
+    user.type(words)
+    user.press("Return")
+    user.settle()
+
+
+@pytest.fixture
+def listener(user, tmp_path):
+    (tmp_path / "a-reel.srt").write_text(SUBTITLES, encoding="utf-8")
+    user.window.commands["import_subtitles"].trigger()
+    user.choose_file(tmp_path / "a-reel.srt")
+    user.settle()
+    return user
+
+
+def test_words_find_their_shot_and_are_lit_in_the_transcript(listener):
+    search(listener, 'landing -"plane')
+    view = listener.window.viewer.transcript
+    assert listener.listed() == ["a-reel"] and listener.player.span == listener.span("a-reel.mp4@1.5")
+    assert view.isVisible() and view.toPlainText().startswith("Good morning 🙂 & welcome.\n")
+    assert view.in_shot == [1, 2]
+    lit = [
+        each.cursor.selectedText()
+        for each in view.extraSelections()
+        if each.format.hasProperty(each.format.Property.BackgroundBrush)
+    ]
+    assert lit == ["plane", "landed"]
+    assert not listener.session.marks
+
+
+def test_a_click_on_a_line_goes_to_it(listener):
+    listener.control("6")
+    view = listener.window.viewer.transcript
+    listener.until(lambda: view.reading)
+    _, box = list(view.lines_in_sight())[2]
+    listener.click(view.viewport(), box.topLeft() + QPointF(30, 5))
+    listener.until(lambda: listener.frame() == 45 and view.spoken == [2])
+    assert listener.browser.page.currentIndex().row() == 1
+
+
+def test_words_that_nobody_says_are_explained_and_clearing_them_goes_back(listener):
+    search(listener, "helicopter")
+    assert not listener.listed() and "Nobody says" in listener.browser.page.empty_text
+    listener.control("F")
+    listener.press("Delete")
+    assert listener.browser.page is listener.browser.everything
+
+
+def test_a_library_without_transcripts_says_so(user):
+    search(user, "hello")
+    assert "no transcripts" in user.browser.note.text()
