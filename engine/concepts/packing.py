@@ -16,7 +16,7 @@ from shotseek.engine.concepts.stacking import Blend, Stack
 from shotseek.engine.concepts.visual import Decorrelation, Layout
 from shotseek.engine.hmm.model import MixtureHMM
 
-VERSION = 1  # raise it with any change to these records, or to how they score
+VERSION = 2  # raise it with any change to these records, or to how they score
 _HMMS = (Annotator, SourceStream, TextStream, MixtureHMM)
 _OTHERS = (Detector, Blend, Stack, KernelRidge, MaximumEntropy, UnitView, LatentSpace, Decorrelation, Layout)
 _RECORDS: dict[str, type] = {record.__name__: record for record in (*_HMMS, *_OTHERS)}

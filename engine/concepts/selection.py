@@ -7,10 +7,13 @@ from scipy.stats import wilcoxon
 
 from shotseek.engine.concepts.images import Labelled
 from shotseek.engine.concepts.ranks import average_precisions, judged, range_scores
+from shotseek.engine.concepts.split import stretches
 from shotseek.engine.evaluation.significance import chance_of_gain
 
 _LEVEL = 0.05  # for all the rivals together
 _FEWEST_POSITIVES = 10  # in the check set; a bootstrap of fewer understates chance
+_STRETCHES = 20  # that the bootstrap resamples
+_FEWEST_STRETCHES = 5  # with a positive; those of one scene are as good as one
 
 
 def choose_systems(scores: Mapping[str, np.ndarray], usual: str, check: Labelled) -> list[str]:
@@ -21,12 +24,13 @@ def choose_systems(scores: Mapping[str, np.ndarray], usual: str, check: Labelled
     gains = (precisions[best] - precisions[usual])[~np.isnan(precisions[usual])]
     overall = best if gains.any() and wilcoxon(gains, alternative="greater").pvalue < level else usual
 
-    truth, groups = check.truth[check.range_firsts], check.groups[check.range_firsts]
+    truth, groups = check.truth[check.range_firsts], stretches(check, _STRETCHES)[check.range_firsts]
     counting = judged(truth, check.known[check.range_firsts])
     chosen = []
     for concept, (relevant, counts) in enumerate(zip(truth.T, counting.T, strict=True)):
         rival = max(precisions, key=lambda name: precisions[name][concept])
-        better = relevant.sum() >= _FEWEST_POSITIVES and precisions[rival][concept] > precisions[overall][concept]
+        testable = relevant.sum() >= _FEWEST_POSITIVES and len(np.unique(groups[relevant])) >= _FEWEST_STRETCHES
+        better = testable and precisions[rival][concept] > precisions[overall][concept]
         if better:
             first, second = (range_scores(scores[name][:, [concept]], check)[counts, 0] for name in (rival, overall))
             better = chance_of_gain(first, second, relevant[counts], groups[counts]) < level

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from shotseek.engine.concepts.images import Labelled
+
 
 def choose_check(counts: np.ndarray, sizes: np.ndarray, sources: np.ndarray, share: float) -> np.ndarray:
     """Which videos to hold out, to make up about `share` of the ranges. They are given in date order.
@@ -37,3 +39,13 @@ def choose_check(counts: np.ndarray, sizes: np.ndarray, sources: np.ndarray, sha
             hold_out(video, 2 * share)
             size += sizes[video] * check[video]
     return check
+
+
+def stretches(check: Labelled, count: int) -> np.ndarray:
+    """(images,): which of up to `count` unbroken stretches each is in. Neighbours are too alike to test each other.
+
+    They are of whole videos in date order, or of whole ranges where there are too few videos.
+    """
+    groups = check.groups if len(np.unique(check.groups[check.known])) >= count else check.ranges
+    names, places = np.unique(groups, return_inverse=True)
+    return places * min(count, len(names)) // len(names)

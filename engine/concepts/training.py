@@ -13,12 +13,20 @@ from shotseek.engine.concepts.members import TITLES, Members, Report
 from shotseek.engine.concepts.ranks import average_precisions
 from shotseek.engine.concepts.selection import choose_systems
 from shotseek.engine.concepts.settings import ConceptSettings
-from shotseek.engine.concepts.stacking import Blend, Stack
+from shotseek.engine.concepts.stacking import Blend, Prior, Stack
 from shotseek.engine.concepts.training_set import TrainingSet
 from shotseek.engine.progress import Progress
 
-# The blend's weights until a check set says otherwise. The other members start at none.
-_USUAL_WEIGHTS = {"rows": 2.0, "text": 1.0, "kernel": 4.0, "maxent": 1.0, "words": 4.0}
+# Speech may tell everything or nothing, so the check set moves its weights freely. Those of the picture hardly vary.
+_AUTO_PRIORS = {
+    **dict.fromkeys(TITLES, Prior(0, 0.15)),
+    "kernel": Prior(6, 0.5),
+    "maxent": Prior(0.6, 0.15),
+    "rows": Prior(1.2, 0.15),
+    "text": Prior(1, 0.7),
+    "words": Prior(4, 4),
+}
+_SVM_PRIORS = {**dict.fromkeys(TITLES, Prior(0.5, 1)), "rows": Prior(2, 3), "text": Prior(4, 4)}
 _HMMS = ("baseline", "rows", "text", "source")
 
 
@@ -114,14 +122,16 @@ def _combine(
     """The combiners, with the usual one first. Their held-out scores are added to `scores`."""
     if system not in ("svm", "auto"):
         return {}
-    blend = Blend.usual({name: _USUAL_WEIGHTS.get(name, 0.0) for name in names}, concepts)
+    priors = {name: (_SVM_PRIORS if system == "svm" else _AUTO_PRIORS)[name] for name in names}
     if not check:
-        return {"blend": blend.pruned()}
-    outputs = dict(scores)
-    stack, scores["svm"] = Stack.train(outputs, check, lambda share: progress.report("Stacking", 0.65 + share / 10))
+        return {"blend": Blend.usual(priors, concepts).pruned()}
+    blend, blended = Blend.train(priors, scores, check)
+    stack, scores["svm"] = Stack.train(
+        blend, blended, scores, check, lambda share: progress.report("Stacking", 0.65 + share / 10)
+    )
     if system == "svm":
         return {"svm": stack}
-    blend, scores["blend"] = blend.fitted(outputs, check)
+    scores["blend"] = blended
     return {"blend": blend.pruned(), "svm": stack}
 
 

@@ -36,10 +36,10 @@ def test_auto_finds_what_is_seen_and_what_is_heard_and_its_check_agrees(trained)
 
 def test_text_helps_where_only_words_tell(labelled):
     precisions = []
-    for system in ("baseline", "text"):
+    for system in ("baseline", "text", "svm"):
         train(labelled, system)
         precisions.append(precision_on_unlabelled(labelled, HEARD))
-    assert precisions[1] > precisions[0] + 0.1
+    assert min(precisions[1:]) > precisions[0] + 0.1
 
 
 def test_a_shot_rises_when_it_is_given_the_source_that_has_the_concept(bare, shotseek, tmp_path):
