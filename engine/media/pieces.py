@@ -69,9 +69,10 @@ def pieces(
         yield from queue.cut_at(found)
         if queue.beyond and frame.end >= stop + reach:
             break
-        yield from queue.overflow()
+        yield from queue.overflow(decided=frame.start - reach)
 
     yield from queue.cut_at(finder.finish() if finder else [])
+    yield from queue.overflow()
     if frame and queue.waiting:
         last = queue.beyond or Sample(frame.start, float(frame.start * time_base), reader.picture(frame, size))
         following = last if last.time > queue.waiting[-1].time else None
@@ -106,11 +107,16 @@ class _Queue:
                 return
             cut = self._cuts.pop(0)
             if count > 0:
-                yield self.take(cut, count, None, ends_shot=True)
+                later = len(self.waiting) - count
+                yield from self.overflow(leaving=later)
+                yield self.take(cut, len(self.waiting) - later, None, ends_shot=True)
 
-    def overflow(self) -> Iterator[Piece]:
-        while len(self.waiting) >= _PIECE_STEPS + _SPARE_STEPS:
+    def overflow(self, *, decided: int = NO_END, leaving: int = 0) -> Iterator[Piece]:
+        """No piece reaches past `decided`: while one frame is held, a cut just before it is still unreported."""
+        while len(self.waiting) - leaving >= _PIECE_STEPS + _SPARE_STEPS:
             end = int((self._first_step + _PIECE_STEPS) / self._time_base / STEPS_PER_SECOND)
+            if end > decided:
+                return
             yield self.take(end, _PIECE_STEPS, self.waiting[_PIECE_STEPS], ends_shot=False)
 
     def take(self, end: int, count: int, following: Sample | None, *, ends_shot: bool) -> Piece:

@@ -39,3 +39,12 @@ def test_a_long_take_comes_in_bounded_pieces_sampled_every_tenth_of_a_second(tmp
     assert [(len(piece.samples), piece.ends_shot) for piece in found] == [(100, False), (100, False), (120, True)]
     seen = [number_of(sample.picture) for piece in found for sample in piece.samples]
     assert seen == [step * rate // 10 for step in range(320)]
+
+
+@pytest.mark.parametrize("after", [0, 10])
+def test_a_cut_just_before_a_long_held_frame_is_kept(tmp_path, after):
+    pictures = [scenery(0)] * 10 + [scenery(1)] * 11 + [scenery(2)] * after
+    times = [*range(0, 2000, 100), *range(39_000, 41_000, 100)]
+    found, ends = read(write_video(tmp_path / "a.mp4", pictures, rate=10, times=times))
+    assert ends[:-1] == ([25, 978] if after else [25])
+    assert [len(piece.samples) for piece in found[:5]] == [10, 100, 100, 100, 81]
