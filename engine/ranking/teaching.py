@@ -2,14 +2,18 @@
 
 import numpy as np
 
+from shotseek.engine.features.local.vectors import STREAM_EDGES, VECTOR_STREAMS
 from shotseek.engine.features.local.vocabulary import CODE_AXES
+from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.ranking.auto.space import Space
 from shotseek.engine.ranking.ranked import RankedShots
 
 _POOL = 400  # of the best unmarked shots
 _MOST_DOUBTFUL = 0.0  # the score on the SVM's boundary
 _SAMENESS_COST = 1.0  # in score, of being the same as a shot that is marked or offered
-_DUPLICATE = 0.9  # a cosine between codes
+_SAME_CODE, _SAME_SCENE = 0.9, 0.5  # cosines. A duplicate reaches both: where nothing moves, all codes are alike.
+_SCENE = slice(*STREAM_EDGES[VECTOR_STREAMS.index("scene") :][:2])
 
 
 def shots_to_teach(ranked: RankedShots, count: int = 12) -> np.ndarray:
@@ -18,23 +22,30 @@ def shots_to_teach(ranked: RankedShots, count: int = 12) -> np.ndarray:
     places = np.flatnonzero(~np.isin(ranked.rows[: _POOL + len(marked)], marked))
     if not len(places):
         return places
-    codes = _unit_codes(Pieces.of(ranked.catalogue), np.concatenate([ranked.rows[places], marked]))
-    pool = codes[: len(places)]
-    sameness = (pool @ codes[len(places) :].T).max(axis=1, initial=0)
+    codes, scenes = _directions(ranked.catalogue, np.concatenate([ranked.rows[places], marked]))
+
+    def compared_with(others: slice) -> tuple[np.ndarray, np.ndarray]:
+        cosines = codes[: len(places)] @ codes[others].T
+        duplicates = (cosines >= _SAME_CODE) & (scenes[: len(places)] @ scenes[others].T >= _SAME_SCENE)
+        return cosines.max(axis=1, initial=0), duplicates.any(axis=1)
+
+    sameness, used = compared_with(slice(len(places), None))
     # With no example there is no boundary, and the likeliest shots are the ones to start from.
     doubt = -np.abs(ranked.scores[places] - _MOST_DOUBTFUL) if ranked.examples.positives else -places / _POOL
     chosen: list[int] = []
-    while len(chosen) < count and (fresh := sameness < _DUPLICATE).any():
-        best = int(np.argmax(np.where(fresh, doubt - _SAMENESS_COST * sameness, -np.inf)))
-        chosen.append(best)
-        sameness = np.maximum(sameness, pool @ pool[best])
-        sameness[best] = 1
+    while len(chosen) < count and not used.all():
+        chosen.append(best := int(np.argmax(np.where(used, -np.inf, doubt - _SAMENESS_COST * sameness))))
+        cosines, duplicates = compared_with(slice(best, best + 1))
+        sameness, used = np.maximum(sameness, cosines), used | duplicates
+        used[best] = True
     return places[chosen]
 
 
-def _unit_codes(pieces: Pieces, rows: np.ndarray) -> np.ndarray:
-    """Of each shot's middle piece."""
-    middles = np.minimum((pieces.bounds[rows] + pieces.bounds[rows + 1]) // 2, len(pieces.rows) - 1)
-    codes = pieces.codes[pieces.rows[middles]].astype(np.float32)
+def _directions(catalogue: Catalogue, rows: np.ndarray) -> list[np.ndarray]:
+    """The code and the scene of each shot's middle piece, at unit length."""
+    pieces = Pieces.of(catalogue)
+    stored = pieces.rows[np.minimum((pieces.bounds[rows] + pieces.bounds[rows + 1]) // 2, len(pieces.rows) - 1)]
+    codes = pieces.codes[stored].astype(np.float32)
     codes[:, :CODE_AXES] *= pieces.vocabulary.code_scales
-    return codes / (np.linalg.norm(codes, axis=1, keepdims=True) + 1e-6)
+    scenes = pieces.vectors[stored, _SCENE] - Space.of(catalogue).centre[_SCENE]
+    return [each / (np.linalg.norm(each, axis=1, keepdims=True) + 1e-6) for each in (codes, scenes)]

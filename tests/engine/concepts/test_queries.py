@@ -81,3 +81,8 @@ def test_a_ranking_says_when_no_shot_has_all_the_words(library, like):
 def test_a_query_must_ask_for_something(library, query):
     with pytest.raises(ShotseekError, match="at least one example"):
         library.search(**query)
+
+
+def test_teach_offers_many_different_stills(trained):
+    offered = [hit.shot.video.name for hit in trained.search(concept="sun").to_teach(12)]
+    assert len(set(offered)) == 12
