@@ -1,5 +1,7 @@
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 from footage import PATHS, action, numbered, write_video
@@ -39,6 +41,17 @@ def indexed(clips, tmp_path_factory):
         patch.setattr(workers, "_IN_ORDER_SECONDS", 600)  # ids follow the paths, however slow the machine
         index_footage(library, [clips])
     return library.folder
+
+
+@pytest.fixture(scope="module")
+def warm_worker():
+    """One real worker process serves a whole file of tests. Starting it takes longer than indexing a clip."""
+    processes, thread = workers.Processes(1), ThreadPoolExecutor(1)
+    runner = SimpleNamespace(slots=1, run=lambda *job: thread.submit(processes.run, *job).result(), stop=lambda: None)
+    with thread, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(workers, "Processes", lambda _: runner)
+        yield
+        processes.stop()
 
 
 @pytest.fixture

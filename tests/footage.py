@@ -20,6 +20,7 @@ def write_video(path, pictures, *, rate=25, times=None, codec="libx264", tone=No
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, rate=rate)
         stream.height, stream.width = pictures[0].shape[:2]
+        stream.thread_count = 1  # or the pixels would depend on the number of cores
         stream.pix_fmt = options.pop("pix_fmt", "yuv420p")
         stream.options = (
             {"preset": "veryfast", "crf": "18", **options} if codec == "libx264" else {"b": "2M", **options}

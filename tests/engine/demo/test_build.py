@@ -3,12 +3,16 @@ import numpy as np
 import pytest
 
 from shotseek.engine.cli.app import run
+from shotseek.engine.concepts.stored import load_report
 from shotseek.engine.demo.build import build_demo, scene_of
+from shotseek.engine.demo.kinds import KINDS
 from shotseek.engine.demo.script import load_reels
 from shotseek.engine.errors import CancelledError, ShotseekError
+from shotseek.engine.library.labels import load_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import load_marks, save_marks
 from shotseek.engine.progress import Progress
+from shotseek.engine.query import Query, answer
 from shotseek.engine.ranking.search import rank
 from shotseek.engine.ranking.settings import Settings
 
@@ -128,3 +132,13 @@ def test_the_command_copes_with_only_negative_marks(demo, library, capsys):
     save_marks(library, dict.fromkeys(load_marks(library), False))
     assert run(["demo", "--folder", str(demo), "--no-window"], open_window=pytest.fail) == 0
     assert "no ranking" in capsys.readouterr().err
+
+
+def test_the_concepts_are_found_in_the_reel_that_has_no_labels(library):
+    catalogue, labelled = library.catalogue(), load_labels(library)
+    names = [each.name for each in load_report(library).concepts]
+    assert names == ["aeroplane", "meadow", "vehicle", "water"]
+    for name in names:
+        shots = map(catalogue.shot, answer(library, catalogue, Query(concept=name), Settings(), Progress()).rows)
+        shows = [name in KINDS[scene_of(shot).kind].concepts for shot in shots if shot.span not in labelled]
+        assert len(shows) == 10 and shows[0]

@@ -16,6 +16,8 @@ from shotseek.engine.library.sources import load_sources
 from shotseek.engine.library.transcripts import load_transcript
 from shotseek.engine.ranking.said import find_said
 
+pytestmark = pytest.mark.usefixtures("warm_worker")
+
 
 def transcript(library, name):
     video = find_video(library.catalogue(), name)

@@ -16,6 +16,8 @@ from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.search import rank
 from shotseek.engine.ranking.settings import Settings
 
+pytestmark = pytest.mark.usefixtures("warm_worker")
+
 
 @pytest.fixture
 def one_clip(empty_library, clips, tmp_path):

@@ -12,6 +12,8 @@ from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.media.reader import VideoReader
 
+pytestmark = pytest.mark.usefixtures("warm_worker")
+
 
 def first_picture(path, size=SIZE):
     with VideoReader(path) as reader:

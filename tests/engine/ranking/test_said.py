@@ -74,7 +74,7 @@ def test_every_track_is_searched_and_none_counts_twice(library):
 
 
 def test_no_words_or_no_transcripts_say_what_to_do(library):
-    with pytest.raises(ShotseekError, match="--subtitles"):
+    with pytest.raises(ShotseekError, match="shotseek import"):
         found(library, "dog")
     with pytest.raises(ShotseekError, match="at least one word"):
         found(library, ' "" * \u0301 ')

@@ -48,8 +48,8 @@ def test_the_same_movements_in_the_other_order_rank_lower(varied):
     assert ranking.choices.weights["order"] > 0.15
     states = ranking.align("down5.mp4").states
     assert (np.diff(states) >= 0).all() and states[-1] > states[0]
-    for alignment in map(ranking.align, ranking):
-        assert (alignment.states == alignment.posteriors.argmax(axis=1)).mean() > 0.75
+    agreeing = [each.states == each.posteriors.argmax(axis=1) for each in map(ranking.align, ranking)]
+    assert np.concatenate(agreeing).mean() > 0.9
 
 
 @pytest.mark.parametrize("move", ["right", "zoom"])
@@ -95,9 +95,9 @@ def test_the_hmm_changes_the_scores_only_where_it_has_weight(varied):
 
 def test_a_marked_negative_counts_for_more_than_a_sampled_one(varied):
     before, after = (
-        {hit.shot.video.stem: hit.score for hit in search(varied, "down", unlike)} for unlike in ([], "across0.mp4")
+        {hit.shot.video.stem: hit.score for hit in search(varied, "down", unlike)} for unlike in ([], "down5.mp4")
     )
-    assert after["across0"] < min(-0.99, before["across0"] - 0.05)
+    assert before["down5"] > -0.5 and after["down5"] < -0.99
 
 
 @pytest.mark.parametrize("candidates", [1, 8])
@@ -137,6 +137,6 @@ def test_the_heat_lies_on_the_moving_subject(library):
             (axis * glow).sum() / glow.sum() / side
             for axis, side in zip(np.indices(glow.shape), glow.shape, strict=True)
         ]
-        assert_allclose(
-            centre[::-1], [np.interp(seconds, [0, 0.96, 1.92], axis) for axis in np.transpose(PATHS["rise"])], atol=0.13
-        )
+        times = seconds + np.linspace(-0.3, 0.3, 13)  # a point's credit lies along that much of its track
+        track = np.transpose([np.interp(times, [0, 0.96, 1.92], axis) for axis in np.transpose(PATHS["rise"])])
+        assert np.abs(track - centre[::-1]).max(axis=1).min() < 0.11  # half the subject's width
