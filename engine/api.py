@@ -80,7 +80,7 @@ class Ranking(Sequence[Hit]):
         if isinstance(places, range):
             return [self[place] for place in places]
         ranked = self._ranked
-        return Hit(places + 1, float(ranked.scores[places]), ranked.catalogue.shot(ranked.rows[places]))
+        return Hit(places + 1, float(ranked.scores[places]), ranked.shot(places))
 
     @property
     def choices(self) -> Choices | None:

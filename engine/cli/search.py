@@ -1,138 +1,43 @@
 """Rank a library's shots by examples, a concept, or what is said."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from dataclasses import fields
-from pathlib import Path
+from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from shotseek.engine.cli import terminal
+from shotseek.engine.cli.queries import add_query_flags, ranked_for, read_queries
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.exchange.topics import Topic, read_topics
-from shotseek.engine.features.streams import STREAMS
-from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.exchange.topics import Topic
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.names import find_span
-from shotseek.engine.ranking.settings import METHODS, WEIGHTED, Settings
+from shotseek.engine.ranking.settings import Settings
 
 if TYPE_CHECKING:
-    from shotseek.engine.query import Query
     from shotseek.engine.ranking.ranked import RankedShots
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("library", metavar="LIB", help="the library's folder")
-    query = parser.add_argument_group("query", "SHOT is an id, FILE@SECONDS, FILE@START-END, or a one-shot FILE.")
-    for flag, meaning in (("--like", "what you want"), ("--unlike", "what you do not want")):
-        query.add_argument(flag, metavar="SHOT", nargs="+", action="extend", default=[], help=f"examples of {meaning}")
-    query.add_argument("--concept", metavar="NAME", action="append", help="a concept that has been trained")
-    query.add_argument("--said", metavar="WORDS", nargs="+", action="extend", help="words in the transcript")
-    query.add_argument("--topics", metavar="FILE", type=Path, help="several queries, one JSON object a line")
-
+    add_query_flags(parser)
     output = parser.add_argument_group("output")
     output.add_argument("--top", metavar="N", type=int, default=20, help="shots to list, or 0 for all (default: 20)")
     output.add_argument("--json", action="store_true", help="print one JSON object a line")
-    output.add_argument("--no-faces", action="store_true", help="leave out shots with a frontal face")
-    output.add_argument("--min-seconds", metavar="S", type=float, help="leave out shorter shots")
-
     output.add_argument("--teach", action="store_true", help="list the shots whose marks would help most instead")
-
-    method = parser.add_argument_group(
-        "method", "Unless told, auto chooses for each query; the others follow the paper."
-    )
-    method.add_argument("--method", type=str.lower, choices=METHODS, help="the ranker (default: auto)")
-    method.add_argument("--stream", type=_stream, choices=STREAMS, help="use only these features")
-    method.add_argument("--states", metavar="N", type=int, help="states in each HMM")
-    method.add_argument("--c", metavar="C", type=float, help="the SVM's cost of an error")
-
-    auto = parser.add_argument_group("auto only")
-    shares = f"fix a share, such as order=0 or camera=0.5, of {', '.join(WEIGHTED)}"
-    auto.add_argument("--weights", metavar="NAME=SHARE", type=_weight, nargs="+", action="extend", help=shares)
-    auto.add_argument("--dimensions", metavar="N", type=int, help="of the steps, in the HMM's score")
-    auto.add_argument("--candidates", metavar="N", type=int, help="shots that the second stage ranks (default: 1000)")
-
-    paper = parser.add_argument_group("modified and fisher only")
-    paper.add_argument("--gaussians", metavar="N", type=int, help="in a positive state (default: 4)")
-    paper.add_argument("--negative-gaussians", metavar="N", type=int, help="in a negative state (default: 2)")
-    paper.add_argument("--covariance-gradients", action="store_true", default=None, help="add them to the score vector")
-    paper.add_argument("--diagonal-information", action="store_true", default=None, help="scale the score vector by it")
-
-
-def _weight(text: str) -> tuple[str, float]:
-    name, _, share = text.lower().partition("=")
-    try:
-        return name.strip(), float(share.replace(",", ".").removesuffix("%")) / (100 if share.endswith("%") else 1)
-    except ValueError:
-        raise ArgumentTypeError(f"write {text} as NAME=SHARE, such as order=0.5") from None
-
-
-def _stream(name: str) -> str:
-    return name.lower().replace("color", "colour")
 
 
 def run(options: Namespace) -> int:
-    from shotseek.engine.query import answer  # a second's import, which other commands are spared
-    from shotseek.engine.ranking.teaching import shots_to_teach
+    from shotseek.engine.ranking.teaching import shots_to_teach  # a second's import, which other commands are spared
 
     if options.top < 0:
         raise ShotseekError("--top must be 0 or more.")
-    settings = _settings(options)
-    topics = _topics(options)
     with StoredLibrary(options.library) as library:
         catalogue = library.catalogue()
-        queries = [_query(library, catalogue, topic) for topic in topics]  # a mistake is refused before any output
-        for topic, query in zip(topics, queries, strict=True):
-            with terminal.progress_bar() as progress:
-                ranked = answer(library, catalogue, query, settings, progress)
+        for asked in read_queries(options, library, catalogue):
+            ranked = ranked_for(library, catalogue, asked)
             count = options.top or len(ranked.rows)
             places = shots_to_teach(ranked, count) if options.teach else np.arange(len(ranked.rows))[:count]
-            _print_ranking(ranked, places, topic, settings, as_json=options.json)
+            _print_ranking(ranked, places, asked.topic, asked.settings, as_json=options.json)
     return terminal.DONE
-
-
-def _settings(options: Namespace) -> Settings:
-    given = {field.name: value for field in fields(Settings) if (value := getattr(options, field.name)) is not None}
-    if "weights" in given:
-        given["weights"] = dict(given["weights"])
-    settings = Settings(**given)
-    for name in given:
-        if not settings.applies(name):
-            terminal.say(f"--{name.replace('_', '-')} has no effect with --method {settings.method}.")
-    return settings
-
-
-def _topics(options: Namespace) -> list[Topic]:
-    concept, *others = options.concept or [""]
-    own = Topic(None, options.like, options.unlike, concept, " ".join(options.said or []))
-    if others:
-        raise ShotseekError("Give --concept once. To search for several concepts, list them in a --topics file.")
-    if options.topics and own != Topic(None, [], []):
-        raise ShotseekError("Give --topics or a query of your own, not both.")
-    for flag, text in (("concept", concept), ("said", own.said)):
-        if getattr(options, flag) and not text.strip():  # an unset variable in a script must not widen the search
-            raise ShotseekError(f"--{flag} is empty.")
-    if not (options.topics or own.like or options.concept or options.said):
-        raise ShotseekError(
-            "Give at least one example with --like SHOT, or --concept NAME, or --said WORDS. "
-            "`shotseek shots LIB` lists the shots."
-        )
-    return read_topics(options.topics) if options.topics else [own]
-
-
-def _query(library: StoredLibrary, catalogue: Catalogue, topic: Topic) -> "Query":
-    from shotseek.engine.query import Query, check_query
-    from shotseek.engine.ranking.said import find_said
-
-    try:
-        like, unlike = ([find_span(catalogue, name) for name in names] for names in (topic.like, topic.unlike))
-        query = Query(like, unlike, topic.concept, topic.said)
-        check_query(library, catalogue, query)
-        if topic.place and query.said.strip():
-            find_said(library, catalogue, query.said)
-    except ShotseekError as error:
-        raise ShotseekError(f"{topic.place}{error}") from error
-    return query
 
 
 def _print_ranking(
@@ -141,9 +46,7 @@ def _print_ranking(
     topic = query.name
     if ranked.notice:
         terminal.say(f"{query.place}{ranked.notice}")
-    hits = (
-        (int(place) + 1, ranked.catalogue.shot(ranked.rows[place]), float(ranked.scores[place])) for place in places
-    )
+    hits = ((int(place) + 1, ranked.shot(place), float(ranked.scores[place])) for place in places)
     if not len(places):
         terminal.say(query.place + _why_nothing(ranked, query, settings))
     elif as_json:

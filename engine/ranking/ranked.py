@@ -1,13 +1,15 @@
 """What a ranker gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.records import Shot
 from shotseek.engine.phrases import counted
 from shotseek.engine.ranking.alignment import Aligner
 from shotseek.engine.ranking.examples import Examples
+from shotseek.engine.timeline import Span
 
 
 @dataclass(frozen=True)
@@ -40,3 +42,13 @@ class RankedShots:
     choices: Choices | None = None  # from auto only, as is the next
     direction: np.ndarray | None = None  # along which a piece's vector raises its score
     notice: str = ""  # something that the user should know about this ranking
+    spans: np.ndarray | None = None  # where some hits are moments: every hit's range. A row may then come again.
+
+    def span(self, place: int) -> Span:
+        return self.catalogue.span(self.rows[place]) if self.spans is None else Span(*self.spans[place].item())
+
+    def shot(self, place: int) -> Shot:
+        """A moment has its own times, and the id of the shot that it is in."""
+        shot, span = self.catalogue.shot(self.rows[place]), self.span(place)
+        track = self.catalogue.videos[span.video_id].track
+        return replace(shot, start=track.seconds(span.start), end=track.seconds(span.end), span=span)

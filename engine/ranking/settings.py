@@ -35,6 +35,7 @@ class Settings:
     weights: Mapping[str, float] = field(default_factory=dict)  # fixed shares; the other streams get the rest
     dimensions: int | None = None
     candidates: int = 1000
+    moments: bool | None = None  # whether to find the matching spans inside shots
 
     # For the paper's score kernels only
     gaussians: int = 4
@@ -64,7 +65,7 @@ class Settings:
 
     def applies(self, name: str) -> bool:
         """Whether the method makes any use of a field."""
-        if name in ("weights", "dimensions", "candidates"):
+        if name in ("weights", "dimensions", "candidates", "moments"):
             return self.method == "auto"
         if name in ("gaussians", "negative_gaussians", "covariance_gradients", "diagonal_information"):
             return self.method in ("modified", "fisher")

@@ -1,0 +1,130 @@
+"""The flags that state a query and its settings, for every command that ranks."""
+
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from shotseek.engine.cli import terminal
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.exchange.topics import Topic, read_topics
+from shotseek.engine.features.streams import STREAMS
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.names import find_span
+from shotseek.engine.ranking.settings import METHODS, WEIGHTED, Settings
+
+if TYPE_CHECKING:
+    from shotseek.engine.query import Query
+    from shotseek.engine.ranking.ranked import RankedShots
+
+
+def add_query_flags(parser: ArgumentParser) -> None:
+    query = parser.add_argument_group("query", "SHOT is an id, FILE@SECONDS, FILE@START-END, or a one-shot FILE.")
+    for flag, meaning in (("--like", "what you want"), ("--unlike", "what you do not want")):
+        query.add_argument(flag, metavar="SHOT", nargs="+", action="extend", default=[], help=f"examples of {meaning}")
+    query.add_argument("--concept", metavar="NAME", action="append", help="a concept that has been trained")
+    query.add_argument("--said", metavar="WORDS", nargs="+", action="extend", help="words in the transcript")
+    query.add_argument("--topics", metavar="FILE", type=Path, help="several queries, one JSON object a line")
+
+    scope = parser.add_argument_group("what is ranked")
+    scope.add_argument("--no-faces", action="store_true", default=None, help="leave out shots with a frontal face")
+    scope.add_argument("--min-seconds", metavar="S", type=float, help="leave out shorter shots")
+    moments = "find the matching spans inside shots (default: in long takes, or where an example is part of a shot)"
+    scope.add_argument("--moments", action=BooleanOptionalAction, help=moments)
+
+    method = parser.add_argument_group(
+        "method", "Unless told, auto chooses for each query; the others follow the paper."
+    )
+    method.add_argument("--method", type=str.lower, choices=METHODS, help="the ranker (default: auto)")
+    method.add_argument("--stream", type=_stream, choices=STREAMS, help="use only these features")
+    method.add_argument("--states", metavar="N", type=int, help="states in each HMM")
+    method.add_argument("--c", metavar="C", type=float, help="the SVM's cost of an error")
+
+    auto = parser.add_argument_group("auto only")
+    shares = f"fix a share, such as order=0 or camera=0.5, of {', '.join(WEIGHTED)}"
+    auto.add_argument("--weights", metavar="NAME=SHARE", type=_weight, nargs="+", action="extend", help=shares)
+    auto.add_argument("--dimensions", metavar="N", type=int, help="of the steps, in the HMM's score")
+    auto.add_argument("--candidates", metavar="N", type=int, help="shots that the second stage ranks (default: 1000)")
+
+    paper = parser.add_argument_group("modified and fisher only")
+    paper.add_argument("--gaussians", metavar="N", type=int, help="in a positive state (default: 4)")
+    paper.add_argument("--negative-gaussians", metavar="N", type=int, help="in a negative state (default: 2)")
+    paper.add_argument("--covariance-gradients", action="store_true", default=None, help="add them to the score vector")
+    paper.add_argument("--diagonal-information", action="store_true", default=None, help="scale the score vector by it")
+
+
+def _weight(text: str) -> tuple[str, float]:
+    name, _, share = text.lower().partition("=")
+    try:
+        return name.strip(), float(share.replace(",", ".").removesuffix("%")) / (100 if share.endswith("%") else 1)
+    except ValueError:
+        raise ArgumentTypeError(f"write {text} as NAME=SHARE, such as order=0.5") from None
+
+
+def _stream(name: str) -> str:
+    return name.lower().replace("color", "colour")
+
+
+@dataclass(frozen=True)
+class Asked:
+    topic: Topic  # as it was written
+    query: "Query"
+    settings: Settings
+
+
+def read_queries(options: Namespace, library: StoredLibrary, catalogue: Catalogue) -> list[Asked]:
+    """All are checked at once, so that a mistake is refused before any output."""
+    settings = _settings(options)
+    return [Asked(topic, _query(library, catalogue, topic), settings) for topic in _topics(options)]
+
+
+def ranked_for(library: StoredLibrary, catalogue: Catalogue, asked: Asked) -> "RankedShots":
+    from shotseek.engine.query import answer  # a second's import, which other commands are spared
+
+    with terminal.progress_bar() as progress:
+        return answer(library, catalogue, asked.query, asked.settings, progress)
+
+
+def _settings(options: Namespace) -> Settings:
+    given = {field.name: value for field in fields(Settings) if (value := getattr(options, field.name)) is not None}
+    if "weights" in given:
+        given["weights"] = dict(given["weights"])
+    settings = Settings(**given)
+    for name in given:
+        if not settings.applies(name):
+            terminal.say(f"--{name.replace('_', '-')} has no effect with --method {settings.method}.")
+    return settings
+
+
+def _topics(options: Namespace) -> list[Topic]:
+    concept, *others = options.concept or [""]
+    own = Topic(None, options.like, options.unlike, concept, " ".join(options.said or []))
+    if others:
+        raise ShotseekError("Give --concept once. To search for several concepts, list them in a --topics file.")
+    if options.topics and own != Topic(None, [], []):
+        raise ShotseekError("Give --topics or a query of your own, not both.")
+    for flag, text in (("concept", concept), ("said", own.said)):
+        if getattr(options, flag) and not text.strip():  # an unset variable in a script must not widen the search
+            raise ShotseekError(f"--{flag} is empty.")
+    if not (options.topics or own.like or options.concept or options.said):
+        raise ShotseekError(
+            "Give at least one example with --like SHOT, or --concept NAME, or --said WORDS. "
+            "`shotseek shots LIB` lists the shots."
+        )
+    return read_topics(options.topics) if options.topics else [own]
+
+
+def _query(library: StoredLibrary, catalogue: Catalogue, topic: Topic) -> "Query":
+    from shotseek.engine.query import Query, check_query
+    from shotseek.engine.ranking.said import find_said
+
+    try:
+        like, unlike = ([find_span(catalogue, name) for name in names] for names in (topic.like, topic.unlike))
+        query = Query(like, unlike, topic.concept, topic.said)
+        check_query(library, catalogue, query)
+        if topic.place and query.said.strip():
+            find_said(library, catalogue, query.said)
+    except ShotseekError as error:
+        raise ShotseekError(f"{topic.place}{error}") from error
+    return query

@@ -1,0 +1,1 @@
+"""Results as files that editing and research tools read."""
