@@ -4,24 +4,27 @@ Sequences here are of one length, as (sequences, steps, dimensions). A state's u
 with no weight.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 
 from shotseek.engine.hmm.inference import to_shares
 from shotseek.engine.hmm.model import MixtureHMM
 from shotseek.engine.hmm.recursion import forward_backward
-from shotseek.engine.hmm.sequences import Sequences
 from shotseek.engine.hmm.training import Smoothing, maximise
 from shotseek.engine.parallel import in_threads
 
-_BATCH = 128  # sequences
+_BATCH = 256  # sequences
 _CHUNK_STEPS = 1024  # so that a state's densities stay in cache
 _SPLIT = 0.2  # how far, in standard deviations, the halves of a Gaussian are moved apart
 _UNOCCUPIED = 1e-5  # a step with less of a state than this adds nothing to it
 _RULED_OUT = -1e30
+_LOG_NEGLIGIBLE = -40.0  # smaller densities would make subnormal products, which are very slow
 
 
 @dataclass(frozen=True)
@@ -35,9 +38,22 @@ class Counts:
     by_sequence: np.ndarray  # (sequences, states): occupancy, summed over the steps
 
 
-def powers_of(values: np.ndarray) -> np.ndarray:
-    """(sequences, steps, 2 * dimensions + 1)"""
-    return Sequences.of([values.reshape(-1, values.shape[2])]).powers.reshape(*values.shape[:2], -1)
+@njit(cache=True, nogil=True)
+def _powers(values: np.ndarray, sequences: np.ndarray, wanted: np.ndarray | None = None) -> np.ndarray:
+    """(steps, 2 * dimensions + 1): those sequences end to end, or the wanted steps of them, each as [x, x², 1]."""
+    _, steps, dimensions = values.shape
+    powers, count = np.empty((len(sequences) * steps, 2 * dimensions + 1), values.dtype), 0
+    for place, sequence in enumerate(sequences):
+        for step in range(steps):
+            if wanted is None or wanted[place * steps + step]:
+                own, row, squares = values[sequence, step], powers[count], powers[count, dimensions:]
+                for dimension in range(dimensions):
+                    row[dimension] = own[dimension]
+                for dimension in range(dimensions):
+                    squares[dimension] = own[dimension] * own[dimension]
+                row[-1] = 1
+                count += 1
+    return powers[:count]
 
 
 def single_gaussians(means: np.ndarray, variances: np.ndarray) -> MixtureHMM:
@@ -73,22 +89,61 @@ def grown(model: MixtureHMM, sizes: np.ndarray) -> MixtureHMM:
     return replace(model, weights=weights, means=means, variances=variances)
 
 
-def gaussian_shares(model: MixtureHMM, state: int, powers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """From (steps, powers): the shares of a state's Gaussians (gaussians, steps), and its log emissions (steps,)."""
-    own = model.density_coefficients.reshape(*model.weights.shape, -1)[state, : np.count_nonzero(model.weights[state])]
-    shares = own.astype(powers.dtype) @ powers.T
-    return shares, to_shares(shares)
+def _coefficients(model: MixtureHMM, precision: np.dtype) -> list[np.ndarray]:
+    """For each state: (powers, its Gaussians)."""
+    every = model.density_coefficients.reshape(*model.weights.shape, -1).astype(precision)
+    return [own[:size].T.copy() for own, size in zip(every, sizes_of(model), strict=True)]
+
+
+def _densities(coefficients: np.ndarray, powers: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A state's densities (steps, gaussians) as shares of each step's highest, their totals, and its log emissions."""
+    densities = powers @ coefficients
+    peaks = _lower_peaks(densities)
+    totals = np.exp(densities, out=densities) @ np.ones_like(densities[0])
+    return densities, totals, peaks + np.log(totals)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _lower_peaks(logarithms: np.ndarray) -> np.ndarray:
+    """Subtract each row's highest value in place, and return those."""
+    peaks, least = logarithms[:, 0].copy(), np.float32(_LOG_NEGLIGIBLE)
+    for step in range(len(logarithms)):
+        row, peak = logarithms[step], peaks[step]
+        for gaussian in range(len(row)):
+            peak = row[gaussian] if row[gaussian] > peak else peak
+        for gaussian in range(len(row)):
+            row[gaussian] = max(row[gaussian] - peak, least)
+        peaks[step] = peak
+    return peaks
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _weighted(densities: np.ndarray, weights: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The wanted rows, each times its weight."""
+    result, count = np.empty_like(densities), 0
+    for step in range(len(densities)):
+        if wanted[step]:
+            row, own, weight = result[count], densities[step], weights[step]
+            for gaussian in range(len(row)):
+                row[gaussian] = own[gaussian] * weight
+            count += 1
+    return result[:count]
+
+
+def _chunks(sequences: np.ndarray, steps: int) -> list[np.ndarray]:
+    count = max(1, _CHUNK_STEPS // steps)
+    return [sequences[first : first + count] for first in range(0, len(sequences), count)]
 
 
 def log_emissions(model: MixtureHMM, values: np.ndarray) -> np.ndarray:
     """(states, sequences, steps)"""
-    powers = powers_of(values).reshape(-1, 2 * values.shape[2] + 1)
-    result = np.empty((model.states, len(powers)))
-    for first in range(0, len(powers), _CHUNK_STEPS):
-        chunk = slice(first, first + _CHUNK_STEPS)
-        for state in range(model.states):
-            result[state, chunk] = gaussian_shares(model, state, powers[chunk])[1]
-    return result.reshape(model.states, *values.shape[:2])
+    values = np.ascontiguousarray(values, np.result_type(values, np.float32))
+    coefficients, result = _coefficients(model, values.dtype), np.empty((model.states, *values.shape[:2]))
+    for some in _chunks(np.arange(len(values)), values.shape[1]):
+        powers = _powers(values, some)
+        for state, own in enumerate(coefficients):
+            result[state, some] = _densities(own, powers)[2].reshape(len(some), -1)
+    return result
 
 
 def state_posteriors(model: MixtureHMM, emissions: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
@@ -99,9 +154,10 @@ def state_posteriors(model: MixtureHMM, emissions: np.ndarray) -> tuple[float, n
     states, sequences, steps = emissions.shape
     flat = emissions.reshape(states, -1)
     if np.ptp(model.transitions) == np.ptp(model.start) == 0:
-        shares = flat - np.log(states)
+        shares = flat - math.log(states)
         return to_shares(shares).sum(), shares.reshape(emissions.shape), np.zeros((states, states))
-    gains, shares, counts = forward_backward(model.start, model.transitions, flat, np.arange(sequences + 1) * steps)
+    bounds = np.arange(sequences + 1) * steps
+    gains, shares, counts = forward_backward(model.start, model.transitions, np.asarray(flat, np.float64), bounds)
     return gains.sum(), shares.reshape(emissions.shape), counts.sum(axis=0)
 
 
@@ -115,42 +171,57 @@ def expect(
 ) -> Counts:
     """allowed: (sequences, states). by_step: (steps, states), further log factors."""
     by_step = np.zeros((values.shape[1], model.states)) if by_step is None else by_step
-    by_sequence = np.where(allowed, 0, _RULED_OUT)
+    values = np.ascontiguousarray(values, np.result_type(values, np.float32))
     order = np.lexsort(allowed.T[np.argsort(allowed.sum(axis=0))])  # a batch of like sequences has few states
     batches = [order[first : first + _BATCH] for first in range(0, len(order), _BATCH)]
-    totals: list = [0, 0, 0, 0]
-    occupancy = np.empty(allowed.shape)
-    work = partial(_expect_batch, model, values, by_step, by_sequence)
-    for batch, (*sums, own) in zip(batches, in_threads(work, batches), strict=True):
+    log_likelihood, moments = 0.0, np.zeros((*model.weights.shape, 2 * values.shape[2] + 1))
+    transitions, at_steps, in_sequences = map(np.zeros, (model.transitions.shape, by_step.shape, allowed.shape))
+    work = partial(_expect_batch, model, _coefficients(model, values.dtype), values, by_step, allowed)
+    for batch, found in zip(batches, in_threads(work, batches), strict=True):
         check()
-        totals = [total + part for total, part in zip(totals, sums, strict=True)]
-        occupancy[batch] = own
-    log_likelihood, moments, transitions, at_steps = totals
-    return Counts(log_likelihood, moments, transitions, at_steps, occupancy)
+        log_likelihood += found.log_likelihood
+        transitions += found.transitions
+        at_steps += found.posteriors.sum(axis=1).T
+        in_sequences[batch] = found.posteriors.sum(axis=2).T
+        for state, own in found.moments.items():
+            moments[state, : len(own)] += own
+    return Counts(log_likelihood, moments, transitions, at_steps, in_sequences)
+
+
+class _BatchCounts(NamedTuple):
+    log_likelihood: float
+    posteriors: np.ndarray  # (states, sequences, steps)
+    transitions: np.ndarray
+    moments: dict[int, np.ndarray]  # of the states that it may take
 
 
 def _expect_batch(
-    model: MixtureHMM, values: np.ndarray, by_step: np.ndarray, by_sequence: np.ndarray, batch: np.ndarray
-) -> tuple[float, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    powers, factors = powers_of(values[batch]), by_sequence[batch].T
-    emissions = factors[:, :, None] + by_step.T[:, None]
+    model: MixtureHMM,
+    coefficients: list[np.ndarray],
+    values: np.ndarray,
+    by_step: np.ndarray,
+    allowed: np.ndarray,
+    batch: np.ndarray,
+) -> _BatchCounts:
+    own_states = allowed[batch].T
+    emissions = np.add(
+        np.where(own_states, 0, _RULED_OUT)[:, :, None], by_step.T[:, None], dtype=values.dtype, order="C"
+    )
     evaluated = []
-    for state in range(model.states):
-        members = np.flatnonzero(factors[state] > _RULED_OUT)
-        for first in range(0, len(members), count := max(1, _CHUNK_STEPS // values.shape[1])):
-            some = members[first : first + count]
-            own = powers[some].reshape(-1, powers.shape[2])
-            shares, logarithms = gaussian_shares(model, state, own)
+    for state in np.flatnonzero(own_states.any(axis=1)).tolist():
+        for some in _chunks(np.flatnonzero(own_states[state]), values.shape[1]):
+            densities, totals, logarithms = _densities(coefficients[state], _powers(values, batch[some]))
             emissions[state, some] += logarithms.reshape(len(some), -1)
-            evaluated.append((state, some, own, shares))
+            evaluated.append((state, some, densities, totals))
 
     log_likelihood, posteriors, transitions = state_posteriors(model, emissions)
-    moments = np.zeros((*model.weights.shape, powers.shape[2]))
-    for state, some, own, shares in evaluated:
-        occupancy = posteriors[state, some].ravel().astype(own.dtype)
-        kept = np.flatnonzero(occupancy > _UNOCCUPIED)
-        moments[state, : len(shares)] += (shares.take(kept, axis=1) * occupancy[kept]) @ own[kept]
-    return log_likelihood, moments, transitions, posteriors.sum(axis=1).T, posteriors.sum(axis=2).T
+    moments: dict[int, np.ndarray] = {}
+    for state, some, densities, totals in evaluated:
+        occupancy = posteriors[state, some].ravel()
+        wanted = occupancy > _UNOCCUPIED
+        shares = _weighted(densities, (occupancy / totals).astype(densities.dtype), wanted)
+        moments[state] = moments.get(state, 0) + shares.T @ _powers(values, batch[some], wanted)
+    return _BatchCounts(log_likelihood, posteriors, transitions, moments)
 
 
 def reestimated(model: MixtureHMM, counts: Counts, smoothing: Smoothing) -> MixtureHMM:
