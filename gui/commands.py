@@ -64,7 +64,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command("wanted", "Mark as Wanted", ("+", "="), lambda w: w.mark(True)),
         Command("unwanted", "Mark as Not Wanted", ("-",), lambda w: w.mark(False)),
         Command("unmark", "Unmark", ("Del", "Backspace", "0"), lambda w: w.mark(None)),
-        Command("clear_marks", "Clear All Marks", ("Ctrl+Shift+Del",), lambda w: w.session.clear_marks()),
+        Command("clear_marks", "Clear All Marks", ("Ctrl+Shift+Del",), lambda w: w.session.search.clear_marks()),
     ],
     "&Search": [
         Command("rank", "Rank", ("Return", "Enter"), lambda w: w.browser.rank_and_show()),
@@ -73,7 +73,10 @@ MENUS: dict[str, list[Command | None]] = {
         Command("said", "Find Words That Are Said", ("Ctrl+F", "/"), lambda w: w.said.begin()),
         Command("concept", "Pick a Concept", ("C",), lambda w: w.concepts.table.setFocus()),
         Command(
-            "only_marks", "Search by Marks Alone", ("Shift+Esc",), lambda w: w.session.look_for(concept="", said="")
+            "only_marks",
+            "Search by Marks Alone",
+            ("Shift+Esc",),
+            lambda w: w.session.search.look_for(concept="", said=""),
         ),
     ],
     "&Concepts": [

@@ -17,7 +17,7 @@ class Controls(QObject):
         super().__init__(parent)
         self._session = session
         self._tied: dict[str, tuple[QWidget, Callable[[Any], None]]] = {}
-        session.settings_changed.connect(self._show_settings)
+        session.search.settings_changed.connect(self._show_settings)
 
     def __getitem__(self, field: str) -> QWidget:
         return self._tied[field][0]
@@ -55,7 +55,7 @@ class Controls(QObject):
         changes = {field: value}
         if field == "stream":
             changes["weights"] = {}  # they were shares of other streams
-        self._session.set_settings(replace(self._session.settings, **changes))
+        self._session.search.set_settings(replace(self._session.settings, **changes))
 
     def _show_settings(self) -> None:
         settings = self._session.settings

@@ -106,7 +106,7 @@ class FileActions(QObject):
             remove_videos(library, [video.id])
             report.outcome = f"Removed {video.path.name}."
 
-        marks = sum(span.video_id == video.id for span in self._session.marks)
+        marks = sum(span.video_id == video.id for each in self._session.search.all.values() for span in each.marks)
         question = QMessageBox(self._window, textFormat=Qt.TextFormat.PlainText)
         question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         counts = {"mark": marks, "labelled shot": len(self._session.concepts.labelling.in_video(video.id))}

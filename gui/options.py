@@ -37,6 +37,6 @@ class SearchOptions(QWidget):
         form.addRow(controls.switch("covariance_gradients", "Covariance gradients"))
         form.addRow(controls.switch("diagonal_information", "Diagonal information matrix"))
         reset = QPushButton("Restore Defaults")
-        reset.clicked.connect(lambda: session.set_settings(Settings()))
+        reset.clicked.connect(lambda: session.search.set_settings(Settings()))
         form.addRow(reset)
         return page

@@ -23,7 +23,7 @@ class Viewer(QWidget):
     def __init__(self, session: Session, player: Player, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._session, self._player = session, player
-        self._topic = session.topic
+        self._subject = session.search.subject
         self._title = ElidedLabel("heading")
         self.picture = Screen(session, player)
         self.transport = Transport(session, player, actions)
@@ -65,14 +65,14 @@ class Viewer(QWidget):
         column.addWidget(self._tabs)
         column.addWidget(self._panels, 1)
         player.shot_changed.connect(self._show_title)
-        session.topic_changed.connect(self._follow_topic)
+        session.search.subject_changed.connect(self._follow_subject)
 
     def show_panel(self, panel: QWidget) -> None:
         self._tabs.setCurrentIndex(self._panels.indexOf(panel))
 
-    def _follow_topic(self) -> None:
-        before, self._topic = self._topic, self._session.topic
-        concept, said = self._topic.concept, self._topic.said
+    def _follow_subject(self) -> None:
+        before, self._subject = self._subject, self._session.search.subject
+        concept, said = self._subject.concept, self._subject.said
         if (concept, said) != (before.concept, before.said):
             by_words = said and (said != before.said or not concept)
             self.show_panel(self.transcript if by_words else self.blocks if concept else self.why)

@@ -90,7 +90,7 @@ class Window(QMainWindow):
         session.opened.connect(self._show_library)
         session.failed.connect(self.notice.tell)
         session.indexed.connect(self._report_indexing)
-        session.marks_changed.connect(self._suggest)
+        session.search.marks_changed.connect(self._suggest)
         self.browser.page_changed.connect(self._suggest)
         session.undo_stack.indexChanged.connect(self._name_undo)
         self._show_library()
@@ -144,7 +144,7 @@ class Window(QMainWindow):
     def mark(self, positive: bool | None) -> None:
         """Mark the shot in the player. None unmarks it."""
         if span := self.player.span:
-            self.session.toggle_mark(span, positive)
+            self.session.search.toggle_mark(span, positive)
 
     def label_again(self) -> None:
         if (span := self.player.span) and (names := self.session.concepts.last_given):
@@ -180,7 +180,7 @@ class Window(QMainWindow):
         self.browser.page.setFocus()
 
     def _suggest(self) -> None:
-        waiting = self.session.examples(True) and self.browser.page is self.browser.everything
+        waiting = self.session.search.current.examples(True) and self.browser.page is self.browser.everything
         self.status.setText("Mark a few more, or press Enter to see the ranking." if waiting else _KEYS)
 
     def _name_undo(self) -> None:
@@ -200,7 +200,9 @@ class Window(QMainWindow):
 
     def _report_training(self, report: ConceptReport) -> None:
         self.status.setText(
-            f"{report.summary()} Pick one to see its ranking." if not self.session.topic.concept else report.summary()
+            f"{report.summary()} Pick one to see its ranking."
+            if not self.session.search.subject.concept
+            else report.summary()
         )
         if report.notices:
             self.notice.tell(report.summary(), report.notices)

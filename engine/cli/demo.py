@@ -7,7 +7,7 @@ from pathlib import Path
 from shotseek.engine.cli import terminal
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.marks import load_marks, load_settings
+from shotseek.engine.library.searches import find_search
 from shotseek.engine.phrases import counted
 from shotseek.engine.ranking.settings import Settings
 
@@ -42,8 +42,8 @@ def _print_ranking(folder: Path) -> None:
 
     with StoredLibrary(folder) as library:
         catalogue = library.catalogue()
-        settings = Settings(**load_settings(library))
-        marks = {span: positive for span, positive in load_marks(library).items() if catalogue.holds(span)}
+        search = find_search(library)
+    settings, marks = Settings(**search.settings), search.marks
     like, unlike = ([span for span in marks if marks[span] is wanted] for wanted in (True, False))
     if not like:
         terminal.say("No shot is marked as an example of what you want, so there is no ranking yet.")

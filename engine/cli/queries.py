@@ -1,7 +1,7 @@
 """The flags that state a query and its settings, for every command that ranks."""
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from shotseek.engine.features.streams import STREAMS
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
+from shotseek.engine.library.searches import Search, find_search
 from shotseek.engine.ranking.settings import METHODS, WEIGHTED, Settings
 
 if TYPE_CHECKING:
@@ -25,11 +26,14 @@ def add_query_flags(parser: ArgumentParser) -> None:
         query.add_argument(flag, metavar="SHOT", nargs="+", action="extend", default=[], help=f"examples of {meaning}")
     query.add_argument("--concept", metavar="NAME", action="append", help="a concept that has been trained")
     query.add_argument("--said", metavar="WORDS", nargs="+", action="extend", help="words in the transcript")
+    query.add_argument("--saved", metavar="NAME", help="a saved search, with its settings; other flags add to it")
     query.add_argument("--topics", metavar="FILE", type=Path, help="several queries, one JSON object a line")
 
     scope = parser.add_argument_group("what is ranked")
     scope.add_argument("--no-faces", action="store_true", default=None, help="leave out shots with a frontal face")
+    scope.add_argument("--only-faces", action="store_true", default=None, help="leave out shots without one")
     scope.add_argument("--min-seconds", metavar="S", type=float, help="leave out shorter shots")
+    scope.add_argument("--max-seconds", metavar="S", type=float, help="leave out longer shots")
     moments = "find the matching spans inside shots (default: in long takes, or where an example is part of a shot)"
     scope.add_argument("--moments", action=BooleanOptionalAction, help=moments)
 
@@ -75,8 +79,9 @@ class Asked:
 
 def read_queries(options: Namespace, library: StoredLibrary, catalogue: Catalogue) -> list[Asked]:
     """All are checked at once, so that a mistake is refused before any output."""
-    settings = _settings(options)
-    return [Asked(topic, _query(library, catalogue, topic), settings) for topic in _topics(options)]
+    saved = Search("") if options.saved is None else find_search(library, options.saved)
+    settings = _settings(options, saved)
+    return [Asked(topic, _query(library, catalogue, topic, saved), settings) for topic in _topics(options, saved)]
 
 
 def ranked_for(library: StoredLibrary, catalogue: Catalogue, asked: Asked) -> "RankedShots":
@@ -86,27 +91,40 @@ def ranked_for(library: StoredLibrary, catalogue: Catalogue, asked: Asked) -> "R
         return answer(library, catalogue, asked.query, asked.settings, progress)
 
 
-def _settings(options: Namespace) -> Settings:
+def _settings(options: Namespace, saved: Search) -> Settings:
     given = {field.name: value for field in fields(Settings) if (value := getattr(options, field.name)) is not None}
     if "weights" in given:
         given["weights"] = dict(given["weights"])
-    settings = Settings(**given)
+    unset: dict[str, dict] = {
+        "stream": {"weights": {}},
+        "no_faces": {"only_faces": False},
+        "only_faces": {"no_faces": False},
+    }
+    kept = dict(saved.settings)
+    for name in given.keys() & unset.keys():  # what was saved gives way to the flags that contradict it
+        kept |= unset[name]
+    settings = Settings(**kept | given)
     for name in given:
         if not settings.applies(name):
             terminal.say(f"--{name.replace('_', '-')} has no effect with --method {settings.method}.")
     return settings
 
 
-def _topics(options: Namespace) -> list[Topic]:
+def _topics(options: Namespace, saved: Search) -> list[Topic]:
     concept, *others = options.concept or [""]
     own = Topic(None, options.like, options.unlike, concept, " ".join(options.said or []))
     if others:
         raise ShotseekError("Give --concept once. To search for several concepts, list them in a --topics file.")
-    if options.topics and own != Topic(None, [], []):
+    if options.topics and (own != Topic(None, [], []) or saved.id):
         raise ShotseekError("Give --topics or a query of your own, not both.")
     for flag, text in (("concept", concept), ("said", own.said)):
         if getattr(options, flag) and not text.strip():  # an unset variable in a script must not widen the search
             raise ShotseekError(f"--{flag} is empty.")
+    own = replace(own, concept=concept or saved.subject.concept, said=own.said or saved.subject.said)
+    if saved.id:
+        if not (own.like or own.concept or own.said or saved.examples(True)):
+            raise ShotseekError(f'The search "{saved.name}" has no wanted example, concept or words yet.')
+        return [replace(own, name=saved.name)]
     if not (options.topics or own.like or options.concept or options.said):
         raise ShotseekError(
             "Give at least one example with --like SHOT, or --concept NAME, or --said WORDS. "
@@ -115,12 +133,17 @@ def _topics(options: Namespace) -> list[Topic]:
     return read_topics(options.topics) if options.topics else [own]
 
 
-def _query(library: StoredLibrary, catalogue: Catalogue, topic: Topic) -> "Query":
+def _query(library: StoredLibrary, catalogue: Catalogue, topic: Topic, saved: Search) -> "Query":
     from shotseek.engine.query import Query, check_query
     from shotseek.engine.ranking.said import find_said
 
     try:
         like, unlike = ([find_span(catalogue, name) for name in names] for names in (topic.like, topic.unlike))
+        given = {*like, *unlike}
+        like, unlike = (
+            [*(span for span in saved.examples(mark) if span not in given), *spans]
+            for mark, spans in ((True, like), (False, unlike))
+        )
         query = Query(like, unlike, topic.concept, topic.said)
         check_query(library, catalogue, query)
         if topic.place and query.said.strip():

@@ -1,17 +1,15 @@
 """Take videos out of a library. The files themselves are not touched."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
 
 from shotseek.engine.cli.terminal import DONE, say
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.labels import load_labels
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.marks import load_marks
+from shotseek.engine.library.marks import count_marks
 from shotseek.engine.library.names import find_videos
 from shotseek.engine.library.writer import remove_videos
 from shotseek.engine.phrases import counted
-from shotseek.engine.timeline import Span
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,8 +21,11 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     with StoredLibrary(options.library) as library:
         ids = {video.id for name in options.videos for video in find_videos(library.catalogue(), name)}
-        work: dict[str, Iterable[Span]] = {"mark": load_marks(library), "labelled shot": load_labels(library)}
-        counts = {noun: sum(span.video_id in ids for span in spans) for noun, spans in work.items()}
+        marks = count_marks(library)
+        counts = {
+            "mark": sum(marks[each] for each in ids),
+            "labelled shot": sum(span.video_id in ids for span in load_labels(library)),
+        }
         lost = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
         if lost and not options.with_marks:
             raise ShotseekError(f"That would lose {lost}. Add --with-marks to go ahead.")

@@ -1,40 +1,49 @@
-"""The search that the window is working on: its marks and its settings."""
+"""A search's examples. With no search named, they are those of the one that the window has open."""
 
-import json
+import sqlite3
+from collections import Counter
 from collections.abc import Mapping
-from typing import Any
 
+from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.timeline import Span
 
-_CURRENT_SEARCH = 1
+Marks = Mapping[Span, bool]  # in the order made; True is wanted
+MarkChanges = Mapping[Span, bool | None]  # None takes a mark away
 
 
-def load_marks(library: StoredLibrary) -> dict[Span, bool]:
-    """In the order made. True is positive."""
+def open_search(connection: sqlite3.Connection) -> int:
+    return connection.execute("SELECT id FROM searches ORDER BY shown DESC, id LIMIT 1").fetchone()[0]
+
+
+def load_marks(library: StoredLibrary, search: int | None = None) -> dict[Span, bool]:
     with library.database.reading() as connection:
-        rows = connection.execute(
-            "SELECT video_id, start, end, positive FROM marks WHERE search_id = ? ORDER BY rowid", (_CURRENT_SEARCH,)
-        )
-        return {Span(*span): bool(positive) for *span, positive in rows}
+        return read_marks(connection, search or open_search(connection))
 
 
-def save_marks(library: StoredLibrary, changes: Mapping[Span, bool | None]) -> None:
-    """Set some marks, all or none of them. None takes a mark away."""
+def save_marks(library: StoredLibrary, changes: MarkChanges, search: int | None = None) -> None:
+    """All or none of them."""
     with library.database.writing() as connection:
-        for span, positive in changes.items():
-            key = (_CURRENT_SEARCH, span.video_id, span.start, span.end)
-            connection.execute("DELETE FROM marks WHERE (search_id, video_id, start, end) = (?, ?, ?, ?)", key)
+        write_marks(connection, search or open_search(connection), changes)
+
+
+def count_marks(library: StoredLibrary) -> Counter[int]:
+    """By video id, over every search."""
+    with library.database.reading() as connection:
+        return Counter(dict(connection.execute("SELECT video_id, count(*) FROM marks GROUP BY video_id")))
+
+
+def read_marks(connection: sqlite3.Connection, search: int) -> dict[Span, bool]:
+    query = "SELECT video_id, start, end, positive FROM marks WHERE search_id = ? ORDER BY rowid"
+    return {Span(*span): bool(positive) for *span, positive in connection.execute(query, (search,))}
+
+
+def write_marks(connection: sqlite3.Connection, search: int, changes: MarkChanges) -> None:
+    for span, positive in changes.items():
+        key = (search, span.video_id, span.start, span.end)
+        connection.execute("DELETE FROM marks WHERE (search_id, video_id, start, end) = (?, ?, ?, ?)", key)
+        try:
             if positive is not None:
                 connection.execute("INSERT INTO marks VALUES (?, ?, ?, ?, ?)", (*key, positive))
-
-
-def load_settings(library: StoredLibrary) -> dict[str, Any]:
-    with library.database.reading() as connection:
-        row = connection.execute("SELECT settings FROM searches WHERE id = ?", (_CURRENT_SEARCH,)).fetchone()
-        return json.loads(row[0])
-
-
-def save_settings(library: StoredLibrary, settings: Mapping[str, Any]) -> None:
-    with library.database.writing() as connection:
-        connection.execute("UPDATE searches SET settings = ? WHERE id = ?", (json.dumps(settings), _CURRENT_SEARCH))
+        except sqlite3.IntegrityError as error:
+            raise ShotseekError("The video or the search is no longer in the library. No mark was saved.") from error

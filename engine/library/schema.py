@@ -132,6 +132,11 @@ MIGRATIONS = {
         CREATE TABLE state (revision INTEGER NOT NULL);  -- rises whenever the catalogue changes
         INSERT INTO state VALUES (0);
     """,
+    "saved searches": """
+        ALTER TABLE searches ADD COLUMN subject TEXT NOT NULL DEFAULT '{}';  -- JSON: its concept and words
+        ALTER TABLE searches ADD COLUMN shown INTEGER NOT NULL DEFAULT 0;  -- highest in the one that is open
+        UPDATE searches SET name = 'Search 1';
+    """,
 }
 
 

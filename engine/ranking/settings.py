@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.features.local.vectors import VECTOR_STREAMS
 from shotseek.engine.features.local.vocabulary import STEP_SIZE
@@ -29,7 +31,9 @@ class Settings:
     states: int | None = None
     c: float | None = None
     no_faces: bool = False
+    only_faces: bool = False
     min_seconds: float = 0.0
+    max_seconds: float | None = None
 
     # For auto only
     weights: Mapping[str, float] = field(default_factory=dict)  # fixed shares; the other streams get the rest
@@ -49,6 +53,8 @@ class Settings:
         _require(self.states in (None, *range(1, MOST_STATES + 1)), f"There must be 1 to {MOST_STATES} states")
         _require(self.c is None or 0 < self.c < math.inf, "C must be a number above 0")
         _require(0 <= self.min_seconds < math.inf, "The minimum length must be 0 seconds or more")
+        _require(self.max_seconds is None or self.max_seconds > 0, "The maximum length must be above 0 seconds")
+        _require(not (self.no_faces and self.only_faces), "Ask for shots with faces or without them, not both")
         _require(set(self.weights) <= set(self.weighted), f"A weight must be for one of {', '.join(self.weighted)}")
         _require(all(0 <= share <= 1 for share in self.weights.values()), "A weight must be a share from 0 to 1")
         _require(sum(self.weights.values()) < 1.001, "The weights must not add up to more than 1")
@@ -62,6 +68,15 @@ class Settings:
     def weighted(self) -> tuple[str, ...]:
         """The streams that auto may use."""
         return _NARROWED[self.stream] if self.stream else WEIGHTED
+
+    @property
+    def filters(self) -> bool:
+        return bool(self.no_faces or self.only_faces or self.min_seconds or self.max_seconds)
+
+    def passing(self, seconds: np.ndarray, faces: np.ndarray) -> np.ndarray:
+        """Which shots pass the filters, given their lengths and face flags."""
+        long_enough = (seconds >= self.min_seconds) & (seconds <= (self.max_seconds or math.inf))
+        return long_enough & ~np.where(faces, self.no_faces, self.only_faces)
 
     def applies(self, name: str) -> bool:
         """Whether the method makes any use of a field."""

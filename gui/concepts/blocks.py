@@ -57,8 +57,8 @@ class BlockView(QWidget):
     def _follow_ranking(self) -> None:
         """Once there is a ranking the footage is scored, and a map is quick."""
         session, source = self._session, None
-        if session.ranked and session.concepts.report and session.concepts.is_trained(session.topic.concept):
-            source = session.ranked.catalogue, session.concepts.report, session.topic.concept
+        if session.ranked and session.concepts.report and session.concepts.is_trained(session.search.subject.concept):
+            source = session.ranked.catalogue, session.concepts.report, session.search.subject.concept
         if source != self._source:
             self._source = source
             self._maps.use(partial(_map_keyframe, session.library, *source) if source and session.library else None)
@@ -92,7 +92,9 @@ class BlockView(QWidget):
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(20, 0, -20, 0), flags, keyframe)
                 return
-            caption = f"Bright where “{self._session.topic.concept}” is likely, at {clock(keyframe.blocks.seconds)}"
+            caption = (
+                f"Bright where “{self._session.search.subject.concept}” is likely, at {clock(keyframe.blocks.seconds)}"
+            )
             caption = self.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideMiddle, self.width())
             painter.drawText(self.rect().adjusted(0, 3, 0, 0), Qt.AlignmentFlag.AlignLeft, caption)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -106,7 +108,7 @@ class BlockView(QWidget):
     def _paint_block(self, painter: QPainter, keyframe: MappedKeyframe, row: int, column: int) -> None:
         box, name = self.block_box(keyframe, row, column), keyframe.blocks.aligned[row][column]
         painter.fillRect(box, QColor(0, 0, 0, round(_DARKEST * (1 - keyframe.blocks.posteriors[row, column]))))
-        own = name == self._session.topic.concept
+        own = name == self._session.search.subject.concept
         painter.setPen(QPen(_ALIGNED if own else QColor(255, 255, 255, 36)))
         painter.drawRect(box.adjusted(0, 0, -1, -1))
         if name:
@@ -125,7 +127,9 @@ class BlockView(QWidget):
             for row, column in np.ndindex(ROWS, COLUMNS):
                 if self.block_box(keyframe, row, column).contains(event.pos()):
                     name, chance = keyframe.blocks.aligned[row][column], keyframe.blocks.posteriors[row, column]
-                    tip = f"{self._session.topic.concept}: {chance:.0%}\nAligned to: {name or 'the background'}"
+                    tip = (
+                        f"{self._session.search.subject.concept}: {chance:.0%}\nAligned to: {name or 'the background'}"
+                    )
                     QToolTip.showText(event.globalPos(), plain_tip(tip), self)
                     return True
         return super().event(event)

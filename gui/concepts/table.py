@@ -94,18 +94,18 @@ class ConceptTable(SideList):
         self.selectionModel().currentRowChanged.connect(self._choose)
         for signal in (session.opened, session.concepts.labels_changed):
             signal.connect(self._refresh)
-        session.topic_changed.connect(self._select_chosen)
+        session.search.subject_changed.connect(self._select_chosen)
 
     def _refresh(self) -> None:
         scrolled = self.verticalScrollBar().value()
-        self._model.refresh(self._session.topic.concept)
+        self._model.refresh(self._session.search.subject.concept)
         self._select_chosen()
         self.verticalScrollBar().setValue(scrolled)
 
     def _select_chosen(self) -> None:
-        if (chosen := self._session.topic.concept) in self._model.names:
+        if (chosen := self._session.search.subject.concept) in self._model.names:
             self.setCurrentIndex(self._model.index(self._model.names.index(chosen), 0))
 
     def _choose(self, current: QModelIndex) -> None:
         if current.isValid():
-            self._session.look_for(concept=self._model.names[current.row()])
+            self._session.search.look_for(concept=self._model.names[current.row()])

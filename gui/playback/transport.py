@@ -39,7 +39,7 @@ class Transport(QWidget):
             button.setCheckable(True)
             row.addWidget(button)
         player.picture_changed.connect(self._show_time)
-        for signal in (player.state_changed, session.marks_changed, session.topic_changed):
+        for signal in (player.state_changed, session.search.marks_changed, session.search.subject_changed):
             signal.connect(self._show_state)
         self._show_state()
 
@@ -52,7 +52,7 @@ class Transport(QWidget):
         for name, button in self._glyphs.items():
             button.setIcon(_icon("pause" if name == "play" and self._player.rate else name, current_theme().text))
         for positive, button in self._marks.items():
-            button.setChecked(self._session.mark_of(span) is positive)
+            button.setChecked(span is not None and self._session.search.current.mark_of(span) is positive)
         for button in self.findChildren(QToolButton):
             button.setEnabled(span is not None)
         self._show_time()

@@ -73,12 +73,12 @@ class Browser(QWidget):
         session.opened.connect(self._start_afresh)
         session.catalogue_changed.connect(self._show_catalogue)
         session.ranking_changed.connect(self._show_ranking)
-        session.settings_changed.connect(self._want_top)
-        session.topic_changed.connect(self._show_topic)
-        self.earlier_marks.clicked.connect(session.use_earlier_marks)
+        session.search.settings_changed.connect(self._want_top)
+        session.search.subject_changed.connect(self._show_subject)
+        self.earlier_marks.clicked.connect(session.search.use_earlier_marks)
         session.ranking.failed.connect(self._remember_failure)
         session.concepts.training.busy_changed.connect(self._explain)
-        for signal in (session.ranking.busy_changed, session.indexing.busy_changed, session.marks_changed):
+        for signal in (session.ranking.busy_changed, session.indexing.busy_changed, session.search.marks_changed):
             signal.connect(self._explain)
 
     @property
@@ -96,9 +96,9 @@ class Browser(QWidget):
     def _want_top(self) -> None:
         self._wants_top = True
 
-    def _show_topic(self) -> None:
+    def _show_subject(self) -> None:
         self._want_top()
-        if self._session.topic:
+        if self._session.search.subject:
             self.show_page(self.results)
         elif not self._session.query:
             self.show_page(self.everything)
@@ -132,7 +132,7 @@ class Browser(QWidget):
         for page in self._pages:
             page.show_listing(None, from_top=True)
         self._video_id = None
-        self.show_page(self.results if self._session.examples(True) else self.everything)
+        self.show_page(self.results if self._session.search.current.examples(True) else self.everything)
         self._turn_page()
 
     def _show_catalogue(self) -> None:
@@ -156,7 +156,7 @@ class Browser(QWidget):
         listing = Listing.of_ranking(self._session.ranked) if self._session.ranked else None
         if listing and self.hide_marked.isChecked():
             selected = None if from_top or not self.results.current else self.results.current.span
-            listing = listing.without(span for span in self._session.marks if span != selected)
+            listing = listing.without(span for span in self._session.search.current.marks if span != selected)
         self._fill(self.results, listing, from_top)
 
     def _list_teaching(self, *, from_top: bool) -> None:
@@ -206,9 +206,9 @@ class Browser(QWidget):
         self.note.setText(self._failure or self._about_page())
         self._note_bar.setVisible(bool(self.note.text()))
         self._adjust.setVisible(self.page is self.results and bool(session.ranked and session.ranked.choices))
-        earlier = session.topic.earlier_among(session.marks)
+        earlier = session.search.current.earlier_marks
         self.earlier_marks.setText(f"Use {counted(earlier, 'earlier mark')}")
-        self.earlier_marks.setChecked(session.topic.with_earlier)
+        self.earlier_marks.setChecked(session.search.subject.with_earlier)
         self.earlier_marks.setVisible(earlier > 0)
         self.everything.empty_text = why_no_shots(session)
         self.results.empty_text = text = "" if self._failure else why_no_results(session)

@@ -32,14 +32,14 @@ class ExampleTray(QFrame):
             grid.addWidget(row, 1, column)
             grid.setColumnStretch(column, 1)
             row.clicked.connect(lambda index, row=row: self.chosen.emit(row.shots.entry(index.row()).span))
-        for signal in (session.marks_changed, session.topic_changed):
+        for signal in (session.search.marks_changed, session.search.subject_changed):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:
         if not (catalogue := self._session.catalogue):
             return
         for positive, row in self.rows.items():
-            spans = reversed(self._session.examples(positive))
+            spans = reversed(self._session.search.current.examples(positive))
             entries = [Entry(catalogue.videos[span.video_id], span) for span in spans]
             row.shots.reset(len(entries), entries.__getitem__)
             hint = "press + on a shot" if positive else "press − on a wrong result"
@@ -71,7 +71,7 @@ class _ExampleRow(QListView):
             span = self.shots.entry(index.row()).span
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addAction("Unmark", lambda: self.session.toggle_mark(span, None))
+            menu.addAction("Unmark", lambda: self.session.search.toggle_mark(span, None))
             menu.popup(self.viewport().mapToGlobal(point))
 
 

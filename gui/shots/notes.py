@@ -15,12 +15,12 @@ def why_no_results(session: Session) -> str:
         return "Nothing is marked as wanted yet.\n\nUnder All shots, find one that shows what you want, and press +."
     if session.awaits_training:
         step = "Training is under way." if session.concepts.training.busy else "Press Train (Ctrl+T)."
-        return f"“{session.topic.concept}” is not trained yet.\n\n{step}"
+        return f"“{session.search.subject.concept}” is not trained yet.\n\n{step}"
     if session.ranking.busy:
         return "Ranking…"
     if not session.ranked:
         return "Press Enter to rank."
-    if session.topic.said and not len(session.ranked.rows):
+    if session.search.subject.said and not len(session.ranked.rows):
         filtered = ", among the shots that the filters leave" * bool(
             session.settings.no_faces or session.settings.min_seconds
         )
@@ -32,7 +32,7 @@ def about_ranking(session: Session) -> str:
     if not (ranked := session.ranked):
         return ""
     count = len(ranked.examples.positives) + len(ranked.examples.negatives)
-    basis = ", with ".join(filter(None, (str(session.topic), counted(count, "mark") if count else "")))
+    basis = ", with ".join(filter(None, (str(session.search.subject), counted(count, "mark") if count else "")))
     adjusted = ", as you adjusted it" if session.settings.weights else ""
     choices = f"{adjusted}: {ranked.choices}" if ranked.choices else ""
     return f"From {basis}{choices}. {ranked.notice}".rstrip()

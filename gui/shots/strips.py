@@ -73,7 +73,12 @@ class StripList(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.shots.modelReset.connect(self._fit_rows)
         loaded = (session.strips.loaded, session.alignments.loaded, session.readings.loaded)
-        for signal in (*loaded, session.marks_changed, session.topic_changed, session.concepts.labels_changed):
+        for signal in (
+            *loaded,
+            session.search.marks_changed,
+            session.search.subject_changed,
+            session.concepts.labels_changed,
+        ):
             signal.connect(self.viewport().update)
         player.picture_changed.connect(self._repaint_current)
 
@@ -85,7 +90,7 @@ class StripList(QTableView):
 
     def _fit_rows(self) -> None:
         scored, ranked = self.shots.rowCount() > 0 and self.shots.entry(0).rank is not None, self.session.ranked
-        aligned, said = bool(ranked and ranked.aligner), bool(self.session.topic.said)
+        aligned, said = bool(ranked and ranked.aligner), bool(self.session.search.subject.said)
         self._parts = {"scored": scored, "aligned": scored and aligned, "said": scored and said}
         layout, header = self._layout_at(0), self.verticalHeader()
         height = round(layout.said.bottom()) + _PAD + 1
@@ -117,7 +122,7 @@ class StripList(QTableView):
         self.setAutoScroll(True)
         for positive, box in layout.buttons.items():
             if box.adjusted(-4, -2, 4, 2).contains(point):
-                self.session.toggle_mark(entry.span, positive)
+                self.session.search.toggle_mark(entry.span, positive)
                 return
         on_ribbon = self._parts["aligned"] and layout.ribbon.adjusted(0, -2, 0, _PAD).contains(point)
         self.opened.emit(entry, (point.x() - layout.ribbon.left()) / layout.ribbon.width() if on_ribbon else None)
@@ -145,7 +150,7 @@ class _RowPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view = self._view
         entry, layout = view.shots.entry(index.row()), view.row_layout(index.row())
-        mark = view.session.mark_of(entry.span)
+        mark = view.session.search.current.mark_of(entry.span)
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(current_theme().selected))

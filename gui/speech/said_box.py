@@ -18,19 +18,19 @@ class SaidBox(TextBox):
         self.setClearButtonEnabled(True)
         self.setMaximumWidth(22 * self.fontMetrics().height())
         self.textEdited.connect(lambda text: text or self.accept())
-        session.topic_changed.connect(self._follow_topic)
+        session.search.subject_changed.connect(self._follow_subject)
 
     def accept(self) -> bool:
         self.setModified(False)
         said = " ".join(self.text().split())
-        if said and said == self._session.topic.said:
+        if said and said == self._session.search.subject.said:
             self.repeated.emit()
-        self._session.look_for(said=said)
+        self._session.search.look_for(said=said)
         return True
 
     def show_current(self) -> None:
-        self.setText(self._session.topic.said)
+        self.setText(self._session.search.subject.said)
 
-    def _follow_topic(self) -> None:
+    def _follow_subject(self) -> None:
         if not self.hasFocus():
             self.show_current()

@@ -54,7 +54,7 @@ class ChoicesPage(QWidget):
             grid.addWidget(self._chosen[field], row, 2, 1, 2)
         grid.addWidget(self.reset, grid.rowCount(), 0, 1, 4)
         self.reset.clicked.connect(
-            lambda: session.set_settings(replace(session.settings, weights={}, states=None, dimensions=None))
+            lambda: session.search.set_settings(replace(session.settings, weights={}, states=None, dimensions=None))
         )
         session.ranking_changed.connect(self._show_choices)
 
@@ -65,7 +65,7 @@ class ChoicesPage(QWidget):
         room = min(1.0, (1 - share) / (sum(others.values()) or 1))
         weights = {other: value * room for other, value in others.items()} | {name: share}
         if len(weights) < len(self._session.settings.weighted) or any(weights.values()):
-            self._session.set_settings(replace(self._session.settings, weights=weights))
+            self._session.search.set_settings(replace(self._session.settings, weights=weights))
         else:
             self._show_choices()
 

@@ -22,10 +22,12 @@ def test_typed_labels_are_saved_and_the_keys_come_back(user):
     user.type("Map, jet-ski +1 ")
     user.press("Return")
     assert stored(user) == {0: {"map", "jet-ski +1"}}
-    assert not user.session.marks and not user.player.rate and user.browser.page is user.browser.everything
+    assert (
+        not user.session.search.current.marks and not user.player.rate and user.browser.page is user.browser.everything
+    )
     assert user.concept_rows() == [("jet-ski +1", "1", "–"), ("map", "1", "–")]
     user.press("Down", "Plus")
-    assert user.session.marks == {user.browser.page.shots.entry(1).span: True}
+    assert user.session.search.current.marks == {user.browser.page.shots.entry(1).span: True}
 
 
 def test_names_are_completed_while_working_down_the_list(user):

@@ -75,7 +75,7 @@ from pathlib import Path
 from shotseek.gui import launch, window
 
 def start(self):
-    self.session.opened.connect(lambda: self.session.toggle_mark(self.session.catalogue.span(4), True))
+    self.session.opened.connect(lambda: self.session.search.toggle_mark(self.session.catalogue.span(4), True))
     self.session.ranking.progressed.connect(lambda *_: os.kill(os.getpid(), int(sys.argv[2])))
     self.setVisible(True)
 
@@ -97,7 +97,7 @@ def test_a_video_is_removed_after_asking_and_the_library_can_be_checked(user):
     next(button for button in question.buttons() if button.text() == "Remove").click()
     user.until(lambda: len(user.listed()) == 15)
     user.settle()
-    assert (len(user.session.marks), len(user.session.ranked.rows)) == (1, 15)
+    assert (len(user.session.search.current.marks), len(user.session.ranked.rows)) == (1, 15)
     assert user.player.video.path.stem != "a-reel"
     user.window.commands["check"].trigger()
     user.until(lambda: user.window.status.text() == "Checked 15 videos. The library is sound.")

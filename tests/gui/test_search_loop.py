@@ -5,7 +5,8 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
 
-from shotseek.engine.library.marks import load_marks, load_settings
+from shotseek.engine.library.marks import load_marks
+from shotseek.engine.library.searches import find_search
 from shotseek.engine.query import answer
 from shotseek.gui import session as session_module
 from shotseek.gui.theme import LIGHT, apply_theme, current_theme, state_colour
@@ -76,14 +77,14 @@ def test_clicking_a_rows_button_marks_it_and_clicking_again_unmarks_it(user):
     page = user.browser.everything
     for expected in ({user.session.catalogue.span(2): False}, {}):
         user.click(page.viewport(), page.row_layout(2).buttons[False].center())
-        assert user.session.marks == expected
+        assert user.session.search.current.marks == expected
 
 
 def test_a_mark_that_cannot_be_saved_is_reported_and_not_shown_as_saved(user, library):
     with library.database.writing() as connection:
         connection.execute("CREATE TRIGGER fail BEFORE INSERT ON marks BEGIN SELECT * FROM nowhere; END")
     user.press("Plus")
-    user.until(lambda: not user.session.marks)
+    user.until(lambda: not user.session.search.current.marks)
     assert "Cannot write to the library" in user.window.notice.message.text()
 
 
@@ -131,7 +132,7 @@ def test_a_frame_of_a_state_opens_its_example_there(ranked):
     moment, box = list(gallery.frames())[-1]
     ranked.click(gallery, box.center())
     ranked.until(lambda: (picture := ranked.player.picture) and picture.start <= moment.time < picture.end)
-    assert ranked.player.span == moment.example and moment.example in ranked.session.examples(True)
+    assert ranked.player.span == moment.example and moment.example in ranked.session.search.current.examples(True)
 
 
 def test_the_window_works_during_training_and_cancel_stops_it(user, held):
@@ -152,9 +153,9 @@ def test_a_cancelled_or_refused_ranking_is_explained_until_the_next_one(ranked, 
     ranked.press("Minus", "Escape")
     assert "before your last change" in note.text()
     held.set()
-    ranked.session.clear_marks()
+    ranked.session.search.clear_marks()
     for row in range(18):
-        ranked.session.toggle_mark(ranked.session.catalogue.span(row), True)
+        ranked.session.search.toggle_mark(ranked.session.catalogue.span(row), True)
     ranked.until(lambda: "Every shot is marked" in note.text())
     ranked.control("Z")
     ranked.settle()
@@ -179,7 +180,7 @@ def test_closing_during_training_keeps_the_mark(user, held, library):
 def test_marks_and_settings_come_back_with_the_library(ranked, library):
     ranked.qtbot.keyClick(ranked.window.options.controls["method"], Qt.Key.Key_End)
     ranked.settle()
-    assert (load_settings(library)["method"], ranked.session.ranked.aligner) == ("rbf", None)
+    assert (find_search(library).settings["method"], ranked.session.ranked.aligner) == ("rbf", None)
     before = ranked.session.ranked
     ranked.session.open(library.folder)
     ranked.until(lambda: ranked.session.ranked not in (None, before))
@@ -212,10 +213,12 @@ def test_teach_offers_unmarked_shots_and_keeps_the_ones_just_marked_in_view(rank
     page = ranked.browser.teach
     first = page.current.span
     assert first == ranked.player.span
-    assert not {page.shots.entry(row).span for row in range(page.shots.rowCount())} & set(ranked.session.marks)
+    assert not {page.shots.entry(row).span for row in range(page.shots.rowCount())} & set(
+        ranked.session.search.current.marks
+    )
     ranked.press("Minus")
     ranked.settle()
-    assert (page.current.span, ranked.session.marks[first]) == (first, False)
+    assert (page.current.span, ranked.session.search.current.marks[first]) == (first, False)
     ranked.press("Down")
     assert ranked.player.span == ranked.session.catalogue.span(ranked.session.ranked.rows[ranked.session.to_teach[0]])
 

@@ -43,7 +43,7 @@ def test_words_find_their_shot_and_are_lit_in_the_transcript(listener):
         if each.format.hasProperty(each.format.Property.BackgroundBrush)
     ]
     assert lit == ["plane", "landed"]
-    assert not listener.session.marks
+    assert not listener.session.search.current.marks
 
 
 def test_a_click_on_a_line_goes_to_it(listener):
