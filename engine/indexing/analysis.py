@@ -60,7 +60,7 @@ def analyse(
     seconds: tuple[int, int | None] | None = None,
 ) -> Split | None:
     """Cuts, keyframes and every stream in one pass, for a short video or a segment of a long one."""
-    with _Spool(folder) as spool, VideoReader(path, threads=1, for_analysis=True) as reader:
+    with VideoReader(path, threads=1, for_analysis=True) as reader:
         if seconds is None and len(starts := segment_starts(reader.stated_seconds)) > 1:
             return Split([{"seconds": pair} for pair in pairwise([*starts, None])])
         first, last = seconds or (0, None)
@@ -70,9 +70,32 @@ def analyse(
         def reached(ticks: int) -> None:
             report(min(1.0, max(0.0, (float(ticks * reader.time_base) - first) / length)))
 
-        cuts, keyframes = [], list[tuple[int, bool | None, int, int]]()
-        first_frame = next_frame = None
-        end = 0
+        segment = analyse_range(
+            reader, folder, within, cutting, record, vocabulary, reached, local_motion_only=local_motion_only
+        )
+        if reader.has_text and not first and not local_motion_only:  # the first segment reads all of it
+            track = segment.track
+            segment.texts.extend(read_text_tracks(path, track.seconds(track.origin), lambda: reached(track.duration)))
+        segment.save(folder)
+    return None
+
+
+def analyse_range(
+    reader: VideoReader,
+    folder: Path,
+    within: tuple[int, int],
+    cutting: Cutting,
+    record: VocabularyRecord,
+    vocabulary: bytes,
+    reached: Callable[[int], None],
+    *,
+    local_motion_only: bool = False,
+) -> Segment:
+    """Spools the stores' bytes for a range of ticks to a folder."""
+    cuts, keyframes = [], list[tuple[int, bool | None, int, int]]()
+    first_frame = next_frame = None
+    end = 0
+    with _Spool(folder) as spool:
         for piece in pieces(
             reader, cuts=cutting.cuts, sensitivity=cutting.sensitivity, within=within, on_frame=reached
         ):
@@ -85,21 +108,13 @@ def analyse(
                 keyframes += _write_keyframes(spool, piece, keyframes[-1][0] if keyframes else -1)
             if piece.ends_shot:
                 cuts.append(piece.end)
-            first_frame, next_frame, end = (
-                first_frame or _identity(piece.samples[0]),
-                _identity(piece.beyond),
-                piece.end,
-            )
+            first_frame = first_frame or _identity(piece.samples[0])
+            next_frame, end = _identity(piece.beyond), piece.end
 
-        size = reader.geometry.width, reader.geometry.height
-        track = Track(reader.time_base, reader.origin, end, *size, reader.rate, reader.timecode, reader.recorded)
-        damage = (None if next_frame else reader.shortfall(end)) or reader.damage
-        texts = []
-        if reader.has_text and not first and not local_motion_only:  # the first segment reads all of it
-            texts = read_text_tracks(path, track.seconds(track.origin), lambda: reached(end))
-        cuts = cuts if next_frame else cuts[:-1]
-        Segment(track, cuts, keyframes, spool.stores, damage, first_frame, next_frame, texts).save(folder)
-    return None
+    size = reader.geometry.width, reader.geometry.height
+    track = Track(reader.time_base, reader.origin, end, *size, reader.rate, reader.timecode, reader.recorded)
+    damage = (None if next_frame else reader.shortfall(end)) or reader.damage
+    return Segment(track, cuts if next_frame else cuts[:-1], keyframes, spool.stores, damage, first_frame, next_frame)
 
 
 def _write_keyframes(spool: _Spool, piece: Piece, after: int) -> list[tuple[int, bool | None, int, int]]:

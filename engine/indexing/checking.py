@@ -10,6 +10,7 @@ from shotseek.engine.indexing.planning import is_complete, is_in_place, plan
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library import shot_cache
+from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.phrases import counted
@@ -68,14 +69,22 @@ def _damaged_extents(library: StoredLibrary, progress: Progress) -> list[tuple[i
             "SELECT video_id, store, offset, size, checksum FROM extents ORDER BY 2, 3"
         ).fetchall()
     catalogue, damaged = library.catalogue(), []
-    for number, (video_id, store, offset, size, checksum) in enumerate(extents):
+    for number, (video_id, store, *extent) in enumerate(extents):
         progress.report("Checking features and thumbnails", number / len(extents))
-        if zlib.crc32(catalogue.mapped(store)[offset : offset + size].data) != checksum:
+        if not _is_sound(catalogue, video_id, store, extent):
             damaged.append((video_id, store))
     for record in catalogue.vocabularies:  # its stores are read together, so they stand or fall together
         spoiled = {video_id for video_id, store in damaged if store in record.video_stores}
         damaged += [(video_id, store) for video_id in spoiled for store in record.video_stores]
     return damaged
+
+
+def _is_sound(catalogue: Catalogue, video_id: int, store: str, extent: list[int]) -> bool:
+    try:
+        parts = [extent, *([each.offset, each.size, each.checksum] for each in catalogue.splices(video_id, store))]
+    except ShotseekError:  # without the record of its edits, none of the video's stores can be read
+        return False
+    return all(zlib.crc32(catalogue.mapped(store)[at : at + size].data) == checksum for at, size, checksum in parts)
 
 
 def _drop_damaged_vocabularies(writer: LibraryWriter, report: CheckReport) -> None:

@@ -8,7 +8,7 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.records import Video
 from shotseek.engine.media.boundaries import USUAL_SENSITIVITY
 
-_FOUND, _WHOLE, _IMPORTED = "found", "whole", "imported"
+_FOUND, _WHOLE, _IMPORTED, _EDITED = "found", "whole", "imported", "edited"
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,10 @@ class Cutting:
         return cls(f"{_IMPORTED} {zlib.crc32(repr(cuts).encode()):08x}", tuple(cuts))
 
     @classmethod
+    def edited(cls, video: Video, cuts: list[int]) -> "Cutting":
+        return cls(f"{_EDITED} {zlib.crc32(repr(cuts).encode()):08x}, {_unedited(video)}", tuple(cuts))
+
+    @classmethod
     def kept(cls, catalogue: Catalogue, video: Video) -> "Cutting":
         """The cuts that a video already has."""
         rows = catalogue.rows_of(video.id)
@@ -34,12 +38,16 @@ class Cutting:
     @classmethod
     def like(cls, video: Video | None) -> "Cutting":
         """For a new version of a video, or for a new video."""
-        kind, _, detail = (video.cutting if video else "").partition(" ")
+        kind, _, detail = (_unedited(video) if video else "").partition(" ")
         return cls(_WHOLE, ()) if kind == _WHOLE else cls.found(float(detail) if kind == _FOUND else USUAL_SENSITIVITY)
 
     @staticmethod
     def was_imported(video: Video) -> bool:
         return video.cutting.startswith(_IMPORTED)
+
+    @staticmethod
+    def was_edited(video: Video) -> bool:
+        return video.cutting.startswith(_EDITED)
 
     @classmethod
     def asked_for(cls, whole_files: bool, sensitivity: float | None) -> "Cutting | None":
@@ -52,5 +60,10 @@ class Cutting:
         return cls.found(sensitivity)
 
     def overrules(self, video: Video) -> bool:
-        """Imported cuts are somebody's work, and only another import replaces them."""
-        return self.label != video.cutting and not self.was_imported(video)
+        """Imported and edited cuts are somebody's work, and only an import replaces them."""
+        return self.label != video.cutting and not self.was_imported(video) and not self.was_edited(video)
+
+
+def _unedited(video: Video) -> str:
+    """How its shots were arrived at before any edit."""
+    return video.cutting.rpartition(", ")[2]

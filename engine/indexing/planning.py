@@ -63,6 +63,8 @@ def plan(
                 report.notes.append(
                     f"{known.path} has changed, so its imported cuts no longer apply. Import them again."
                 )
+            elif known and Cutting.was_edited(known):
+                report.notes.append(f"{known.path} has changed, so its edited boundaries no longer apply.")
         elif is_complete(catalogue, known):
             (report.relinked if known in moves else report.unchanged).append(source.path)
         else:

@@ -15,6 +15,7 @@ import numpy as np
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.features.streams import STREAMS
 from shotseek.engine.library import shot_cache
+from shotseek.engine.library.patches import PATCHES, Place, Splice, read_splices, spliced
 from shotseek.engine.library.records import Shot, SourceFile, Track, Video
 from shotseek.engine.library.stores import FEATURE_TYPE, Store, stream_store
 from shotseek.engine.library.vocabularies import VocabularyRecord
@@ -104,7 +105,7 @@ class Catalogue:
         return video is not None and 0 <= span.start < span.end <= video.track.duration
 
     def extends(self, earlier: "Catalogue") -> bool:
-        """Whether videos were only added since, so that what was read of the earlier ones still holds."""
+        """Whether videos were only added since, and none edited, so that what was read of them still holds."""
         return all(
             (now := self.videos.get(video.id))
             and (now.source.fingerprint, now.cutting) == (video.source.fingerprint, video.cutting)
@@ -125,14 +126,49 @@ class Catalogue:
         return bool(self._extents[store][video_id, 0] >= 0)
 
     def extents(self, store: str, video_ids: np.ndarray, row_bytes: int) -> StepRanges:
-        """Which rows of a store each video has. One that has none gets a length of 0."""
+        """Which rows of a store each video was given when indexed. One that has none gets a length of 0."""
         rows = np.maximum(self._extents[store], 0) // row_bytes
         return StepRanges(rows[video_ids, 0], rows[video_ids, 1])
 
+    def stored_rows(self, store: str, video_ids: np.ndarray, row_bytes: int) -> tuple[np.ndarray, np.ndarray]:
+        """Where the videos' rows lie after any shot edits, end to end, and how many each has."""
+        own = self.extents(store, video_ids, row_bytes)
+        counts, ends = own.lengths.copy(), own.lengths.cumsum()
+        rows = np.arange(counts.sum()) + (own.firsts + counts - ends).repeat(counts)
+        edited = np.flatnonzero(self._extents[PATCHES][video_ids, 0] >= 0)
+        parts = np.split(rows, np.column_stack([ends - counts, ends])[edited].ravel())
+        for number, place in enumerate(edited):
+            parts[2 * number + 1] = spliced(parts[2 * number + 1], self.splices(video_ids[place], store), row_bytes)
+            counts[place] = len(parts[2 * number + 1])
+        return np.concatenate(parts), counts
+
+    def latest_patch(self, video_id: int) -> Place | None:
+        offset, size = self._extents[PATCHES][video_id].tolist()
+        return (offset, size) if offset >= 0 else None
+
+    def splices(self, video_id: int, store: str) -> list[Splice]:
+        """What shot edits have changed in a video's part of a store."""
+        latest = self.latest_patch(video_id)
+        if not latest or not self.has(video_id, store):
+            return []
+        return self.derived(("splices", video_id), lambda: read_splices(self.mapped(PATCHES), latest)).get(store, [])
+
     def steps(self, stream: str) -> np.ndarray:
         """(rows, dimensions) float16: every video's steps, mapped from the disk."""
-        values = self.mapped(stream_store(stream)).view(FEATURE_TYPE)
-        return values.reshape(-1, STREAMS[stream].dimensions)
+        return self.timelines(stream_store(stream)).view(FEATURE_TYPE).reshape(-1, STREAMS[stream].dimensions)
+
+    def timelines(self, store: str) -> np.ndarray:
+        """A store of steps, with those of edited shots laid over the old, so that any range is one run of rows."""
+
+        def overlaid() -> np.ndarray:
+            copies = [
+                (self._extents[store][video_id, 0] + splice.at, splice.offset, splice.size)
+                for video_id in np.flatnonzero(self._extents[PATCHES][:, 0] >= 0).tolist()
+                for splice in self.splices(video_id, store)
+            ]
+            return self.stores[store].mapped(copies) if copies else self.mapped(store)
+
+        return self.derived(("timelines", store), overlaid)
 
     def mapped(self, store: str) -> np.ndarray:
         if store not in self.stores:

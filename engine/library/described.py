@@ -5,7 +5,7 @@ import numpy as np
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.features.blocks import BLOCKS, DIMENSIONS
 from shotseek.engine.library import stores
-from shotseek.engine.library.catalogue import Catalogue, StepRanges
+from shotseek.engine.library.catalogue import Catalogue
 
 
 class Described:
@@ -15,21 +15,21 @@ class Described:
         self._catalogue = catalogue
         self._blocks = catalogue.mapped(stores.BLOCKS).view(stores.FEATURE_TYPE).reshape(-1, BLOCKS, DIMENSIONS)
         ids = np.fromiter(catalogue.videos, np.int64)
-        blocks = catalogue.extents(stores.BLOCKS, ids, BLOCKS * DIMENSIONS * stores.FEATURE_TYPE.itemsize)
-        times = catalogue.extents(stores.BLOCK_TIMES, ids, stores.TIME_TYPE.itemsize)
-        if (lacking := (blocks.lengths == 0) | (blocks.lengths != times.lengths)).any():
+        row_bytes = BLOCKS * DIMENSIONS * stores.FEATURE_TYPE.itemsize
+        self._rows, counts = catalogue.stored_rows(stores.BLOCKS, ids, row_bytes)
+        time_rows, time_counts = catalogue.stored_rows(stores.BLOCK_TIMES, ids, stores.TIME_TYPE.itemsize)
+        if (lacking := (counts == 0) | (counts != time_counts)).any():
             path = catalogue.videos[ids[lacking.argmax()]].path
             raise ShotseekError(f"{path} has no up-to-date block features. `shotseek check` rebuilds them.")
-        self._rows = _each_row(blocks)
-        self.video_ids = ids.repeat(blocks.lengths)
-        self.times: np.ndarray = catalogue.mapped(stores.BLOCK_TIMES).view(stores.TIME_TYPE)[_each_row(times)]
+        self.video_ids = ids.repeat(counts)
+        self.times: np.ndarray = catalogue.mapped(stores.BLOCK_TIMES).view(stores.TIME_TYPE)[time_rows]
 
         # By video id. With the videos laid end to end, one search serves them all.
         self._origins, self._firsts, self._ends = np.zeros((3, ids.max(initial=0) + 1), np.int64)
         durations = np.array([video.track.duration + 1 for video in catalogue.videos.values()], np.int64)
         self._origins[ids] = durations.cumsum() - durations
-        self._ends[ids] = blocks.lengths.cumsum()
-        self._firsts[ids] = self._ends[ids] - blocks.lengths
+        self._ends[ids] = counts.cumsum()
+        self._firsts[ids] = self._ends[ids] - counts
         self._positions = self._origins[self.video_ids] + self.times
 
     @classmethod
@@ -57,8 +57,3 @@ class Described:
         shots = self._catalogue.shots
         starts = self._catalogue.derived("shot positions", lambda: self._origins[shots["video_id"]] + shots["start"])
         return starts.searchsorted(self._positions[keyframes], side="right") - 1
-
-
-def _each_row(ranges: StepRanges) -> np.ndarray:
-    ends = ranges.lengths.cumsum()
-    return np.arange(ranges.lengths.sum()) + (ranges.firsts + ranges.lengths - ends).repeat(ranges.lengths)

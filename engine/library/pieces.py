@@ -27,20 +27,19 @@ class Pieces:
         self.vocabulary = Vocabulary.from_bytes(catalogue.mapped(record.store("vocabulary")).tobytes())
         self.vectors = catalogue.mapped(record.store("vectors")).view(np.int8).reshape(-1, VECTOR_SIZE)
         self.codes = catalogue.mapped(record.store("codes")).view(np.int8).reshape(-1, CODE_SIZE)
-        self.steps = catalogue.mapped(record.store("steps")).view(FEATURE_TYPE).reshape(-1, STEP_SIZE)
+        self.steps = catalogue.timelines(record.store("steps")).view(FEATURE_TYPE).reshape(-1, STEP_SIZE)
         self._step_store = record.store("steps")
         self._times = catalogue.mapped(record.store("pieces")).view(PIECE_TYPE)
 
         self._video_ids = np.fromiter(catalogue.videos, np.int64)
-        own = catalogue.extents(record.store("pieces"), self._video_ids, PIECE_TYPE.itemsize)
-        self._video_bounds = bounds_of(own.lengths)
-        self.rows = np.arange(own.lengths.sum()) + np.repeat(own.firsts - self._video_bounds[:-1], own.lengths)
+        self.rows, counts = catalogue.stored_rows(record.store("pieces"), self._video_ids, PIECE_TYPE.itemsize)
+        self._video_bounds = bounds_of(counts)
 
         # With the videos laid end to end, one search finds the piece that each shot begins in.
         durations = np.array([video.track.duration for video in catalogue.videos.values()], np.int64)
         self._offsets = np.zeros(self._video_ids.max(initial=0) + 1, np.int64)
         self._offsets[self._video_ids] = bounds_of(durations)[:-1]
-        self._ends = self._times["end"][self.rows] + np.repeat(self._offsets[self._video_ids], own.lengths)
+        self._ends = self._times["end"][self.rows] + np.repeat(self._offsets[self._video_ids], counts)
         shot_starts = self._offsets[catalogue.shots["video_id"]] + catalogue.shots["start"]
         self.bounds = np.append(np.searchsorted(self._ends, shot_starts, side="right"), len(self.rows))
 

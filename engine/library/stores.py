@@ -6,7 +6,7 @@ unrecorded tail, which the next append writes over.
 
 import os
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -78,10 +78,16 @@ class Store:
         if self.path.stat().st_size < self.size:
             os.truncate(self.path, self.size)
 
-    def mapped(self) -> np.ndarray:
-        """The recorded bytes, read from the disk only when touched."""
+    def mapped(self, copies: Sequence[tuple[int, int, int]] = ()) -> np.ndarray:
+        """The recorded bytes, read from the disk only when touched. `copies` (to, from, size) stay in memory."""
         self._check()
-        return np.asarray(np.memmap(self.path, mode="r", shape=self.size)) if self.size else np.empty(0, "u1")
+        if not self.size:
+            return np.empty(0, "u1")
+        values = np.asarray(np.memmap(self.path, mode="c" if copies else "r", shape=self.size))
+        for target, source, size in copies:
+            values[target : target + size] = values[source : source + size]
+        values.flags.writeable = False
+        return values
 
     def _check(self) -> None:
         if self.size and not (self.path.is_file() and self.path.stat().st_size >= self.size):

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import astuple, dataclass, field
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -17,12 +18,14 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.features.local.vocabulary import VERSION as VOCABULARY_VERSION
 from shotseek.engine.library import shot_cache
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.patches import PATCHES, Splice, record_of
 from shotseek.engine.library.records import SourceFile, Track, Video
 from shotseek.engine.library.shelf import Carry, carry_work, restore_work, shelve_work
-from shotseek.engine.library.stores import FOLDER, Extent, Store
+from shotseek.engine.library.stores import FOLDER, KEYFRAMES, Extent, Store
 from shotseek.engine.library.transcripts import Origin, Transcript, retime_cues, write_transcripts
 from shotseek.engine.library.vocabularies import VocabularyRecord
 from shotseek.engine.media.container import cause_of
+from shotseek.engine.timeline import Span
 
 FINISHED = "done"  # a file that marks a part of the work in the scratch folder as worth keeping
 _SCRATCH_KEPT_SECONDS = 30 * 24 * 3600
@@ -38,6 +41,16 @@ class AnalysedVideo:
     files: dict[str, list[Path]]  # for each store, the bytes to append
     damage: str | None
     transcripts: list[Transcript] = field(default_factory=list)  # its text tracks
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Part of a video, analysed again."""
+
+    span: Span
+    keyframes: list[tuple[int, bool | None, int, int]]
+    files: dict[str, list[Path]]
+    replaced: dict[str, tuple[int, int]]  # for each store, the offset and size of its old bytes among the video's
 
 
 class LibraryWriter:
@@ -129,6 +142,53 @@ class LibraryWriter:
         extents = self._append(files)
         with self._changing() as connection:
             _write_extents(connection, video.id, extents)
+
+    @contextmanager
+    def recutting(
+        self, stretch: Stretch, edges: tuple[int, ...], shot_ids: tuple[int, ...], cutting: str
+    ) -> Iterator[sqlite3.Connection]:
+        """Replace the shots between the outer edges, in one transaction with whatever the block does."""
+        catalogue, video_id = self.library.catalogue(), stretch.span.video_id
+        extents = {extent.store: extent for extent in self._append(stretch.files)}
+        splices = {
+            name: Splice(*stretch.replaced.get(name, (0, 0)), *astuple(extent)[1:]) for name, extent in extents.items()
+        }
+        patches = catalogue.stores.get(PATCHES) or Store(self.library.folder, PATCHES, 0)
+        latest = patches.append([record_of(splices, catalogue.latest_patch(video_id))])
+        with self._changing() as connection:
+            connection.executemany(
+                "UPDATE stores SET size = ? WHERE name = ?",
+                ((extent.offset + extent.size, name) for name, extent in extents.items()),
+            )
+            own = dict(connection.execute("SELECT store, offset FROM extents WHERE video_id = ?", (video_id,)))
+            connection.executemany(  # such as those of a vocabulary that is not yet active
+                "DELETE FROM extents WHERE video_id = ? AND store = ?",
+                ((video_id, name) for name in own.keys() - extents.keys()),
+            )
+            _write_extents(connection, video_id, [latest])
+            connection.execute(
+                "DELETE FROM keyframes WHERE video_id = ? AND time >= ? AND time < ?", astuple(stretch.span)
+            )
+            shift = extents[KEYFRAMES].offset - own[KEYFRAMES]
+            connection.executemany(
+                "INSERT INTO keyframes VALUES (?, ?, ?, ?, ?)",
+                ((video_id, time, face, shift + offset, size) for time, face, offset, size in stretch.keyframes),
+            )
+            connection.execute(
+                "DELETE FROM shots WHERE video_id = ? AND start >= ? AND start < ?", (video_id, edges[0], edges[-1])
+            )
+            connection.executemany(
+                """INSERT INTO shots VALUES (:id, :video, :start, :end, EXISTS (
+                       SELECT 1 FROM keyframes WHERE video_id = :video AND time >= :start AND time < :end AND face))""",
+                (
+                    {"id": shot_id, "video": video_id, "start": start, "end": end}
+                    for (start, end), shot_id in zip(
+                        pairwise(edges), shot_ids or [None] * (len(edges) - 1), strict=True
+                    )
+                ),
+            )
+            connection.execute("UPDATE videos SET cutting = ? WHERE id = ?", (cutting, video_id))
+            yield connection
 
     def remove(self, video_ids: Iterable[int]) -> None:
         with self._changing() as connection:

@@ -15,7 +15,7 @@ from shotseek.engine.timeline import STEPS_PER_SECOND, step_count
 _PICTURE_PIXELS = 320 * 240
 NO_END = 2**62
 _PIECE_STEPS = 10 * STEPS_PER_SECOND
-_SPARE_STEPS = 5 * STEPS_PER_SECOND  # held back, so that no piece is a sliver and cuts can be decided
+SPARE_STEPS = 5 * STEPS_PER_SECOND  # held back, so that no piece is a sliver and cuts can be decided
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +113,7 @@ class _Queue:
 
     def overflow(self, *, decided: int = NO_END, leaving: int = 0) -> Iterator[Piece]:
         """No piece reaches past `decided`: while one frame is held, a cut just before it is still unreported."""
-        while len(self.waiting) - leaving >= _PIECE_STEPS + _SPARE_STEPS:
+        while len(self.waiting) - leaving >= _PIECE_STEPS + SPARE_STEPS:
             end = int((self._first_step + _PIECE_STEPS) / self._time_base / STEPS_PER_SECOND)
             if end > decided:
                 return

@@ -1,0 +1,163 @@
+"""Analysing again the stretch of a video whose pieces a shot edit changes, and no more of it.
+
+Pieces begin afresh at each cut and at each segment, so that stretch is bounded even in a long take. The work is done
+in this process, since starting a worker would take longer.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.features import colour
+from shotseek.engine.features.blocks import BLOCKS, DIMENSIONS
+from shotseek.engine.features.local.vectors import VECTOR_SIZE
+from shotseek.engine.features.local.vocabulary import CODE_SIZE, STEP_SIZE, STRIDE
+from shotseek.engine.features.streams import STREAMS
+from shotseek.engine.indexing.analysis import analyse_range
+from shotseek.engine.indexing.cutting import Cutting
+from shotseek.engine.indexing.segments import Segment, join, segment_starts
+from shotseek.engine.library import stores
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.records import Video
+from shotseek.engine.library.vocabularies import PIECE_TYPE, VocabularyRecord
+from shotseek.engine.library.writer import AnalysedVideo, LibraryWriter, Stretch
+from shotseek.engine.media.pieces import NO_END, SPARE_STEPS
+from shotseek.engine.media.reader import Frame, VideoReader
+from shotseek.engine.parallel import serial_blas
+from shotseek.engine.progress import Progress
+from shotseek.engine.timeline import STEPS_PER_SECOND, Span, step_count
+
+_STAGE = "Analysing the changed shots"
+_LIGHTNESS = slice(1, None, 3)  # of each cell, in the colour stream
+_SAME_LIGHTNESS = 0.05  # of 0 to 10; it forgives another machine's rounding
+
+
+class _StraightReader(VideoReader):
+    """Reads from the first frame, for a file in which a seek goes astray."""
+
+    progress: Progress
+
+    def frames(self, start: int = 0) -> Iterator[Frame]:
+        for frame in super().frames():
+            if frame.end > start:
+                yield frame
+            else:
+                self.progress.report("Reading up to the changed shots", frame.end / start)
+
+
+@dataclass
+class Reanalysis:
+    """`before` and `after` are the edges of the changed shots."""
+
+    writer: LibraryWriter
+    catalogue: Catalogue
+    record: VocabularyRecord
+    video: Video
+    before: tuple[int, ...]
+    after: tuple[int, ...]
+    progress: Progress
+
+    def stretch(self) -> Stretch:
+        pieces = self._values(self.record.store("pieces"), PIECE_TYPE)
+        seams = self._seams(pieces["start"].tolist())
+        whole = self.before[0], self.before[-1]
+        for start, end in dict.fromkeys([self._narrowest(pieces["start"].tolist(), seams), whole]):
+            # A shot that begins in the step before a seam has its first piece at the seam.
+            first = next((seam for seam in seams if self._step(seam) == self._step(start)), start)
+            inner = [seam for seam in seams if self._step(start) < self._step(seam) < self._step(end)]
+            edges = [first, *inner, end if end < self.video.track.duration else NO_END]
+            analysed, spools = self._analysed(edges, start, end)
+            if (start, end) == whole or not self._shares_keyframes(spools, start, end):
+                break
+        cuts = {cut for _, cut, _ in analysed.shots}
+        if missing := set(self.after) - set(self.before) - cuts:
+            raise ShotseekError(f"No frame begins at {self.video.track.seconds(missing.pop()):g} s.")
+        replaced = self._replaced(pieces["end"], start, end)
+        return Stretch(Span(self.video.id, start, end), analysed.keyframes, analysed.files, replaced)
+
+    def _step(self, ticks: int) -> int:
+        return step_count(ticks, self.video.track.time_base)
+
+    def _values(self, store: str, kind: np.dtype) -> np.ndarray:
+        rows, _ = self.catalogue.stored_rows(store, np.array([self.video.id]), kind.itemsize)
+        return self.catalogue.mapped(store).view(kind)[rows]
+
+    def _seams(self, piece_starts: list[int]) -> list[int]:
+        """Where the video's segments meet. It has none if indexing had to read it straight through."""
+        track = self.video.track
+        with VideoReader(self.video.path, threads=1) as reader:
+            seams = [int(seconds / track.time_base) for seconds in segment_starts(reader.stated_seconds)[1:]]
+        seams = [seam for seam in seams if self._step(seam) < self._step(track.duration)]
+        return seams if set(seams) <= set(piece_starts) else []
+
+    def _narrowest(self, piece_starts: list[int], seams: list[int]) -> tuple[int, int]:
+        changed = [self._step(edge) for edge in set(self.before) ^ set(self.after)]
+        starts = [seam for seam in seams if self._step(seam) < min(changed)]
+        if self.video.track.time_base * STEPS_PER_SECOND <= 1:  # or a piece's start may not tell its first step
+            starts += [start for start in piece_starts if self._step(start) + SPARE_STEPS <= min(changed)]
+        ends = [seam for seam in seams if self._step(seam) > max(changed)]
+        return max([self.before[0], *starts]), min([self.before[-1], *ends])
+
+    def _analysed(self, edges: list[int], start: int, end: int) -> tuple[AnalysedVideo, list[Path]]:
+        spools = [self.writer.scratch / "edit" / str(edge) for edge in edges[:-1]]
+        vocabulary = self.catalogue.mapped(self.record.store("vocabulary")).tobytes()
+        cutting = Cutting("", self.after[1:])
+
+        def reached(ticks: int) -> None:
+            self.progress.report(_STAGE, min(1.0, max(0.0, (ticks - start) / (end - start))))
+
+        for seeking in (True, False):
+            with (
+                serial_blas,
+                (VideoReader if seeking else _StraightReader)(self.video.path, for_analysis=True) as reader,
+            ):
+                if isinstance(reader, _StraightReader):
+                    reader.progress = self.progress
+                for spool, within in zip(spools, pairwise(edges), strict=True):
+                    spool.mkdir(parents=True, exist_ok=True)
+                    analyse_range(reader, spool, within, cutting, self.record, vocabulary, reached).save(spool)
+            analysed = join(spools) if Segment.load(spools[0]).first_frame else None
+            difference = self._difference(analysed, start, end) if analysed else np.inf
+            if analysed and difference < (_SAME_LIGHTNESS if seeking else np.inf):
+                return analysed, spools
+        raise ShotseekError(f"{self.video.path} no longer gives the frames that were indexed.")
+
+    def _difference(self, analysed: AnalysedVideo, start: int, end: int) -> float:
+        """Between the pictures just read and those indexed. A step's colour does not depend on the cuts."""
+        store, size = stores.stream_store("colour"), colour.DIMENSIONS
+        first = self.catalogue.extents(store, np.array([self.video.id]), size * stores.FEATURE_TYPE.itemsize).firsts[0]
+        old = self.catalogue.steps("colour")[first:][self._step(start) : self._step(end)]
+        new = np.concatenate([np.fromfile(path, stores.FEATURE_TYPE) for path in analysed.files[store]])
+        return np.abs(new.reshape(-1, size) - old)[:, _LIGHTNESS].max() if new.size == old.size else np.inf
+
+    def _shares_keyframes(self, spools: list[Path], start: int, end: int) -> bool:
+        """Whether a frame held across an edge of the stretch is a keyframe, which either side may have chosen."""
+        frames = (Segment.load(spools[0]).first_frame, start), (Segment.load(spools[-1]).next_frame, end)
+        with self.writer.library.database.reading() as connection:
+            query = "SELECT 1 FROM keyframes WHERE video_id = ? AND time >= ? AND time < ?"
+            return any(
+                connection.execute(query, (self.video.id, int(frame.split()[0]), edge)).fetchone()
+                for frame, edge in frames
+                if frame
+            )
+
+    def _replaced(self, piece_ends: np.ndarray, start: int, end: int) -> dict[str, tuple[int, int]]:
+        """Which of the video's bytes in each store are the stretch's."""
+        pieces = piece_ends.searchsorted([start, end], side="right")
+        described = self._values(stores.BLOCK_TIMES, stores.TIME_TYPE).searchsorted([start, end])
+        steps = np.array([self._step(start), self._step(end)])
+        own, value = self.record.store, stores.FEATURE_TYPE.itemsize
+        bounds = {
+            own("pieces"): pieces * PIECE_TYPE.itemsize,
+            own("vectors"): pieces * VECTOR_SIZE,
+            own("codes"): pieces * CODE_SIZE,
+            own("steps"): -(-steps // STRIDE) * STEP_SIZE * value,
+            stores.BLOCK_TIMES: described * stores.TIME_TYPE.itemsize,
+            stores.BLOCKS: described * BLOCKS * DIMENSIONS * value,
+            **{stores.stream_store(name): steps * stream.dimensions * value for name, stream in STREAMS.items()},
+        }
+        return {store: (int(first), int(last - first)) for store, (first, last) in bounds.items()}
