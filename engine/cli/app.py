@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from importlib.metadata import version
 from pathlib import Path
 
-from shotseek.engine.cli import check, concepts, demo, importing, index, remove, search, shots
+from shotseek.engine.cli import check, concepts, demo, export, importing, index, remove, search, shots
 from shotseek.engine.cli.terminal import REFUSED, say
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.library import StoredLibrary
@@ -20,6 +20,7 @@ COMMANDS = {
     "shots": shots,
     "search": search,
     "import": importing,
+    "export": export,
     "concepts": concepts,
     "remove": remove,
     "check": check,

@@ -1,4 +1,4 @@
-"""Importing labels, transcripts, subtitles and sources. Each import is whole or not at all, and says what it did."""
+"""Importing labels, marks, transcripts, subtitles and sources. Each is whole or not at all, and says what it did."""
 
 import re
 import unicodedata
@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.exchange.cells import from_text
 from shotseek.engine.exchange.tables import Columns, read_table
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.labels import add_labels, concept_name
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.marks import load_marks, save_marks
 from shotseek.engine.library.names import find_span, find_video, videos_called
 from shotseek.engine.library.records import Video
 from shotseek.engine.library.sources import save_sources
@@ -28,13 +30,19 @@ from shotseek.engine.timeline import Span, clock
 _FILE_HEADINGS = ["video", "video name", "video file", "file", "file name", "path", "clip", "image"]
 _SHOT_HEADINGS = ["shot", "shot id", "shot name", "shots", "id", *_FILE_HEADINGS]
 _LABELS = {"shot": _SHOT_HEADINGS, "concept": ["concept", "concept name", "concepts", "label", "tag", "keyword"]}
+_MARKS = {"shot": _SHOT_HEADINGS, "mark": ["mark", "wanted", "positive", "relevant", "relevance"]}
 _TRANSCRIPTS = {"shot": _SHOT_HEADINGS, "text": ["text", "transcript", "speech", "words", "caption", "subtitle"]}
 _SOURCES = {"video": _FILE_HEADINGS, "source": ["source", "programme", "program", "channel", "series"]}
 
+_MARK_WORDS = {
+    **dict.fromkeys(["wanted", "+", "+1", "1", "yes", "true", "like", "positive"], True),
+    **dict.fromkeys(["unwanted", "not wanted", "-", "-1", "0", "no", "false", "unlike", "negative"], False),
+}
 _TABLE = ""  # the name of the transcript that tables fill; one from a subtitle file has the file's
 _ID_AS_DECIMAL = re.compile(r"(\d+)[.,]00?")  # as a spreadsheet may save it
 
 Named = TypeVar("Named")
+Value = TypeVar("Value")
 
 
 def import_labels(library: StoredLibrary, path: Path) -> str:
@@ -46,6 +54,22 @@ def import_labels(library: StoredLibrary, path: Path) -> str:
     pairs, concepts = sum(map(len, labels.values())), len(set().union(*labels.values()))
     what = f"{counted(pairs, 'label')} of {counted(concepts, 'concept')} on {counted(len(labels), 'shot')}"
     return _summary(what, changed)
+
+
+def import_marks(library: StoredLibrary, path: Path, search: int | None = None) -> str:
+    """Adds to a search's marks, or to those of the open one. Where a shot has a mark already, the table's wins."""
+    catalogue, marks = library.catalogue(), dict[Span, bool]()
+    for span, mark in _read(path, _MARKS, lambda name: _span(catalogue, name), _mark):
+        if marks.setdefault(span, mark) != mark:
+            video = catalogue.videos[span.video_id]
+            raise ShotseekError(
+                f"Nothing was imported. {path} marks {video.path.name} at {clock(video.track.seconds(span.start))} "
+                "as both wanted and unwanted. Keep one."
+            )
+    old = load_marks(library, search)
+    changes = {span: mark for span, mark in marks.items() if old.get(span) != mark}
+    save_marks(library, changes, search)
+    return _summary(counted(len(marks), "mark"), bool(changes))
 
 
 def import_transcripts(library: StoredLibrary, path: Path) -> str:
@@ -98,12 +122,17 @@ def import_sources(library: StoredLibrary, path: Path) -> str:
     )
 
 
-TABLES = {"labels": import_labels, "transcripts": import_transcripts, "sources": import_sources}
+TABLES: dict[str, Callable[[StoredLibrary, Path], str]] = {
+    "labels": import_labels,
+    "marks": import_marks,
+    "transcripts": import_transcripts,
+    "sources": import_sources,
+}
 
 
 def _read(
-    path: Path, columns: Columns, find: Callable[[str], Named], clean: Callable[[str], str]
-) -> list[tuple[Named, str]]:
+    path: Path, columns: Columns, find: Callable[[str], Named], clean: Callable[[str], Value]
+) -> list[tuple[Named, Value]]:
     """For each row, what its first column names and its second says. Refuses with every row that is wrong."""
 
     @cache
@@ -116,12 +145,12 @@ def _read(
     key, value = columns
     rows, problems = [], []
     for row in read_table(path, read_text(path), columns):
-        named = found(row.cells[key])
+        named = found(from_text(row.cells[key]))
         try:
             if isinstance(named, ShotseekError):
                 problems.append((row.place, named))
             else:
-                rows.append((named, clean(row.cells[value])))
+                rows.append((named, clean(from_text(row.cells[value]))))
         except ShotseekError as error:
             problems.append((row.place, error))
     if problems:
@@ -137,6 +166,12 @@ def _read(
 def _span(catalogue: Catalogue, name: str) -> Span:
     decimal = _ID_AS_DECIMAL.fullmatch(name)
     return find_span(catalogue, decimal[1] if decimal else name)
+
+
+def _mark(text: str) -> bool:
+    if (mark := _MARK_WORDS.get(_one_line(text).lower())) is None:
+        raise ShotseekError(f'A mark is wanted or unwanted, not "{text[:40]}".' if text else "The mark is missing.")
+    return mark
 
 
 def _video(catalogue: Catalogue, name: str) -> Video:

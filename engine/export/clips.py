@@ -13,7 +13,7 @@ from av.container import OutputContainer
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from shotseek.engine.errors import ShotseekError, UnreadableVideoError
-from shotseek.engine.export.timecodes import FrameClock
+from shotseek.engine.export.timecodes import FrameClock, is_still
 from shotseek.engine.library.records import Track, Video
 from shotseek.engine.media.container import cause_of
 from shotseek.engine.media.geometry import Size, inside
@@ -26,10 +26,6 @@ _LARGEST = 8192, 8192
 _LARGEST_STILL = 3840, 3840
 _BT709 = 1  # as ITU-T H.273 numbers its primaries, transfer and matrix
 _ENCODING = {"crf": "17", "preset": "veryfast", "bf": "0"}  # in order of display, so each frame keeps its own length
-
-
-def is_still(track: Track) -> bool:
-    return track.duration * track.time_base * track.rate < 1.5
 
 
 def check_source(video: Video) -> None:

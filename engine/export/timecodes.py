@@ -22,9 +22,9 @@ class FrameClock:
     first: int = 0  # frames from 00:00:00:00 to the first one
 
     @classmethod
-    def of(cls, track: Track, fastest: int = _FASTEST) -> "FrameClock":
+    def of(cls, track: Track, fastest: int | None = None) -> "FrameClock":
         """Where timecode cannot count at the track's rate, it counts real time at a usual one that fits."""
-        rate = _countable(track.rate, fastest)
+        rate = _countable(track.rate, fastest or _FASTEST)
         if not (label := parse_timecode(track.timecode or "")):
             return cls(rate)
         frames = label.frames * round(rate) // max(1, round(track.rate))
@@ -59,6 +59,10 @@ class FrameClock:
 
     def __str__(self) -> str:
         return f"{float(self.rate):.5g}"
+
+
+def is_still(track: Track) -> bool:
+    return track.duration * track.time_base * track.rate < 1.5
 
 
 def _countable(rate: Fraction, fastest: int) -> Fraction:

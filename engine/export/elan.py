@@ -1,0 +1,105 @@
+"""ELAN annotation files, one for each video: the hits on one tier, and their HMM states on another under it."""
+
+import math
+import mimetypes
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from shotseek.engine.export.hits import Hit, Job, one_line
+from shotseek.engine.export.markup import child, fill, write_xml
+from shotseek.engine.export.naming import distinct_stems
+from shotseek.engine.progress import Progress
+
+Annotation = tuple[int, int, str]  # milliseconds, and text
+
+_SCHEMA = {
+    "{http://www.w3.org/2001/XMLSchema-instance}noNamespaceSchemaLocation": "http://www.mpi.nl/tools/elan/EAFv3.0.xsd"
+}
+
+
+def split(job: Job) -> dict[str, Job]:
+    groups = defaultdict(list)
+    for hit in job.hits:
+        groups[hit.video.id].append(hit)
+    stems = distinct_stems(hits[0].video.path.stem for hits in groups.values())
+    return {stem: replace(job, hits=hits) for stem, hits in zip(stems, groups.values(), strict=True)}
+
+
+def write(job: Job, path: Path, progress: Progress) -> None:
+    now = datetime.now().astimezone().isoformat(timespec="seconds")
+    root = Element("ANNOTATION_DOCUMENT", _SCHEMA, AUTHOR="Shotseek", DATE=now, FORMAT="3.0", VERSION="3.0")
+    header = child(root, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
+    _add_media(header, job.hits[0].video.path, path.parent)
+    slots = child(root, "TIME_ORDER")
+
+    def add_tier(name: str, kind: str, annotations: list[Annotation], **parent: str) -> None:
+        tier = child(root, "TIER", LINGUISTIC_TYPE_REF=kind, TIER_ID=name, **parent)
+        for *times, text in annotations:
+            ends = [child(slots, "TIME_SLOT", TIME_SLOT_ID=f"ts{len(slots) + 1}", TIME_VALUE=time) for time in times]
+            refs = {f"TIME_SLOT_REF{end}": slot.get("TIME_SLOT_ID") for end, slot in enumerate(ends, 1)}
+            body = child(child(tier, "ANNOTATION"), "ALIGNABLE_ANNOTATION", ANNOTATION_ID=f"a{len(slots) // 2}", **refs)
+            fill(body, ANNOTATION_VALUE=text)
+
+    for ending, hits in _tiers(job.hits):
+        shots = [(*_milliseconds(hit), replace(hit, topic="").standing or f"shot {hit.shot_id}") for hit in hits]
+        add_tier(f"hits{ending}", "hit", shots)
+        if states := [each for hit in hits for each in _states(hit, progress)]:
+            add_tier(f"states{ending}", "state", states, PARENT_REF=f"hits{ending}")
+
+    child(header, "PROPERTY", NAME="lastUsedAnnotationId").text = str(len(slots) // 2)
+    slots[:] = sorted(slots, key=lambda slot: int(slot.attrib["TIME_VALUE"]))
+    child(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="hit", TIME_ALIGNABLE="true")
+    child(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="state", TIME_ALIGNABLE="true", CONSTRAINTS="Included_In")
+    child(root, "CONSTRAINT", STEREOTYPE="Included_In", DESCRIPTION="Inside the parent annotation's time")
+    write_xml(root, path)
+
+
+def _add_media(header: Element, video: Path, folder: Path) -> None:
+    """ELAN does not decode percent signs in these addresses."""
+    address = f"file:///{video.as_posix().lstrip('/')}"
+    media = child(header, "MEDIA_DESCRIPTOR", MEDIA_URL=address, MIME_TYPE=mimetypes.guess_type(video)[0] or "video/*")
+    with suppress(ValueError):  # on another drive
+        relative = Path(os.path.relpath(video, folder)).as_posix()
+        media.set("RELATIVE_MEDIA_URL", one_line(relative if relative.startswith("../") else f"./{relative}"))
+
+
+def _tiers(hits: list[Hit]) -> Iterator[tuple[str, list[Hit]]]:
+    """Each topic has its own, and another where hits overlap, which those of one tier must not."""
+    topics: defaultdict[str, list[list[Hit]]] = defaultdict(list)
+    for hit in sorted(hits, key=lambda hit: hit.span):
+        tiers = topics[one_line(hit.topic)]
+        if free := next((tier for tier in tiers if tier[-1].span.end <= hit.span.start), None):
+            free.append(hit)
+        else:
+            tiers.append([hit])
+    for topic, tiers in topics.items():
+        for number, tier in enumerate(tiers, 1):
+            yield (f" {number}" if number > 1 else "") + (f": {topic}" if topic else ""), tier
+
+
+def _states(hit: Hit, progress: Progress) -> Iterator[Annotation]:
+    from shotseek.engine.ranking.alignment import runs
+
+    progress.check()
+    if hit.aligner:
+        alignment, (least, most) = hit.aligner.align(hit.span), _milliseconds(hit)
+        edges = [min(max(least, _millisecond(edge)), most) for edge in alignment.edges]
+        for state, first, end in runs(alignment.states):
+            if edges[first] < edges[end]:
+                yield edges[first], edges[end], str(state + 1)
+
+
+def _milliseconds(hit: Hit) -> tuple[int, int]:
+    start, end = map(_millisecond, hit.seconds)
+    return start, max(end, start + 1)
+
+
+def _millisecond(seconds: float) -> int:
+    """Rounded up, so that a start falls in its own frame and not the one before."""
+    return math.ceil(round(seconds * 1000, 3))
