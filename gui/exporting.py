@@ -1,0 +1,219 @@
+"""The dialogs that export results, marks and labels."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFileDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QMessageBox,
+    QRadioButton,
+    QSpinBox,
+    QWidget,
+)
+
+from shotseek.engine.export import annotations
+from shotseek.engine.export.files import AlreadyThereError
+from shotseek.engine.export.formats import FORMATS, LONGEST_HANDLES, Format, export
+from shotseek.engine.export.hits import Hit, Job, hits_of
+from shotseek.engine.export.naming import file_stem
+from shotseek.engine.phrases import counted
+from shotseek.engine.progress import Progress
+from shotseek.gui.jobs import Lane
+from shotseek.gui.labels import plain_label
+from shotseek.gui.session import Session
+from shotseek.gui.shots.listing import Listing
+
+Write = Callable[[Path, Progress, bool], str]  # given whether it may overwrite, returns what it did
+
+
+@dataclass(frozen=True)
+class Choices:
+    format: str = "csv"
+    top: int | None = None  # None for the format's own
+    handles: float = 0
+
+
+class ExportDialog(QDialog):
+    def __init__(self, parent: QWidget, listing: Listing, selected: int, last: Choices) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        count = len(listing.rows)
+        self._top = last.top
+        self.best = QRadioButton("The &top" if listing.ranked else "The firs&t")
+        self.count = QSpinBox(minimum=1, maximum=count, suffix=f" of {count:,}")
+        self.count.setAccessibleName("How many shots")
+        self.selection = QRadioButton(f"The &selection ({counted(selected, 'shot')})" if selected else "The &selection")
+        self.selection.setEnabled(selected > 0)
+        (self.selection if selected > 1 else self.best).setChecked(True)  # one shot is selected just by playing it
+        self.format = QComboBox()
+        self.format.setAccessibleName("Format")
+        for name, kind in FORMATS.items():
+            self.format.addItem(kind.title, name)
+        self.format.setCurrentIndex(self.format.findData(last.format))
+        self._purpose = plain_label(style="quiet")
+        self._purpose.setMinimumWidth(
+            max(self.fontMetrics().size(0, kind.purpose).width() for kind in FORMATS.values())
+        )
+        self.handles = QDoubleSpinBox(maximum=LONGEST_HANDLES, singleStep=0.5, suffix=" s at each end")
+        self.handles.setAccessibleName("Handles, in seconds")
+        self.handles.setToolTip("Extra footage before and after each shot, as far as its video goes")
+        self.handles.setValue(last.handles)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        proceed = buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
+        proceed.setObjectName("primary")
+        proceed.setDefault(True)
+
+        top = QHBoxLayout()
+        top.addWidget(self.best)
+        top.addWidget(self.count, 1)
+        self._form = form = QFormLayout(self)
+        form.setContentsMargins(18, 18, 18, 14)
+        form.setSpacing(10)
+        form.addRow("&Format", self.format)
+        form.addRow("", self._purpose)
+        form.addRow("Shots", top)
+        form.addRow("", self.selection)
+        form.addRow("&Handles", self.handles)
+        form.addRow(buttons)
+        self.format.setFocus()
+
+        self._follow_format()
+        self.format.currentIndexChanged.connect(self._follow_format)
+        self.count.valueChanged.connect(self._take_count)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+
+    @property
+    def choices(self) -> Choices:
+        return Choices(self.format.currentData(), self._top, self.handles.value())
+
+    def _follow_format(self) -> None:
+        kind = FORMATS[self.format.currentData()]
+        self._purpose.setText(kind.purpose)
+        self.format.setAccessibleDescription(kind.purpose)
+        for widget in (self.handles, self._form.labelForField(self.handles)):
+            widget.setEnabled(kind.handles)
+        self.count.blockSignals(True)
+        self.count.setValue(self._top or kind.top)
+        self.count.blockSignals(False)
+
+    def _take_count(self, count: int) -> None:
+        self._top = count
+        self.best.setChecked(True)
+
+
+class ExportActions(QObject):
+    done = Signal(str)  # what was written; any further lines are things to know about it
+
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(window)
+        self._window, self._session = window, session
+        self._last, self._last_folder = Choices(), Path.home()
+        self.lane = Lane(session)
+        self.lane.failed.connect(session.failed)
+
+    def export(self, listing: Listing, selection: list[int]) -> None:
+        """`selection` holds positions in the listing."""
+        if not (library := self._session.library) or not len(listing.rows):
+            self._session.failed.emit("There are no shots here to export.")
+            return
+        topic = self._session.search_name if listing.ranked else ""
+        dialog = ExportDialog(self._window, listing, len(selection), self._last)
+
+        def proceed() -> None:
+            self._last = choices = dialog.choices
+            kind, count = FORMATS[choices.format], dialog.count.value()
+            chosen = sorted(selection) if dialog.selection.isChecked() else None
+            job = Job(library, [], topic or library.folder.name, choices.handles if kind.handles else 0)
+
+            def write(path: Path, progress: Progress, overwrite: bool) -> str:
+                progress.report("Exporting")
+                filled = replace(job, hits=_hits(listing, chosen, count, topic), notes=[])
+                return "\n".join([export(filled, kind, path, progress, overwrite=overwrite), *filled.notes])
+
+            self._ask_where(kind.title, job.title, kind, write)
+
+        dialog.accepted.connect(proceed)
+        dialog.open()
+
+    def export_marks(self) -> None:
+        if library := self._session.library:
+            write = partial(annotations.export_marks, library, search=self._session.search_id)
+            self._export_table("Marks", f"{self._session.search_name} marks", write)
+
+    def export_labels(self) -> None:
+        if library := self._session.library:
+            self._export_table("Labels", f"{library.folder.name} labels", partial(annotations.export_labels, library))
+
+    def _export_table(self, title: str, name: str, export_table: Callable[..., str]) -> None:
+        saved = self._session.saving.idle_soon()
+
+        def write(path: Path, progress: Progress, overwrite: bool) -> str:
+            progress.report("Exporting")
+            saved.result()  # the newest marks and labels may not be stored yet
+            progress.check()
+            return export_table(path, overwrite=overwrite)
+
+        self._ask_where(title, name, FORMATS["csv"], write)
+
+    def _ask_where(self, title: str, name: str, kind: Format, write: Write) -> None:
+        def accept(chosen: str) -> None:
+            """The dialog has asked about the name that was typed. If a suffix must be added, that is another file."""
+            typed = Path(chosen)
+            self._last_folder = typed if kind.split else typed.parent
+            if kind.split or typed.suffix.lower() in kind.suffixes:
+                self._run(write, typed, overwrite=not kind.split)
+            else:
+                self._run(write, Path(chosen + kind.suffixes[0]), overwrite=False)
+
+        dialog = QFileDialog(self._window, f"Export {title}", str(self._last_folder))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if kind.split:
+            dialog.setFileMode(QFileDialog.FileMode.Directory)
+            dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+        else:
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            dialog.setNameFilter(f"{kind.title} ({' '.join(f'*{suffix}' for suffix in kind.suffixes)})")
+            dialog.selectFile(file_stem(name) + kind.suffixes[0])
+        dialog.setLabelText(QFileDialog.DialogLabel.Accept, "Export")
+        dialog.fileSelected.connect(accept)
+        dialog.open()
+
+    def _run(self, write: Write, path: Path, *, overwrite: bool) -> None:
+        def work(progress: Progress) -> str | AlreadyThereError:
+            try:
+                return write(path, progress, overwrite)
+            except AlreadyThereError as error:
+                return error
+
+        def finish(outcome: str | AlreadyThereError) -> None:
+            if isinstance(outcome, str):
+                self.done.emit(outcome)
+                return
+            question = QMessageBox(self._window, text=str(outcome), textFormat=Qt.TextFormat.PlainText)
+            question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            question.setWindowTitle("Export")
+            question.setDefaultButton(question.addButton(QMessageBox.StandardButton.Cancel))
+            agree = question.addButton("&Replace", QMessageBox.ButtonRole.DestructiveRole)
+            agree.clicked.connect(lambda: self._run(write, path, overwrite=True))
+            question.open()
+
+        self.lane.submit(work, finish)
+
+
+def _hits(listing: Listing, chosen: list[int] | None, count: int, topic: str) -> list[Hit]:
+    """The top ones go by rank, though the list may hold rows that were passed out of their order."""
+    if listing.ranked is None or listing.places is None:
+        return [Hit.of(listing.catalogue, listing.entry(position).span) for position in chosen or range(count)]
+    return hits_of(listing.ranked, listing.places[chosen] if chosen else np.sort(listing.places)[:count], topic)
