@@ -11,6 +11,8 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.following import Trace, follow_edit, stranded
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import Video
+from shotseek.engine.library.recutting import Layout, Stretch, read_extents, replace_shots, swap_layout
+from shotseek.engine.library.stores import Extent
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.phrases import counted
@@ -25,6 +27,8 @@ class Undoing:
     cuttings: tuple[str, str] = ("", "")  # the video's, as the edit left it and as it found it
     shot_ids: tuple[int, ...] = ()
     work: tuple[Trace, ...] = ()
+    layout: Layout | None = None
+    extents: frozenset[Extent] = frozenset()  # as it left them. While they stay so, `layout` can be put back.
 
 
 @dataclass(frozen=True)
@@ -98,26 +102,39 @@ def apply_edit(library: StoredLibrary, edit: ShotEdit, progress: Progress) -> Sh
         rows = catalogue.rows_under(Span(video.id, edit.before[0], edit.before[-1]))
         if video.source.fingerprint != edit.fingerprint or list(map(catalogue.span, rows)) != edit.old_spans:
             raise ShotseekError(f"These shots of {video.path.name} have changed since, so the edit no longer applies.")
-        _require_file(video)
-        if catalogue.vocabulary is None or not is_complete(catalogue, video):
-            raise ShotseekError(f"{video.path} has no up-to-date features. `shotseek check` rebuilds them.")
-        source = video.source.as_now()
-        try:
-            work = Reanalysis(writer, catalogue, catalogue.vocabulary, video, edit.before, edit.after, progress)
-            stretch = work.stretch()
-        except UnreadableVideoError as error:
-            raise ShotseekError(f"Cannot read {video.path}: {error}.") from error
-        if not source.is_untouched():
-            raise ShotseekError(f"{video.path} changed or went away while it was being read.")
+        undoing, appended = edit.undoing, list[Extent]()
+        with library.database.reading() as connection:
+            layout = undoing.layout if read_extents(connection, video.id) == undoing.extents else None
+        if layout is None or any(extent.store not in catalogue.stores for extent in layout.extents):
+            layout, appended = writer.patch(_analysed(writer, catalogue, video, edit, progress))
         progress.check()
 
         cuts = sorted({*_edges(catalogue, video.id)}.difference(edit.before).union(edit.after))[1:-1]
-        left, found = edit.undoing.cuttings
+        left, found = undoing.cuttings
         cutting = found if left and video.cutting == left else Cutting.edited(video, cuts).label
-        with writer.recutting(stretch, edit.after, edit.undoing.shot_ids, cutting) as connection:
-            traces = follow_edit(connection, video.id, edit.before, edit.after, edit.undoing.work)
-    undoing = Undoing((cutting, video.cutting), tuple(catalogue.shot(row).id for row in rows), traces)
+        with writer.changing(appended) as connection:
+            old_layout = swap_layout(connection, layout)
+            replace_shots(connection, video.id, edit.after, undoing.shot_ids, cutting)
+            traces = follow_edit(connection, video.id, edit.before, edit.after, undoing.work)
+    ids = tuple(catalogue.shot(row).id for row in rows)
+    undoing = Undoing((cutting, video.cutting), ids, traces, old_layout, layout.extents)
     return replace(edit, before=edit.after, after=edit.before, undoing=undoing)
+
+
+def _analysed(writer: LibraryWriter, catalogue: Catalogue, video: Video, edit: ShotEdit, progress: Progress) -> Stretch:
+    _require_file(video)
+    if catalogue.vocabulary is None or not is_complete(catalogue, video):
+        raise ShotseekError(f"{video.path} has no up-to-date features. `shotseek check` rebuilds them.")
+    source = video.source.as_now()
+    try:
+        stretch = Reanalysis(
+            writer, catalogue, catalogue.vocabulary, video, edit.before, edit.after, progress
+        ).stretch()
+    except UnreadableVideoError as error:
+        raise ShotseekError(f"Cannot read {video.path}: {error}.") from error
+    if not source.is_untouched():
+        raise ShotseekError(f"{video.path} changed or went away while it was being read.")
+    return stretch
 
 
 def _video(catalogue: Catalogue, video_id: int) -> Video:
@@ -153,7 +170,7 @@ def _planned(video: Video, before: tuple[int, ...], after: tuple[int, ...]) -> S
 
 
 def _require_file(video: Video) -> None:
+    if not video.path.exists():
+        raise ShotseekError(f"Editing shots needs the video, and {video.path} is missing. Is its drive connected?")
     if not is_in_place(video):
-        cause = "has changed since it was indexed" if video.path.exists() else "is missing. Is its drive connected?"
-        advice = ". Index it again first." if video.path.exists() else ""
-        raise ShotseekError(f"Editing shots needs the video, and {video.path} {cause}{advice}")
+        raise ShotseekError(f"{video.path} has changed or cannot be read. Index it again before editing its shots.")

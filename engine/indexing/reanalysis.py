@@ -23,8 +23,9 @@ from shotseek.engine.indexing.segments import Segment, join, segment_starts
 from shotseek.engine.library import stores
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.records import Video
+from shotseek.engine.library.recutting import Stretch
 from shotseek.engine.library.vocabularies import PIECE_TYPE, VocabularyRecord
-from shotseek.engine.library.writer import AnalysedVideo, LibraryWriter, Stretch
+from shotseek.engine.library.writer import AnalysedVideo, LibraryWriter
 from shotseek.engine.media.pieces import NO_END, SPARE_STEPS
 from shotseek.engine.media.reader import Frame, VideoReader
 from shotseek.engine.parallel import serial_blas
@@ -39,14 +40,16 @@ _SAME_LIGHTNESS = 0.05  # of 0 to 10; it forgives another machine's rounding
 class _StraightReader(VideoReader):
     """Reads from the first frame, for a file in which a seek goes astray."""
 
-    progress: Progress
+    def __init__(self, path: Path, progress: Progress) -> None:
+        super().__init__(path, for_analysis=True)
+        self._progress = progress
 
     def frames(self, start: int = 0) -> Iterator[Frame]:
         for frame in super().frames():
             if frame.end > start:
                 yield frame
             else:
-                self.progress.report("Reading up to the changed shots", frame.end / start)
+                self._progress.report("Reading up to the changed shots", frame.end / start)
 
 
 @dataclass
@@ -64,15 +67,22 @@ class Reanalysis:
     def stretch(self) -> Stretch:
         pieces = self._values(self.record.store("pieces"), PIECE_TYPE)
         seams = self._seams(pieces["start"].tolist())
-        whole = self.before[0], self.before[-1]
-        for start, end in dict.fromkeys([self._narrowest(pieces["start"].tolist(), seams), whole]):
+        starts, ends = self._edges_around(pieces["start"].tolist(), seams)
+        stride = 1
+        while True:
+            start, end = starts[0], ends[0]
             # A shot that begins in the step before a seam has its first piece at the seam.
             first = next((seam for seam in seams if self._step(seam) == self._step(start)), start)
             inner = [seam for seam in seams if self._step(start) < self._step(seam) < self._step(end)]
             edges = [first, *inner, end if end < self.video.track.duration else NO_END]
             analysed, spools = self._analysed(edges, start, end)
-            if (start, end) == whole or not self._shares_keyframes(spools, start, end):
+            earlier = starts[1:] and self._is_shared(Segment.load(spools[0]).first_frame, start)
+            later = ends[1:] and self._is_shared(Segment.load(spools[-1]).next_frame, end)
+            if not earlier and not later:
                 break
+            starts = (starts[stride:] or starts[-1:]) if earlier else starts
+            ends = (ends[stride:] or ends[-1:]) if later else ends
+            stride *= 2
         cuts = {cut for _, cut, _ in analysed.shots}
         if missing := set(self.after) - set(self.before) - cuts:
             raise ShotseekError(f"No frame begins at {self.video.track.seconds(missing.pop()):g} s.")
@@ -94,13 +104,16 @@ class Reanalysis:
         seams = [seam for seam in seams if self._step(seam) < self._step(track.duration)]
         return seams if set(seams) <= set(piece_starts) else []
 
-    def _narrowest(self, piece_starts: list[int], seams: list[int]) -> tuple[int, int]:
+    def _edges_around(self, piece_starts: list[int], seams: list[int]) -> tuple[list[int], list[int]]:
+        """Where the stretch could start and end, nearest first."""
         changed = [self._step(edge) for edge in set(self.before) ^ set(self.after)]
         starts = [seam for seam in seams if self._step(seam) < min(changed)]
         if self.video.track.time_base * STEPS_PER_SECOND <= 1:  # or a piece's start may not tell its first step
             starts += [start for start in piece_starts if self._step(start) + SPARE_STEPS <= min(changed)]
         ends = [seam for seam in seams if self._step(seam) > max(changed)]
-        return max([self.before[0], *starts]), min([self.before[-1], *ends])
+        first, last = self.before[0], self.before[-1]
+        starts = [start for start in sorted(set(starts), reverse=True) if self._step(start) > self._step(first)]
+        return [*starts, first], [*(end for end in ends if end < last), last]
 
     def _analysed(self, edges: list[int], start: int, end: int) -> tuple[AnalysedVideo, list[Path]]:
         spools = [self.writer.scratch / "edit" / str(edge) for edge in edges[:-1]]
@@ -111,12 +124,9 @@ class Reanalysis:
             self.progress.report(_STAGE, min(1.0, max(0.0, (ticks - start) / (end - start))))
 
         for seeking in (True, False):
-            with (
-                serial_blas,
-                (VideoReader if seeking else _StraightReader)(self.video.path, for_analysis=True) as reader,
-            ):
-                if isinstance(reader, _StraightReader):
-                    reader.progress = self.progress
+            path = self.video.path
+            reader = VideoReader(path, for_analysis=True) if seeking else _StraightReader(path, self.progress)
+            with reader, serial_blas:
                 for spool, within in zip(spools, pairwise(edges), strict=True):
                     spool.mkdir(parents=True, exist_ok=True)
                     analyse_range(reader, spool, within, cutting, self.record, vocabulary, reached).save(spool)
@@ -134,16 +144,11 @@ class Reanalysis:
         new = np.concatenate([np.fromfile(path, stores.FEATURE_TYPE) for path in analysed.files[store]])
         return np.abs(new.reshape(-1, size) - old)[:, _LIGHTNESS].max() if new.size == old.size else np.inf
 
-    def _shares_keyframes(self, spools: list[Path], start: int, end: int) -> bool:
-        """Whether a frame held across an edge of the stretch is a keyframe, which either side may have chosen."""
-        frames = (Segment.load(spools[0]).first_frame, start), (Segment.load(spools[-1]).next_frame, end)
+    def _is_shared(self, frame: str | None, edge: int) -> bool:
+        """Whether a frame that is held across an edge is a keyframe, which either side may have chosen."""
         with self.writer.library.database.reading() as connection:
             query = "SELECT 1 FROM keyframes WHERE video_id = ? AND time >= ? AND time < ?"
-            return any(
-                connection.execute(query, (self.video.id, int(frame.split()[0]), edge)).fetchone()
-                for frame, edge in frames
-                if frame
-            )
+            return bool(frame and connection.execute(query, (self.video.id, int(frame.split()[0]), edge)).fetchone())
 
     def _replaced(self, piece_ends: np.ndarray, start: int, end: int) -> dict[str, tuple[int, int]]:
         """Which of the video's bytes in each store are the stretch's."""

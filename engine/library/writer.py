@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import astuple, dataclass, field
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -20,12 +19,12 @@ from shotseek.engine.library import shot_cache
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.patches import PATCHES, Splice, record_of
 from shotseek.engine.library.records import SourceFile, Track, Video
+from shotseek.engine.library.recutting import Layout, Stretch, read_extents
 from shotseek.engine.library.shelf import Carry, carry_work, restore_work, shelve_work
 from shotseek.engine.library.stores import FOLDER, KEYFRAMES, Extent, Store
 from shotseek.engine.library.transcripts import Origin, Transcript, retime_cues, write_transcripts
 from shotseek.engine.library.vocabularies import VocabularyRecord
 from shotseek.engine.media.container import cause_of
-from shotseek.engine.timeline import Span
 
 FINISHED = "done"  # a file that marks a part of the work in the scratch folder as worth keeping
 _SCRATCH_KEPT_SECONDS = 30 * 24 * 3600
@@ -41,16 +40,6 @@ class AnalysedVideo:
     files: dict[str, list[Path]]  # for each store, the bytes to append
     damage: str | None
     transcripts: list[Transcript] = field(default_factory=list)  # its text tracks
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """Part of a video, analysed again."""
-
-    span: Span
-    keyframes: list[tuple[int, bool | None, int, int]]
-    files: dict[str, list[Path]]
-    replaced: dict[str, tuple[int, int]]  # for each store, the offset and size of its old bytes among the video's
 
 
 class LibraryWriter:
@@ -117,7 +106,7 @@ class LibraryWriter:
         With the same content, the shots that stay the same keep their ids too.
         """
         extents = self._append(analysed.files)
-        with self._changing() as connection:
+        with self.changing() as connection:
             video_id = _write_video(connection, source, analysed.track, cutting, replacing)
             old = connection.execute("DELETE FROM shots WHERE video_id = ? RETURNING start, end, id", (video_id,))
             ids = {(start, end): shot_id for start, end, shot_id in old if not carry}
@@ -140,58 +129,25 @@ class LibraryWriter:
     def extend(self, video: Video, files: Mapping[str, list[Path]]) -> None:
         """Give a video its part of some more stores."""
         extents = self._append(files)
-        with self._changing() as connection:
+        with self.changing() as connection:
             _write_extents(connection, video.id, extents)
 
-    @contextmanager
-    def recutting(
-        self, stretch: Stretch, edges: tuple[int, ...], shot_ids: tuple[int, ...], cutting: str
-    ) -> Iterator[sqlite3.Connection]:
-        """Replace the shots between the outer edges, in one transaction with whatever the block does."""
+    def patch(self, stretch: Stretch) -> tuple[Layout, list[Extent]]:
+        """Append a stretch's bytes. Gives its layout, and what `changing` must record along with that."""
         catalogue, video_id = self.library.catalogue(), stretch.span.video_id
-        extents = {extent.store: extent for extent in self._append(stretch.files)}
-        splices = {
-            name: Splice(*stretch.replaced.get(name, (0, 0)), *astuple(extent)[1:]) for name, extent in extents.items()
-        }
+        new = {extent.store: extent for extent in self._append(stretch.files)}
+        splices = {name: Splice(*stretch.replaced.get(name, (0, 0)), *astuple(new[name])[1:]) for name in new}
         patches = catalogue.stores.get(PATCHES) or Store(self.library.folder, PATCHES, 0)
         latest = patches.append([record_of(splices, catalogue.latest_patch(video_id))])
-        with self._changing() as connection:
-            connection.executemany(
-                "UPDATE stores SET size = ? WHERE name = ?",
-                ((extent.offset + extent.size, name) for name, extent in extents.items()),
-            )
-            own = dict(connection.execute("SELECT store, offset FROM extents WHERE video_id = ?", (video_id,)))
-            connection.executemany(  # such as those of a vocabulary that is not yet active
-                "DELETE FROM extents WHERE video_id = ? AND store = ?",
-                ((video_id, name) for name in own.keys() - extents.keys()),
-            )
-            _write_extents(connection, video_id, [latest])
-            connection.execute(
-                "DELETE FROM keyframes WHERE video_id = ? AND time >= ? AND time < ?", astuple(stretch.span)
-            )
-            shift = extents[KEYFRAMES].offset - own[KEYFRAMES]
-            connection.executemany(
-                "INSERT INTO keyframes VALUES (?, ?, ?, ?, ?)",
-                ((video_id, time, face, shift + offset, size) for time, face, offset, size in stretch.keyframes),
-            )
-            connection.execute(
-                "DELETE FROM shots WHERE video_id = ? AND start >= ? AND start < ?", (video_id, edges[0], edges[-1])
-            )
-            connection.executemany(
-                """INSERT INTO shots VALUES (:id, :video, :start, :end, EXISTS (
-                       SELECT 1 FROM keyframes WHERE video_id = :video AND time >= :start AND time < :end AND face))""",
-                (
-                    {"id": shot_id, "video": video_id, "start": start, "end": end}
-                    for (start, end), shot_id in zip(
-                        pairwise(edges), shot_ids or [None] * (len(edges) - 1), strict=True
-                    )
-                ),
-            )
-            connection.execute("UPDATE videos SET cutting = ? WHERE id = ?", (cutting, video_id))
-            yield connection
+        with self.library.database.reading() as connection:
+            # Any others, such as those of a vocabulary that is not yet active, have the old cuts.
+            own = {extent.store: extent for extent in read_extents(connection, video_id) if extent.store in new}
+        shift = new[KEYFRAMES].offset - own[KEYFRAMES].offset
+        keyframes = tuple((time, face, shift + offset, size) for time, face, offset, size in stretch.keyframes)
+        return Layout(stretch.span, keyframes, frozenset([*own.values(), latest])), [*new.values(), latest]
 
     def remove(self, video_ids: Iterable[int]) -> None:
-        with self._changing() as connection:
+        with self.changing() as connection:
             connection.executemany("DELETE FROM videos WHERE id = ?", ((each,) for each in video_ids))
 
     def fill_out_stores(self) -> None:
@@ -200,16 +156,16 @@ class LibraryWriter:
 
     def forget(self, extents: list[tuple[int, str]]) -> None:
         """Drop videos' parts of stores, given as (video id, store)."""
-        with self._changing() as connection:
+        with self.changing() as connection:
             connection.executemany("DELETE FROM extents WHERE video_id = ? AND store = ?", extents)
 
     def drop_vocabulary(self, record: VocabularyRecord) -> None:
-        with self._changing() as connection:
+        with self.changing() as connection:
             _drop_vocabularies(connection, "active" if record.active else "NOT active")
 
     def relink(self, moves: Mapping[Video, SourceFile], overwritten: list[Video]) -> None:
         """Point videos at the same content under new names or dates. They may be taking each other's."""
-        with self._changing() as connection:
+        with self.changing() as connection:
             for video in overwritten:
                 shelve_work(connection, video)
                 connection.execute("DELETE FROM videos WHERE id = ?", (video.id,))
@@ -221,7 +177,7 @@ class LibraryWriter:
 
     def add_vocabulary(self, data: bytes, files: int, size: int, pieces: int) -> VocabularyRecord:
         """Store a vocabulary that is not yet active, in the place of any other such."""
-        with self._changing() as connection:
+        with self.changing() as connection:
             _drop_vocabularies(connection, "NOT active")
             values = (VOCABULARY_VERSION, files, size, pieces)
             row = connection.execute("INSERT INTO vocabularies VALUES (NULL, ?, ?, ?, ?, 0) RETURNING *", values)
@@ -231,7 +187,7 @@ class LibraryWriter:
         return record
 
     def activate(self, record: VocabularyRecord) -> None:
-        with self._changing() as connection:
+        with self.changing() as connection:
             _drop_vocabularies(connection, "active")
             connection.execute("UPDATE vocabularies SET active = 1 WHERE id = ?", (record.id,))
 
@@ -243,8 +199,10 @@ class LibraryWriter:
         ]
 
     @contextmanager
-    def _changing(self) -> Iterator[sqlite3.Connection]:
+    def changing(self, appended: Iterable[Extent] = ()) -> Iterator[sqlite3.Connection]:
+        """A transaction that changes the catalogue."""
         with self.library.database.writing() as connection:
+            _record_sizes(connection, appended)
             yield connection
             connection.execute("UPDATE state SET revision = revision + 1")
 
@@ -261,13 +219,18 @@ def _blocks(paths: list[Path]) -> Iterator[bytes]:
             yield from iter(partial(file.read, 1 << 20), b"")
 
 
+def _record_sizes(connection: sqlite3.Connection, appended: Iterable[Extent]) -> None:
+    connection.executemany(
+        "INSERT INTO stores VALUES (?, ?) ON CONFLICT DO UPDATE SET size = excluded.size",
+        ((extent.store, extent.offset + extent.size) for extent in appended),
+    )
+
+
 def _write_extents(connection: sqlite3.Connection, video_id: int, extents: list[Extent]) -> None:
-    for extent in extents:
-        connection.execute(
-            "INSERT INTO stores VALUES (?, ?) ON CONFLICT DO UPDATE SET size = excluded.size",
-            (extent.store, extent.offset + extent.size),
-        )
-        connection.execute("INSERT OR REPLACE INTO extents VALUES (?, ?, ?, ?, ?)", (video_id, *astuple(extent)))
+    _record_sizes(connection, extents)
+    connection.executemany(
+        "INSERT OR REPLACE INTO extents VALUES (?, ?, ?, ?, ?)", ((video_id, *astuple(extent)) for extent in extents)
+    )
 
 
 def _drop_vocabularies(connection: sqlite3.Connection, condition: str) -> None:
