@@ -79,7 +79,7 @@ def answer(
     if concept is not None:
         ranked = _fused(ranked, concept)
     if not query.like:
-        ranked = RankedShots(catalogue, examples, ranked.rows, ranked.scores)
+        ranked = RankedShots(catalogue, examples, ranked.rows, ranked.scores, spans=ranked.spans)
     return replace(ranked, notice=notice)
 
 
@@ -87,6 +87,4 @@ def _fused(ranked: RankedShots, concept: np.ndarray) -> RankedShots:
     """The concept's ranks become normal scores, as widely spread as the examples' scores, and level at the examples."""
     normal = ndtri(rankdata(concept) / (len(concept) + 1))
     level = np.mean([normal[row] for span in ranked.examples.positives for row in ranked.catalogue.rows_under(span)])
-    scores = ranked.scores + (normal[ranked.rows] - level) * (ranked.scores.std() or 1)
-    order = np.argsort(-scores, kind="stable")
-    return replace(ranked, rows=ranked.rows[order], scores=scores[order])
+    return ranked.rescored(ranked.scores + (normal[ranked.rows] - level) * (ranked.scores.std() or 1))

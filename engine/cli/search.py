@@ -1,5 +1,6 @@
 """Rank a library's shots by examples, a concept, or what is said."""
 
+import math
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,9 @@ from shotseek.engine.cli.queries import add_query_flags, ranked_for, read_querie
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.exchange.topics import Topic
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.phrases import counted, listed
 from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.timeline import clock
 
 if TYPE_CHECKING:
     from shotseek.engine.ranking.ranked import RankedShots
@@ -23,6 +26,9 @@ def configure(parser: ArgumentParser) -> None:
     output.add_argument("--top", metavar="N", type=int, default=20, help="shots to list, or 0 for all (default: 20)")
     output.add_argument("--json", action="store_true", help="print one JSON object a line")
     output.add_argument("--teach", action="store_true", help="list the shots whose marks would help most instead")
+    output.add_argument("--per-video", action="store_true", help="list each video's matches and their duration instead")
+    match = "the score from which a hit is counted as a match (default: chosen for each query)"
+    output.add_argument("--threshold", metavar="SCORE", type=float, help=match)
 
 
 def run(options: Namespace) -> int:
@@ -30,13 +36,22 @@ def run(options: Namespace) -> int:
 
     if options.top < 0:
         raise ShotseekError("--top must be 0 or more.")
+    if options.teach and options.per_video:
+        raise ShotseekError("Give --teach or --per-video, not both.")
+    if options.threshold is not None and math.isnan(options.threshold):
+        raise ShotseekError("--threshold must be a number.")
     with StoredLibrary(options.library) as library:
         catalogue = library.catalogue()
         for asked in read_queries(options, library, catalogue):
             ranked = ranked_for(library, catalogue, asked)
+            if options.per_video:
+                _print_tallies(ranked, asked.topic, options)
+                continue
             count = options.top or len(ranked.rows)
             places = shots_to_teach(ranked, count) if options.teach else np.arange(len(ranked.rows))[:count]
             _print_ranking(ranked, places, asked.topic, asked.settings, as_json=options.json)
+            if (ranked.spans is not None or options.threshold is not None) and not options.teach:
+                terminal.say(asked.topic.place + _tallies_in_brief(ranked, options.threshold))
     return terminal.DONE
 
 
@@ -56,11 +71,46 @@ def _print_ranking(
     else:
         if ranked.choices:
             terminal.say(f"Ranked by {ranked.choices}.")
-        named = {} if topic is None else {"topic": repr(topic).strip("'")}
+        named = _named(query)
         terminal.print_table(
             (*named, "rank", "score", *terminal.SHOT_HEADINGS),
             ((*named.values(), str(place), f"{score:+.3f}", *terminal.shot_cells(shot)) for place, shot, score in hits),
         )
+
+
+def _print_tallies(ranked: "RankedShots", query: Topic, options: Namespace) -> None:
+    videos, tallies = ranked.catalogue.videos, ranked.tallies(options.threshold).items()
+    if ranked.notice:
+        terminal.say(f"{query.place}{ranked.notice}")
+    if not tallies:
+        terminal.say(query.place + _tallies_in_brief(ranked, options.threshold))
+    elif options.json:
+        terminal.print_records(
+            {"topic": query.name, "video": str(videos[each].path), "count": count, "seconds": round(seconds, 6)}
+            for each, (count, seconds) in tallies
+        )
+    else:
+        named = _named(query)
+        terminal.print_table(
+            (*named, "count", "duration", "video"),
+            (
+                (*named.values(), str(count), clock(seconds), str(videos[each].path))
+                for each, (count, seconds) in tallies
+            ),
+        )
+
+
+def _tallies_in_brief(ranked: "RankedShots", threshold: float | None) -> str:
+    threshold = ranked.threshold if threshold is None else threshold
+    lines = [
+        f"{ranked.catalogue.videos[each].path.name}: {counted(count, 'hit')}, {clock(seconds)} in all"
+        for each, (count, seconds) in ranked.tallies(threshold).items()
+    ]
+    return f"Scoring {threshold:+.3f} or more:{listed(lines)}" if lines else f"No hit scores {threshold:+.3f} or more."
+
+
+def _named(query: Topic) -> dict[str, str]:
+    return {} if query.name is None else {"topic": repr(query.name).strip("'")}
 
 
 def _why_nothing(ranked: "RankedShots", query: Topic, settings: Settings) -> str:
@@ -70,4 +120,4 @@ def _why_nothing(ranked: "RankedShots", query: Topic, settings: Settings) -> str
         return "The library has no shots."
     if not query.said.strip():
         return "No shot passes the filters."
-    return f"No shot {'that passes the filters ' if settings.no_faces or settings.min_seconds else ''}has those words."
+    return f"No shot {'that passes the filters ' if settings.filters else ''}has those words."

@@ -3,6 +3,7 @@
 import numpy as np
 from sklearn.preprocessing import normalize
 
+from shotseek.engine.errors import ShotseekError
 from shotseek.engine.hmm.sequences import Sequences
 from shotseek.engine.library.catalogue import Catalogue, StepRanges, span_array
 from shotseek.engine.progress import Progress
@@ -30,6 +31,11 @@ def rank_as_published(
     )
     if len(negatives) < _ENOUGH_NEGATIVES:
         negatives += _sampled_negatives(observations, examples, positives)
+    if not len(negatives):
+        raise ShotseekError(
+            "Every shot holds an example, and only the auto method searches inside shots. "
+            "Use it, or mark something that you do not want."
+        )
 
     def observe(span: Span) -> tuple[Sequences, np.ndarray]:
         spans = span_array([span])

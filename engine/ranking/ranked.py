@@ -9,6 +9,7 @@ from shotseek.engine.library.records import Shot
 from shotseek.engine.phrases import counted
 from shotseek.engine.ranking.alignment import Aligner
 from shotseek.engine.ranking.examples import Examples
+from shotseek.engine.ranking.spans import seconds_of
 from shotseek.engine.timeline import Span
 
 
@@ -43,6 +44,7 @@ class RankedShots:
     direction: np.ndarray | None = None  # along which a piece's vector raises its score
     notice: str = ""  # something that the user should know about this ranking
     spans: np.ndarray | None = None  # where some hits are moments: every hit's range. A row may then come again.
+    threshold: float = 0.0  # the score from which a hit counts as a match
 
     def span(self, place: int) -> Span:
         return self.catalogue.span(self.rows[place]) if self.spans is None else Span(*self.spans[place].item())
@@ -52,3 +54,17 @@ class RankedShots:
         shot, span = self.catalogue.shot(self.rows[place]), self.span(place)
         track = self.catalogue.videos[span.video_id].track
         return replace(shot, start=track.seconds(span.start), end=track.seconds(span.end), span=span)
+
+    def tallies(self, threshold: float | None = None) -> dict[int, tuple[int, float]]:
+        """By video id: how many hits score at least `threshold`, and their seconds in all. Best video first."""
+        count = np.count_nonzero(self.scores >= (self.threshold if threshold is None else threshold))
+        spans = self.catalogue.shots[self.rows[:count]] if self.spans is None else self.spans[:count]
+        video_ids, firsts, owners = np.unique(spans["video_id"], return_index=True, return_inverse=True)
+        counts, seconds = np.bincount(owners), np.bincount(owners, seconds_of(self.catalogue, spans))
+        return {int(video_ids[each]): (int(counts[each]), float(seconds[each])) for each in np.argsort(firsts)}
+
+    def rescored(self, scores: np.ndarray) -> "RankedShots":
+        """The same hits, in the order of new scores."""
+        order = np.argsort(-scores, kind="stable")
+        spans = None if self.spans is None else self.spans[order]
+        return replace(self, rows=self.rows[order], scores=scores[order], spans=spans)

@@ -9,6 +9,8 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.auto.ranker import rank_adaptively
 from shotseek.engine.ranking.examples import Examples
+from shotseek.engine.ranking.moments.finder import with_moments
+from shotseek.engine.ranking.moments.scope import Scope
 from shotseek.engine.ranking.paper import rank_as_published
 from shotseek.engine.ranking.ranked import RankedShots
 from shotseek.engine.ranking.settings import Settings
@@ -27,13 +29,15 @@ def rank(
     """Every shot that passes the filters is ranked, the examples among them. `among` takes the filters' place."""
     if not like:
         raise ShotseekError("Mark at least one shot as an example of what you want.")
-    ranker = rank_adaptively if settings.method == "auto" else rank_as_published
     allowed = passing_filters(catalogue, settings) if among is None else among
-    return ranker(catalogue, Examples.of(catalogue, like, unlike), allowed, settings, progress or Progress())
+    examples, progress = Examples.of(catalogue, like, unlike), progress or Progress()
+    if settings.method != "auto":
+        return rank_as_published(catalogue, examples, allowed, settings, progress)
+    ranked = rank_adaptively(catalogue, examples, allowed, settings, progress)
+    scope = Scope.of(catalogue, examples, allowed, settings)
+    return with_moments(ranked, scope, settings, progress) if scope else ranked
 
 
 def passing_filters(catalogue: Catalogue, settings: Settings) -> np.ndarray | None:
     """Which shots pass the filters, or None if there is no filter."""
-    if not settings.no_faces and not settings.min_seconds:
-        return None
-    return (catalogue.seconds >= settings.min_seconds) & ~(catalogue.shots["face"] & settings.no_faces)
+    return settings.passing(catalogue.seconds, catalogue.shots["face"]) if settings.filters else None

@@ -4,10 +4,13 @@ import numpy as np
 
 from shotseek.engine.features.local.vectors import STREAM_EDGES, VECTOR_STREAMS
 from shotseek.engine.features.local.vocabulary import CODE_AXES
-from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.ranking.auto.order import unit_rows
 from shotseek.engine.ranking.auto.space import Space
+from shotseek.engine.ranking.moments.views import Views
 from shotseek.engine.ranking.ranked import RankedShots
+from shotseek.engine.timeline import Span
 
 _POOL = 400  # of the best unmarked shots
 _MOST_DOUBTFUL = 0.0  # the score on the SVM's boundary
@@ -17,12 +20,21 @@ _SCENE = slice(*STREAM_EDGES[VECTOR_STREAMS.index("scene") :][:2])
 
 
 def shots_to_teach(ranked: RankedShots, count: int = 12) -> np.ndarray:
-    """Places in the ranking of the unmarked shots that it is least sure of, each unlike the others and the marks."""
-    marked = ranked.examples.marked_rows
-    places = np.flatnonzero(~np.isin(ranked.rows[: _POOL + len(marked)], marked))
+    """Places in the ranking of the unmarked hits that it is least sure of, each unlike the others and the marks."""
+    examples, marks = ranked.examples, [*ranked.examples.positives, *ranked.examples.negatives]
+    if ranked.spans is None:
+        marked = examples.marked_rows
+        places = np.flatnonzero(~np.isin(ranked.rows[: _POOL + len(marked)], marked))
+    else:
+        pool = slice(_POOL + len(marks))
+        places = np.flatnonzero(~examples.touch(ranked.spans[pool], ranked.rows[pool]))
     if not len(places):
         return places
-    codes, scenes = _directions(ranked.catalogue, np.concatenate([ranked.rows[places], marked]))
+    codes, scenes = (
+        _directions(ranked.catalogue, np.concatenate([ranked.rows[places], marked]))
+        if ranked.spans is None
+        else _span_directions(ranked.catalogue, np.concatenate([ranked.spans[places], span_array(marks)]))
+    )
 
     def compared_with(others: slice) -> tuple[np.ndarray, np.ndarray]:
         cosines = codes[: len(places)] @ codes[others].T
@@ -48,4 +60,12 @@ def _directions(catalogue: Catalogue, rows: np.ndarray) -> list[np.ndarray]:
     codes = pieces.codes[stored].astype(np.float32)
     codes[:, :CODE_AXES] *= pieces.vocabulary.code_scales
     scenes = pieces.vectors[stored, _SCENE] - Space.of(catalogue).centre[_SCENE]
-    return [each / (np.linalg.norm(each, axis=1, keepdims=True) + 1e-6) for each in (codes, scenes)]
+    return [unit_rows(codes), unit_rows(scenes)]
+
+
+def _span_directions(catalogue: Catalogue, spans: np.ndarray) -> list[np.ndarray]:
+    """A moment has no code of its own, so its mean steps stand in."""
+    views = Views.of(catalogue)
+    held = np.array([views.pieces.hold(Span(*span)) for span in spans.tolist()])
+    middles = views.middles(np.where(held, spans, spans[held.argmax()]))
+    return [unit_rows(views.means(view, middles)) for view in ("motion", "scene")]

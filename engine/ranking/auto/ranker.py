@@ -1,5 +1,8 @@
 """Two stages: scan the library's codes, then rank the best candidates with the whole machine."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
 from shotseek.engine.features.local.vocabulary import STRIDE
@@ -10,6 +13,7 @@ from shotseek.engine.parallel import in_threads, serial_blas
 from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.alignment import Aligner
 from shotseek.engine.ranking.auto.machine import Machine
+from shotseek.engine.ranking.auto.order import OrderSpace
 from shotseek.engine.ranking.auto.shortlist import best_pieces, scan_library
 from shotseek.engine.ranking.auto.space import Space
 from shotseek.engine.ranking.auto.training_set import bounded
@@ -51,16 +55,16 @@ def rank_adaptively(
         rows[:count], scores[:count] = rows[places], best[places]
         np.minimum(scores[count:], scores[count - 1], out=scores[count:])
 
-    positive, negative = machine.order.positive, machine.order.negative
-    aligner = Aligner(
-        catalogue, lambda span: _observe(pieces, span), positive, negative, examples.positives, follows_posteriors=True
-    )
-    choices = Choices(
-        dict(zip(WEIGHTED, machine.weights.tolist(), strict=True)), positive.states, machine.order.dimensions
-    )
-    return RankedShots(
-        catalogue, examples, rows, scores, aligner if machine.weights[-1] else None, choices, machine.direction
-    )
+    ranked = RankedShots(catalogue, examples, rows, scores, direction=machine.direction)
+    return explained(ranked, machine.order, machine.weights)
+
+
+def explained(ranked: RankedShots, order: OrderSpace, weights: np.ndarray) -> RankedShots:
+    """With the HMMs and the choices that led to it."""
+    observe, examples = partial(_observe, Pieces.of(ranked.catalogue)), ranked.examples.positives
+    aligner = Aligner(ranked.catalogue, observe, order.positive, order.negative, examples, follows_posteriors=True)
+    choices = Choices(dict(zip(WEIGHTED, weights.tolist(), strict=True)), order.positive.states, order.dimensions)
+    return replace(ranked, aligner=aligner if weights[-1] else None, choices=choices)
 
 
 def _score(machine: Machine, pieces: np.ndarray, marked: np.ndarray, progress: Progress) -> np.ndarray:

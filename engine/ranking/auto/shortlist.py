@@ -26,12 +26,17 @@ def scan_library(pieces: Pieces, direction: np.ndarray, allowed: np.ndarray | No
     return loops.unpack(keys, unit)
 
 
-def best_pieces(pieces: Pieces, rows: np.ndarray, direction: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The few most promising pieces of some shots, and for each, its shot's place in `rows`."""
+def all_pieces(pieces: Pieces, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The pieces of some shots, and for each, its shot's place in `rows`."""
     counts = pieces.bounds[rows + 1] - pieces.bounds[rows]
     owners = np.repeat(np.arange(len(rows)), counts)
-    within = np.arange(len(owners)) - bounds_of(counts)[owners]
-    found = pieces.bounds[rows][owners] + within
-    if counts.max(initial=0) > _PIECES_A_CANDIDATE:
+    return (pieces.bounds[rows] - bounds_of(counts)[:-1])[owners] + np.arange(len(owners)), owners
+
+
+def best_pieces(pieces: Pieces, rows: np.ndarray, direction: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As `all_pieces`, but only the few most promising of each shot."""
+    found, owners = all_pieces(pieces, rows)
+    within = found - pieces.bounds[rows][owners]
+    if within.max(initial=0) >= _PIECES_A_CANDIDATE:
         found = found[np.lexsort((-(pieces.codes[pieces.rows[found]] @ direction), owners))]
     return found[within < _PIECES_A_CANDIDATE], owners[within < _PIECES_A_CANDIDATE]

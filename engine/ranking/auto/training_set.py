@@ -39,24 +39,22 @@ class TrainingSet:
         marked = np.array(vectors)
         across = stream_kernels(marked, space.background_vectors)
 
-        free = np.flatnonzero(~np.isin(space.pieces.shots_of(space.background), examples.marked_rows))
+        background = space.pieces.spans(space.background)
+        free = np.flatnonzero(~examples.touch(background, space.pieces.shots_of(space.background)))
         if not len(free) and not unwanted:  # nearly everything is marked, and the background missed the rest
             free = np.arange(len(space.background))
         closeness = likeness @ across[:, : len(wanted), free].mean(axis=1)
-        sampled = np.sort(free[np.argsort(closeness, kind="stable")[: len(free) - int(_SUSPECT_SHARE * len(free))]])
+        sampled = free[unsuspected(closeness)]
 
         across = across[:, :, sampled]
         among = space.background_kernels[:, sampled][:, :, sampled]
         kernels = np.block([[stream_kernels(marked, marked), across], [across.transpose(0, 2, 1), among]])
-        all_spans = np.concatenate([span_array(spans), space.pieces.spans(space.background[sampled])], dtype=SPAN_TYPE)
+        all_spans = np.concatenate([span_array(spans), background[sampled]], dtype=SPAN_TYPE)
         return cls(all_spans, marked, sampled, kernels, len(wanted))
 
     @property
     def costs(self) -> np.ndarray:
-        """What an error on each costs. A sampled negative may be a match, so it counts for little."""
-        negatives = len(self.marked_vectors) - self.positives
-        sampled = _SAMPLED_COST / (1 + negatives / _SAMPLED_HALF_LIFE)
-        return np.repeat([_POSITIVE_COST, 1, sampled], [self.positives, negatives, len(self.sampled)])
+        return costs_of(self.positives, len(self.marked_vectors) - self.positives, len(self.sampled))
 
     def combined(self, space: Space, coefficients: np.ndarray) -> np.ndarray:
         """The sum of the vectors, each times its coefficient."""
@@ -64,6 +62,17 @@ class TrainingSet:
         on_background = np.zeros(len(space.background), np.float32)
         on_background[self.sampled] = on_sampled
         return on_marked @ self.marked_vectors + on_background @ space.background_vectors
+
+
+def costs_of(positives: int, negatives: int, sampled: int) -> np.ndarray:
+    """What an error on each costs. A sampled negative may be a match, so it counts for little."""
+    sampled_cost = _SAMPLED_COST / (1 + negatives / _SAMPLED_HALF_LIFE)
+    return np.repeat([_POSITIVE_COST, 1, sampled_cost], [positives, negatives, sampled])
+
+
+def unsuspected(closeness: np.ndarray) -> np.ndarray:
+    """The places, in order, of all but those of a sample that are closest to the examples."""
+    return np.sort(np.argsort(closeness, kind="stable")[: len(closeness) - int(_SUSPECT_SHARE * len(closeness))])
 
 
 def bounded(pieces: Pieces, span: Span) -> list[Span]:
@@ -74,11 +83,15 @@ def bounded(pieces: Pieces, span: Span) -> list[Span]:
     return [Span(video_id, max(start, span.start), min(end, span.end)) for video_id, start, end in own]
 
 
+def example_parts(pieces: Pieces, span: Span) -> list[Span]:
+    parts = bounded(pieces, span)
+    return parts[:: -(-len(parts) // _MOST_PARTS)]
+
+
 def _parts(space: Space, span: Span) -> list[tuple[Span, np.ndarray]]:
     """Each with its vector: the mean of the pieces that it overlaps, by how much."""
-    parts = bounded(space.pieces, span)
     found = []
-    for part in parts[:: -(-len(parts) // _MOST_PARTS)]:
+    for part in example_parts(space.pieces, span):
         under = space.pieces.under(part)
         own = space.pieces.spans(under)
         overlaps = np.minimum(own["end"], part.end) - np.maximum(own["start"], part.start)

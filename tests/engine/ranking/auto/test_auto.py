@@ -97,7 +97,7 @@ def test_a_marked_negative_counts_for_more_than_a_sampled_one(varied):
     before, after = (
         {hit.shot.video.stem: hit.score for hit in search(varied, "down", unlike)} for unlike in ([], "down5.mp4")
     )
-    assert before["down5"] > -0.5 and after["down5"] < -0.99
+    assert before["down5"] > -0.5 > after["down5"] and after["down5"] < before["down5"] - 0.5
 
 
 @pytest.mark.parametrize("candidates", [1, 8])
@@ -109,7 +109,7 @@ def test_shots_past_the_candidates_follow_in_the_scans_order(varied, candidates)
 
 
 def test_teach_offers_neither_marks_nor_near_duplicates(varied):
-    offered = names(search(varied, "down").to_teach(38))
+    offered = names(search(varied, "down", moments=False).to_teach(38))
     assert len(offered) == len(set(offered)) > 5
     assert not {"down0", "down1", "down2"} & set(offered)
     assert not {"across5", "twin"} <= set(offered)

@@ -1,0 +1,55 @@
+"""Spans that might match: where a chain of states, trained on the examples, aligns better than the background."""
+
+import numpy as np
+
+from shotseek.engine.hmm.sequences import bounds_of
+from shotseek.engine.hmm.spotting import peaks, spot
+from shotseek.engine.parallel import in_threads
+from shotseek.engine.progress import Progress
+from shotseek.engine.ranking.moments.judge import Judge
+from shotseek.engine.ranking.moments.views import VIEW_OF_STREAM, VIEWS
+
+_STEPS_A_STATE = 2
+_MOST_STATES = 12
+_STIFFNESS = 0.2
+_OVERLAP = 0.3  # with better proposals, beyond which one is the same find
+_LEAST_SHARE = 0.2  # of the kernel, for a view to take part
+_STEPS_A_TASK = 16_384
+
+
+def propose(judge: Judge, stretches: np.ndarray, most: int, progress: Progress) -> np.ndarray:
+    """The best `most` spans inside the stretches."""
+    views = judge.views
+    shares = dict(zip(VIEWS, np.bincount(VIEW_OF_STREAM, judge.weights).tolist(), strict=True))
+    shares = {view: share for view, share in shares.items() if share >= _LEAST_SHARE}
+    lengths = views.lengths(judge.positives)
+    states = int(np.clip(round(lengths.mean() / _STEPS_A_STATE), 1, _MOST_STATES))
+    pooling = np.hstack([_pooling(length, states) for length in lengths]) / len(lengths)
+
+    # Gaussians that share the background's covariance have a linear log-likelihood ratio to it.
+    directions = {}
+    for view, share in shares.items():
+        means = pooling @ views.steps(view, judge.positives)
+        direction = means @ views.precision if view == "motion" else means
+        directions[view] = (share * direction / ((direction * means).sum() / states + 1e-6)).astype(np.float32)
+
+    def search(part: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        progress.check()
+        bounds = bounds_of(views.lengths(part))
+        evidence = np.sum([direction @ views.steps(view, part).T for view, direction in directions.items()], axis=0)
+        scores, firsts = spot(evidence, bounds, lengths.mean() / states, _STIFFNESS)
+        lasts = peaks(scores, firsts, _OVERLAP)[:most]
+        owners = np.searchsorted(bounds, lasts, side="right") - 1
+        return views.parts(part[owners], firsts[lasts] - bounds[owners], lasts + 1 - bounds[owners]), scores[lasts]
+
+    if not len(stretches):
+        return stretches
+    tasks = np.split(stretches, np.flatnonzero(np.diff(views.lengths(stretches).cumsum() // _STEPS_A_TASK)) + 1)
+    spans, scores = map(np.concatenate, zip(*in_threads(search, tasks), strict=True))
+    return spans[np.argsort(-scores, kind="stable")[:most]]
+
+
+def _pooling(length: int, states: int) -> np.ndarray:
+    """(states, length): each state's equal stretch of an example, as weights that sum to 1."""
+    edges = np.linspace(0, length, states + 1)[:, None]
+    return np.diff(np.clip(edges - np.arange(length), 0, 1), axis=0) * states / length
