@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -14,9 +14,7 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QFileDialog,
     QFormLayout,
-    QHBoxLayout,
     QMessageBox,
-    QRadioButton,
     QSpinBox,
     QWidget,
 )
@@ -50,12 +48,14 @@ class ExportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         count = len(listing.rows)
         self._top = last.top
-        self.best = QRadioButton("The &top" if listing.ranked else "The firs&t")
+        self.shots = QComboBox()
+        self.shots.setAccessibleName("Shots")
+        self.shots.addItem("The top results" if listing.ranked else "The first in the list")
+        if selected:
+            self.shots.addItem(f"The selection ({counted(selected, 'shot')})")
+        self.shots.setCurrentIndex(int(selected > 1))  # one shot is selected just by playing it
         self.count = QSpinBox(minimum=1, maximum=count, suffix=f" of {count:,}")
-        self.count.setAccessibleName("How many shots")
-        self.selection = QRadioButton(f"The &selection ({counted(selected, 'shot')})" if selected else "The &selection")
-        self.selection.setEnabled(selected > 0)
-        (self.selection if selected > 1 else self.best).setChecked(True)  # one shot is selected just by playing it
+        self.count.setAccessibleName("Number of shots")
         self.format = QComboBox()
         self.format.setAccessibleName("Format")
         for name, kind in FORMATS.items():
@@ -74,22 +74,20 @@ class ExportDialog(QDialog):
         proceed.setObjectName("primary")
         proceed.setDefault(True)
 
-        top = QHBoxLayout()
-        top.addWidget(self.best)
-        top.addWidget(self.count, 1)
         self._form = form = QFormLayout(self)
         form.setContentsMargins(18, 18, 18, 14)
         form.setSpacing(10)
         form.addRow("&Format", self.format)
         form.addRow("", self._purpose)
-        form.addRow("Shots", top)
-        form.addRow("", self.selection)
+        form.addRow("&Shots", self.shots)
+        form.addRow("&Number", self.count)
         form.addRow("&Handles", self.handles)
         form.addRow(buttons)
         self.format.setFocus()
 
-        self._follow_format()
-        self.format.currentIndexChanged.connect(self._follow_format)
+        self._follow_choices()
+        self.format.currentIndexChanged.connect(self._follow_choices)
+        self.shots.currentIndexChanged.connect(self._follow_choices)
         self.count.valueChanged.connect(self._take_count)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
@@ -98,19 +96,22 @@ class ExportDialog(QDialog):
     def choices(self) -> Choices:
         return Choices(self.format.currentData(), self._top, self.handles.value())
 
-    def _follow_format(self) -> None:
+    @property
+    def takes_selection(self) -> bool:
+        return self.shots.currentIndex() == 1
+
+    def _follow_choices(self) -> None:
         kind = FORMATS[self.format.currentData()]
         self._purpose.setText(kind.purpose)
         self.format.setAccessibleDescription(kind.purpose)
-        for widget in (self.handles, self._form.labelForField(self.handles)):
-            widget.setEnabled(kind.handles)
-        self.count.blockSignals(True)
-        self.count.setValue(self._top or kind.top)
-        self.count.blockSignals(False)
+        for field, applies in ((self.handles, kind.handles), (self.count, not self.takes_selection)):
+            field.setEnabled(applies)
+            self._form.labelForField(field).setEnabled(applies)
+        with QSignalBlocker(self.count):
+            self.count.setValue(self._top or kind.top)
 
     def _take_count(self, count: int) -> None:
         self._top = count
-        self.best.setChecked(True)
 
 
 class ExportActions(QObject):
@@ -134,7 +135,7 @@ class ExportActions(QObject):
         def proceed() -> None:
             self._last = choices = dialog.choices
             kind, count = FORMATS[choices.format], dialog.count.value()
-            chosen = sorted(selection) if dialog.selection.isChecked() else None
+            chosen = sorted(selection) if dialog.takes_selection else None
             job = Job(library, [], topic or library.folder.name, choices.handles if kind.handles else 0)
 
             def write(path: Path, progress: Progress, overwrite: bool) -> str:

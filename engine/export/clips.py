@@ -23,7 +23,7 @@ from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span, clock
 
 _LARGEST = 8192, 8192
-_LARGEST_STILL = 3840, 3840
+_LARGEST_STILL = 3840, 2160
 _BT709 = 1  # as ITU-T H.273 numbers its primaries, transfer and matrix
 _ENCODING = {"crf": "17", "preset": "veryfast", "bf": "0"}  # in order of display, so each frame keeps its own length
 
@@ -56,7 +56,7 @@ def _write(video: Video, reader: VideoReader, span: Span, path: Path, progress: 
     if (first := next(frames, None)) is None:
         raise UnreadableVideoError(f"it has no picture at {clock(track.seconds(span.start))}")
     end, size, limit = span.end, (track.width, track.height), _LARGEST_STILL if is_still(track) else _LARGEST
-    size = inside(size, limit) if max(size) > max(limit) else size
+    size = inside(size, limit) if size[0] > limit[0] or size[1] > limit[1] else size
     if is_still(track) and still_seconds:
         end, step = track.ticks(still_seconds), first.end
         frames = (Frame(start, start + step, first.coded) for start in range(step, end, step))
@@ -69,11 +69,11 @@ def _write(video: Video, reader: VideoReader, span: Span, path: Path, progress: 
         pictures = _Pictures(container, track, size, first.start)
         opening = next(blocks, None)
         sounds = None if opening is None else _Sounds(container, chain([opening], blocks))
-        shown, picture = None, np.empty(0)
+        shown, picture = first.coded, pictures.converted(reader.picture(first, size))
         for frame in chain([first], frames):
             progress.report(f"Cutting {video.path.name}", max(0, frame.start - span.start) / (end - span.start))
             if frame.coded is not shown:
-                shown, picture = frame.coded, reader.picture(frame, size)
+                shown, picture = frame.coded, pictures.converted(reader.picture(frame, size))
             pictures.add(picture, frame.start - first.start, frame.end - frame.start)
             if sounds:
                 sounds.add_until(round(track.seconds(frame.end - first.start) * SAMPLE_RATE))
@@ -115,16 +115,18 @@ class _Pictures:
         if track.timecode:
             stream.metadata["timecode"] = str(counting.label(counting.frame(track, start)))
 
-    def add(self, picture: np.ndarray, time: int, length: int) -> None:
+    def converted(self, picture: np.ndarray) -> av.VideoFrame:
         height, width = picture.shape[:2]
         if height % 2 or width % 2:
             picture = np.pad(picture, ((0, height % 2), (0, width % 2), (0, 0)), "edge")
-        frame = self._converter.reformat(
+        return self._converter.reformat(
             av.VideoFrame.from_ndarray(picture, "bgr24"),
             format="yuv420p",
             dst_colorspace=Colorspace.ITU709,
             dst_color_range=ColorRange.MPEG,
         )
+
+    def add(self, frame: av.VideoFrame, time: int, length: int) -> None:
         frame.pts, frame.time_base, self._lengths[time] = time, self._time_base, length
         self._encode(frame)
 

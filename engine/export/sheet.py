@@ -21,8 +21,8 @@ figcaption { margin-bottom: .3em; overflow-wrap: anywhere }
 figcaption > * { margin-right: .9em }
 b { display: inline-block; min-width: 1.6em }
 span, p { color: #5d6573 }
-div { display: flex; gap: .5% }
-img { width: 19.6%; max-height: 16em; object-fit: contain; object-position: left }
+div { display: flex }
+img { width: 19.6%; margin-right: .4%; max-height: 16em; object-fit: contain; object-position: left }
 @page { margin: 14mm }
 @media print { body { margin: 0; padding: 0; font-size: 8pt } }
 """

@@ -42,7 +42,7 @@ def test_the_top_results_and_then_a_selection_by_keyboard(user, actions, tmp_pat
 
     actions.export(listing, [0])
     dialog = shown(user, ExportDialog)
-    assert dialog.best.isChecked() and not dialog.handles.isEnabled()
+    assert not dialog.takes_selection and not dialog.handles.isEnabled()
     dialog.count.selectAll()
     user.qtbot.keyClicks(dialog.count, "2")
     confirm(user, dialog, tmp_path / "top")
@@ -51,7 +51,7 @@ def test_the_top_results_and_then_a_selection_by_keyboard(user, actions, tmp_pat
 
     actions.export(Listing.of_library(catalogue), [3, 1])
     dialog = shown(user, ExportDialog)
-    assert dialog.selection.isChecked() and dialog.count.value() == 2
+    assert dialog.takes_selection and dialog.count.value() == 2 and not dialog.count.isEnabled()
     user.qtbot.keyClicks(dialog.format, "Open")
     user.qtbot.keyClick(dialog.handles, Qt.Key.Key_Up)
     confirm(user, dialog, tmp_path / "cut.otio")
@@ -67,7 +67,7 @@ def test_files_in_a_folder_are_replaced_only_on_request(user, actions, tmp_path)
         assert old.read_bytes() == b"mine"
         actions.export(Listing.of_library(user.session.catalogue), [])
         dialog = shown(user, ExportDialog)
-        assert not dialog.selection.isEnabled()
+        assert dialog.shots.count() == 1
         dialog.format.setCurrentText("Video clips")
         dialog.count.setValue(1)
         user.qtbot.keyClick(dialog.format, Qt.Key.Key_Return)
