@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from importlib.metadata import version
 from pathlib import Path
 
-from shotseek.engine.cli import check, concepts, demo, export, importing, index, remove, search, shots
+from shotseek.engine.cli import check, concepts, demo, edit, evaluate, export, importing, index, remove, search, shots
 from shotseek.engine.cli.terminal import REFUSED, say
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.library import StoredLibrary
@@ -18,8 +18,10 @@ COMMANDS = {
     "demo": demo,
     "index": index,
     "shots": shots,
+    "edit": edit,
     "search": search,
     "import": importing,
+    "evaluate": evaluate,
     "export": export,
     "concepts": concepts,
     "remove": remove,
@@ -45,7 +47,7 @@ def run(arguments: list[str], *, open_window: Callable[[Path | None], int]) -> i
     except SystemExit as stop:  # argparse has said why
         return int(stop.code or 0)
     except KeyboardInterrupt:
-        say("Stopped. What was finished is kept.")
+        say("Stopped. Nothing was exported." if arguments[:1] == ["export"] else "Stopped. What was finished is kept.")
         return _INTERRUPTED
     except BrokenPipeError:  # as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
