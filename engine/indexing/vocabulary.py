@@ -14,7 +14,7 @@ from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.sampling import probe, sample_points
 from shotseek.engine.indexing.tasks import Task
 from shotseek.engine.indexing.workers import Workers
-from shotseek.engine.library.marks import load_marks
+from shotseek.engine.library.marks import count_marks
 from shotseek.engine.library.records import SourceFile, Video
 from shotseek.engine.library.vocabularies import VocabularyRecord
 from shotseek.engine.library.writer import LibraryWriter
@@ -45,7 +45,7 @@ def ready_vocabulary(
 
     def must_wait(left_behind: list[Video]) -> bool:
         """A video that cannot be encoded again ranks last until it can, so there may be only a few, with no marks."""
-        marked = {span.video_id for span in load_marks(writer.library)}
+        marked = count_marks(writer.library)
         few = len(left_behind) <= _MOST_LEFT_BEHIND * len(sources()) and all(v.id not in marked for v in left_behind)
         if active and not few:
             report.notes.append(
