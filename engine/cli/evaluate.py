@@ -105,7 +105,8 @@ def _trials(
             if judgements is None:
                 trials[name] = Trial.of_marks(library, catalogue, query, options.folds or FOLDS)
             else:
-                topic = topic_for(judgements, query, options.relevant, hint=None if name is None else str(name))
+                named = options.topics or judgements.topic_called(str(name))  # a saved search may be called anything
+                topic = topic_for(judgements, query, options.relevant, hint=str(name) if named else None)
                 trials[name] = Trial.of_judgements(library, catalogue, query, judgements, topic)
         except NothingToFindError as error:
             if len(queries) == 1:
@@ -120,7 +121,7 @@ def _records(comparison: "Comparison", names: list[_Name], moved: int) -> Iterat
     def figures(measures: Measures) -> dict[str, Any]:
         precisions = {f"p{rank}": value for rank, value in zip(CUTOFFS, measures.precisions.tolist(), strict=True)}
         counts = {"relevant": measures.relevant, "found": measures.found}
-        return {"ap": measures.average_precision, **precisions, **counts, "curve": measures.curve[::10].tolist()}
+        return {"ap": measures.average_precision, **precisions, **counts, "curve": measures.eleven_points.tolist()}
 
     for result in comparison.results:
         method = {"method": result.system.name}
@@ -164,7 +165,7 @@ def _print_measures(comparison: "Comparison", names: list[_Name], *, curves: boo
         print()
         terminal.print_table(
             (*(f"{level / 10:.1f}" for level in range(11)), "precision at each recall"),
-            ((*(f"{value:.3f}" for value in result.measures.curve[::10]), result.system.name) for result in results),
+            ((*(f"{value:.3f}" for value in result.measures.eleven_points), result.system.name) for result in results),
         )
 
 

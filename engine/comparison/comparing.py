@@ -108,9 +108,7 @@ class Comparer:
                 p_value = p_over_topics(*map(_precisions, (results[0].outcomes, outcomes)))
             results.append(Result(system, outcomes, Measures.over([each.measures for each in outcomes]), p_value))
         if unjudged:
-            kind, tens = "unmarked" if trials[0].held_out else "unjudged", "tens" if len(trials) > 1 else "ten"
-            shots = counted(unjudged, f"{kind} shot")
-            notices[f"{shots} in the baseline's top {tens} counted as not relevant, perhaps wrongly."] = None
+            notices[_warning(unjudged, systems[0], trials)] = None
         return Comparison(trials, results, list(notices))
 
     def _run(self, trial: Trial, system: System, overlap: float, progress: Progress) -> np.ndarray:
@@ -135,6 +133,14 @@ class _Quiet(Progress):
 
 def p_text(p_value: float | None) -> str:
     return "–" if p_value is None else "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
+
+
+def _warning(unjudged: int, system: System, trials: Sequence[Trial]) -> str:
+    kind, have = "unmarked" if trials[0].held_out else "unjudged", "tens hold" if len(trials) > 1 else "ten holds"
+    return (
+        f"Under {system.name}, the top {have} {counted(unjudged, f'{kind} shot')}. "
+        f"What is {kind} counts as not relevant, so a method that finds {kind} matches looks worse than it is."
+    )
 
 
 def _precisions(outcomes: list[Outcome]) -> np.ndarray:

@@ -84,7 +84,7 @@ class Trial:
 
 
 def topic_for(judgements: Judgements, query: Query, name: str | None = None, *, hint: str | None = None) -> str:
-    """The one that is named. Else the query's own name (`hint`) or concept, the only one, or its examples' label."""
+    """The one that is named. Else the query's own name (`hint`) or concept, the only one, or most examples' label."""
     topics, kind = sorted(judgements.relevant), "concept" if judgements.are_labels else "topic"
     if not topics:
         raise NothingToFindError(f"No {kind} is named in {judgements.source}.")
@@ -94,16 +94,16 @@ def topic_for(judgements: Judgements, query: Query, name: str | None = None, *, 
     if name is None and hint is None and len(topics) == 1:
         return topics[0]
     if name is None and judgements.are_labels and query.like:
-        shared = [each for each in topics if _covers(judgements.relevant[each], query.like)]
-        if len(shared) == 1:
-            return shared[0]
+        counts = [_covered(judgements.relevant[each], query.like) for each in topics]
+        if counts.count(max(counts)) == 1 and 2 * max(counts) > len(query.like):
+            return topics[counts.index(max(counts))]
     name = hint if name is None else name
     cause = f"Say with --relevant which {kind} is wanted" if name is None else f'There is no {kind} "{name}"'
     raise NothingToFindError(f"{cause}. These are in {judgements.source}:{listed(topics)}")
 
 
-def _covers(relevant: set[Span], examples: Sequence[Span]) -> bool:
-    return all(
+def _covered(relevant: set[Span], examples: Sequence[Span]) -> int:
+    return sum(
         span in relevant
         or any(
             each.video_id == span.video_id and each.start <= span.start and span.end <= each.end for each in relevant

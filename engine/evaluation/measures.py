@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 CUTOFFS = (10, 20, 30, 60, 100)
-RECALLS = np.arange(101) / 100  # every tenth one is a level that trec_eval prints
+RECALLS = np.arange(101) / 100
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,7 @@ class Measures:
     average_precision: float
     precisions: np.ndarray  # at each of CUTOFFS
     curve: np.ndarray  # interpolated precision at each of RECALLS
+    eleven_points: np.ndarray  # the same at every tenth, with trec_eval's rounding
     relevant: int
     found: int
 
@@ -23,9 +24,11 @@ class Measures:
         ranks = np.flatnonzero(hits) + 1
         precisions = ranks.searchsorted(CUTOFFS, "right") / CUTOFFS
         best_from_here = np.maximum.accumulate((np.arange(1, len(ranks) + 1) / ranks)[::-1])[::-1]
-        needed = (RECALLS * relevant + 0.9).astype(int)  # trec_eval's rounding
-        curve = np.append(best_from_here, 0)[np.clip(needed - 1, 0, len(ranks))]
-        return cls(average_precision(hits, relevant), precisions, curve, relevant, len(ranks))
+        curve, eleven_points = (
+            np.append(best_from_here, 0)[np.clip(needed.astype(int) - 1, 0, len(ranks))]
+            for needed in (np.ceil(RECALLS * relevant - 1e-6), RECALLS[::10] * relevant + 0.9)
+        )
+        return cls(average_precision(hits, relevant), precisions, curve, eleven_points, relevant, len(ranks))
 
     @classmethod
     def over(cls, topics: Sequence["Measures"]) -> "Measures":
@@ -34,6 +37,7 @@ class Measures:
             float(np.mean([each.average_precision for each in topics])),
             np.mean([each.precisions for each in topics], axis=0),
             np.mean([each.curve for each in topics], axis=0),
+            np.mean([each.eleven_points for each in topics], axis=0),
             sum(each.relevant for each in topics),
             sum(each.found for each in topics),
         )

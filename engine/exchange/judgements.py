@@ -3,15 +3,17 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.exchange.annotations import _LABELS, _SHOT_HEADINGS, _span
+from shotseek.engine.exchange.cells import from_text
 from shotseek.engine.exchange.tables import Columns, Row, read_table
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.labels import concept_name
@@ -25,8 +27,9 @@ _QRELS = {
     "relevance": ["relevance", "relevant", "rel", "judgement", "judgment", "grade", "score"],
 }
 _FORM = "A line of qrels is TOPIC 0 SHOT RELEVANCE, such as: dives 0 412 1"
-_WHOLE = re.compile(r"[-+−]?\d{1,9}(?:[.,]0{0,2})?")
-_ITERATION = re.compile(r"Q?\d{1,2}(?:[.,]\d{1,2})?", re.IGNORECASE)
+_WHOLE = re.compile(r"[-+−]?\d{1,9}(?:[.,]0*)?(?:[eE]\+?0+)?")
+_UNUSED = re.compile(r"Q?\d{1,2}(?:[.,]\d{1,2})?", re.IGNORECASE)
+_MOMENT = re.compile(r"(\d+)@(.+)")  # as an exported run names one: its shot's id, and times in the video
 _YES_OR_NO = {"true": 1, "yes": 1, "false": 0, "no": 0}
 _HEADER_LINES = 100
 
@@ -51,10 +54,15 @@ class Judgements:
         return cls(source, dict(relevant), dict.fromkeys(relevant, labels), True)
 
     def topic_called(self, name: str) -> str | None:
-        """Letter case counts only where it must."""
+        """Letter case counts only where it must, and qrels may have _ for a space."""
         if name in self.relevant:
             return name
-        return next((each for each in self.relevant if each.casefold() == " ".join(name.split()).casefold()), None)
+        return next((each for each in self.relevant if _plain(each) == _plain(name)), None)
+
+
+@lru_cache(1024)
+def _plain(topic: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", topic).casefold().replace("_", " ").split()).removesuffix(".")
 
 
 def read_judgements(path: Path, catalogue: Catalogue) -> Judgements:
@@ -66,20 +74,21 @@ def read_labels(path: Path, catalogue: Catalogue) -> Judgements:
     find, name = cache(partial(_shot, catalogue)), cache(concept_name)
     labels = defaultdict[Span, set[str]](set)
     rows = read_table(path, read_text(path), _LABELS)
-    for span, concept in _each(path, rows, lambda cells: (find(cells["shot"]), name(cells["concept"]))):
+    for span, concept in _each(path, rows, lambda cells: (find(cells["shot"]), name(from_text(cells["concept"])))):
         labels[span].update([concept] if concept else [])
-    return Judgements.of_labels(str(path), labels)
+    return Judgements.of_labels(path.name, labels)
 
 
 def read_qrels(path: Path, catalogue: Catalogue) -> Judgements:
     """As in trec_eval, 1 or more is relevant, 0 is not, and less than 0 is unjudged."""
-    find = cache(partial(_shot, catalogue))
+    find, spellings = cache(partial(_shot, catalogue)), dict[str, str]()
     relevant, judged = dict[str, set[Span]](), defaultdict[str, set[Span]](set)
 
     def add(cells: dict[str, str]) -> None:
         if not cells["topic"]:
             raise ShotseekError(_FORM)
-        grade, span, topic = _grade(cells["relevance"]), find(cells["shot"]), cells["topic"]
+        grade, span = _grade(cells["relevance"]), find(cells["shot"])
+        topic = spellings.setdefault(_plain(cells["topic"]), cells["topic"])
         if grade >= 0:
             wanted = relevant.setdefault(topic, set())
             if span in judged[topic] and (span in wanted) != (grade > 0):
@@ -95,7 +104,7 @@ def read_qrels(path: Path, catalogue: Catalogue) -> Judgements:
         raise ShotseekError(f"{path} is a table of labels, not qrels. Give it with --labels.")
     else:
         _each(path, _plain_rows(path, lines), add)
-    return Judgements(str(path), relevant, dict(judged), False)
+    return Judgements(path.name, relevant, dict(judged), False)
 
 
 def _lines(text: str) -> list[str]:
@@ -113,30 +122,31 @@ def _header(lines: list[str], columns: Columns) -> bool:
 
 
 def _plain_rows(path: Path, lines: list[str]) -> Iterator[Row]:
-    """Lines above the first judgement are a title, unless they begin as a judgement does."""
+    """Lines above the first that looks like a judgement are a title. All have the unused second cell, or none has."""
+    numbered = [
+        (number, cells)
+        for number, line in enumerate(map(str.strip, lines), 1)
+        if not line.startswith(("#", "//")) and (cells := _cells(line[: csv.field_size_limit()]))
+    ]
+    padded = any(len(cells) > 3 and _UNUSED.fullmatch(cells[1]) for _, cells in numbered)
     begun = False
-    for number, line in enumerate(map(str.strip, lines), 1):
-        cells = _cells(line[: csv.field_size_limit()])
-        if not cells or line.startswith(("#", "//")):
-            continue
+    for number, cells in numbered:
         place = f"{path}, line {number}: "
         if len(cells) == 6 and cells[1].upper() == "Q0" and cells[3].isdigit() and not _WHOLE.fullmatch(cells[5]):
             raise ShotseekError(f"{place}this is a TREC run, not qrels. {_FORM}")
-        numbered = len(cells) > 2 and bool(_ITERATION.fullmatch(cells[1]))
-        begun = begun or numbered or (len(cells) > 2 and bool(_WHOLE.fullmatch(cells[-1])))
+        begun = begun or (len(cells) > 2 and bool(_UNUSED.fullmatch(cells[1]) or _WHOLE.fullmatch(cells[-1])))
         if begun:
-            shot = cells[2:-1] if numbered and len(cells) > 3 else cells[1:-1]
+            shot = cells[1 + padded : -1]
             if len(shot) == 2 and all(map(str.isdigit, shot)):  # TRECVID's sampled qrels add a stratum
                 shot = shot[:1]
-            topic = cells[0] if shot and cells[1:-1] != ["0"] else ""
-            yield Row(place, {"topic": topic, "shot": " ".join(shot), "relevance": cells[-1]})
+            yield Row(place, {"topic": cells[0] if shot else "", "shot": " ".join(shot), "relevance": cells[-1]})
 
 
 def _cells(line: str) -> list[str]:
     """Parted by spaces, or as a spreadsheet saves them. A name may have spaces in it."""
     for delimiter in "\t;|,":
         cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
-        if len(cells) > 2 and (len(cells) > 3 or " " not in cells[0] + cells[-1] + cells[1][:2]):
+        if len(cells) > (3 if delimiter == "\t" else 2) and " " not in cells[-1]:
             return list(filter(None, cells))
     return list(filter(None, next(csv.reader([re.sub(r"\s", " ", line)], delimiter=" "), [])))
 
@@ -144,7 +154,9 @@ def _cells(line: str) -> list[str]:
 def _shot(catalogue: Catalogue, name: str) -> Span:
     if not name:
         raise ShotseekError("No shot is named.")
-    return _span(catalogue, name)
+    if moment := _MOMENT.fullmatch(name):
+        name = f"{catalogue.videos[_span(catalogue, moment[1]).video_id].path}@{moment[2]}"
+    return _span(catalogue, from_text(name))
 
 
 def _grade(text: str) -> int:
@@ -152,7 +164,7 @@ def _grade(text: str) -> int:
         return _YES_OR_NO[text.casefold()]
     if not _WHOLE.fullmatch(text):
         raise ShotseekError(f'The relevance must be a whole number, such as 1 or 0, not "{text}".')
-    return int(re.split("[.,]", text.replace("−", "-"))[0])
+    return int(re.split("[.,eE]", text.replace("−", "-"))[0])
 
 
 def _each(path: Path, rows: Iterable[Row], read: Callable[[dict[str, str]], Read]) -> list[Read]:
@@ -166,5 +178,5 @@ def _each(path: Path, rows: Iterable[Row], read: Callable[[dict[str, str]], Read
     if problems:
         raise ShotseekError(f"{path} has a problem in {counted(len(problems), 'row')}:{listed(problems)}")
     if not results:
-        raise ShotseekError(f"{path} has no judgements.")
+        raise ShotseekError(f"{path} has no judgements. Labels begin with the header shot,concept. {_FORM}")
     return results
