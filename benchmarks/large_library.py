@@ -75,9 +75,10 @@ def measure_scrolling(folder):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtWidgets import QApplication
 
+    from shotseek.gui.preferences import Preferences
     from shotseek.gui.window import Window
 
-    application, window = QApplication([]), Window()
+    application, window = QApplication([]), Window(Preferences(folder / "window.ini"))
     window.resize(1440, 900)
     window.show()
     window.session.open(folder)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from shotseek.engine.features.blocks import BLOCKS, DIMENSIONS
 from shotseek.engine.features.flow import Movement
 from shotseek.engine.features.local.learning import learn_vocabulary
 from shotseek.engine.features.local.points import find_points
@@ -34,7 +35,8 @@ def kind_of(rows):
     return rows * 2654435761 % 2**32 * KINDS // 2**32
 
 
-def write_library(folder, shots):
+def write_library(folder, shots, *, blocks=False):
+    """With `blocks`, each shot also has one keyframe's block features, for concepts."""
     random = np.random.default_rng(0)
     picture = random.integers(0, 255, (120, 160, 3), np.uint8)
     learned = learn_vocabulary([find_points(Movement(Piece(0, 1, 0, True, [Sample(0, 0, picture)], None)))], Progress())
@@ -60,6 +62,7 @@ def write_library(folder, shots):
     codes = [vocabulary.code(part).astype(np.int16) for part in parts]
     courses = random.normal(0, 0.5, (KINDS, 2, STEP_SIZE)).repeat(STEPS_A_SHOT // 2, axis=1).astype(np.float32)
     jitter = random.normal(0, 0.85, (_NOISES, STEPS_A_SHOT, STEP_SIZE)).astype(np.float32)
+    looks = np.random.default_rng(1).normal(0, 0.2, (5, BLOCKS, DIMENSIONS))
     jpeg = thumbnail(np.tile(np.linspace(40, 200, 160, dtype=np.uint8)[:, None], (90, 1, 3)))
 
     with StoredLibrary(folder, create=True) as library, LibraryWriter(library) as writer:
@@ -77,6 +80,10 @@ def write_library(folder, shots):
                 record.store("steps"): (courses[picks[0]] + jitter[picks[1]]).astype(stores.FEATURE_TYPE),
                 stores.KEYFRAMES: np.frombuffer(jpeg, np.uint8),
             }
+            if blocks:
+                noise = random.standard_normal((count, BLOCKS, DIMENSIONS), np.float32)
+                contents[stores.BLOCKS] = (looks[picks[0] % len(looks)] + noise).astype(stores.FEATURE_TYPE)
+                contents[stores.BLOCK_TIMES] = (SHOT_TICKS * np.arange(count)).astype(stores.TIME_TYPE)
             for name, values in contents.items():
                 values.tofile(spool / name)
             analysed = AnalysedVideo(

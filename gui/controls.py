@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QToolButton, QWidget, QWidgetAction
 
 from shotseek.gui.session import Session
 
-_NAMES = {None: "Auto", "rbf": "RBF"}
+_NAMES = {None: "Auto", "rbf": "RBF", True: "Always", False: "Never"}
 
 
 class Controls(QObject):
@@ -22,7 +23,7 @@ class Controls(QObject):
     def __getitem__(self, field: str) -> QWidget:
         return self._tied[field][0]
 
-    def choice(self, field: str, choices: tuple[str | None, ...]) -> QWidget:
+    def choice(self, field: str, choices: tuple[str | bool | None, ...]) -> QWidget:
         box = QComboBox()
         box.setAccessibleName(field.title())
         box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -33,12 +34,14 @@ class Controls(QObject):
     def number(self, field: str, box: Any, least: float, most: float) -> QWidget:
         box.setRange(least, most)
         box.setKeyboardTracking(False)
-        box.valueChanged.connect(lambda value: self._change(field, None if box.text() == _NAMES[None] else value))
+        box.valueChanged.connect(
+            lambda value: self._change(field, None if box.text() == box.specialValueText() else value)
+        )
         return self._tie(field, box, lambda value: box.setValue(value or 0))
 
-    def optional_number(self, field: str, box: Any, most: float) -> QWidget:
+    def optional_number(self, field: str, box: Any, most: float, text: str = "Auto") -> QWidget:
         """Zero stands for None."""
-        box.setSpecialValueText(_NAMES[None])
+        box.setSpecialValueText(text)
         return self.number(field, box, 0, most)
 
     def switch(self, field: str, text: str) -> QWidget:
@@ -75,4 +78,14 @@ def popover(text: str, page: QWidget) -> QToolButton:
     holder = QWidgetAction(button)
     holder.setDefaultWidget(page)
     button.menu().addAction(holder)
+    return button
+
+
+def command_button(action: QAction, text: str, style: str = "") -> QToolButton:
+    """With a shorter text than the command's own."""
+    action.setIconText(text)
+    button = QToolButton()
+    button.setDefaultAction(action)
+    button.setObjectName(style)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return button

@@ -129,7 +129,7 @@ class ExportActions(QObject):
         if not (library := self._session.library) or not len(listing.rows):
             self._session.failed.emit("There are no shots here to export.")
             return
-        topic = self._session.search_name if listing.ranked else ""
+        topic = self._session.search.current.name if listing.ranked else ""
         dialog = ExportDialog(self._window, listing, len(selection), self._last)
 
         def proceed() -> None:
@@ -143,15 +143,15 @@ class ExportActions(QObject):
                 filled = replace(job, hits=_hits(listing, chosen, count, topic), notes=[])
                 return "\n".join([export(filled, kind, path, progress, overwrite=overwrite), *filled.notes])
 
-            self._ask_where(kind.title, job.title, kind, write)
+            self.ask_where(kind.title, job.title, kind, write)
 
         dialog.accepted.connect(proceed)
         dialog.open()
 
     def export_marks(self) -> None:
         if library := self._session.library:
-            write = partial(annotations.export_marks, library, search=self._session.search_id)
-            self._export_table("Marks", f"{self._session.search_name} marks", write)
+            write = partial(annotations.export_marks, library, search=self._session.search.current.id)
+            self._export_table("Marks", f"{self._session.search.current.name} marks", write)
 
     def export_labels(self) -> None:
         if library := self._session.library:
@@ -166,9 +166,9 @@ class ExportActions(QObject):
             progress.check()
             return export_table(path, overwrite=overwrite)
 
-        self._ask_where(title, name, FORMATS["csv"], write)
+        self.ask_where(title, name, FORMATS["csv"], write)
 
-    def _ask_where(self, title: str, name: str, kind: Format, write: Write) -> None:
+    def ask_where(self, title: str, name: str, kind: Format, write: Write) -> None:
         def accept(chosen: str) -> None:
             """The dialog has asked about the name that was typed. If a suffix must be added, that is another file."""
             typed = Path(chosen)

@@ -5,19 +5,22 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from shotseek.engine.exchange.annotations import TABLES, import_subtitles
 from shotseek.engine.exchange.shot_lists import read_shot_list
+from shotseek.engine.export.searches import SUFFIX, import_search
 from shotseek.engine.indexing.checking import check_library
 from shotseek.engine.indexing.discovery import SUFFIXES
 from shotseek.engine.indexing.indexer import import_cuts
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.library import StoredLibrary, is_library
 from shotseek.engine.library.records import Video
+from shotseek.engine.library.searches import turn_to_search
 from shotseek.engine.library.writer import remove_videos
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
+from shotseek.gui.dialogs import confirm
 from shotseek.gui.session import Session
 
 
@@ -78,7 +81,20 @@ class FileActions(QObject):
         def work(path: Path, library: StoredLibrary, _: Progress, report: IndexReport) -> None:
             report.outcome = TABLES[kind](library, path)
 
-        self._import(f"Import {kind.title()}", "Tables (*.csv *.tsv *.txt)", work)
+        def forget_history(_: object) -> None:
+            if kind in ("labels", "marks"):  # or an undo would take the imported ones with it
+                self._session.undo_stack.clear()
+
+        self._import(f"Import {kind.title()}", "Tables (*.csv *.tsv *.txt)", work, forget_history)
+
+    def import_search(self) -> None:
+        def work(path: Path, library: StoredLibrary, progress: Progress, report: IndexReport) -> None:
+            search, report.outcome = import_search(library, path, progress)
+            turn_to_search(library, search.id)
+
+        self._import(
+            "Import a Search", f"Saved searches (*{SUFFIX})", work, lambda _: self._session.search.reload(turning=True)
+        )
 
     def import_subtitles(self, video: Video | None) -> None:
         """Without a video, they go to the one that the file is named after."""
@@ -90,9 +106,13 @@ class FileActions(QObject):
         self._import(title, "Subtitles (*.srt *.vtt *.ass *.ssa)", work)
 
     def _import(
-        self, title: str, kinds: str, work: Callable[[Path, StoredLibrary, Progress, IndexReport], None]
+        self,
+        title: str,
+        kinds: str,
+        work: Callable[[Path, StoredLibrary, Progress, IndexReport], None],
+        then: Callable[[None], object] = lambda _: None,
     ) -> None:
-        dialog = self._dialog(title, lambda paths: self._session.change_library(partial(work, paths[0])))
+        dialog = self._dialog(title, lambda paths: self._session.change_library(partial(work, paths[0]), then))
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.setNameFilters([kinds, "All files (*)"])
         dialog.open()
@@ -107,16 +127,11 @@ class FileActions(QObject):
             report.outcome = f"Removed {video.path.name}."
 
         marks = sum(span.video_id == video.id for each in self._session.search.all.values() for span in each.marks)
-        question = QMessageBox(self._window, textFormat=Qt.TextFormat.PlainText)
-        question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         counts = {"mark": marks, "labelled shot": len(self._session.concepts.labelling.in_video(video.id))}
         lost = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
         loss = f" Its {lost} will be lost." if lost else ""
-        question.setText(f"Remove {video.path.name} from the library?{loss} The file itself is not touched.")
-        question.addButton(QMessageBox.StandardButton.Cancel)
-        agree = question.addButton("Remove", QMessageBox.ButtonRole.DestructiveRole)
-        agree.clicked.connect(lambda: self._session.change_library(work))
-        question.open()
+        question = f"Remove {video.path.name} from the library?{loss} The file itself is not touched."
+        confirm(self._window, question, "Remove", lambda: self._session.change_library(work))
 
     def check(self) -> None:
         def work(library: StoredLibrary, progress: Progress, report: IndexReport) -> None:

@@ -1,16 +1,41 @@
 """Starting Qt, or saying why it cannot start. Qt itself would abort the process."""
 
+import gc
 import os
 import signal
 import subprocess
 import sys
 from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from shotseek.engine.errors import ShotseekError
 
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from shotseek.gui.preferences import Preferences
+    from shotseek.gui.window import Window
+
 _PROBE = "from PySide6 import QtMultimedia, QtWidgets; QtWidgets.QApplication([])"
 _SWITCH_SECONDS = 0.0005  # how long a busy background thread can keep the GUI thread from Python
+
+
+def start_application(preferences: "Preferences") -> tuple["QApplication", "Window"]:
+    from PySide6.QtWidgets import QApplication
+
+    from shotseek.gui.theme import apply_theme
+    from shotseek.gui.window import Window
+
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    application = QApplication(["shotseek"])
+    application.setApplicationName("Shotseek")
+    apply_theme(preferences.theme)
+    application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(preferences.theme))
+    window = Window(preferences)
+    window.show()
+    gc.freeze()  # or each full collection would stall the window, going through all that was imported
+    return application, window
 
 
 def open_window(library: Path | None) -> int:
@@ -18,18 +43,10 @@ def open_window(library: Path | None) -> int:
         _check_display()
     os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia*=false")
     from PySide6.QtCore import QTimer
-    from PySide6.QtWidgets import QApplication
 
-    from shotseek.gui.theme import apply_theme, system_theme
-    from shotseek.gui.window import Window
+    from shotseek.gui.preferences import Preferences
 
-    sys.setswitchinterval(_SWITCH_SECONDS)
-    application = QApplication(["shotseek"])
-    application.setApplicationName("Shotseek")
-    apply_theme(system_theme())
-    application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(system_theme()))
-    window = Window()
-    window.show()
+    application, window = start_application(Preferences())
     if library:
         window.session.open(library)
 

@@ -19,14 +19,13 @@ class SearchOptions(QWidget):
             row.addWidget(plain_label(field.title(), "quiet"))
             row.addWidget(self.controls.choice(field, choices))
             row.addSpacing(6)
-        row.addWidget(popover("Options…", self._form(session)))
+        self.button = popover("Options…", self._form(session))
+        row.addWidget(self.button)
 
     def _form(self, session: Session) -> QWidget:
         page, controls = QWidget(), self.controls
         form = QFormLayout(page)
-        form.addRow(plain_label("Filters", "heading"))
-        form.addRow(controls.switch("no_faces", "Leave out shots with a frontal face"))
-        form.addRow("Shortest shot", controls.number("min_seconds", QDoubleSpinBox(decimals=1, suffix=" s"), 0, 3600))
+        form.addRow("Find moments inside shots", controls.choice("moments", (None, True, False)))
         form.addRow(plain_label("Model", "heading"))
         form.addRow("States", controls.optional_number("states", QSpinBox(), MOST_STATES))
         form.addRow("SVM's C", controls.optional_number("c", QDoubleSpinBox(decimals=3), 1e6))

@@ -1,5 +1,7 @@
 """Pictures for the window. The functions that read them run in the background."""
 
+from contextlib import suppress
+
 import cv2
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF, Qt
@@ -7,6 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.records import Video
 from shotseek.engine.media.geometry import Size, inside
 from shotseek.engine.media.keyframes import STRIP_LENGTH
 from shotseek.engine.media.reader import VideoReader
@@ -14,7 +17,7 @@ from shotseek.engine.timeline import Span
 
 BACKDROP = QColor("#0b0c0e")
 _MOST_CROPPED = 1.36  # a 4:3 picture fills a 16:9 box; a portrait one is shown whole
-_STILL_BOX = (320, 240)
+_STILL_BOX, _STRIP_BOX = (320, 240), (192, 144)
 
 
 def to_image(picture: np.ndarray) -> QImage:
@@ -24,19 +27,37 @@ def to_image(picture: np.ndarray) -> QImage:
 
 
 def read_strip(library: StoredLibrary, span: Span) -> list[QImage]:
-    return [QImage.fromData(keyframe.jpeg) for keyframe in library.keyframes(span, STRIP_LENGTH)]
+    """A moment in a long take holds too few keyframes of its own, so its pictures come from the video."""
+    keyframes, catalogue = library.keyframes(span, STRIP_LENGTH), library.catalogue()
+    own = {each.time for each in keyframes if span.start <= each.time < span.end}
+    if len(own) < STRIP_LENGTH and catalogue.holds(span) and catalogue.span(catalogue.rows_under(span)[0]) != span:
+        times = [
+            span.start + (span.end - span.start) * (2 * slot + 1) // (2 * STRIP_LENGTH) for slot in range(STRIP_LENGTH)
+        ]
+        if pictures := _decoded(catalogue.videos[span.video_id], times, _STRIP_BOX):
+            return pictures
+    return [QImage.fromData(each.jpeg) for each in keyframes]
 
 
 def read_still(library: StoredLibrary, moment: Span, box: Size = _STILL_BOX) -> QImage:
     """The frame at the start of a span, or the nearest keyframe if the video is out of reach."""
-    video = library.catalogue().videos[moment.video_id]
-    try:
-        with VideoReader(video.path) as reader:
-            for frame in reader.frames(moment.start):
-                return to_image(reader.picture(frame, inside((video.track.width, video.track.height), box)))
-    except UnreadableVideoError:
-        pass
-    return next(iter(read_strip(library, moment)), QImage())
+    video = library.catalogue().videos.get(moment.video_id)
+    pictures = _decoded(video, [moment.start], box) if video else []
+    return next(iter(pictures or (QImage.fromData(each.jpeg) for each in library.keyframes(moment, 1))), QImage())
+
+
+def _decoded(video: Video, times: list[int], box: Size) -> list[QImage]:
+    """All of them, or none."""
+    pictures: list[QImage] = []
+    with suppress(UnreadableVideoError), VideoReader(video.path) as reader:
+        for frame in reader.frames(times[0]):
+            if due := sum(time < frame.end for time in times[len(pictures) :]):
+                pictures += [
+                    to_image(reader.picture(frame, inside((video.track.width, video.track.height), box)))
+                ] * due
+            if len(pictures) == len(times):
+                return pictures
+    return []
 
 
 def fitted(image: QImage, box: QRectF, mode: Qt.AspectRatioMode = Qt.AspectRatioMode.KeepAspectRatio) -> QRectF:

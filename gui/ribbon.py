@@ -1,10 +1,12 @@
-"""The state ribbon: a shot's Viterbi path along its time axis."""
+"""What is drawn along a shot's time axis: the ribbon of its states, its marked ranges, and the playhead."""
 
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from shotseek.engine.library.searches import Search
 from shotseek.engine.ranking.alignment import Alignment, runs
-from shotseek.gui.theme import state_colour
+from shotseek.engine.timeline import Span
+from shotseek.gui.theme import mark_colour, state_colour
 
 _NUMBERED_WIDTH = 14
 
@@ -38,3 +40,21 @@ def paint_playhead(painter: QPainter, box: QRectF, share: float) -> None:
     for colour, width in ((QColor(0, 0, 0, 170), 4), (QColor("white"), 2)):
         painter.setPen(QPen(colour, width, c=Qt.PenCapStyle.FlatCap))
         painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
+
+
+def part_of(box: QRectF, whole: Span, part: Span) -> QRectF:
+    """Where part of a span lies, in a box that stands for all of it. It is never too thin to see."""
+    left, right = (
+        box.left() + box.width() * (time - whole.start) / (whole.end - whole.start) for time in (part.start, part.end)
+    )
+    return QRectF(left, box.top(), max(3, right - left), box.height()).intersected(box)
+
+
+def paint_marked_ranges(painter: QPainter, box: QRectF, span: Span, search: Search) -> None:
+    """A bar along the bottom for each mark on another range that overlaps this one."""
+    bars = box.adjusted(0, box.height() - 5, 0, 0)
+    for other in search.marks:
+        overlaps = other.video_id == span.video_id and other.start < span.end and span.start < other.end
+        if overlaps and other != span and (mark := search.mark_of(other)) is not None:
+            painter.fillRect(part_of(bars, span, other).adjusted(-1, -1, 1, 0), QColor(0, 0, 0, 170))
+            painter.fillRect(part_of(bars, span, other), mark_colour(mark))

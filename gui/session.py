@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage, QUndoStack
 
@@ -16,33 +14,25 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.searches import Search, load_searches
 from shotseek.engine.progress import Progress
-from shotseek.engine.query import Query, answer
+from shotseek.engine.query import Query
 from shotseek.engine.ranking.alignment import Alignment
 from shotseek.engine.ranking.ranked import RankedShots
 from shotseek.engine.ranking.settings import Settings
-from shotseek.engine.ranking.teaching import shots_to_teach
 from shotseek.engine.timeline import Span
+from shotseek.gui.answer import Answer
 from shotseek.gui.concepts.work import ConceptWork, StoredConcepts
-from shotseek.gui.jobs import Lane
+from shotseek.gui.jobs import Lane, Result
 from shotseek.gui.loader import Loader
 from shotseek.gui.pictures import read_still, read_strip
 from shotseek.gui.searches.work import SearchWork
 from shotseek.gui.speech.reading import Reading
 
-_NO_PLACES = np.empty(0, int)
 _REFRESH_MILLISECONDS = 700  # how often new shots appear while indexing
 _KEPT_RANKINGS = 8  # of the searches last on show
 
 
-@dataclass(frozen=True)
-class _Answer:
-    query: Query
-    settings: Settings
-    ranked: RankedShots
-    to_teach: np.ndarray  # places in the ranking
-
-
 class Session(QObject):
+    leaving = Signal()  # the last chance to save to this library
     opened = Signal()
     catalogue_changed = Signal()
     ranking_changed = Signal()
@@ -54,7 +44,8 @@ class Session(QObject):
         self.library: StoredLibrary | None = None
         self.catalogue: Catalogue | None = None
         self.undo_stack = QUndoStack(self)
-        self._answers: dict[int, _Answer] = {}  # by search id
+        self._answers: dict[int, Answer] = {}  # by search id
+        self._keeps_history = False  # whether the last change to the library can be undone
         self._reports: list[IndexReport] = []  # of the indexing that is under way or waiting
 
         self.opening, self.indexing, self.ranking = Lane(self), Lane(self), Lane(self)
@@ -79,6 +70,7 @@ class Session(QObject):
 
     def close(self) -> None:
         """Cancels everything but the saving of marks, and waits for it all to stop."""
+        self.leaving.emit()
         self._refresh_timer.stop()
         lanes = self.findChildren(Lane)
         for lane in lanes:
@@ -108,6 +100,7 @@ class Session(QObject):
     def _adopt(
         self, library: StoredLibrary, catalogue: Catalogue, searches: list[Search], shown: int, concepts: StoredConcepts
     ) -> None:
+        self.leaving.emit()
         for lane in (self.indexing, self._refreshing, self.ranking):
             lane.cancel()
         if previous := self.library:
@@ -137,14 +130,23 @@ class Session(QObject):
 
         self.change_library(add)
 
-    def change_library(self, work: Callable[[StoredLibrary, Progress, IndexReport], object]) -> None:
+    def change_library(
+        self,
+        work: Callable[[StoredLibrary, Progress, IndexReport], Result],
+        then: Callable[[Result], object] = lambda _: None,
+        *,
+        undoable: bool = False,
+    ) -> None:
         """Changes wait their turn, since a library has one writer. The work fills in the report."""
         if library := self.library:
-            report = IndexReport()
+            report, self._keeps_history = IndexReport(), undoable
             self._reports.append(report)
-            self.indexing.submit(
-                lambda progress: work(library, progress, report), lambda _: self._report(report, finished=True)
-            )
+
+            def finish(result: Result) -> None:
+                then(result)
+                self._report(report, finished=True)
+
+            self.indexing.submit(lambda progress: work(library, progress, report), finish)
 
     def _report(self, report: IndexReport, *, finished: bool) -> None:
         self._reports = [each for each in self._reports if finished and each is not report]
@@ -176,7 +178,8 @@ class Session(QObject):
             self.catalogue = catalogue
             if not catalogue.extends(previous):
                 self._picture_afresh(library)
-                self.undo_stack.clear()
+                if not self._keeps_history:
+                    self.undo_stack.clear()
                 self.ranking.cancel()
                 self._answers = {}
                 self._show_answer()
@@ -189,12 +192,12 @@ class Session(QObject):
     # Ranking
 
     @property
-    def ranked(self) -> RankedShots | None:
-        return found.ranked if (found := self._answers.get(self.search.current.id)) else None
+    def answer(self) -> Answer | None:
+        return self._answers.get(self.search.current.id)
 
     @property
-    def to_teach(self) -> np.ndarray:
-        return found.to_teach if (found := self._answers.get(self.search.current.id)) else _NO_PLACES
+    def ranked(self) -> RankedShots | None:
+        return self.answer.ranked if self.answer else None
 
     @property
     def query(self) -> Query:
@@ -205,30 +208,22 @@ class Session(QObject):
         return self.search.settings
 
     @property
-    def search_id(self) -> int:
-        return self.search.current.id
-
-    @property
-    def search_name(self) -> str:
-        return self.search.current.name
-
-    @property
     def awaits_training(self) -> bool:
         return bool(self.search.subject.concept) and not self.concepts.is_trained(self.search.subject.concept)
 
     @property
     def out_of_date(self) -> bool:
         """Whether the ranking on show is from other marks or settings, with no newer one on its way."""
-        found = self._answers.get(self.search.current.id)
+        found = self.answer
         return (
             found is not None and not self.ranking.busy and (found.query, found.settings) != (self.query, self.settings)
         )
 
     def rank(self) -> None:
         if self.library and self.catalogue and (query := self.query) and not self.awaits_training:
-            self.ranking.replace(
-                partial(_answer, self.library, self.catalogue, query, self.settings), self._take_answer
-            )
+            labelled = list(self.concepts.labelling.labels) if query.concept else []
+            work = partial(Answer.to, self.library, self.catalogue, query, self.settings, labelled)
+            self.ranking.replace(work, self._take_answer)
         else:
             self.ranking.cancel()
             if self._answers.pop(self.search.current.id, None):
@@ -256,7 +251,7 @@ class Session(QObject):
         self._answers = {number: each for number, each in self._answers.items() if number == self.search.current.id}
         self.rank()
 
-    def _take_answer(self, found: _Answer) -> None:
+    def _take_answer(self, found: Answer) -> None:
         others = [each for each in self._answers.items() if each[0] != self.search.current.id]
         self._answers = dict([*others, (self.search.current.id, found)][-_KEPT_RANKINGS:])
         self._show_answer()
@@ -264,10 +259,3 @@ class Session(QObject):
     def _show_answer(self) -> None:
         self.alignments.use(self.ranked.aligner.align if self.ranked and self.ranked.aligner else None)
         self.ranking_changed.emit()
-
-
-def _answer(
-    library: StoredLibrary, catalogue: Catalogue, query: Query, settings: Settings, progress: Progress
-) -> _Answer:
-    ranked = answer(library, catalogue, query, settings, progress)
-    return _Answer(query, settings, ranked, shots_to_teach(ranked))

@@ -50,6 +50,7 @@ class Notice(QFrame):
         self.setObjectName("notice")
         self.message = plain_label(wrap=True)
         self.details = QPlainTextEdit(readOnly=True)
+        self.details.setAccessibleName("Details")
         self.details.setFrameShape(QFrame.Shape.NoFrame)
         self.details.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         dismiss = _small_button("Dismiss")

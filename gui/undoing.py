@@ -5,12 +5,18 @@ from typing import Generic, TypeVar
 
 from PySide6.QtGui import QUndoCommand
 
+from shotseek.engine.timeline import Span
+
 State = TypeVar("State")
 
 
 class Change(QUndoCommand, Generic[State]):
-    def __init__(self, name: str, apply: Callable[[State], None], before: State, after: State) -> None:
+    def __init__(
+        self, name: str, apply: Callable[[State], None], before: State, after: State, place: Span | None = None
+    ) -> None:
+        """`place` is the shot to show when it is undone or redone."""
         super().__init__(name)
+        self.place = place
         self._apply, self._before, self._after = apply, before, after
 
     def redo(self) -> None:

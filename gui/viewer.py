@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QScrollArea, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from shotseek.gui.concepts.blocks import BlockView
 from shotseek.gui.concepts.label_box import LabelBox
@@ -34,8 +34,13 @@ class Viewer(QWidget):
         self.transcript = TranscriptView(session, player)
         self._tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._tabs.setObjectName("small")
+        self._tabs.setAccessibleName("Explanations")
         self._tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._panels = QStackedWidget()
+        room = QScrollArea(widgetResizable=True)
+        room.setFrameShape(QFrame.Shape.NoFrame)
+        room.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        room.setWidget(self._panels)
         for name, panel in (("Why", self.why), ("Concept", self.blocks), ("Transcript", self.transcript)):
             self._tabs.addTab(name)
             self._panels.addWidget(panel)
@@ -63,8 +68,8 @@ class Viewer(QWidget):
         labels.addWidget(self.label_box, 1)
         column.addLayout(labels)
         column.addWidget(self._tabs)
-        column.addWidget(self._panels, 1)
-        player.shot_changed.connect(self._show_title)
+        column.addWidget(room, 1)
+        player.state_changed.connect(self._show_title)
         session.search.subject_changed.connect(self._follow_subject)
 
     def show_panel(self, panel: QWidget) -> None:
@@ -78,6 +83,7 @@ class Viewer(QWidget):
             self.show_panel(self.transcript if by_words else self.blocks if concept else self.why)
 
     def _show_title(self) -> None:
-        video, span = self._player.video, self._player.span
-        self._title.setText(f"{video.path.name}   {time_range(video, span)}" if video and span else "")
+        video, span = self._player.video, self._player.chosen
+        name = "In to out" if self._player.part else video.path.name if video else ""
+        self._title.setText(f"{name}   {time_range(video, span)}" if video and span else "")
         self._title.setToolTip(plain_tip(str(video.path)) if video else "")

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from importlib.resources import files
+from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QIcon
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QListWidget, QPushButton, QVBoxLayout, QWidget
 
 from shotseek.gui.labels import plain_label
 
@@ -14,8 +15,14 @@ def app_icon() -> QIcon:
     return QIcon(str(files("shotseek.resources") / "icon.svg"))
 
 
+def library_title(folder: Path) -> str:
+    return f"{folder.name}  –  {folder.parent}"
+
+
 class Welcome(QWidget):
-    def __init__(self, actions: Mapping[str, QAction]) -> None:
+    chosen = Signal(Path)
+
+    def __init__(self, actions: Mapping[str, QAction], recent: list[Path]) -> None:
         super().__init__()
         icon = QLabel(pixmap=app_icon().pixmap(84))
         buttons = QHBoxLayout()
@@ -37,4 +44,18 @@ class Welcome(QWidget):
         column.addLayout(buttons)
         note = "A library is a folder for the index and your marks. Your videos stay where they are."
         column.addWidget(plain_label(note, "quiet"), 0, Qt.AlignmentFlag.AlignHCenter)
+        column.addSpacing(14)
+        self.recent = QListWidget()
+        self.recent.setObjectName("side")
+        self.recent.setAccessibleName("Recent libraries")
+        self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.recent.addItems([library_title(folder) for folder in recent])
+        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.recent.setFixedSize(480, min(5, len(recent)) * (self.recent.sizeHintForRow(0) + 8) + 4)
+        self.recent.setSpacing(4)
+        self.recent.setCurrentRow(0)
+        for signal in (self.recent.clicked, self.recent.activated):
+            signal.connect(lambda index: self.chosen.emit(recent[index.row()]))
+        for part in (plain_label("Recent", "heading"), self.recent) if recent else ():
+            column.addWidget(part, 0, Qt.AlignmentFlag.AlignHCenter)
         column.addStretch(4)

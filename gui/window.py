@@ -1,40 +1,47 @@
 """The main window: puts the parts side by side and joins them up."""
 
-from PySide6.QtCore import QSize, Qt, Signal
+from functools import partial
+
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QMainWindow,
     QMenu,
-    QSizePolicy,
-    QSplitter,
     QStackedWidget,
-    QToolBar,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
 )
 
 from shotseek.engine.concepts.stored import ConceptReport
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.phrases import counted
 from shotseek.engine.ranking.alignment import Moment
-from shotseek.engine.timeline import Span
 from shotseek.gui.commands import COMMANDS, CUTTINGS, install_commands
 from shotseek.gui.concepts.panel import ConceptPanel
+from shotseek.gui.exporting import ExportActions
 from shotseek.gui.files import FileActions, local_paths
+from shotseek.gui.inspection.inspector import Inspector
 from shotseek.gui.labels import ElidedLabel
 from shotseek.gui.options import SearchOptions
 from shotseek.gui.playback.player import Player
+from shotseek.gui.preferences import Preferences
+from shotseek.gui.searches.actions import SearchActions
+from shotseek.gui.searches.table import SearchTable
 from shotseek.gui.session import Session
+from shotseek.gui.shortcuts import ShortcutSheet
+from shotseek.gui.shots.actions import ShotActions
 from shotseek.gui.shots.browser import Browser
+from shotseek.gui.shots.editing import ShotEditor
 from shotseek.gui.shots.examples import ExampleTray
 from shotseek.gui.sidebar import VideoList
 from shotseek.gui.speech.said_box import SaidBox
 from shotseek.gui.status import Activity, Notice
+from shotseek.gui.theme import DARK, LIGHT, apply_theme, current_theme
+from shotseek.gui.toolbar import make_toolbar
 from shotseek.gui.viewer import Viewer
-from shotseek.gui.welcome import Welcome, app_icon
+from shotseek.gui.welcome import Welcome, app_icon, library_title
+from shotseek.gui.workspace import Workspace, stacked
 
-_KEYS = "Space plays    ← → frames    ↑ ↓ shots    + wanted    − not wanted    Enter ranks    T labels"
+_KEYS = "Space plays    ← → frames    ↑ ↓ shots    + wanted    − not wanted    Enter ranks    T labels    F1 all keys"
+_REMEMBERED = ("grid", "mute")  # commands that stay as they were left
 
 
 class Window(QMainWindow):
@@ -49,9 +56,14 @@ class Window(QMainWindow):
     concepts: ConceptPanel
     said: SaidBox
     viewer: Viewer
+    shot: ShotActions
+    editor: ShotEditor
+    exports: ExportActions
+    search_actions: SearchActions
 
-    def __init__(self) -> None:
+    def __init__(self, preferences: Preferences) -> None:
         super().__init__()
+        self._preferences = preferences
         self.session = session = Session(self)
         self.player = player = Player(self)
         self.commands = install_commands(self)
@@ -59,7 +71,13 @@ class Window(QMainWindow):
         self.videos = VideoList(session)
         self.concepts = ConceptPanel(session, self.commands["train"])
         self.said = SaidBox(session)
-        self.browser = Browser(session, player)
+        self.searches = SearchTable(session.search)
+        self.exports = ExportActions(self, session)
+        self.search_actions = SearchActions(self, session, self.exports)
+        self.inspector: Inspector | None = None
+        self.browser = Browser(session, player, self.commands)
+        self.shot = ShotActions(session, player, self.browser)
+        self.editor = ShotEditor(session, player)
         self.tray = ExampleTray(session, player)
         self.viewer = Viewer(session, player, self.commands)
         self.options = SearchOptions(session)
@@ -69,99 +87,113 @@ class Window(QMainWindow):
             "opening": Activity(session.opening, "Opening"),
             "indexing": Activity(session.indexing, "Indexing"),
             "training": Activity(session.concepts.training, "Training the concepts"),
+            "exporting": Activity(self.exports.lane, "Exporting"),
             "ranking": Activity(session.ranking, "Ranking"),
         }
+        self.welcome = Welcome(self.commands, preferences.recent)
+        self.recent = QMenu("Open Recent", self)
+        self._toolbar = make_toolbar(self.commands, self.said, self.options)
+        middle = stacked(self.browser, self.tray, growing=self.browser)
+        self._workspace = Workspace([self.videos, self.searches, self.concepts], middle, self.viewer, preferences)
         self._pages = QStackedWidget()
-        self._toolbar = QToolBar("Search", self, movable=False)
         self._lay_out()
-        self._fill_toolbar()
-
-        self.videos.addActions([self.commands[name] for name in ("import_shots", "import_subtitles", "remove")])
-        self.videos.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.videos.chosen.connect(self.browser.show_video)
-        self.tray.chosen.connect(self.browser.reveal)
-        self.viewer.why.gallery.chosen.connect(self._show_moment)
-        self.said.repeated.connect(self.browser.rank_and_show)
-        self.viewer.transcript.chosen.connect(self._show_line)
-        self.viewer.label_box.stepped.connect(self.browser.move_selection)
-        for part in (self.videos, self.concepts.table, self.said, self.viewer.label_box):
-            part.finished.connect(lambda: self.browser.page.setFocus())
-        session.concepts.trained.connect(self._report_training)
-        session.opened.connect(self._show_library)
-        session.failed.connect(self.notice.tell)
-        session.indexed.connect(self._report_indexing)
-        session.search.marks_changed.connect(self._suggest)
-        self.browser.page_changed.connect(self._suggest)
-        session.undo_stack.indexChanged.connect(self._name_undo)
+        self._join_up()
         self._show_library()
+        for name in _REMEMBERED:
+            self.commands[name].setChecked(preferences.get(name, bool))
 
     def _lay_out(self) -> None:
-        workspace = QSplitter(childrenCollapsible=False, handleWidth=1)
-        middle = _stacked(self.browser, self.tray, growing=self.browser)
-        side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        side.addWidget(self.videos)
-        side.addWidget(self.concepts)
-        side.setSizes([300, 400])
-        parts = ((side, 0, 190), (middle, 3, 440), (self.viewer, 2, 420))
-        for place, (part, stretch, least) in enumerate(parts):
-            part.setMinimumWidth(least)
-            workspace.addWidget(part)
-            workspace.setStretchFactor(place, stretch)
-        workspace.setSizes([200, 670, 500])
-        self._pages.addWidget(Welcome(self.commands))
-        self._pages.addWidget(workspace)
-        self.setCentralWidget(_stacked(self.notice, self._pages, growing=self._pages))
+        self.addToolBar(self._toolbar)
+        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self._workspace)
+        self.setCentralWidget(stacked(self.notice, self._pages, growing=self._pages))
         self.status.setContentsMargins(8, 3, 0, 3)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(self.status, 1)
         for activity in self.activities.values():
             self.statusBar().addPermanentWidget(activity, 1)
             activity.hide()
+        self.findChildren(QMenu, "&File")[0].insertMenu(self.commands["demo"], self.recent)
+        for part, names in (
+            (self.videos, ("import_shots", "import_subtitles", "remove")),
+            (
+                self.searches,
+                ("new_search", "copy_search", "name_search", "delete_search", "export_search", "import_search"),
+            ),
+            (self.concepts.table, ("rename_concept", "delete_concept")),
+        ):
+            part.addActions([self.commands[name] for name in names])
+            part.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
-        self.resize((self.screen().availableSize() * 0.94).boundedTo(QSize(1440, 900)))
+        if not self.restoreGeometry(self._preferences.get("window", QByteArray)):
+            self.resize((self.screen().availableSize() * 0.94).boundedTo(QSize(1440, 900)))
 
-    def _fill_toolbar(self) -> None:
-        add = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        add.setText("Add Footage…")
-        add.setMenu(QMenu(add))
-        add.menu().addActions([self.commands[name] for name in ("add_files", "add_folder")])
-        add.menu().addSeparator()
-        add.menu().addActions([self.commands[name] for name in CUTTINGS])
-        gap = QWidget()
-        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        rank = QToolButton()
-        rank.setObjectName("primary")
-        rank.setDefaultAction(self.commands["rank"])
-        for widget in (add, self.said, gap, self.options, rank):
-            self._toolbar.addWidget(widget)
-        self._toolbar.toggleViewAction().setVisible(False)
-        self.addToolBar(self._toolbar)
+    def _join_up(self) -> None:
+        session, browser, viewer = self.session, self.browser, self.viewer
+        self.welcome.chosen.connect(session.open)
+        self.videos.chosen.connect(browser.show_video)
+        self.searches.doubleClicked.connect(self.search_actions.rename)
+        self.tray.chosen.connect(browser.reveal)
+        self.said.repeated.connect(browser.rank_and_show)
+        viewer.why.gallery.chosen.connect(self._show_moment)
+        viewer.transcript.chosen.connect(self.shot.show_time)
+        viewer.label_box.stepped.connect(lambda step: browser.page.move_selection(step))
+        for part in (self.videos, self.searches, self.concepts.table, self.said, viewer.label_box):
+            part.finished.connect(lambda: browser.page.setFocus())
+        self.commands["mute"].toggled.connect(self.player.set_muted)
+        self.editor.edited.connect(self.shot.show_time)
+        self.editor.edited.connect(browser.return_to)
+        self.editor.busy_changed.connect(self._name_undo)
+        self.exports.done.connect(self._report_export)
+        session.ranking_changed.connect(
+            lambda: self.videos.show_tallies(session.answer.tallies if session.answer else {})
+        )
+        session.concepts.trained.connect(self._report_training)
+        session.opened.connect(self._show_library)
+        session.failed.connect(self.notice.tell)
+        session.indexed.connect(self._report_indexing)
+        session.search.marks_changed.connect(self._suggest)
+        browser.page_changed.connect(self._suggest)
+        session.undo_stack.indexChanged.connect(self._name_undo)
 
     def _cutting(self) -> tuple[bool, float | None]:
         return next(choice[1:] for name, choice in CUTTINGS.items() if self.commands[name].isChecked())
 
-    def mark(self, positive: bool | None) -> None:
-        """Mark the shot in the player. None unmarks it."""
-        if span := self.player.span:
-            self.session.search.toggle_mark(span, positive)
+    def inspect(self) -> None:
+        if not self.inspector:
+            self.inspector = Inspector(self, self.session)
+            self.inspector.chosen.connect(self.browser.reveal)
+            self.inspector.threshold_chosen.connect(self._use_threshold)
+        self.inspector.show()
+        self.inspector.activateWindow()
 
-    def label_again(self) -> None:
-        if (span := self.player.span) and (names := self.session.concepts.last_given):
-            self.session.concepts.label(span, names)
+    def _use_threshold(self, least: float) -> None:
+        self.browser.pick_scoring(least)
+        if (ranked := self.session.ranked) and ranked.spans is not None:
+            self.videos.show_tallies(ranked.tallies(least))
 
-    def forget_labels(self) -> None:
-        if span := self.player.span:
-            self.session.concepts.label(span, None)
+    def export(self) -> None:
+        page = self.browser.page
+        if page.listing and page.position is not None:
+            self.exports.export(page.listing, page.picked.tolist() or [page.position])
+        else:
+            self.notice.tell("There are no shots in this list to export.")
+
+    def cancel_work(self) -> None:
+        for activity in self.activities.values():
+            activity.cancel.click()
+
+    def switch_theme(self) -> None:
+        self._preferences.theme = theme = LIGHT if current_theme() is DARK else DARK
+        apply_theme(theme)
+
+    def show_keys(self) -> None:
+        ShortcutSheet(self, self.commands).show()
 
     def train(self) -> None:
         if self.viewer.label_box.save_typed():
             self.session.concepts.train()
-
-    def _show_line(self, moment: Span) -> None:
-        if (catalogue := self.session.catalogue) and (rows := catalogue.rows_under(moment)):
-            self.browser.reveal(catalogue.span(rows[0]))
-            self.player.seek(moment.start)
 
     def _show_moment(self, moment: Moment) -> None:
         self.browser.reveal(moment.example)
@@ -177,7 +209,13 @@ class Window(QMainWindow):
         for command in COMMANDS:
             self.commands[command.name].setEnabled(library is not None or not command.needs_library)
         self._name_undo()
-        self.browser.page.setFocus()
+        (self.browser.page if library else self.welcome.recent).setFocus()
+        if library:
+            self._preferences.remember(library.folder)
+        self.recent.clear()
+        for folder in self._preferences.recent:
+            self.recent.addAction(library_title(folder).replace("&", "&&"), partial(self.session.open, folder))
+        self.recent.setEnabled(not self.recent.isEmpty())
 
     def _suggest(self) -> None:
         waiting = self.session.search.current.examples(True) and self.browser.page is self.browser.everything
@@ -190,7 +228,7 @@ class Window(QMainWindow):
             ("redo", stack.redoText(), stack.canRedo()),
         ):
             self.commands[name].setText(f"{name.title()} {text}".strip())
-            self.commands[name].setEnabled(possible)
+            self.commands[name].setEnabled(possible and not self.editor.busy)
 
     def _report_indexing(self, report: IndexReport, finished: bool) -> None:
         stopped = f"Stopped after {counted(len(report.added), 'file')}. Add the same footage again to go on."
@@ -199,13 +237,13 @@ class Window(QMainWindow):
             self.notice.tell(self.status.text(), problems)
 
     def _report_training(self, report: ConceptReport) -> None:
-        self.status.setText(
-            f"{report.summary()} Pick one to see its ranking."
-            if not self.session.search.subject.concept
-            else report.summary()
-        )
-        if report.notices:
-            self.notice.tell(report.summary(), report.notices)
+        self.status.setText(report.summary() + " Pick one to see its ranking." * (not self.session.query.concept))
+
+    def _report_export(self, outcome: str) -> None:
+        summary, *notes = outcome.splitlines()
+        self.status.setText(summary)
+        if notes:
+            self.notice.tell(summary, notes)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_paths(event.mimeData()):
@@ -220,18 +258,13 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """The window goes first, so that nobody watches it wait for the background work to stop."""
-        self.viewer.label_box.save_typed()
+        self._preferences.set("window", self.saveGeometry())
+        for name in _REMEMBERED:
+            self._preferences.set(name, self.commands[name].isChecked())
+        if self.session.library:
+            self._workspace.remember()
         self.hide()
+        self._preferences.save()
         self.player.close()
         self.session.close()
         self.closed.emit()
-
-
-def _stacked(*parts: QWidget, growing: QWidget) -> QWidget:
-    widget = QWidget()
-    column = QVBoxLayout(widget)
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(0)
-    for part in parts:
-        column.addWidget(part, int(part is growing))
-    return widget

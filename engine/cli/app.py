@@ -9,7 +9,20 @@ from difflib import get_close_matches
 from importlib.metadata import version
 from pathlib import Path
 
-from shotseek.engine.cli import check, concepts, demo, edit, evaluate, export, importing, index, remove, search, shots
+from shotseek.engine.cli import (
+    check,
+    concepts,
+    demo,
+    edit,
+    evaluate,
+    export,
+    importing,
+    index,
+    remove,
+    search,
+    searches,
+    shots,
+)
 from shotseek.engine.cli.terminal import REFUSED, say
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.library import StoredLibrary
@@ -20,6 +33,7 @@ COMMANDS = {
     "shots": shots,
     "edit": edit,
     "search": search,
+    "searches": searches,
     "import": importing,
     "evaluate": evaluate,
     "export": export,

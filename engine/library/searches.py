@@ -1,12 +1,13 @@
 """Named searches, each with its marks and settings. A library always has at least one."""
 
 import json
+import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 from shotseek.engine.errors import ShotseekError
@@ -37,9 +38,6 @@ class Subject:
 
     def turned_to(self, concept: str, said: str, marks: Marks) -> "Subject":
         return Subject(concept, said, marks, self.with_earlier) if concept or said else Subject()
-
-    def counting(self, span: Span) -> "Subject":
-        return replace(self, earlier={each: mark for each, mark in self.earlier.items() if each != span})
 
 
 @dataclass(frozen=True)
@@ -78,9 +76,11 @@ def free_name(text: str, taken: Iterable[str]) -> str:
     return name
 
 
-def unused_name(stem: str, taken: Iterable[str]) -> str:
-    used = set(map(folded, taken))
-    return next(name for number in count(2) if folded(name := f"{stem[: LONGEST_NAME - 8]} {number}") not in used)
+def unused_name(wanted: str, taken: Iterable[str]) -> str:
+    """With a number after it, if need be."""
+    used, stem = set(map(folded, taken)), re.sub(r" \d+$", "", wanted)[: LONGEST_NAME - 8]
+    names = chain([wanted[:LONGEST_NAME]], (f"{stem} {number}" for number in count(2)))
+    return next(name for name in names if folded(name) not in used)
 
 
 def load_searches(library: StoredLibrary) -> tuple[list[Search], int]:
@@ -116,8 +116,15 @@ def add_search(library: StoredLibrary, search: Search) -> Search:
 def save_search(library: StoredLibrary, search: Search) -> None:
     """Everything but its marks, which are saved one by one."""
     with library.database.writing() as connection:
-        values = (_free_name(connection, search.name, search.id), *_as_json(search), search.id)
-        connection.execute("UPDATE searches SET name = ?, subject = ?, settings = ? WHERE id = ?", values)
+        _update(connection, search)
+
+
+def split_search(library: StoredLibrary, staying: Search, leaving: Search) -> None:
+    """Some of a search's marks leave it for a new one."""
+    with library.database.writing() as connection:
+        _update(connection, staying)
+        write_marks(connection, staying.id, dict.fromkeys(leaving.marks))
+        _insert(connection, leaving)
 
 
 def turn_to_search(library: StoredLibrary, search: int) -> None:
@@ -130,6 +137,11 @@ def remove_search(library: StoredLibrary, search: int) -> None:
         connection.execute("DELETE FROM searches WHERE id = ?", (search,))
         if not connection.execute("SELECT 1 FROM searches").fetchone():
             _insert(connection, Search("Search 1"))
+
+
+def _update(connection: sqlite3.Connection, search: Search) -> None:
+    values = (_free_name(connection, search.name, search.id), *_as_json(search), search.id)
+    connection.execute("UPDATE searches SET name = ?, subject = ?, settings = ? WHERE id = ?", values)
 
 
 def _insert(connection: sqlite3.Connection, search: Search) -> Search:

@@ -48,6 +48,16 @@ def load_transcript(library: StoredLibrary, video_id: int) -> list[Cue]:
     return _chosen(library, "videos.id = ?", video_id).get(video_id, [])
 
 
+def load_versions(library: StoredLibrary, video_id: int) -> list[list[Cue]]:
+    """Every transcript of a video, the one to read first."""
+    with library.database.reading() as connection:
+        query = """SELECT transcripts.id, duration FROM transcripts JOIN videos ON videos.id = video_id
+                   WHERE video_id = ? ORDER BY transcripts.origin, preference, transcripts.id DESC"""
+        found = connection.execute(query, (video_id,)).fetchall()
+        versions = ([cue for cue in _cues(connection, each) if cue.start < duration] for each, duration in found)
+        return list(filter(None, versions))
+
+
 def load_transcripts(library: StoredLibrary) -> dict[int, list[Cue]]:
     """`load_transcript` for every video that has one."""
     return _chosen(library, "TRUE")

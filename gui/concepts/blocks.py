@@ -92,9 +92,8 @@ class BlockView(QWidget):
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(20, 0, -20, 0), flags, keyframe)
                 return
-            caption = (
-                f"Bright where “{self._session.search.subject.concept}” is likely, at {clock(keyframe.blocks.seconds)}"
-            )
+            concept = self._session.query.concept
+            caption = f"Bright where one HMM sees “{concept}”, at {clock(keyframe.blocks.seconds)}"
             caption = self.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideMiddle, self.width())
             painter.drawText(self.rect().adjusted(0, 3, 0, 0), Qt.AlignmentFlag.AlignLeft, caption)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)

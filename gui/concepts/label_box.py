@@ -1,7 +1,7 @@
 """Typing the concepts that the shot in the player shows."""
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.timeline import Span
@@ -9,11 +9,12 @@ from shotseek.gui.concepts.labelling import Names, read_names, write_names
 from shotseek.gui.playback.player import Player
 from shotseek.gui.session import Session
 from shotseek.gui.text_box import TextBox
+from shotseek.gui.theme import current_theme
 
 _STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 _TIP = (
     "Name every concept that this shot shows, with commas between. It counts as an example without the others.\n"
-    "Tab or a comma takes the suggestion. ↑ and ↓ save and go to the next shot. Enter alone means none of them."
+    "Tab takes the suggestion. ↑ and ↓ save and go to the next shot. Enter alone means none of them."
 )
 
 
@@ -25,10 +26,10 @@ class LabelBox(TextBox):
         super().__init__("Labels", _TIP)
         self._session, self._concepts, self._player = session, session.concepts, player
         self._span: Span | None = None
-        self._suggestion = ""
         player.shot_changed.connect(self._follow_player)
         session.concepts.labels_changed.connect(self._show_unless_typing)
-        session.opened.connect(self.show_current)
+        self.cursorPositionChanged.connect(lambda: self.update())
+        session.leaving.connect(self._let_go)
         self.show_current()
 
     def begin(self) -> None:
@@ -53,7 +54,8 @@ class LabelBox(TextBox):
         self.setText(write_names(names or ()) + (", " if names and self.hasFocus() else ""))
         if not self.hasFocus():
             self.setCursorPosition(0)
-        self.setPlaceholderText("Press T, and type what it shows: map, car" if names is None else "No concept")
+        hint = "What it shows, such as: map, car" if self.hasFocus() else "Press T to say what it shows"
+        self.setPlaceholderText(hint if names is None else "No concept")
         self.setEnabled(self._span is not None)
 
     def _show_unless_typing(self) -> None:
@@ -63,6 +65,11 @@ class LabelBox(TextBox):
     def save_typed(self) -> bool:
         """Returns False if what was typed cannot be saved."""
         return not self.isModified() or self.accept()
+
+    def _let_go(self) -> None:
+        self.save_typed()
+        self._span = None
+        self.setModified(False)
 
     def _follow_player(self) -> None:
         self.save_typed()
@@ -79,38 +86,32 @@ class LabelBox(TextBox):
         super().focusOutEvent(event)
 
     @property
-    def _suggesting(self) -> bool:
-        at_end = self.selectionEnd() == len(self.text().encode("utf-16-le")) // 2
-        return bool(self._suggestion) and self.selectedText() == self._suggestion and at_end
+    def suggestion(self) -> str:
+        """The rest of a name. It is only shown, and is no part of the text until Tab takes it."""
+        if not self.hasFocus() or self.hasSelectedText() or self.cursorPosition() < len(self.text()):
+            return ""
+        *others, last = self.text().split(",")
+        return self._concepts.labelling.completion(last, Names(each.strip().lower() for each in others))
 
     def event(self, event: QEvent) -> bool:
         pressed = event.key() if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) else None
-        if pressed == Qt.Key.Key_Tab and self._suggesting:
-            self._end_name()
+        if pressed == Qt.Key.Key_Tab and self.isModified():
+            ending = self.suggestion
+            self.end(False)
+            self.insert(f"{ending}, " if self.text().split(",")[-1].strip() else "")
             return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if step := _STEPS.get(Qt.Key(event.key())):
-            if self.save_typed():
-                self.stepped.emit(step)
-        elif event.text() == "," and self._suggesting:
-            self._end_name()
-        else:
-            before = self.text(), self.selectedText()
+        if not (step := _STEPS.get(Qt.Key(event.key()))):
             super().keyPressEvent(event)
-            if event.text() and event.text().isprintable() and (self.text(), self.selectedText()) != before:
-                self._suggest()
+        elif self.save_typed():
+            self.stepped.emit(step)
 
-    def _end_name(self) -> None:
-        self.end(False)
-        self.insert(", ")
-
-    def _suggest(self) -> None:
-        self._suggestion, typed_to = "", self.cursorPosition()
-        if typed_to == len(self.text().encode("utf-16-le")) // 2:
-            *others, last = self.text().split(",")
-            taken = Names(each.strip().lower() for each in others)
-            self._suggestion = self._concepts.labelling.completion(last, taken)
-            self.insert(self._suggestion)
-            self.setSelection(self.cursorPosition(), typed_to - self.cursorPosition())
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if rest := self.suggestion:
+            with QPainter(self) as painter:
+                painter.setPen(QColor(current_theme().quiet))
+                box = self.rect().adjusted(self.cursorRect().center().x() + 1, 0, -4, 0)
+                painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, f"{rest}    (Tab)")

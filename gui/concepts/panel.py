@@ -1,14 +1,18 @@
 """The table of concepts, with the means to train them."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from shotseek.engine.concepts.settings import SYSTEMS
+from shotseek.engine.library.labels import concept_name
+from shotseek.engine.phrases import counted
 from shotseek.gui.concepts.table import ConceptTable
 from shotseek.gui.controls import popover
+from shotseek.gui.dialogs import ask_for_name
 from shotseek.gui.labels import plain_label
 from shotseek.gui.session import Session
 
@@ -18,6 +22,7 @@ _FEATURES = {"C": "Colour", "E": "Edges", "T": "Texture"}
 class ConceptPanel(QWidget):
     def __init__(self, session: Session, train: QAction) -> None:
         super().__init__()
+        self._session = session
         self._concepts = concepts = session.concepts
         self.table = ConceptTable(session)
         self.hint = plain_label(style="quiet", wrap=True)
@@ -37,6 +42,9 @@ class ConceptPanel(QWidget):
         for place, box in enumerate(self.features.values()):
             form.addRow("" if place else "Features", box)
             box.toggled.connect(self._take_settings)
+        self.notes = plain_label(style="quiet", wrap=True)
+        self.notes.setFixedWidth(20 * self.fontMetrics().height())
+        form.addRow(self.notes)
         buttons = QHBoxLayout()
         buttons.addWidget(self.train)
         buttons.addWidget(popover("Options…", options))
@@ -55,6 +63,26 @@ class ConceptPanel(QWidget):
         session.opened.connect(self._show_settings)
         for signal in (session.opened, concepts.labels_changed, concepts.training.busy_changed):
             signal.connect(self._show_state)
+
+    def rename(self) -> None:
+        if old := self._chosen():
+            question = "New name, on every shot. The name of another concept merges the two."
+            ask_for_name(
+                self, "Rename the Concept", question, old, partial(self._rename, old), self._session.failed.emit
+            )
+
+    def remove(self) -> None:
+        if old := self._chosen():
+            self._rename(old, "")
+
+    def _rename(self, old: str, text: str) -> None:
+        self._concepts.rename(old, new := concept_name(text))
+        self._session.search.look_for(concept=new)
+
+    def _chosen(self) -> str:
+        if not (concept := self._session.search.subject.concept):
+            self._session.failed.emit("Pick the concept in the list on the left first.")
+        return concept
 
     def _take_settings(self) -> None:
         letters = "".join(letter for letter, box in self.features.items() if box.isChecked())
@@ -75,10 +103,14 @@ class ConceptPanel(QWidget):
     def _show_state(self) -> None:
         concepts = self._concepts
         due = concepts.needs_training and not concepts.training.busy
+        notes = concepts.report.notices if concepts.report else []
+        noted = f"Options has {counted(len(notes), 'note')} on this training." if notes else ""
+        self.notes.setText("\n\n".join(notes))
+        self.notes.setVisible(bool(notes))
         if not concepts.labelling.counts:
             self.hint.setText("Press T on a shot to label what it shows.")
         else:
-            self.hint.setText("The labels have changed." if due and concepts.report else "")
+            self.hint.setText("The labels have changed." if due and concepts.report else noted)
         self.hint.setVisible(bool(self.hint.text()))
         self.train.setEnabled(bool(concepts.labelling.counts) and not concepts.training.busy)
         self.train.setObjectName("primary" if due else "")

@@ -90,9 +90,17 @@ class ConceptWork(QObject):
     def label(self, span: Span, names: Names | None) -> None:
         """These are all that the span shows. None forgets that it was looked at."""
         self.last_given = names or self.last_given
-        if changes := self.labelling.changes_for(span, names):
+        self._change("Forget Labels" if names is None else "Label", self.labelling.changes_for(span, names), span)
+
+    def rename(self, old: str, new: str) -> None:
+        """On every shot. A name that is in use merges the two, and an empty one takes the concept away."""
+        changes = {span: (names | {new}) - {old, ""} for span, names in self.labelling.labels.items() if old in names}
+        self._change("Rename the Concept" if new else "Remove the Concept", changes if new != old else {})
+
+    def _change(self, name: str, changes: LabelChanges, place: Span | None = None) -> None:
+        if changes:
             before: LabelChanges = {each: self.labelling.labels.get(each) for each in changes}
-            self._undo_stack.push(Change("Forget Labels" if names is None else "Label", self._apply, before, changes))
+            self._undo_stack.push(Change(name, self._apply, before, changes, place))
 
     def _apply(self, changes: LabelChanges) -> None:
         if library := self._library:

@@ -26,12 +26,14 @@ class Player(QObject):
         super().__init__(parent)
         self.video: Video | None = None
         self.span: Span | None = None
+        self.part: Span | None = None  # from the in point to the out point
         self.picture: Picture | None = None
         self.problem = ""
         self.rate = 0
         self._muted = False
         self._forward = True
         self._seeking = False  # the next picture is shown as soon as it comes
+        self._sought = 0
         self._steps = 0  # frames still to move by, with their sign
         self._due: float | None = None  # when the picture on show has had its time
         self._feed = Feed()
@@ -55,7 +57,7 @@ class Player(QObject):
         """It goes on playing, or stays paused."""
         if (video, span) == (self.video, self.span) and not self.problem:
             return
-        self.video, self.span, self.picture, self.problem = video, span, None, ""
+        self.video, self.span, self.part, self.picture, self.problem = video, span, None, None, ""
         self.rate = 1 if self.rate and span else 0
         self.seek(span.start if span else 0)
         for signal in (self.shot_changed, self.picture_changed, self.state_changed):
@@ -64,6 +66,35 @@ class Player(QObject):
     def seek(self, ticks: int) -> None:
         self._steps = 0
         self._go_to(ticks, forward=self.rate >= 0)
+
+    def skip(self, seconds: float) -> None:
+        if self.video and self.picture:
+            self.seek((self._sought if self._seeking else self.picture.start) + self.video.track.ticks(seconds))
+
+    @property
+    def chosen(self) -> Span | None:
+        """What a mark is put on."""
+        return self.part or self.span
+
+    def set_part(self, part: Span | None) -> None:
+        self.part = None if part == self.span else part
+        self.state_changed.emit()
+
+    def set_in(self) -> None:
+        """At the frame on show. An out point before it is dropped."""
+        if self.span and self.chosen and self.picture:
+            start = max(self.picture.start, self.span.start)
+            self.set_part(
+                Span(self.span.video_id, start, self.chosen.end if self.chosen.end > start else self.span.end)
+            )
+
+    def set_out(self) -> None:
+        """After the frame on show."""
+        if self.span and self.chosen and self.picture:
+            end = min(self.picture.end, self.span.end)
+            self.set_part(
+                Span(self.span.video_id, self.chosen.start if self.chosen.start < end else self.span.start, end)
+            )
 
     def seek_share(self, share: float) -> None:
         if self.span:
@@ -103,9 +134,8 @@ class Player(QObject):
         self._forward, self._seeking, self._due = forward, True, None
         self._speaker.stop()
         if self.video and self.span:
-            self._feed.request(
-                Request(self.video, self.span, min(max(ticks, self.span.start), self.span.end - 1), forward)
-            )
+            self._sought = min(max(ticks, self.span.start), self.span.end - 1)
+            self._feed.request(Request(self.video, self.span, self._sought, forward))
             self._timer.start()
         else:
             self._feed.request(None)

@@ -1,13 +1,14 @@
 """The picture, and the scrub bar under it."""
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from shotseek.gui.pictures import BACKDROP, fitted
 from shotseek.gui.playback.player import Player
-from shotseek.gui.ribbon import paint_playhead, paint_ribbon
+from shotseek.gui.ribbon import paint_marked_ranges, paint_playhead, paint_ribbon, part_of
 from shotseek.gui.session import Session
+from shotseek.gui.theme import current_theme
 from shotseek.gui.why.heat import HeatOverlay
 
 
@@ -17,7 +18,7 @@ class Screen(QWidget):
         self._session, self._player = session, player
         self.overlay = HeatOverlay(session, player)
         self.setAccessibleName("Player")
-        self.setMinimumSize(280, 160)
+        self.setMinimumSize(280, 100)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         for signal in (player.picture_changed, player.state_changed, session.strips.loaded, self.overlay.changed):
@@ -53,7 +54,7 @@ class Screen(QWidget):
 
 
 class ScrubBar(QWidget):
-    """The shot's state ribbon, with the playhead on it."""
+    """The shot's state ribbon, with its marked ranges, the in and out points, and the playhead on it."""
 
     def __init__(self, session: Session, player: Player) -> None:
         super().__init__()
@@ -61,7 +62,12 @@ class ScrubBar(QWidget):
         self.setAccessibleName("Position in the shot")
         self.setFixedHeight(22)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        for signal in (player.picture_changed, session.alignments.loaded):
+        for signal in (
+            player.picture_changed,
+            player.state_changed,
+            session.alignments.loaded,
+            session.search.marks_changed,
+        ):
             signal.connect(self.update)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -70,10 +76,18 @@ class ScrubBar(QWidget):
     mouseMoveEvent = mousePressEvent
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        span = self._player.span
+        span, part, whole = self._player.span, self._player.part, QRectF(self.rect())
+        band = whole.adjusted(0, 3, 0, -3)
         with QPainter(self) as painter:
-            paint_ribbon(
-                painter, QRectF(self.rect()).adjusted(0, 3, 0, -3), self._session.alignment(span) if span else None
-            )
-            if span:
-                paint_playhead(painter, QRectF(self.rect()), self._player.share)
+            paint_ribbon(painter, band, self._session.alignment(span) if span else None)
+            if not span:
+                return
+            if part:
+                inside, shade = part_of(whole, span, part), QColor(current_theme().window)
+                shade.setAlpha(170)
+                painter.fillRect(QRectF(whole.topLeft(), inside.bottomLeft()), shade)
+                painter.fillRect(QRectF(inside.topRight(), whole.bottomRight()), shade)
+                painter.setPen(QPen(QColor(current_theme().label), 2, j=Qt.PenJoinStyle.MiterJoin))
+                painter.drawRect(inside.adjusted(1, 1, -1, -1))
+            paint_marked_ranges(painter, band, span, self._session.search.current)
+            paint_playhead(painter, whole, self._player.share)

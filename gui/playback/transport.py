@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
+from shotseek.engine.timeline import clock
 from shotseek.gui.labels import ElidedLabel
 from shotseek.gui.playback.player import Player
 from shotseek.gui.session import Session
@@ -16,6 +17,8 @@ _GLYPHS: dict[str, list[tuple[float, ...]]] = {
     "play": [(4, 2, 4, 14, 14, 8)],
     "pause": [(3.5, 2.5, 3.5, 11), (9, 2.5, 3.5, 11)],
     "previous_frame": [(9, 3, 9, 13, 2, 8), (11, 3, 2, 10)],
+    "in": [(5, 2, 2, 12), (5, 2, 6, 2), (5, 12, 6, 2)],
+    "out": [(9, 2, 2, 12), (5, 2, 6, 2), (5, 12, 6, 2)],
     "next_frame": [(7, 3, 7, 13, 14, 8), (3, 3, 2, 10)],
 }
 
@@ -24,18 +27,20 @@ class Transport(QWidget):
     def __init__(self, session: Session, player: Player, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._session, self._player = session, player
-        self._glyphs = {name: _button(actions[name], "glyph") for name in ("previous_frame", "play", "next_frame")}
+        self._glyphs = {
+            name: _button(actions[name], "glyph") for name in ("previous_frame", "play", "next_frame", "in", "out")
+        }
         self._marks = {True: _button(actions["wanted"], "wanted"), False: _button(actions["unwanted"], "unwanted")}
         self._clock = ElidedLabel("quiet")
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(4)
+        row.setSpacing(3)
         for button in self._glyphs.values():
             row.addWidget(button)
         row.addSpacing(6)
         row.addWidget(self._clock, 1)
         for positive, button in self._marks.items():
-            button.setText("+ Wanted" if positive else "− Not wanted")
+            button.setText("+ Wanted" if positive else "− Not")
             button.setCheckable(True)
             row.addWidget(button)
         player.picture_changed.connect(self._show_time)
@@ -48,7 +53,7 @@ class Transport(QWidget):
             self._show_state()
 
     def _show_state(self) -> None:
-        span = self._player.span
+        span = self._player.chosen
         for name, button in self._glyphs.items():
             button.setIcon(_icon("pause" if name == "play" and self._player.rate else name, current_theme().text))
         for positive, button in self._marks.items():
@@ -62,7 +67,11 @@ class Transport(QWidget):
         if player.video and player.span:
             length = player.video.track.seconds(player.span.end - player.span.start)
             speed = f"   {player.rate}×" if player.rate not in (0, 1) else ""
-            text = f"{player.share * length:.2f} / {length:.2f} s{speed}"
+            text = (
+                f"{player.share * length:.2f} / {length:.2f} s"
+                if length < 100
+                else f"{clock(player.share * length)} / {clock(length)}"
+            ) + speed
         self._clock.setText(text)
 
 

@@ -135,7 +135,7 @@ class SearchWork(QObject):
         self.turn_to(numbers[(numbers.index(self.current.id) + step) % len(numbers)])
 
     def add(self, *, as_copy: bool = False) -> None:
-        model = self.current if as_copy else Search("Search")
+        model = self.current if as_copy else Search(f"Search {len(self.all) + 1}")
 
         def work(library: StoredLibrary) -> None:
             name = stored.unused_name(model.name, (each.name for each in stored.load_searches(library)[0]))
@@ -160,21 +160,36 @@ class SearchWork(QObject):
     # The search on show
 
     def toggle_mark(self, span: Span, positive: bool | None) -> None:
-        """None takes a mark away, and so does giving a shot the mark that it has, unless that was set aside."""
-        shown, had = self.current.mark_of(span), self.current.marks.get(span)
-        self._change(replace(self.current, subject=self.subject.counting(span)))
-        if positive is None or shown is positive:
-            self._change_marks({span: None}, "Unmark")
-        elif had is not positive:
-            self._change_marks({span: positive}, "Mark as Wanted" if positive else "Mark as Not Wanted")
+        """None takes a mark away, and so does giving a shot the mark that it has."""
+        if positive is None or self.current.mark_of(span) is positive:
+            if self.current.mark_of(span) is not None:
+                self._change_marks({span: None}, "Unmark", span)
+            return
+        if self.current.earlier_marks and not self.subject.with_earlier:
+            self._part_from_earlier_marks()
+        self._change_marks({span: positive}, "Mark as Wanted" if positive else "Mark as Not Wanted", span)
+
+    def _part_from_earlier_marks(self) -> None:
+        """They were for something else, so they keep their name as a search of their own, and this one gets another."""
+        old, subject = self.current, self.subject
+        earlier = {span: mark for span, mark in old.marks.items() if old.mark_of(span) is None}
+        name = stored.unused_name(
+            " ".join(filter(None, (subject.concept, subject.said))), (each.name for each in self.all.values())
+        )
+        kept = {span: mark for span, mark in old.marks.items() if span not in earlier}
+        new = replace(old, name=name, marks=kept, subject=replace(subject, earlier={}))
+        self._save(lambda library: stored.split_search(library, new, Search(old.name, earlier, settings=old.settings)))
+        self._undo_stack.clear()
+        self._show(self.all | {new.id: new}, new.id)
+        self.reload()
 
     def clear_marks(self) -> None:
-        self._change_marks(dict.fromkeys(self.current.marks), "Clear All Marks")
+        self._change_marks(dict.fromkeys([*self.query.like, *self.query.unlike]), "Clear All Marks")
 
-    def _change_marks(self, changes: MarkChanges, name: str) -> None:
+    def _change_marks(self, changes: MarkChanges, name: str, place: Span | None = None) -> None:
         before: MarkChanges = {span: self.current.marks.get(span) for span in changes}
         if before != changes:
-            self._undo_stack.push(Change(name, partial(self._apply_marks, self.current.id), before, changes))
+            self._undo_stack.push(Change(name, partial(self._apply_marks, self.current.id), before, changes, place))
 
     def _apply_marks(self, number: int, changes: MarkChanges) -> None:
         self.turn_to(number)

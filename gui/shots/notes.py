@@ -2,9 +2,12 @@
 
 from shotseek.engine.phrases import counted
 from shotseek.gui.session import Session
+from shotseek.gui.shots.listing import Listing
 
 
 def why_no_shots(session: Session) -> str:
+    if session.catalogue and len(session.catalogue.shots):
+        return "The filters leave no shots."
     if session.indexing.busy:
         return "Indexing. Shots appear here as each video is finished."
     return "This library is empty.\n\nDrop videos or folders here, or choose Add Footage."
@@ -21,16 +24,22 @@ def why_no_results(session: Session) -> str:
     if not session.ranked:
         return "Press Enter to rank."
     if session.search.subject.said and not len(session.ranked.rows):
-        filtered = ", among the shots that the filters leave" * bool(
-            session.settings.no_faces or session.settings.min_seconds
-        )
+        filtered = ", among the shots that the filters leave" * session.settings.filters
         return f"Nobody says that in the transcripts{filtered}."
     return "The filters leave no shots."
 
 
-def about_ranking(session: Session) -> str:
-    if not (ranked := session.ranked):
+def about_page(session: Session, listing: Listing | None, picked: int, *, teaching: bool) -> str:
+    if picked:
+        return f"{picked:,} selected. Ctrl+E exports them, and Ctrl+Shift+A clears the selection."
+    if not listing or not (ranked := listing.ranked):
         return ""
+    if session.out_of_date:
+        return "This is from before your last change. Enter ranks again."
+    if teaching:
+        return "Marking these helps most. Press + or −, then ↓ for the next."
+    if listing.held:
+        return "The rows that you had passed keep their places. Enter sorts them all."
     count = len(ranked.examples.positives) + len(ranked.examples.negatives)
     basis = ", with ".join(filter(None, (str(session.search.subject), counted(count, "mark") if count else "")))
     adjusted = ", as you adjusted it" if session.settings.weights else ""

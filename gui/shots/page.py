@@ -1,15 +1,16 @@
 """One tab's list of shots."""
 
+import numpy as np
 from PySide6.QtCore import QModelIndex, Signal
 
 from shotseek.gui.playback.player import Player
 from shotseek.gui.session import Session
 from shotseek.gui.shots.listing import Listing
 from shotseek.gui.shots.model import Entry
-from shotseek.gui.shots.strips import StripList
+from shotseek.gui.shots.view import ShotView
 
 
-class ShotPage(StripList):
+class ShotPage(ShotView):
     """A list that keeps its place when its contents change."""
 
     selected = Signal(Entry)
@@ -18,33 +19,30 @@ class ShotPage(StripList):
         super().__init__(session, player)
         self.name = name
         self.listing: Listing | None = None
-        self._restoring = False
         self.setAccessibleName(name)
 
     @property
     def current(self) -> Entry | None:
-        return self.shots.entry(self.currentIndex().row()) if self.currentIndex().isValid() else None
-
-    def select(self, position: int) -> None:
-        if count := self.shots.rowCount():
-            self.setCurrentIndex(self.shots.index(min(max(position, 0), count - 1)))
+        return None if self.position is None else self.shots.entry(self.position)
 
     def show_listing(self, listing: Listing | None, *, from_top: bool) -> None:
-        """Unless `from_top`, the selected shot stays selected, and stays where it is on the screen."""
-        current, before = None if from_top else self.current, self.currentIndex().row()
-        scrolled = 0 if from_top else self.verticalScrollBar().value()
-        if listing and listing.ranked and self.listing and current:
-            listing = listing.following(self.listing, before + 1)
-        self.listing, self._restoring = listing, True
-        self.shots.reset(*((len(listing.rows), listing.entry) if listing else (0, self.shots.entry)))
+        """Picks stay. Unless `from_top`, so does the current shot, and it stays where it is on the screen."""
+        current, before, earlier = None if from_top else self.current, self.position or 0, self.listing
+        scrolled, shots = 0 if from_top else self.verticalScrollBar().value(), self.shots
+        if listing and listing.ranked and earlier and current:
+            listing = listing.following(earlier, before + 1)
+        self.listing = listing
+        shots.reset(*((len(listing.rows), listing.entry) if listing else (0, shots.entry)), shots.columns)
         self.updateGeometries()
         if listing and current and (position := listing.position(current.span)) is not None:
-            self.select(position)
-            scrolled += (position - before) * self.verticalHeader().defaultSectionSize()
+            self.restore(position)
+            rows_moved = position // shots.columns - before // shots.columns
+            scrolled += rows_moved * self.verticalHeader().defaultSectionSize()
         self.verticalScrollBar().setValue(scrolled)
-        self._restoring = False
+        if len(self.picked):
+            self.pick(listing.found(earlier, self.picked) if listing and earlier else np.empty(0, int))
 
     def currentChanged(self, current: QModelIndex, previous: QModelIndex) -> None:  # type: ignore[override]
         super().currentChanged(current, previous)
-        if current.isValid() and not self._restoring:
-            self.selected.emit(self.shots.entry(current.row()))
+        if (position := self.shots.position(current)) is not None:
+            self.selected.emit(self.shots.entry(position))

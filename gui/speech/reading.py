@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.transcripts import load_transcript
+from shotseek.engine.library.transcripts import Cue, load_transcript, load_versions
 from shotseek.engine.ranking.highlights import Places, find_words
 from shotseek.engine.timeline import Span
 
@@ -21,7 +21,12 @@ class Reading:
 
     @classmethod
     def of(cls, library: StoredLibrary, said: str, video_id: int) -> "Reading":
-        cues = load_transcript(library, video_id)
+        """Of several transcripts, the one that has the words most."""
+        versions = (said and load_versions(library, video_id)) or [load_transcript(library, video_id)]
+        return max((cls._of_cues(cues, said) for cues in versions), key=lambda each: sum(map(len, each.hits)))
+
+    @classmethod
+    def _of_cues(cls, cues: list[Cue], said: str) -> "Reading":
         lines = [" ".join(cue.text.split()) for cue in cues]
         hits = [
             places if line.isascii() else [(_units(line[:start]), _units(line[:end])) for start, end in places]

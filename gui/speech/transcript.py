@@ -76,7 +76,12 @@ class TranscriptView(QPlainTextEdit):
             self._colour()
 
     def _scroll_to(self, line: int) -> None:
-        self.setTextCursor(QTextCursor(self.document().findBlockByNumber(line)))
+        cursor, hits = (
+            QTextCursor(self.document().findBlockByNumber(line)),
+            self.reading.hits[line] if self.reading else [],
+        )
+        cursor.setPosition(cursor.position() + (hits[0][0] if hits else 0))
+        self.setTextCursor(cursor)
         self.centerCursor()
 
     def lines_in_sight(self) -> Iterator[tuple[QTextBlock, QRectF]]:

@@ -50,7 +50,9 @@ class ChoicesPage(QWidget):
         for field, title, most in (("states", "Phases (states)", MOST_STATES), ("dimensions", "Dimensions", STEP_SIZE)):
             row = grid.rowCount()
             grid.addWidget(plain_label(title), row, 0)
-            grid.addWidget(self.controls.optional_number(field, QSpinBox(), most), row, 1)
+            box = QSpinBox()
+            box.setAccessibleName(title)
+            grid.addWidget(self.controls.optional_number(field, box, most), row, 1)
             grid.addWidget(self._chosen[field], row, 2, 1, 2)
         grid.addWidget(self.reset, grid.rowCount(), 0, 1, 4)
         self.reset.clicked.connect(

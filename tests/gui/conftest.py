@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 from footage import number_of
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QLineEdit
 
 from shotseek.engine.library.names import find_span
 from shotseek.gui.jobs import Lane
+from shotseek.gui.preferences import Preferences
 from shotseek.gui.theme import DARK, apply_theme
 from shotseek.gui.window import Window
 
@@ -42,6 +43,13 @@ class Driver:
         with self.qtbot.waitActive(self.window):
             self.window.activateWindow()
 
+    def answer(self, text):
+        (dialog,) = [each for each in self.window.findChildren(QInputDialog) if each.isVisible()]
+        dialog.setTextValue(text)
+        dialog.accept()
+        with self.qtbot.waitActive(self.window):
+            self.window.activateWindow()
+
     def concept_rows(self):
         model = self.window.concepts.table.model()
         return [tuple(model.index(row, column).data() for column in range(3)) for row in range(1, model.rowCount())]
@@ -59,7 +67,7 @@ class Driver:
 
     def go_to(self, name):
         page = self.browser.page
-        distance = page.listing.position(self.span(name)) - page.currentIndex().row()
+        distance = page.listing.position(self.span(name)) - page.position
         self.press(*["Down" if distance > 0 else "Up"] * abs(distance))
 
     def mark(self, *names, key="Plus"):
@@ -69,13 +77,13 @@ class Driver:
 
     def listed(self):
         shots = self.browser.page.shots
-        return [shots.entry(row).video.path.stem for row in range(shots.rowCount())]
+        return [shots.entry(row).video.path.stem for row in range(shots.count)]
 
-    def frame(self):
-        """The number on the picture in the player."""
-        if not self.player.picture:
+    def frame(self, image=None):
+        """The number on a picture, or on the one in the player."""
+        if not image and not self.player.picture:
             return None
-        image = self.player.picture.image
+        image = image or self.player.picture.image
         pixels = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
         return number_of(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR))
 
@@ -86,9 +94,9 @@ def themed(qapp):
 
 
 @pytest.fixture
-def blank(qtbot, themed):
+def blank(qtbot, themed, tmp_path_factory):
     """A window with no library. The test fails if closing it leaves a thread behind."""
-    window = Window()
+    window = Window(Preferences(tmp_path_factory.mktemp("preferences") / "window.ini"))
     window.resize(1300, 760)
     with qtbot.waitActive(window):
         window.show()

@@ -1,9 +1,10 @@
 import pytest
-from concept_footage import UNLABELLED, still_name, with_concept, write_still
+from concept_footage import REEL, UNLABELLED, still_name, with_concept, write_still
 from PySide6.QtCore import QPointF, Qt
 
 from shotseek.engine.concepts.stored import load_report
 from shotseek.engine.library.labels import load_labels
+from shotseek.engine.library.searches import load_searches
 from shotseek.gui.concepts.blocks import MappedKeyframe
 
 
@@ -45,7 +46,7 @@ def test_labels_are_imported_trained_and_searched(blank, bare, scenes):
     assert user.window.activities["training"].isVisible()
     user.until(user.listed)
     assert best_unlabelled(user, 6) == with_concept("sun", UNLABELLED)
-    assert user.concept_rows()[2] == ("sun", "12", "1.00")
+    assert user.concept_rows()[2] == ("sun", "12", "(1.00)")
     assert load_report(user.session.library).settings.system == "rows"
     assert not user.session.concepts.needs_training
 
@@ -61,13 +62,13 @@ def test_cancelled_training_leaves_the_earlier_concepts(archivist):
 
 def test_a_new_label_asks_for_training_until_it_is_undone(archivist):
     hint = archivist.window.concepts.hint
-    assert not hint.isVisible()
+    assert "changed" not in hint.text()
     archivist.press("T")
     archivist.type("kite")
     archivist.press("Return")
     assert hint.isVisible() and hint.text() == "The labels have changed."
     archivist.control("Z")
-    assert not hint.isVisible()
+    assert "changed" not in hint.text()
 
 
 def test_the_blocks_are_bright_where_the_concept_is(archivist):
@@ -93,19 +94,36 @@ def test_new_footage_is_ranked_without_training(archivist, tmp_path):
     assert archivist.listed().index("new") < 12 + 6 + 2
 
 
-def test_earlier_marks_are_set_aside_for_a_concept_and_new_ones_count(archivist):
+def test_earlier_marks_count_for_a_concept_only_when_asked_to(archivist):
+    notes = archivist.browser.notes
     archivist.mark(with_concept("fence", UNLABELLED)[0])
     pick(archivist, "sun")
-    assert archivist.browser.note.text() == "From the concept “sun”."
-    archivist.press("Plus")
+    assert notes.note.text() == "From the concept “sun”."
+    archivist.click(notes.earlier_marks)
     archivist.settle()
-    assert archivist.session.ranked.examples.positives == [archivist.player.span]
-    archivist.click(archivist.browser.earlier_marks)
-    archivist.settle()
-    assert archivist.browser.note.text().startswith("From the concept “sun”, with 2 marks")
+    assert notes.note.text().startswith("From the concept “sun”, with 1 mark")
     archivist.press("Escape", modifier=Qt.KeyboardModifier.ShiftModifier)
     archivist.settle()
-    assert archivist.browser.note.text().startswith("From 2 marks")
+    assert notes.note.text().startswith("From 1 mark")
+
+
+def test_a_mark_under_a_concept_leaves_the_earlier_search_as_it_was(archivist):
+    archivist.mark(fence := with_concept("fence", UNLABELLED)[0])
+    pick(archivist, "sun")
+    archivist.press("Plus")
+    archivist.settle()
+    saved = {each.name: each.marks for each in load_searches(archivist.session.library)[0]}
+    assert saved == {"Search 1": {archivist.span(fence): True}, "sun": {archivist.player.span: True}}
+    assert archivist.session.ranked.examples.positives == [archivist.player.span]
+
+
+def test_labelled_shots_can_be_hidden_and_a_find_labelled_with_one_key(archivist):
+    pick(archivist, "sun")
+    archivist.press("H", "Return")
+    archivist.settle()
+    assert len(archivist.listed()) == len(UNLABELLED) + len(REEL)
+    archivist.press("Y")
+    assert archivist.session.concepts.labelling.of(archivist.player.span) == {"sun"}
 
 
 def test_words_narrow_a_concept(archivist):

@@ -47,7 +47,7 @@ def test_the_top_results_and_then_a_selection_by_keyboard(user, actions, tmp_pat
     user.qtbot.keyClicks(dialog.count, "2")
     confirm(user, dialog, tmp_path / "top")
     rows = list(csv.DictReader((tmp_path / "top.csv").read_text().splitlines()))
-    assert [(row["topic"], row["rank"]) for row in rows] == [(user.session.search_name, rank) for rank in "12"]
+    assert [(row["topic"], row["rank"]) for row in rows] == [(user.session.search.current.name, rank) for rank in "12"]
 
     actions.export(Listing.of_library(catalogue), [3, 1])
     dialog = shown(user, ExportDialog)

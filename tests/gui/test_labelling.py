@@ -1,3 +1,5 @@
+import shutil
+
 from concept_footage import SEEN
 from hypothesis import given
 from hypothesis import strategies as st
@@ -32,12 +34,12 @@ def test_typed_labels_are_saved_and_the_keys_come_back(user):
 
 def test_names_are_completed_while_working_down_the_list(user):
     user.press("T")
-    for typed in ("waterscape, cars", "w,ca", "wall", "wa\tmap"):
+    for typed in ("waterscape, cars", "w\tca\t", "wall", "wa\tmap"):
         user.type(typed)
         user.press("Down")
     user.press("Down")  # passing a shot says nothing about it
     user.type("car")
-    user.press("Delete", "Down", "Return")
+    user.press("Down", "Return")
     assert stored(user) == {
         0: {"waterscape", "cars"},
         1: {"waterscape", "cars"},
@@ -113,3 +115,40 @@ def test_labelling_a_shot_changes_what_it_shows_and_nothing_around_it(labels, sh
     assert labelling.of(shot) == new
     assert list(map(labelling.of, around)) == before
     assert labelling.counts == Labelling(labelling.labels).counts
+
+
+def test_what_was_typed_goes_to_its_own_library(user, library, indexed, tmp_path):
+    user.press("T")
+    user.type("secret")
+    other = shutil.copytree(indexed, tmp_path / "other")
+    user.session.open(other)
+    user.until(lambda: user.session.library.folder == other and user.player.picture)
+    assert stored(user) == {}
+    assert list(load_labels(library).values()) == [{"secret"}]
+
+
+def test_a_ranking_that_arrives_does_not_cut_a_label_in_two(user):
+    user.mark("rise0.mp4")
+    user.press("Return", "T")
+    shot = user.player.span
+    user.type("light")
+    user.settle()
+    user.type("house")
+    user.press("Return")
+    user.settle()
+    assert load_labels(user.session.library) == {shot: {"lighthouse"}}
+
+
+def test_concepts_are_merged_and_undo_shows_the_shot_that_it_changes(user):
+    user.press("T")
+    for typed in ("cars\tmap", "car"):
+        user.type(typed)
+        user.press("Down")
+    user.press("Escape", "C", "Down", "Down", "Return")
+    user.window.commands["rename_concept"].trigger()
+    user.answer("Car")
+    assert stored(user) == {0: {"car", "map"}, 1: {"car"}}
+    user.control("1")
+    user.control("Z")
+    user.control("Z")
+    assert stored(user) == {0: {"cars", "map"}} and user.browser.page.position == 1

@@ -1,4 +1,5 @@
 import multiprocessing
+import os
 import shutil
 import signal
 import subprocess
@@ -83,7 +84,9 @@ window.Window.show = start
 sys.exit(launch.open_window(Path(sys.argv[1])))
 """
     command = [sys.executable, "-c", program, library.folder, str(int(signal.SIGINT))]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    done = subprocess.run(
+        command, capture_output=True, text=True, timeout=120, env=os.environ | {"XDG_CONFIG_HOME": str(library.folder)}
+    )
     assert (done.returncode, "Traceback" in done.stderr, "QThread" in done.stderr) == (0, False, False)
 
 

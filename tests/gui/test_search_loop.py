@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from shotseek.engine.library.marks import load_marks
 from shotseek.engine.library.searches import find_search
 from shotseek.engine.query import answer
-from shotseek.gui import session as session_module
+from shotseek.gui import answer as answer_module
 from shotseek.gui.theme import LIGHT, apply_theme, current_theme, state_colour
 
 RISES = ("rise0.mp4", "rise1.mp4", "rise2.mp4")
@@ -34,7 +34,7 @@ def held(monkeypatch):
             arguments[-1].report("Training the positive HMM", 0.3)
         return answer(*arguments)
 
-    monkeypatch.setattr(session_module, "answer", slowly)
+    monkeypatch.setattr(answer_module, "answer", slowly)
     yield release
     release.set()
 
@@ -148,7 +148,7 @@ def test_the_window_works_during_training_and_cancel_stops_it(user, held):
 
 
 def test_a_cancelled_or_refused_ranking_is_explained_until_the_next_one(ranked, request):
-    note = ranked.browser.note
+    note = ranked.browser.notes.note
     held = request.getfixturevalue("held")
     ranked.press("Minus", "Escape")
     assert "before your last change" in note.text()
@@ -196,7 +196,7 @@ def test_marked_results_can_be_hidden_and_one_video_shown_alone(ranked):
     ranked.settle()
     assert sorted(ranked.listed()[:2]) == ["rise3", "rise4"]
     videos = ranked.window.videos
-    ranked.click(videos.viewport(), QPointF(videos.visualRect(videos.model().index(1)).center()))
+    ranked.click(videos.viewport(), QPointF(videos.visualRect(videos.model().index(1, 0)).center()))
     assert ranked.listed() == ["a-reel"] * 3
 
 
@@ -224,12 +224,12 @@ def test_teach_offers_unmarked_shots_and_keeps_the_ones_just_marked_in_view(rank
 
 
 def test_what_was_chosen_is_shown_and_can_be_overruled(ranked):
-    chosen, choices = ranked.session.ranked.choices, ranked.browser.choices
-    assert f"the HMM counts for {chosen.weights['order']:.0%}" in ranked.browser.note.text()
+    chosen, choices = ranked.session.ranked.choices, ranked.browser.notes.choices
+    assert f"the HMM counts for {chosen.weights['order']:.0%}" in ranked.browser.notes.note.text()
     ranked.qtbot.keyClick(choices.sliders["order"], Qt.Key.Key_End)
     ranked.qtbot.keyClick(choices.controls["states"], Qt.Key.Key_Up)
     ranked.settle()
-    assert "order alone, 1 phase; the HMM counts for 100%" in ranked.browser.note.text()
+    assert "order alone, 1 phase; the HMM counts for 100%" in ranked.browser.notes.note.text()
     choices.reset.click()
     ranked.settle()
     assert ranked.session.ranked.choices == chosen

@@ -1,6 +1,8 @@
 import pytest
 from PySide6.QtCore import QPointF
 
+from shotseek.engine.exchange.annotations import import_subtitles
+
 SUBTITLES = """1
 00:00:00,100 --> 00:00:01,000
 <b>Good</b> morning 🙂 & welcome.
@@ -66,4 +68,11 @@ def test_words_that_nobody_says_are_explained_and_clearing_them_goes_back(listen
 
 def test_a_library_without_transcripts_says_so(user):
     search(user, "hello")
-    assert "no transcripts" in user.browser.note.text()
+    assert "no transcripts" in user.browser.notes.note.text()
+
+
+def test_the_transcript_shown_is_the_one_that_has_the_words(listener, tmp_path):
+    (tmp_path / "a-reel.fr.srt").write_text("1\n00:00:01,300 --> 00:00:02,000\nRien vu.\n")
+    import_subtitles(listener.session.library, tmp_path / "a-reel.fr.srt")
+    search(listener, "plane")
+    assert "plane" in listener.window.viewer.transcript.toPlainText()

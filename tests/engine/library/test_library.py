@@ -26,7 +26,7 @@ def test_a_moved_library_opens_whole(library, tmp_path):
 
 def test_marks_are_changed_all_or_not_at_all(library):
     span = library.catalogue().span(0)
-    with pytest.raises(sqlite3.IntegrityError):
+    with pytest.raises(ShotseekError, match="no longer"):
         save_marks(library, {span: True, Span(999, 0, 1): True})
     assert load_marks(library) == {}
     for mark, expected in ((True, {span: True}), (False, {span: False}), (None, {})):

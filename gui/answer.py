@@ -1,0 +1,48 @@
+"""A ranking, with all that the window shows of it worked out in the background. No Qt."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from shotseek.engine.library.catalogue import Catalogue, span_array
+from shotseek.engine.library.described import Described
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.progress import Progress
+from shotseek.engine.query import Query, answer
+from shotseek.engine.ranking.ranked import RankedShots
+from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.ranking.teaching import shots_to_teach
+from shotseek.engine.timeline import Span
+
+
+@dataclass(frozen=True)
+class Answer:
+    query: Query
+    settings: Settings
+    ranked: RankedShots
+    to_teach: np.ndarray  # places in the ranking
+    labelled_rows: np.ndarray  # in a search for a concept, they are no news
+    tallies: dict[int, tuple[int, float]]  # where there are moments
+
+    @classmethod
+    def to(
+        cls,
+        library: StoredLibrary,
+        catalogue: Catalogue,
+        query: Query,
+        settings: Settings,
+        labelled: list[Span],
+        progress: Progress,
+    ) -> "Answer":
+        ranked, rows = answer(library, catalogue, query, settings, progress), np.empty(0, int)
+        if labelled := list(filter(catalogue.holds, labelled)):
+            described = Described.of(catalogue)
+            rows = described.shots_of(described.in_spans(span_array(labelled))[0])
+            new = np.flatnonzero(~np.isin(ranked.rows, rows))
+            spans = None if ranked.spans is None else ranked.spans[new]
+            to_teach = new[
+                shots_to_teach(replace(ranked, rows=ranked.rows[new], scores=ranked.scores[new], spans=spans))
+            ]
+        else:
+            to_teach = shots_to_teach(ranked)
+        return cls(query, settings, ranked, to_teach, rows, {} if ranked.spans is None else ranked.tallies())

@@ -1,0 +1,41 @@
+"""Questions that do not block the GUI thread."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
+
+from shotseek.engine.errors import ShotseekError
+
+
+def confirm(window: QWidget, question: str, verb: str, then: Callable[[], object]) -> None:
+    box = QMessageBox(window, textFormat=Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setText(question)
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: then())
+    box.open()
+
+
+def ask_for_name(
+    window: QWidget,
+    title: str,
+    question: str,
+    name: str,
+    then: Callable[[str], object],
+    refuse: Callable[[str], object],
+) -> None:
+    def accept(text: str) -> None:
+        try:
+            if text.strip():
+                then(text)
+        except ShotseekError as error:
+            refuse(str(error))
+
+    dialog = QInputDialog(window)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(question)
+    dialog.setTextValue(name)
+    dialog.textValueSelected.connect(accept)
+    dialog.open()

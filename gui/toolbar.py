@@ -1,0 +1,32 @@
+"""The bar along the top of the window."""
+
+from collections.abc import Mapping
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from shotseek.gui.commands import CUTTINGS
+from shotseek.gui.controls import command_button
+
+
+def make_toolbar(actions: Mapping[str, QAction], said: QWidget, options: QWidget) -> QToolBar:
+    add = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    add.setText("Add Footage…")
+    add.setMenu(QMenu(add))
+    add.menu().addActions([actions[name] for name in ("add_files", "add_folder")])
+    add.menu().addSeparator()
+    add.menu().addActions([actions[name] for name in CUTTINGS])
+    gap = QWidget()
+    gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    toolbar = QToolBar("Search", movable=False)
+    for widget in (
+        add,
+        said,
+        gap,
+        options,
+        command_button(actions["export"], "Export…"),
+        command_button(actions["rank"], "Rank", "primary"),
+    ):
+        toolbar.addWidget(widget)
+    toolbar.toggleViewAction().setVisible(False)
+    return toolbar

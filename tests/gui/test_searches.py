@@ -1,0 +1,69 @@
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox
+
+from shotseek.engine.library.searches import load_searches
+
+
+def rank(user, *names):
+    user.control("1")
+    user.mark(*names)
+    user.press("Return")
+    user.settle()
+
+
+def names(user):
+    user.settle()
+    return [search.name for search in load_searches(user.session.library)[0]]
+
+
+def test_each_search_keeps_its_marks_settings_ranking_and_place(user):
+    rank(user, "rise0.mp4", "rise1.mp4")
+    user.press("Down", "Down", "F2")
+    user.answer("<b>Rising</b>")
+    first, place = user.session.ranked, user.player.span
+    user.press("N")
+    assert names(user) == ["<b>Rising</b>", "Search 2"]
+    assert user.browser.page is user.browser.everything and not user.session.query
+    user.window.options.controls["method"].setCurrentText("Linear")
+    rank(user, "sink0.mp4")
+
+    user.control("PageUp")
+    assert user.session.ranked is first and not user.session.ranking.busy
+    assert (user.player.span, user.window.options.controls["method"].currentText()) == (place, "Auto")
+    user.control("Z")
+    assert user.session.search.current.name == "Search 2" and not user.session.query
+    user.control("Y")
+
+    user.settle()
+    user.session.open(user.session.library.folder)
+    user.settle()
+    assert (user.session.query.like, user.session.settings.method) == ([user.span("sink0.mp4")], "linear")
+
+
+def test_a_name_in_use_is_refused_and_deleting_asks_first(user):
+    rank(user, "rise0.mp4")
+    user.control("D")
+    user.settle()
+    user.press("F2")
+    user.answer("search 1")
+    assert "already has" in user.window.notice.message.text()
+    assert user.session.query.like == [user.span("rise0.mp4")]
+    user.window.commands["delete_search"].trigger()
+    assert names(user) == ["Search 1", "Search 2"]
+    question = user.window.findChild(QMessageBox)
+    user.qtbot.mouseClick(
+        next(each for each in question.buttons() if each.text() == "Delete"), Qt.MouseButton.LeftButton
+    )
+    assert names(user) == ["Search 1"] == [user.session.search.current.name]
+
+
+def test_a_search_is_exported_and_imported_by_dialog(user, tmp_path):
+    rank(user, "rise0.mp4")
+    user.window.commands["export_search"].trigger()
+    user.choose_file(tmp_path / "mine")
+    user.settle()
+    user.window.commands["clear_marks"].trigger()
+    user.window.commands["import_search"].trigger()
+    user.choose_file(tmp_path / "mine.shotseek-search")
+    user.until(lambda: user.session.ranked)
+    assert names(user) == ["Search 1", "Search 2"] and user.listed()[0] == "rise0"
