@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from shotseek.engine.media.boundaries import GLIMPSE_SIZE
+from shotseek.engine.media.boundary_evidence import Glimpse
 from shotseek.engine.media.geometry import resized, size_of, with_area
 from shotseek.engine.media.pieces import Piece, Sample
 
@@ -25,7 +27,18 @@ def choose_keyframes(piece: Piece) -> list[Sample]:
 def choose_described(piece: Piece, keyframes: list[Sample]) -> list[Sample]:
     """Those of a piece's keyframes that get block features, which take more room than the picture does."""
     count = min(len(keyframes), max(1, round(len(piece.samples) / _DESCRIBED_STEPS)))
-    return [keyframes[int((slot + 0.5) * len(keyframes) / count)] for slot in range(count)]
+    places = (int((slot + 0.5) * len(keyframes) / count) for slot in range(count))
+    return list(dict.fromkeys(_nearest_with_content(keyframes, place) for place in places))
+
+
+def _nearest_with_content(keyframes: list[Sample], place: int) -> Sample:
+    """A shot that fades out may be blank from its middle on. One that is blank throughout keeps its own."""
+    nearest = (keyframes[each] for each in sorted(range(len(keyframes)), key=lambda each: abs(each - place)))
+    return next((sample for sample in nearest if not _is_blank(sample)), keyframes[place])
+
+
+def _is_blank(sample: Sample) -> bool:
+    return Glimpse(sample.time, sample.seconds, resized(sample.picture, GLIMPSE_SIZE), None).blank
 
 
 def thumbnail(picture: np.ndarray) -> bytes:

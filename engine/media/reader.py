@@ -24,6 +24,8 @@ _DAY = re.compile(r"(?!1904|1970)\d{4}-\d\d-\d\d")  # a clock that was never set
 _DEBLOCKED_BELOW_PIXELS = 1_500_000  # analysis shrinks a larger picture until its blocks vanish
 _CLOCK_JUMP_SECONDS = 10  # in a broadcast stream, a longer gap is a splice and not a held frame
 _CLOCK_RESET_FRAMES = 3  # timestamps that go back further than this have started again
+_STAMPED_AS_STORED = {"avi", "asf", "mxf"}  # these may time their packets in the order of decoding
+_FREELY_ORDERED = {"h264", "hevc"}  # for older codecs, FFmpeg works out the order of display itself
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class VideoReader:
         self._threads, self._for_analysis = threads, for_analysis
         self._scalers: dict[Size, VideoReformatter] = {}
         self._glimpser = VideoReformatter()
+        self._lag: int | None = None  # ticks from a packet going into the decoder to its frame coming out
         self._open()
         decoded = self._decode()
         first = next(decoded, None)
@@ -55,10 +58,9 @@ class VideoReader:
         self.origin: int = first.pts or 0  # the first displayed frame's timestamp in the file
         self.geometry = Geometry.of(first, self._stream.sample_aspect_ratio)
         self.rate = Fraction(self._stream.guessed_rate or 25)  # nominal; times never come from it
-        tags = [track.metadata.get("timecode") for track in self._container.streams]
-        tags.append(self._container.metadata.get("timecode"))
-        self.timecode: str | None = next(filter(None, tags), None)
-        day = _DAY.match(self._container.metadata.get("creation_time", ""))
+        holders = [*(track.metadata for track in self._container.streams), self._container.metadata]
+        self.timecode: str | None = next(filter(None, (_tag(tags, "timecode") for tags in holders)), None)
+        day = _DAY.match(_tag(self._container.metadata, "creation_time"))
         self.recorded: str | None = day[0] if day else None
         self.has_text = bool(text_streams(self._container))
         self._nominal = max(1, round(1 / self.rate / self.time_base))
@@ -76,6 +78,7 @@ class VideoReader:
         codec = self._stream.codec_context
         if self._for_analysis and codec.name == "h264" and codec.width * codec.height >= _DEBLOCKED_BELOW_PIXELS:
             codec.options["skip_loop_filter"] = "all"
+        self._misstamped = self._container.format.name in _STAMPED_AS_STORED and codec.name in _FREELY_ORDERED
         self._stream.thread_type = "AUTO"
         self._stream.codec_context.thread_count = self._threads
 
@@ -178,7 +181,17 @@ class VideoReader:
             return []
         if any(frame.is_corrupt for frame in frames):
             self.damage = self.damage or "a frame is damaged"
+        if self._misstamped:
+            self._restamp(frames)
         return frames
+
+    def _restamp(self, frames: list[av.VideoFrame]) -> None:
+        """Frames come out in the order of display, so the packet that pushed one out times it. The last have none."""
+        for frame in frames:
+            if self._lag is None:
+                self._lag = 0 if frame.dts is None or frame.pts is None else frame.dts - frame.pts
+            else:
+                frame.pts = None if frame.dts is None else frame.dts - self._lag
 
     def _timed(self, decoded: Iterator[av.VideoFrame]) -> Iterator[Frame]:
         """Each frame lasts until the next. One with no usable timestamp follows at the nominal rate."""
@@ -206,3 +219,8 @@ class VideoReader:
             held, start = coded, time
         if held is not None:
             yield Frame(start, start + (held.duration or last_gap), held)
+
+
+def _tag(tags: dict[str, str], name: str) -> str:
+    """Matroska writes the names in upper case."""
+    return next((value for key, value in tags.items() if key.lower() == name), "")

@@ -77,3 +77,26 @@ def test_a_silent_video_has_no_sound(clips):
     with av.open(str(clips / "rise0.mp4")) as container:
         assert not container.streams.audio
     assert list(sound(clips / "rise0.mp4", 0, 1)) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("a.avi", ""), ("a.avi", "open-gop=1"), ("a.asf", ""), ("a.mxf", ""), ("a.h264", "")]
+)
+def test_b_frames_keep_their_order_where_the_file_does_not_time_them(tmp_path, name, options):
+    with VideoReader(write_video(tmp_path / name, numbered(30), g="12", **{"x264-params": options})) as reader:
+
+        def seen(frame):
+            return number_of(reader.picture(frame, SIZE)), *(
+                t * reader.time_base * 25 for t in (frame.start, frame.end)
+            )
+
+        assert list(map(seen, reader.frames())) == [(number, number, number + 1) for number in range(30)]
+        for number in (29, 0, 11, 12, 13, 28, 24):
+            assert seen(next(reader.frames(int(number / reader.time_base / 25)))) == (number, number, number + 1)
+
+
+@pytest.mark.parametrize("name", ["a.mkv", "a.mov"])
+def test_timecode_is_read_in_either_case(tmp_path, name):
+    path = write_video(tmp_path / name, numbered(2), prepare=lambda s: s.metadata.update(timecode="10:00:00:05"))
+    with VideoReader(path) as reader:
+        assert reader.timecode == "10:00:00:05"
