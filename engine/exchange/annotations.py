@@ -1,23 +1,31 @@
 """Importing labels, marks, transcripts, subtitles and sources. Each is whole or not at all, and says what it did."""
 
-import re
 import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
 from pathlib import Path
 from typing import TypeVar
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.exchange.cells import from_text
-from shotseek.engine.exchange.tables import Columns, read_table
+from shotseek.engine.exchange.places import (
+    FILE_HEADINGS,
+    PLACE_COLUMNS,
+    SHOT_HEADINGS,
+    TIME_COLUMNS,
+    named_span,
+    named_video,
+    row_span,
+)
+from shotseek.engine.exchange.tables import Columns, Row, checked, items, read_table, with_plurals
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.labels import add_labels, concept_name
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import load_marks, save_marks
-from shotseek.engine.library.names import find_span, find_video, videos_called
+from shotseek.engine.library.names import find_called, videos_called
 from shotseek.engine.library.records import Video
 from shotseek.engine.library.sources import save_sources
 from shotseek.engine.library.transcripts import Cue, Origin, Transcript, cues_in, load_named, save_transcripts
@@ -27,39 +35,48 @@ from shotseek.engine.media.text import read_text
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.timeline import Span, clock
 
-_FILE_HEADINGS = ["video", "video name", "video file", "file", "file name", "path", "clip", "image"]
-_SHOT_HEADINGS = ["shot", "shot id", "shot name", "shots", "id", *_FILE_HEADINGS]
-_LABELS = {"shot": _SHOT_HEADINGS, "concept": ["concept", "concept name", "concepts", "label", "tag", "keyword"]}
-_MARKS = {"shot": _SHOT_HEADINGS, "mark": ["mark", "wanted", "positive", "relevant", "relevance"]}
-_TRANSCRIPTS = {"shot": _SHOT_HEADINGS, "text": ["text", "transcript", "speech", "words", "caption", "subtitle"]}
-_SOURCES = {"video": _FILE_HEADINGS, "source": ["source", "programme", "program", "channel", "series"]}
+_LABELS = {"shot": SHOT_HEADINGS, "concept": with_plurals(["concept", "concept name", "label", "tag", "keyword"])}
+_MARKS = {"shot": SHOT_HEADINGS, "mark": ["mark", "marks", "wanted", "positive", "relevant", "relevance"]}
+_TRANSCRIPTS = {
+    "shot": SHOT_HEADINGS,
+    "text": with_plurals(["text", "transcript", "speech", "words", "caption", "subtitle"]),
+}
+_SOURCES = {"video": FILE_HEADINGS, "source": with_plurals(["source", "programme", "program", "channel", "series"])}
+_SHOT_HEADINGS, _span = SHOT_HEADINGS, named_span  # as judgements.py imports them
 
 _MARK_WORDS = {
     **dict.fromkeys(["wanted", "+", "+1", "1", "yes", "true", "like", "positive"], True),
     **dict.fromkeys(["unwanted", "not wanted", "-", "-1", "0", "no", "false", "unlike", "negative"], False),
 }
 _TABLE = ""  # the name of the transcript that tables fill; one from a subtitle file has the file's
-_ID_AS_DECIMAL = re.compile(r"(\d+)[.,]00?")  # as a spreadsheet may save it
 
 Named = TypeVar("Named")
 Value = TypeVar("Value")
 
 
+def read_labels(catalogue: Catalogue, path: Path) -> dict[Span, set[str]]:
+    labels = defaultdict(set)
+    for span, concepts in _read_shots(catalogue, path, _LABELS, cache(_concepts)):
+        labels[span].update(concepts)
+    return dict(labels)
+
+
 def import_labels(library: StoredLibrary, path: Path) -> str:
     """Adds to the labels that the library has."""
-    catalogue, labels = library.catalogue(), defaultdict(set)
-    for span, concept in _read(path, _LABELS, lambda name: _span(catalogue, name), cache(concept_name)):
-        labels[span].update([concept] if concept else [])
+    labels = read_labels(library.catalogue(), path)
     changed = add_labels(library, labels)
     pairs, concepts = sum(map(len, labels.values())), len(set().union(*labels.values()))
-    what = f"{counted(pairs, 'label')} of {counted(concepts, 'concept')} on {counted(len(labels), 'shot')}"
-    return _summary(what, changed)
+    shots = counted(len(labels), "shot")
+    if not pairs:
+        done = f"Noted {shots} as looked at" if changed else f"Nothing changed: {shots} had been looked at already"
+        return f"{done}. The concept column is empty."
+    return _summary(f"{counted(pairs, 'label')} of {counted(concepts, 'concept')} on {shots}", changed)
 
 
 def import_marks(library: StoredLibrary, path: Path, search: int | None = None) -> str:
     """Adds to a search's marks, or to those of the open one. Where a shot has a mark already, the table's wins."""
     catalogue, marks = library.catalogue(), dict[Span, bool]()
-    for span, mark in _read(path, _MARKS, lambda name: _span(catalogue, name), _mark):
+    for span, mark in _read_shots(catalogue, path, _MARKS, _mark):
         if marks.setdefault(span, mark) != mark:
             video = catalogue.videos[span.video_id]
             raise ShotseekError(
@@ -76,7 +93,7 @@ def import_transcripts(library: StoredLibrary, path: Path) -> str:
     """A shot's rows replace what earlier tables gave for it. Empty text takes that away."""
     with LibraryWriter(library):
         catalogue, cues = library.catalogue(), defaultdict(list)
-        rows = _read(path, _TRANSCRIPTS, lambda name: _span(catalogue, name), _one_line)
+        rows = _read_shots(catalogue, path, _TRANSCRIPTS, _one_line)
         for span, text in dict.fromkeys(rows):
             cues[span.video_id].append(Cue(span.start, span.end, text))
         transcripts = {
@@ -84,7 +101,10 @@ def import_transcripts(library: StoredLibrary, path: Path) -> str:
             for video_id, old in load_named(library, Origin.IMPORTED, _TABLE, cues).items()
         }
         changed = save_transcripts(library, Origin.IMPORTED, transcripts, keep_others=True)
-    return _summary(f"the text of {counted(len({span for span, _ in rows}), 'shot')}", bool(changed))
+    spoken = {span for span, text in rows if text}
+    what = f"the text of {counted(len(spoken), 'shot')}" if spoken else ""
+    silent = len({span for span, _ in rows} - spoken)
+    return _summary(what, bool(changed), f"{counted(silent, 'shot')} with no text from a table" if silent else "")
 
 
 def import_subtitles(library: StoredLibrary, path: Path, video: str | None = None) -> str:
@@ -92,7 +112,7 @@ def import_subtitles(library: StoredLibrary, path: Path, video: str | None = Non
     subtitles = read_subtitles(path)
     with LibraryWriter(library):
         catalogue = library.catalogue()
-        chosen = _implied_video(catalogue, path) if video is None else _video(catalogue, video)
+        chosen = _implied_video(catalogue, path) if video is None else find_called(catalogue, video)
         track = chosen.track
         cues = cues_in(track, subtitles)
         late = sum(cue.start >= track.duration for cue in cues)
@@ -111,15 +131,19 @@ def import_sources(library: StoredLibrary, path: Path) -> str:
     """An empty source takes a video's away."""
     with LibraryWriter(library):
         catalogue, sources = library.catalogue(), dict[int, str]()
-        for video, source in _read(path, _SOURCES, lambda name: _video(catalogue, name), _one_line):
+        rows = read_table(path, read_text(path), _SOURCES)
+        for video, source in _read(
+            path, rows, lambda row: named_video(catalogue, from_text(row.cells["video"])), "source", _one_line
+        ):
             if sources.setdefault(video.id, source) != source:
                 raise ShotseekError(
                     f'{path} gives {video.path.name} two sources, "{sources[video.id]}" and "{source}". Keep one.'
                 )
         changed = save_sources(library, sources)
-    return _summary(
-        f"{counted(len(set(sources.values()) - {''}), 'source')} for {counted(len(sources), 'video')}", changed
-    )
+    given = list(filter(None, sources.values()))
+    what = f"{counted(len(set(given)), 'source')} for {counted(len(given), 'video')}" if given else ""
+    without = len(sources) - len(given)
+    return _summary(what, changed, f"{counted(without, 'video')} with no source" if without else "")
 
 
 TABLES: dict[str, Callable[[StoredLibrary, Path], str]] = {
@@ -130,27 +154,26 @@ TABLES: dict[str, Callable[[StoredLibrary, Path], str]] = {
 }
 
 
+def _read_shots(
+    catalogue: Catalogue, path: Path, columns: Columns, clean: Callable[[str], Value]
+) -> list[tuple[Span, Value]]:
+    rows = read_table(path, read_text(path), {**columns, **PLACE_COLUMNS}, optional=PLACE_COLUMNS, numeric=TIME_COLUMNS)
+    _, value = columns
+    return _read(path, rows, partial(row_span, catalogue), value, clean)
+
+
 def _read(
-    path: Path, columns: Columns, find: Callable[[str], Named], clean: Callable[[str], Value]
+    path: Path, table: list[Row], find: Callable[[Row], Named], value: str, clean: Callable[[str], Value]
 ) -> list[tuple[Named, Value]]:
-    """For each row, what its first column names and its second says. Refuses with every row that is wrong."""
-
-    @cache
-    def found(name: str) -> Named | ShotseekError:
-        try:
-            return find(name) if name else ShotseekError(f"No {key} is named.")
-        except ShotseekError as error:
-            return error
-
-    key, value = columns
+    """For each row, what it names and what its `value` column says. Refuses with every row that is wrong."""
     rows, problems = [], []
-    for row in read_table(path, read_text(path), columns):
-        named = found(from_text(row.cells[key]))
+    found: dict[tuple[str, ...], Named] = {}
+    for row in table:
+        key = (*(cell for column, cell in row.cells.items() if column != value), *row.others)
         try:
-            if isinstance(named, ShotseekError):
-                problems.append((row.place, named))
-            else:
-                rows.append((named, clean(from_text(row.cells[value]))))
+            if key not in found:
+                found[key] = find(row)
+            rows.append((found[key], clean(row.cells[value])))
         except ShotseekError as error:
             problems.append((row.place, error))
     if problems:
@@ -163,21 +186,16 @@ def _read(
     return rows
 
 
-def _span(catalogue: Catalogue, name: str) -> Span:
-    decimal = _ID_AS_DECIMAL.fullmatch(name)
-    return find_span(catalogue, decimal[1] if decimal else name)
+def _concepts(cell: str) -> set[str]:
+    """An apostrophe before a cell says that it is text, whatever it looks like."""
+    text = from_text(cell)
+    return {concept_name(checked(item) if text == cell else item) for item in items(text)} - {""}
 
 
 def _mark(text: str) -> bool:
     if (mark := _MARK_WORDS.get(_one_line(text).lower())) is None:
         raise ShotseekError(f'A mark is wanted or unwanted, not "{text[:40]}".' if text else "The mark is missing.")
     return mark
-
-
-def _video(catalogue: Catalogue, name: str) -> Video:
-    """The suffix may be left out."""
-    videos = videos_called(catalogue, name)
-    return videos[0] if len(videos) == 1 else find_video(catalogue, name)
 
 
 def _implied_video(catalogue: Catalogue, path: Path) -> Video:
@@ -206,9 +224,12 @@ def _merged(old: Iterable[Cue], new: list[Cue]) -> list[Cue]:
     return [cue for cue in old if reach[bisect_left(starts, cue.end)] <= cue.start] + [cue for cue in new if cue.text]
 
 
-def _one_line(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+def _one_line(cell: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(from_text(checked(cell)).split()))
 
 
-def _summary(what: str, changed: bool) -> str:
-    return f"Imported {what}." if changed else f"Nothing changed: the library already has {what}."
+def _summary(what: str, changed: bool, emptied: str = "") -> str:
+    """`what` came in, and `emptied` is what the rows with no value leave."""
+    if not changed:
+        return f"Nothing changed: the library already has {', and '.join(filter(None, (what, emptied)))}."
+    return " ".join(filter(None, (what and f"Imported {what}.", emptied and f"Left {emptied}.")))

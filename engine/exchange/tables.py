@@ -3,8 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -18,12 +18,16 @@ _LINES_ABOVE_HEADER = 100
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([ '’\xa0\u202f])\d{3}(?:\1\d{3})*(?:[.,]\d+)?|(,\d{3})+\.\d+|(\.\d{3})+,\d+)")
 _DECIMAL = re.compile(r"\d*([.,])\d+")
 _DECIMAL_OR_GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_ITEM = re.compile(r'\s*"((?:[^"]|"")*)"\s*(?:[,;]|$)|([^,;]+)[,;]?')
+_FORMULA_ERROR = re.compile(r"#(?:N/[ABD]|NV|Н/Д|[¡¿]?[A-ZÀ-ÞА-Я/0_]{3,}[!?]|#{2,})|Err:\d{3}")
 
 
 @dataclass(frozen=True)
 class Row:
     place: str  # where it was written, as the start of a message
     cells: dict[str, str]  # every column asked for: "" where the row or the table lacks it
+    headings: Mapping[str, str] = field(default_factory=dict)  # the one that each column was found by
+    others: Sequence[str] = ()  # the cells of columns not asked for
 
 
 def read_table(
@@ -32,7 +36,10 @@ def read_table(
     """The rows under the header. Numbers in `numeric` columns get a decimal point and lose their grouping."""
     lines = io.StringIO(without_controls(text) + "\n", newline=None).readlines()
     top, delimiter, header = _header(path, lines, columns, optional)
-    positions = _positions(header, columns)
+    found = _found(header, columns)
+    positions = {name: position for name, (position, _) in found.items()}
+    headings = {name: heading for name, (_, heading) in found.items()}
+    unasked = [position for position in range(len(header)) if position not in positions.values()]
     for position in positions.values():
         if header.count(header[position]) > 1:
             raise ShotseekError(f'{path}, line {top + 1}: two columns are called "{header[position]}".')
@@ -49,38 +56,67 @@ def read_table(
                 f"Put quotes around values that contain {delimiter!r}."
             )
         cells += [""] * len(header)
-        rows.append(Row(place, {name: cells[positions[name]] if name in positions else "" for name in columns}))
+        asked = {name: cells[positions[name]] if name in positions else "" for name in columns}
+        rows.append(Row(place, asked, headings, [cells[position] for position in unasked]))
     _standardise_numbers(rows, numeric)
     return rows
 
 
+def with_plurals(headings: Iterable[str]) -> list[str]:
+    return [each for heading in headings for each in (heading, f"{heading}s")]
+
+
+def items(cell: str) -> list[str]:
+    """Commas or semicolons part them. One with either in it stands in quotes."""
+    return [plain.strip() or quoted.replace('""', '"') for quoted, plain in _ITEM.findall(cell)]
+
+
+def as_item(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if re.search(r'^"|[,;]', text) else text
+
+
+def checked(cell: str) -> str:
+    """Refuses what a spreadsheet writes where a formula has failed."""
+    if _FORMULA_ERROR.fullmatch(cell):
+        raise ShotseekError(f"{cell} is a spreadsheet's error. Correct the cell, or delete the row.")
+    return cell
+
+
 def _header(path: Path, lines: list[str], columns: Columns, optional: Collection[str]) -> tuple[int, str, list[str]]:
     required = [name for name in columns if name not in optional]
+    closest, fault = (0, 0), f"{path} has no header row with the columns {' and '.join(required)}"
     for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER)):
         for delimiter in _DELIMITERS:
             # PySceneDetect's first row lists every cut, which is one huge cell under the wrong delimiter.
             cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True))
             header = list(map(_heading, cells))
-            if _positions(header, columns).keys() >= set(required):
+            found = _found(header, columns)
+            if not (missing := [name for name in required if name not in found]):
                 return number, delimiter, header
-    raise ShotseekError(
-        f"{path} has no header row with the columns {' and '.join(required)}. "
-        f"The table should begin: {','.join(columns)}"
-    )
+            named = [f'"{cell.strip()[:40]}"' for cell in cells if cell.strip()]
+            if len(named) > 1 and len(missing) < len(required) and (len(found), len(named)) > closest:
+                closest = len(found), len(named)
+                fault = (
+                    f"{path}, line {number + 1}: the header has no {' or '.join(missing)} column, "
+                    f"only {', '.join(named[:8])}{'…' * (len(named) > 8)}"
+                )
+    example = list(columns)[: list(columns).index(required[-1]) + 1]
+    raise ShotseekError(f"{fault}. The table should begin: {','.join(example)}")
 
 
 def _heading(cell: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", cell.casefold()))
 
 
-def _positions(header: list[str], columns: Columns) -> dict[str, int]:
+def _found(header: list[str], columns: Columns) -> dict[str, tuple[int, str]]:
+    """Each column's position, and which of its headings stands there."""
     squeezed = [heading.replace(" ", "") for heading in header]
-    positions: dict[str, int] = {}
+    found: dict[str, tuple[int, str]] = {}
     for name, headings in columns.items():
-        for heading in (each.replace(" ", "") for each in headings):
-            if heading in squeezed:
-                positions.setdefault(name, squeezed.index(heading))
-    return positions
+        for heading in headings:
+            if (joined := heading.replace(" ", "")) in squeezed:
+                found.setdefault(name, (squeezed.index(joined), heading))
+    return found
 
 
 def _records(path: Path, lines: list[str], first: int, delimiter: str) -> Iterator[tuple[str, list[str]]]:

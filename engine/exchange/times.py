@@ -9,6 +9,7 @@ from shotseek.engine.errors import ShotseekError
 _TIMECODE = re.compile(r"(\d{1,2})[:;]([0-5]\d)[:;]([0-5]\d)[:;](\d{1,3})")
 _CLOCK = re.compile(r"(?:(\d{1,4}):(?=[0-5]?\d:))?(\d{1,6}):([0-5]?\d(?:[.,]\d{1,20})?)")
 _SECONDS = re.compile(r"\+?((?:\d{1,12}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:e[-+]?\d\d?)?)\s*(?:s|secs?|seconds?)?", re.I)
+_HEADINGS = ("{} time seconds", "{} seconds", "{} sec", "{} s", "{}", "{} time", "{} timecode", "{} tc")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Timecode:
 
 
 Time = Fraction | Timecode  # a fraction is seconds
+
+
+def time_headings(*words: str) -> list[str]:
+    return [form.format(word) for word in words for form in _HEADINGS]
 
 
 def parse_timecode(text: str) -> Timecode | None:

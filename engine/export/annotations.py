@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.exchange.tables import as_item
 from shotseek.engine.export.files import new_file
 from shotseek.engine.export.hits import Hit, one_line
 from shotseek.engine.export.sparing import spare_library
@@ -32,7 +33,9 @@ def export_labels(library: StoredLibrary, path: Path, *, overwrite: bool = False
     if not (labels := load_labels(library)):
         raise ShotseekError("The library has no labels to export.")
     rows = [
-        (span, name) for span in library.catalogue().in_order(list(labels)) for name in sorted(labels[span]) or [""]
+        (span, as_item(name))
+        for span in library.catalogue().in_order(list(labels))
+        for name in sorted(labels[span]) or [""]
     ]
     _write(library, path, "concept", rows, overwrite)
     return f"Exported {counted(sum(map(len, labels.values())), 'label')} on {counted(len(labels), 'shot')} to {path}."

@@ -17,6 +17,7 @@ from shotseek.engine.timeline import Span
 
 _TIME = r"((?:\d{1,6}:){0,2}(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+))\s*s?"
 _TIMED = re.compile(rf"(.+?)\s*@\s*{_TIME}(?:\s*[-–]\s*{_TIME})?", re.DOTALL)
+_TIMECODE = re.compile(r"\d[:;]\d\d[:;]\d\d[:;]\d")
 _ID = re.compile(r"\d{1,18}")
 _SLACK_SECONDS = 0.0006  # a time printed to the millisecond still names its own shot
 
@@ -26,24 +27,42 @@ def find_span(catalogue: Catalogue, name: str) -> Span:
     if _ID.fullmatch(name):
         return _shot_with_id(catalogue, int(name))
     timed = _TIMED.fullmatch(name)
-    if not timed or _matching_videos(catalogue, name):
-        return _only_shot(catalogue, find_video(catalogue, name), name)
+    if timed and not _matching_videos(catalogue, name):
+        end = _seconds(timed[3]) if timed[3] else None
+        return span_at(catalogue, find_called(catalogue, timed[1]), _seconds(timed[2]), end, name)
+    file, _, time = (part.strip() for part in name.rpartition("@"))
+    if file and videos_called(catalogue, file) and not _matching_videos(catalogue, name):
+        cause = "is timecode, which only a table's start and end columns take" if _TIMECODE.search(time) else ""
+        raise ShotseekError(
+            f'"{time[:40]}" {cause or "is not a time"}. Write FILE@SECONDS or FILE@START-END, as seconds or h:mm:ss.'
+        )
+    return only_shot(catalogue, find_video(catalogue, name), name)
 
-    video = find_video(catalogue, timed[1])
+
+def span_at(catalogue: Catalogue, video: Video, start: float, end: float | None, name: str) -> Span:
+    """Between two times in seconds, or with no end, the shot on show. `name` is for messages."""
     track = video.track
-    start = track.ticks(_seconds(timed[2]) + (0 if timed[3] else _SLACK_SECONDS))
-    if start >= track.duration:
+    first = track.ticks(start + (_SLACK_SECONDS if end is None else 0))
+    if first >= track.duration:
         raise ShotseekError(f"{name} is past the end of the video, which lasts {track.seconds(track.duration):g} s.")
-    if not timed[3]:
-        return catalogue.span(catalogue.rows_under(Span(video.id, start, start + 1))[0])
-    end = min(track.ticks(_seconds(timed[3])), track.duration)
-    if end <= start:
+    if end is None:
+        return catalogue.span(catalogue.rows_under(Span(video.id, first, first + 1))[0])
+    last = min(track.ticks(end), track.duration)
+    if last <= first:
         raise ShotseekError(f"{name} must end after it starts.")
-    return Span(video.id, start, end)
+    return Span(video.id, first, last)
 
 
 def find_video(catalogue: Catalogue, name: str) -> Video:
-    videos = _matching_videos(catalogue, name)
+    return _only_video(_matching_videos(catalogue, name), name)
+
+
+def find_called(catalogue: Catalogue, name: str) -> Video:
+    """The suffix may be left out."""
+    return _only_video(videos_called(catalogue, name), name)
+
+
+def _only_video(videos: list[Video], name: str) -> Video:
     if len(videos) > 1:
         raise ShotseekError(f"{name} could be any of these videos:{listed([str(each.path) for each in videos])}")
     if not videos:
@@ -75,7 +94,7 @@ def _shot_with_id(catalogue: Catalogue, shot_id: int) -> Span:
     return catalogue.span(rows[place])
 
 
-def _only_shot(catalogue: Catalogue, video: Video, name: str) -> Span:
+def only_shot(catalogue: Catalogue, video: Video, name: str) -> Span:
     rows = catalogue.rows_of(video.id)
     if len(rows) > 1:
         shots = map(catalogue.shot, rows)

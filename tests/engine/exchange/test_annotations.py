@@ -2,6 +2,7 @@ import pytest
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.labels import concept_name, load_labels, save_labels
+from shotseek.engine.library.marks import load_marks
 from shotseek.engine.library.names import find_span, find_video
 from shotseek.engine.library.sources import load_sources
 from shotseek.engine.library.transcripts import load_transcript, load_transcripts
@@ -125,3 +126,115 @@ def test_removing_a_labelled_video_must_be_meant(shotseek, library, bring):
     assert shotseek("remove", library.folder, "rise0.mp4", "--with-marks")[0] == 0
     with library.database.reading() as connection:
         assert not load_labels(library) and not connection.execute("SELECT * FROM cue_words").fetchall()
+
+
+def labelled(library):
+    """By file, start and end."""
+    videos = library.catalogue().videos
+    return {
+        (videos[span.video_id].path.name, *map(videos[span.video_id].track.seconds, (span.start, span.end))): names
+        for span, names in load_labels(library).items()
+    }
+
+
+def change_video(library, name, **values):
+    video = find_video(library.catalogue(), name)
+    with library.database.writing() as connection:
+        for column, value in values.items():
+            connection.execute(f"UPDATE videos SET {column} = ? WHERE id = ?", (value, video.id))
+        connection.execute("UPDATE state SET revision = revision + 1")
+
+
+def test_a_number_under_a_file_heading_is_a_file(library, bring):
+    change_video(library, "rise0.mp4", path=b"/photos/12.mp4")
+    for table in ("ID,File name,Keywords\n1,12.mp4,a", "image,labels\n12,b", "Photo;Tag(s);id\n12,0;c;2"):
+        assert bring("--labels", table)[0] == 0
+    assert labelled(library) == {("12.mp4", 0, 1.44): {"a", "b", "c"}}
+
+
+@pytest.mark.parametrize(
+    ("table", "start", "end"),
+    [
+        ("id,concept\n2,a", 1.2, 2.2),
+        ("video,shot,concept\na-reel,2,a", 1.2, 2.2),
+        ("video,concept\na-reel@1.5,a", 1.2, 2.2),
+        ("video,start,end,concept\na-reel.mp4,0.5,0:00:01.75,a", 0.5, 1.75),
+        ("id;shot;file;In;Out;concept\n9;9;a-reel;1,19;2,21s;a", 1.2, 2.2),
+        ("shot,start tc,end tc,concept\na-reel.mp4,00:00:01:05,00:00:03:00,a", 1.2, 3),
+        ("shot,start,duration,concept\n2,1.5,0.5,a", 1.5, 2),
+        ("video,time,concept\na-reel.mp4,0:02.5,a", 2.2, 3.6),
+    ],
+)
+def test_columns_that_name_a_range(library, bring, table, start, end):
+    assert bring("--labels", table)[0] == 0
+    assert labelled(library) == {("a-reel.mp4", start, end): {"a"}}
+
+
+def test_times_count_for_text_and_marks_and_timecode_is_the_files_own(library, bring):
+    change_video(library, "a-reel.mp4", timecode="23:59:59:00")
+    rows = "a-reel,23:59:59:00,00:00:00:05,yes\na-reel,00:00:01:05,00:00:02:00,no"
+    assert bring("--transcripts", f"video,start,end,text\n{rows}")[0] == 0
+    assert bring("--marks", f"video,start,end,marks\n{rows}")[0] == 0
+    reel = find_video(library.catalogue(), "a-reel.mp4")
+    spans = [find_span(library.catalogue(), f"a-reel.mp4@{times}") for times in ("0-1.2", "2.2-3")]
+    assert [Span(reel.id, cue.start, cue.end) for cue in load_transcript(library, reel.id)] == spans
+    assert load_marks(library) == {spans[0]: True, spans[1]: False}
+
+
+def test_a_row_that_could_be_misread_is_refused(library, bring):
+    for table, cause in {
+        "image,concept\n12,yak": "no video called 12",
+        "id,file,concept\n1,,yak": "No shot is named",
+        "id,Bild,concept\n1,rise0.mp4,yak": "is in a-reel.mp4, not rise0.mp4",
+        "video,shot,concept\nrise0.mp4,1,yak": "is in a-reel.mp4, not rise0.mp4",
+        "id,start,end,concept\n1,2,3,yak": "outside shot 1",
+        "video,start,end,concept\nrise0,,1,yak": "start is missing",
+        "video,start,end,concept\nrise0,1,0.5,yak": "must end after",
+        "video,start,concept\nrise0,00:00:00:25,yak": "not a timecode at 25",
+        "video,start_frame,concept\nrise0,10,yak": '"start frame" is not read',
+        "shot,concept\na-reel.mp4@00:00:01:10,yak": "is timecode",
+        "shot,concept\n1,#N/A": "#N/A is a spreadsheet's error",
+        'shot,concept\n1,"map, #DIV/0!"': "#DIV/0! is a spreadsheet's error",
+        "Labels\nshot,animal\n1,yak": 'line 2: the header has no concept column, only "shot", "animal"',
+    }.items():
+        status, message = bring("--labels", table)
+        assert status == 2 and cause in message, table
+    assert "spreadsheet's error" in bring("--sources", "video,source\nrise0,#REF!")[1]
+    assert not load_labels(library)
+
+
+def test_a_cell_may_list_concepts(library, bring):
+    bring("--labels", 'shot,tags\n1,"Map, car;; ""paris, texas"" ;12"" disc"\n1,#tbt\n1,\'#N/A')
+    assert list(load_labels(library).values()) == [{"map", "car", "paris, texas", '12" disc', "#tbt", "#n/a"}]
+
+
+def test_empty_values_are_summed_up_as_such(bring):
+    def twice(flag, table):
+        return [bring(flag, table)[1].strip() for _ in range(2)]
+
+    assert twice("--labels", "shot,concept\n1,") == [
+        "Noted 1 shot as looked at. The concept column is empty.",
+        "Nothing changed: 1 shot had been looked at already. The concept column is empty.",
+    ]
+    bring("--sources", "video,source\nrise0,News")
+    assert twice("--sources", "video,source\nrise0,") == [
+        "Left 1 video with no source.",
+        "Nothing changed: the library already has 1 video with no source.",
+    ]
+    assert twice("--transcripts", "shot,text\n1,hello\n2,") == [
+        "Imported the text of 1 shot. Left 1 shot with no text from a table.",
+        "Nothing changed: the library already has the text of 1 shot, and 1 shot with no text from a table.",
+    ]
+
+
+def test_imported_text_can_be_taken_out_again(shotseek, library, bring):
+    bring("--transcripts", "shot,text\nrise0.mp4,typed\nrise1.mp4,other")
+    bring("--subtitles", srt((0, 1, "wrong")), name="rise0.srt")
+    status, _, message = shotseek("remove", library.folder, "rise0.mp4", "--subtitles", "rise.srt")
+    assert status == 2 and "rise0.srt" in message and texts(library, "rise0.mp4") == ["wrong"]
+    assert shotseek("remove", library.folder, "rise0.mp4", "--subtitles", "away/rise0.srt")[0] == 0
+    assert texts(library, "rise0.mp4") == ["typed"]
+    assert shotseek("remove", library.folder, "rise0.mp4", "--imported-text")[0] == 0
+    assert (texts(library, "rise0.mp4"), texts(library, "rise1.mp4")) == ([], ["other"])
+    with library.database.reading() as connection:
+        assert len(connection.execute("SELECT * FROM cue_words").fetchall()) == 1

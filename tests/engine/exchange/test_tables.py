@@ -1,9 +1,11 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.exchange.tables import read_table
+from shotseek.engine.exchange.tables import as_item, items, read_table
 
 
 def table(text):
@@ -40,3 +42,8 @@ def test_spellings_of_one_table(text):
 def test_refusals_name_the_cause(text, message):
     with pytest.raises(ShotseekError, match=message):
         table(text)
+
+
+@given(st.lists(st.text("a ,;\"'").map(str.strip).filter(bool)))
+def test_any_items_survive_a_cell(texts):
+    assert items(", ".join(map(as_item, texts))) == texts

@@ -44,6 +44,7 @@ def test_ways_to_name_a_shot(catalogue, name, row):
         ("a-reel.mp4@3.6", "past the end"),
         ("a-reel.mp4@2-1", "must end after"),
         ("a-reel.mp4@soon", "FILE@SECONDS"),
+        ("a-reel.mp4@00:00:01:10", "is timecode"),
     ],
 )
 def test_a_wrong_name_says_what_is_wrong(catalogue, name, message):
