@@ -23,7 +23,8 @@ from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
 from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.moments.finder import with_moments
-from shotseek.engine.ranking.moments.scope import Scope
+from shotseek.engine.ranking.moments.proposals import propose
+from shotseek.engine.ranking.moments.scope import searched_inside
 from shotseek.engine.ranking.search import rank
 from shotseek.engine.ranking.settings import Settings
 
@@ -171,26 +172,27 @@ def parse(arguments=None):
 def windows(hop):
     """In the HMM's place: spans of the examples' mean length, `hop` of that apart and at least a step."""
 
-    def propose(judge, stretches, most, progress):
+    def slide(judge, stretches, most, progress):
         length = round(judge.views.lengths(judge.positives).mean())
         stride = max(1, round(hop * length))
         starts = [np.arange(0, max(steps - length, 0) + 1, stride) for steps in judge.views.lengths(stretches)]
         firsts = np.concatenate(starts)
         return judge.views.parts(np.repeat(stretches, list(map(len, starts))), firsts, firsts + length)
 
-    return propose
+    return slide
 
 
-def by_windows(hop, catalogue, like):
+def by_windows(proposer, catalogue, like):
     """The same features, SVM and merging."""
     ranked = rank(catalogue, like, [], Settings(moments=False))
-    scope = Scope.of(catalogue, ranked.examples, None, Settings())
-    return with_moments(ranked, scope, Settings(), Progress(), windows(hop))
+    inside = searched_inside(catalogue, ranked.examples, None, Settings())
+    return with_moments(ranked, inside, Settings(), Progress(), proposer)
 
 
 FINDERS = {
-    "Fixed windows, half a length apart": partial(by_windows, 0.5),
-    "Fixed windows, at every step": partial(by_windows, 0),
+    "Fixed windows, half a length apart": partial(by_windows, windows(0.5)),
+    "Fixed windows, at every step": partial(by_windows, windows(0)),
+    "Fixed windows, placed by the states": partial(by_windows, partial(propose, stiffness=1e4)),
     "Moments": lambda catalogue, like: rank(catalogue, like, [], Settings()),
 }
 

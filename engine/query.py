@@ -79,8 +79,8 @@ def answer(
     if concept is not None:
         ranked = _fused(ranked, concept)
     if not query.like:
-        ranked = RankedShots(catalogue, examples, ranked.rows, ranked.scores, spans=ranked.spans)
-    return replace(ranked, notice=notice)
+        ranked = replace(ranked, examples=examples, aligner=None, choices=None, direction=None)
+    return replace(ranked, notice=f"{notice} {ranked.notice}".strip())
 
 
 def _fused(ranked: RankedShots, concept: np.ndarray) -> RankedShots:

@@ -41,11 +41,11 @@ class Examples:
             )
         return cls(catalogue.in_order(like), catalogue.in_order(unlike), marked, len(catalogue.shots), ranges)
 
-    def touch(self, spans: np.ndarray, rows: np.ndarray, share: float = 0.0) -> np.ndarray:
-        """Whether marks cover more than `share` of each span. `rows` are the shots that hold them."""
+    def touch(self, spans: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Whether marks overlap each span. `rows` are the shots that hold them."""
         touched = np.isin(rows, self.marked_rows)
         if self.ranges:
-            touched[touched] = covered(spans[touched], [*self.positives, *self.negatives]) > share
+            touched[touched] = covered(spans[touched], [*self.positives, *self.negatives]) > 0
         return touched
 
     def sample_of_unmarked(self, most: int) -> np.ndarray:

@@ -10,7 +10,7 @@ from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.auto.ranker import rank_adaptively
 from shotseek.engine.ranking.examples import Examples
 from shotseek.engine.ranking.moments.finder import with_moments
-from shotseek.engine.ranking.moments.scope import Scope
+from shotseek.engine.ranking.moments.scope import searched_inside
 from shotseek.engine.ranking.paper import rank_as_published
 from shotseek.engine.ranking.ranked import RankedShots
 from shotseek.engine.ranking.settings import Settings
@@ -34,8 +34,8 @@ def rank(
     if settings.method != "auto":
         return rank_as_published(catalogue, examples, allowed, settings, progress)
     ranked = rank_adaptively(catalogue, examples, allowed, settings, progress)
-    scope = Scope.of(catalogue, examples, allowed, settings)
-    return with_moments(ranked, scope, settings, progress) if scope else ranked
+    inside = searched_inside(catalogue, examples, allowed, settings)
+    return ranked if inside is None else with_moments(ranked, inside, settings, progress)
 
 
 def passing_filters(catalogue: Catalogue, settings: Settings) -> np.ndarray | None:

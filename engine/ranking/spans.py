@@ -4,8 +4,25 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.catalogue import SPAN_TYPE, Catalogue
 from shotseek.engine.timeline import Span
+
+
+def shot_spans(catalogue: Catalogue, rows: np.ndarray) -> np.ndarray:
+    spans = np.empty(len(rows), SPAN_TYPE)
+    for name in ("video_id", "start", "end"):
+        spans[name] = catalogue.shots[name][rows]
+    return spans
+
+
+def rows_holding(catalogue: Catalogue, spans: np.ndarray) -> np.ndarray:
+    """The shots that the spans' middles are in."""
+    rows, middles = np.empty(len(spans), np.int32), (spans["start"] + spans["end"]) // 2
+    for video_id in np.unique(spans["video_id"]).tolist():
+        own, shots = spans["video_id"] == video_id, catalogue.rows_of(video_id)
+        ends = catalogue.shots["end"][shots.start : shots.stop]
+        rows[own] = shots.start + np.searchsorted(ends, middles[own], side="right")
+    return rows
 
 
 def time_bases(catalogue: Catalogue, spans: np.ndarray) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Which shots to mark next."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from shotseek.engine.features.local.vectors import STREAM_EDGES, VECTOR_STREAMS
@@ -10,7 +12,7 @@ from shotseek.engine.ranking.auto.order import unit_rows
 from shotseek.engine.ranking.auto.space import Space
 from shotseek.engine.ranking.moments.views import Views
 from shotseek.engine.ranking.ranked import RankedShots
-from shotseek.engine.timeline import Span
+from shotseek.engine.ranking.spans import shot_spans
 
 _POOL = 400  # of the best unmarked shots
 _MOST_DOUBTFUL = 0.0  # the score on the SVM's boundary
@@ -21,20 +23,16 @@ _SCENE = slice(*STREAM_EDGES[VECTOR_STREAMS.index("scene") :][:2])
 
 def shots_to_teach(ranked: RankedShots, count: int = 12) -> np.ndarray:
     """Places in the ranking of the unmarked hits that it is least sure of, each unlike the others and the marks."""
-    examples, marks = ranked.examples, [*ranked.examples.positives, *ranked.examples.negatives]
-    if ranked.spans is None:
-        marked = examples.marked_rows
-        places = np.flatnonzero(~np.isin(ranked.rows[: _POOL + len(marked)], marked))
-    else:
-        pool = slice(_POOL + len(marks))
-        places = np.flatnonzero(~examples.touch(ranked.spans[pool], ranked.rows[pool]))
+    catalogue, examples = ranked.catalogue, ranked.examples
+    rows = ranked.rows[: _POOL + len(examples.marked_rows) + len(examples.ranges)]
+    shots = shot_spans(catalogue, rows)
+    spans = shots if ranked.spans is None else ranked.spans[: len(rows)]
+    places = np.flatnonzero(~examples.touch(spans, rows))
     if not len(places):
         return places
-    codes, scenes = (
-        _directions(ranked.catalogue, np.concatenate([ranked.rows[places], marked]))
-        if ranked.spans is None
-        else _span_directions(ranked.catalogue, np.concatenate([ranked.spans[places], span_array(marks)]))
-    )
+    codes, scenes = _directions(catalogue, np.concatenate([rows[places], examples.marked_rows]))
+    if (moments := spans[places] != shots[places]).any():
+        codes, scenes = _with_moments(ranked, spans[places], moments, (codes, scenes))
 
     def compared_with(others: slice) -> tuple[np.ndarray, np.ndarray]:
         cosines = codes[: len(places)] @ codes[others].T
@@ -63,9 +61,15 @@ def _directions(catalogue: Catalogue, rows: np.ndarray) -> list[np.ndarray]:
     return [unit_rows(codes), unit_rows(scenes)]
 
 
-def _span_directions(catalogue: Catalogue, spans: np.ndarray) -> list[np.ndarray]:
-    """A moment has no code of its own, so its mean steps stand in."""
-    views = Views.of(catalogue)
-    held = np.array([views.pieces.hold(Span(*span)) for span in spans.tolist()])
-    middles = views.middles(np.where(held, spans, spans[held.argmax()]))
-    return [unit_rows(views.means(view, middles)) for view in ("motion", "scene")]
+def _with_moments(
+    ranked: RankedShots, spans: np.ndarray, moments: np.ndarray, of_shots: Sequence[np.ndarray]
+) -> list[np.ndarray]:
+    """A moment has no code, so its mean steps stand in. They get columns of their own, and each mark gets a row."""
+    views, marks = Views.of(ranked.catalogue), span_array([*ranked.examples.positives, *ranked.examples.negatives])
+    places = np.append(np.flatnonzero(moments), len(of_shots[0]) + np.arange(len(marks)))
+    summaries = views.summaries(views.middles(np.concatenate([spans[moments], marks])))
+    found = []
+    for coded, summary in zip(of_shots, summaries[:2], strict=True):
+        found.append(both := np.pad(coded, [(0, len(marks)), (0, summary.shape[1])]))
+        both[places] = np.pad(summary, [(0, 0), (coded.shape[1], 0)])
+    return found

@@ -17,7 +17,7 @@ from shotseek.engine.ranking.observations import gather
 from shotseek.engine.ranking.settings import Settings
 from shotseek.engine.ranking.svm import STAGE
 
-_C = 3.0
+USUAL_C = 3.0
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def _fit_svm(products: np.ndarray, training: TrainingSet, settings: Settings) ->
     """On the cosines. Returns a coefficient for each training vector as it is, and the bias."""
     lengths = np.sqrt(np.diag(products)) + 1e-6
     wanted = np.arange(len(products)) < training.positives
-    solver = SVC(C=settings.c or _C, kernel="precomputed", max_iter=1_000_000)
+    solver = SVC(C=settings.c or USUAL_C, kernel="precomputed", max_iter=1_000_000)
     solver.fit(products / lengths / lengths[:, None], wanted, sample_weight=training.costs)
     coefficients = np.zeros(len(products))
     coefficients[solver.support_] = solver.dual_coef_[0] / lengths[solver.support_]

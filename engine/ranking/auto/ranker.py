@@ -1,5 +1,6 @@
 """Two stages: scan the library's codes, then rank the best candidates with the whole machine."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -76,10 +77,16 @@ def _score(machine: Machine, pieces: np.ndarray, marked: np.ndarray, progress: P
     parts = np.array_split(pieces, -(-len(pieces) // _PIECES_A_TASK))
     scores, order_vectors = map(np.concatenate, zip(*in_threads(score, parts), strict=True))
     say = _NEIGHBOURS_SAY * (1 - machine.weights[-1] / _ORDER_THAT_SILENCES)
-    best = np.argsort(-scores, kind="stable")[:_SMOOTHED]
-    if say > 0 and len(best) > 10 * _NEIGHBOURS:
-        scores[best] = _smoothed(scores[best], machine.kernel(pieces[best], order_vectors[best]), say * ~marked[best])
+    if say > 0:
+        smooth_the_best(scores, lambda best: machine.kernel(pieces[best], order_vectors[best]), say * ~marked)
     return scores
+
+
+def smooth_the_best(scores: np.ndarray, kernel_of: Callable[[np.ndarray], np.ndarray], say: np.ndarray) -> None:
+    """In place, where there are enough of them."""
+    best = np.argsort(-scores, kind="stable")[:_SMOOTHED]
+    if len(best) > 10 * _NEIGHBOURS:
+        scores[best] = _smoothed(scores[best], kernel_of(best), say[best])
 
 
 def _smoothed(scores: np.ndarray, kernel: np.ndarray, say: np.ndarray) -> np.ndarray:

@@ -13,17 +13,27 @@ _PIECES_A_CANDIDATE = 3
 
 def scan_library(pieces: Pieces, direction: np.ndarray, allowed: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
     """Rows of the allowed shots, best first, and their scores. `direction` is for codes."""
-    unit = float(np.abs(direction).max()) / 32_000 or 1.0
-    whole = np.rint(direction / unit).astype(np.int16)  # 256 of these times a byte cannot overflow 32 bits
-    keys = np.empty(len(pieces.bounds) - 1, np.uint64)
-
-    def scan(first: int) -> None:
-        loops.scan(pieces.codes, pieces.rows, pieces.bounds, whole, first, keys[first : first + _SHOTS_A_TASK])
-
-    list(in_threads(scan, range(0, len(keys), _SHOTS_A_TASK)))
+    keys, unit = _scan(pieces.codes, pieces.rows, pieces.bounds, direction)
     keys = keys if allowed is None else keys[allowed]
     keys.sort()
     return loops.unpack(keys, unit)
+
+
+def scan_pieces(pieces: Pieces, which: np.ndarray, direction: np.ndarray) -> np.ndarray:
+    """The scores of some pieces, in their own order."""
+    return loops.unpack(*_scan(pieces.codes, pieces.rows[which], np.arange(len(which) + 1), direction))[1]
+
+
+def _scan(codes: np.ndarray, rows: np.ndarray, bounds: np.ndarray, direction: np.ndarray) -> tuple[np.ndarray, float]:
+    unit = float(np.abs(direction).max()) / 32_000 or 1.0
+    whole = np.rint(direction / unit).astype(np.int16)  # 256 of these times a byte cannot overflow 32 bits
+    keys = np.empty(len(bounds) - 1, np.uint64)
+
+    def scan(first: int) -> None:
+        loops.scan(codes, rows, bounds, whole, first, keys[first : first + _SHOTS_A_TASK])
+
+    list(in_threads(scan, range(0, len(keys), _SHOTS_A_TASK)))
+    return keys, unit
 
 
 def all_pieces(pieces: Pieces, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -38,5 +48,5 @@ def best_pieces(pieces: Pieces, rows: np.ndarray, direction: np.ndarray) -> tupl
     found, owners = all_pieces(pieces, rows)
     within = found - pieces.bounds[rows][owners]
     if within.max(initial=0) >= _PIECES_A_CANDIDATE:
-        found = found[np.lexsort((-(pieces.codes[pieces.rows[found]] @ direction), owners))]
+        found = found[np.lexsort((-scan_pieces(pieces, found, direction), owners))]
     return found[within < _PIECES_A_CANDIDATE], owners[within < _PIECES_A_CANDIDATE]

@@ -5,59 +5,120 @@ from dataclasses import replace
 
 import numpy as np
 
-from shotseek.engine.library.catalogue import SPAN_TYPE, Catalogue, span_array
+from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.parallel import serial_blas
 from shotseek.engine.progress import Progress
-from shotseek.engine.ranking.auto.ranker import explained
+from shotseek.engine.ranking.auto.ranker import explained, smooth_the_best
 from shotseek.engine.ranking.moments.judge import Judge
-from shotseek.engine.ranking.moments.merging import joined, without_overlaps
+from shotseek.engine.ranking.moments.merging import unbroken, without_overlaps
 from shotseek.engine.ranking.moments.proposals import propose
-from shotseek.engine.ranking.moments.scope import Scope
+from shotseek.engine.ranking.moments.scope import stretches_of
 from shotseek.engine.ranking.moments.views import Views
 from shotseek.engine.ranking.ranked import RankedShots
 from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.ranking.spans import rows_holding, seconds_of, shot_spans
+from shotseek.engine.timeline import Span
 
 _PIECES_A_CANDIDATE = 4  # so the usual 1,000 candidates cover 11 hours
-_SPANS_A_CANDIDATE = 3
+_SPANS_A_CANDIDATE = 4
+_NEIGHBOURS_SAY = 0.35
+_FILLED = 0.6  # the share of their pieces that examples must fill, for the pieces' vectors to stand for them
+_UNWANTED = -1.0  # the most that a range scores once it is marked so
 
 Proposer = Callable[[Judge, np.ndarray, int, Progress], np.ndarray]
 
 
 @serial_blas
 def with_moments(
-    ranked: RankedShots, scope: Scope, settings: Settings, progress: Progress, proposer: Proposer = propose
+    ranked: RankedShots, inside: np.ndarray, settings: Settings, progress: Progress, proposer: Proposer = propose
 ) -> RankedShots:
-    """`ranked` is auto's."""
-    assert ranked.direction is not None
+    """`ranked` is auto's, and `inside` says which shots to search inside."""
     catalogue, examples, views = ranked.catalogue, ranked.examples, Views.of(ranked.catalogue)
-    progress.report("Searching inside long takes", 0.8)
+    progress.report("Searching inside shots", 0.8)
     judge = Judge.train(views, examples, settings)
-    for_codes = views.pieces.vocabulary.code_direction(ranked.direction)
-    stretches = scope.stretches(views.pieces, ranked.rows, for_codes, _PIECES_A_CANDIDATE * settings.candidates)
+    stretches = stretches_of(ranked, inside, _PIECES_A_CANDIDATE * settings.candidates)
     proposed = proposer(judge, stretches, _SPANS_A_CANDIDATE * settings.candidates, progress)
 
     progress.report("Ranking the moments", 0.9)
     marks = span_array(examples.ranges)
-    marks = marks[scope.inside[_rows_of(catalogue, marks)]]
-    spans, scores = without_overlaps(proposed, judge.scores(proposed, progress), marks)
-    spans, scores, rows = joined(judge, spans, scores, _rows_of(catalogue, spans), progress)
-    spans, rows = np.concatenate([marks, spans]), np.append(_rows_of(catalogue, marks), rows)
-    scores = np.append(judge.scores(marks, progress), scores)
+    marks = marks[inside[rows_holding(catalogue, marks)]]
+    spans, scores = _hits(judge, proposed, marks, progress)
+    notice = ""
+    if len(proposed) == _SPANS_A_CANDIDATE * settings.candidates and np.mean(scores >= judge.threshold) > 0.5:
+        notice = "There may be more matches than these. More candidates would find them."
+    wanted, own = np.isin(marks, span_array(examples.positives)), judge.scores(marks, progress)
+    own = np.where(wanted, np.maximum(own, judge.threshold), np.minimum(own, _UNWANTED))
+    spans, scores = np.concatenate([marks, spans]), np.append(own, scores)
+    rows = rows_holding(catalogue, spans)
 
-    rest = ~np.isin(ranked.rows, rows)
-    whole, whole_scores = ranked.rows[rest], ranked.scores[rest].astype(np.float64)
-    spans = np.concatenate([spans, catalogue.shots[list(SPAN_TYPE.names or ())][whole]], dtype=SPAN_TYPE)
-    ranked = replace(ranked, rows=np.append(rows, whole), spans=spans, threshold=-0.4).rescored(
-        np.append(scores, whole_scores)
+    rest = np.bincount(rows, minlength=len(inside))[ranked.rows] == 0
+    whole = ranked.rows[rest]
+    rescaled, whole_scores = _one_scale(judge, whole, ranked.scores[rest], inside, scores, settings, progress)
+    ranked = replace(
+        ranked,
+        rows=np.append(rows, whole),
+        spans=np.concatenate([spans, shot_spans(catalogue, whole)]),
+        threshold=float(rescaled(judge.threshold)),
+        notice=notice,
     )
-    return explained(ranked, judge.order, judge.weights)
+    return explained(ranked.rescored(np.append(rescaled(scores), whole_scores)), judge.order, judge.weights)
 
 
-def _rows_of(catalogue: Catalogue, spans: np.ndarray) -> np.ndarray:
-    """The shots that hold the spans' middles."""
-    rows = np.empty(len(spans), np.int32)
-    for video_id in np.unique(spans["video_id"]).tolist():
-        own, shots = spans["video_id"] == video_id, catalogue.rows_of(video_id)
-        middles = (spans["start"][own] + spans["end"][own]) // 2
-        rows[own] = shots.start + np.searchsorted(catalogue.shots["end"][shots.start : shots.stop], middles, "right")
-    return rows
+def _hits(judge: Judge, proposed: np.ndarray, marks: np.ndarray, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    vectors = judge.vectors(proposed, progress)
+    scores = judge.decide(vectors)
+    spans, kept = without_overlaps(proposed, scores, marks)
+    scores = scores[kept]
+    if not len(spans):
+        return spans, scores
+    goes_on = unbroken(judge, spans, scores, progress)
+    goes_on &= np.diff(rows_holding(judge.views.pieces.catalogue, spans)) == 0
+    goes_on &= ~_marked_between(spans, marks)
+    smooth_the_best(
+        scores, lambda best: vectors[kept[best]] @ vectors[kept[best]].T, np.full(len(kept), _NEIGHBOURS_SAY)
+    )
+    firsts = np.flatnonzero(np.append(True, ~goes_on))
+    hits = spans[firsts]
+    hits["end"] = np.maximum.reduceat(spans["end"], firsts)
+    return hits, np.maximum.reduceat(scores, firsts)
+
+
+def _marked_between(spans: np.ndarray, marks: np.ndarray) -> np.ndarray:
+    return np.diff(np.searchsorted(np.sort(marks), spans)) > 0
+
+
+def _one_scale(
+    judge: Judge,
+    rows: np.ndarray,
+    scores: np.ndarray,
+    inside: np.ndarray,
+    moments: np.ndarray,
+    settings: Settings,
+    progress: Progress,
+) -> tuple[Callable, np.ndarray]:
+    """A map for the judge's scores, and scores on the same scale for some whole shots, which come best first.
+
+    Whole shots keep their own scores where those can be trusted, and a moment takes the score of the shot that
+    has its rank among them by the judge. Otherwise the judge scores both.
+    """
+    pieces, scores = judge.views.pieces, scores.astype(np.float64)
+    judged = np.flatnonzero(~inside[rows] & (np.diff(pieces.bounds)[rows] > 0))[: settings.candidates]
+    own = judge.scores(shot_spans(pieces.catalogue, rows[judged]), progress)
+    under = [pieces.spans(pieces.under(Span(*span))) for span in judge.positives.tolist()]
+    filled = seconds_of(pieces.catalogue, judge.positives) / [
+        seconds_of(pieces.catalogue, each).sum() for each in under
+    ]
+    if filled.mean() >= _FILLED:
+        own, last = np.sort(own), inside[rows]
+        # Short of the whole way, so that moments keep their order where shots tie.
+        knots, shifts = (own, 0.95 * (scores[judged][::-1] - own)) if len(own) else (np.zeros(1), np.zeros(1))
+    else:
+        knots = shifts = np.zeros(1)
+        scores[judged], last = own, np.bincount(judged, minlength=len(rows)) == 0
+
+    def rescaled(values: np.ndarray) -> np.ndarray:
+        return values + np.interp(values, knots, shifts)
+
+    lowest = min(rescaled(moments).min(initial=_UNWANTED), scores[judged].min(initial=_UNWANTED))
+    scores[last] -= max(0, scores[last].max(initial=lowest) - lowest)
+    return rescaled, scores

@@ -1,28 +1,33 @@
-"""The SVM that scores a span: on its mean steps, and its Modified score."""
+"""The SVM that scores any span, on its mean steps and its Modified score."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from sklearn.svm import SVC
 
+from shotseek.engine.features.local.vocabulary import STEP_SIZE
 from shotseek.engine.hmm.sequences import batch_slices, bounds_of
 from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.parallel import in_threads
 from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.auto import order
-from shotseek.engine.ranking.auto.adaptation import choose_weights
+from shotseek.engine.ranking.auto.adaptation import choose_weights, with_fixed
+from shotseek.engine.ranking.auto.machine import USUAL_C
 from shotseek.engine.ranking.auto.order import OrderSpace, unit_rows
 from shotseek.engine.ranking.auto.training_set import costs_of, example_parts, unsuspected
 from shotseek.engine.ranking.examples import Examples
-from shotseek.engine.ranking.moments.views import VIEW_OF_STREAM, VIEWS, Views
+from shotseek.engine.ranking.moments.views import VIEW_OF_STREAM, Views
 from shotseek.engine.ranking.settings import Settings
 from shotseek.engine.ranking.spans import covered, uncovered
 from shotseek.engine.timeline import Span
 
-_C = 3.0
 _MOST_WINDOWS = 400
-_ORDER = 0.5
 _STATES = 4
+_ORDER_GAIN = 3.0  # a mean step says much less than a piece's vector, so order counts for more here
+_MOST_LEFT_OUT = 8
+_USUAL_LEFT_OUT = -0.1  # the score that is assumed where one example cannot be left out
+_LEAST_LEFT_OUT = -0.5  # examples that are unlike each other must not make everything a match
+_MATCH = 0.6  # of the way from the negatives' score to a left-out example's
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Judge:
     weights: np.ndarray  # for each of WEIGHTED
     direction: np.ndarray
     bias: float
+    threshold: float  # the score from which a span is a match
 
     @classmethod
     def train(cls, views: Views, examples: Examples, settings: Settings) -> "Judge":
@@ -49,33 +55,49 @@ class Judge:
         steps = views.sequences(spans)
         positive = order.train(steps[:count], settings.states or _STATES)
         negative = order.train(steps[count:], positive.states)
-        space, order_vectors = OrderSpace.fitted(positive, negative, settings.dimensions or 56, steps)
+        space, order_vectors = OrderSpace.fitted(positive, negative, settings.dimensions or STEP_SIZE, steps)
 
-        parts = [*_summaries(views, spans), order_vectors]
-        to_examples = [part @ part[:count].T for part in (*parts[:-1], order_vectors[:, 1:])]
-        weights = choose_weights(
-            np.array([*(to_examples[view] for view in VIEW_OF_STREAM[:-1]), to_examples[-1]]), settings
-        )
-        solver = SVC(C=settings.c or _C, kernel="linear", max_iter=1_000_000)
-        costs = costs_of(count, len(negatives), len(sampled))
-        solver.fit(_joined(parts, weights), np.arange(len(spans)) < count, sample_weight=costs)
-        return cls(views, positives, space, weights, solver.coef_[0], float(solver.intercept_[0]))
+        summaries = views.summaries(spans)
+        to_examples = np.array([part @ part[:count].T for part in (*summaries, order_vectors[:, 1:])])
+        weights = choose_weights(to_examples[[*VIEW_OF_STREAM[:-1], -1]], settings)
+        weights = with_fixed(np.append(weights[:-1], _ORDER_GAIN * weights[-1]), settings)
+        vectors, costs = _weighted([*summaries, order_vectors], weights), costs_of(count, len(negatives), len(sampled))
+        kernel = vectors @ vectors.T
+
+        def fit(kept: np.ndarray) -> tuple[np.ndarray, float]:
+            solver = SVC(C=settings.c or USUAL_C, kernel="precomputed", max_iter=1_000_000)
+            solver.fit(kernel[np.ix_(kept, kept)], kept < count, sample_weight=costs[kept])
+            return solver.dual_coef_[0] @ vectors[kept[solver.support_]], float(solver.intercept_[0])
+
+        def left_out(place: int) -> float:
+            direction, bias = fit(np.delete(np.arange(len(spans)), place))
+            return vectors[place] @ direction + bias
+
+        places = range(0, count, -(-count // _MOST_LEFT_OUT))
+        usual = np.median([left_out(place) for place in places]) if count > 1 else _USUAL_LEFT_OUT
+        threshold = float(_MATCH * (max(usual, _LEAST_LEFT_OUT) + 1) - 1)
+        return cls(views, positives, space, weights, *fit(np.arange(len(spans))), threshold)
+
+    def vectors(self, spans: np.ndarray, progress: Progress) -> np.ndarray:
+        """Of unit length. A long span is taken by its middle."""
+
+        def describe(part: slice) -> np.ndarray:
+            progress.check()
+            order_vectors = self.order.vectors(self.views.sequences(middles[part]))
+            return _weighted([*self.views.summaries(middles[part]), order_vectors], self.weights)
+
+        middles = self.views.middles(spans)
+        found = in_threads(describe, batch_slices(self.views.lengths(middles)))
+        return np.vstack([np.empty((0, len(self.direction))), *found])
+
+    def decide(self, vectors: np.ndarray) -> np.ndarray:
+        return vectors @ self.direction + self.bias
 
     def scores(self, spans: np.ndarray, progress: Progress) -> np.ndarray:
-        def score(part: slice) -> np.ndarray:
-            progress.check()
-            parts = [*_summaries(self.views, spans[part]), self.order.vectors(self.views.sequences(spans[part]))]
-            return _joined(parts, self.weights) @ self.direction + self.bias
-
-        return np.concatenate([np.empty(0), *in_threads(score, batch_slices(self.views.lengths(spans)))])
+        return self.decide(self.vectors(spans, progress))
 
 
-def _summaries(views: Views, spans: np.ndarray) -> list[np.ndarray]:
-    """A camera that stands still has no direction, so its mean keeps its length."""
-    return [views.means(view, spans) if view == "camera" else unit_rows(views.means(view, spans)) for view in VIEWS]
-
-
-def _joined(parts: list[np.ndarray], weights: np.ndarray) -> np.ndarray:
+def _weighted(parts: list[np.ndarray], weights: np.ndarray) -> np.ndarray:
     shares = [*np.bincount(VIEW_OF_STREAM[:-1], weights[:-1]), weights[-1]]
     return unit_rows(np.hstack([part * share**0.5 for part, share in zip(parts, shares, strict=True)]))
 
@@ -86,7 +108,7 @@ def _windows(views: Views, examples: Examples, length: int) -> np.ndarray:
     touched = covered(views.background, marks) > 0
     gaps = [gap for span in views.background[touched].tolist() for gap in uncovered(Span(*span), marks)]
     free = np.concatenate([views.background[~touched], span_array(gaps)])
-    if not len(free):
+    if not len(free):  # nearly everything is marked, and the background missed the rest
         return free if examples.negatives else views.background
     lengths = views.lengths(free)
     counts = np.maximum(np.rint(lengths / length), lengths >= min(length / 2, lengths.max())).astype(int)

@@ -11,13 +11,15 @@ from shotseek.engine.ranking.moments.views import VIEW_OF_STREAM, VIEWS
 
 _STEPS_A_STATE = 2
 _MOST_STATES = 12
-_STIFFNESS = 0.2
-_OVERLAP = 0.3  # with better proposals, beyond which one is the same find
+_STIFFNESS = 0.4
+_OVERLAP = 0.25  # with better proposals, beyond which one is the same find
 _LEAST_SHARE = 0.2  # of the kernel, for a view to take part
 _STEPS_A_TASK = 16_384
 
 
-def propose(judge: Judge, stretches: np.ndarray, most: int, progress: Progress) -> np.ndarray:
+def propose(
+    judge: Judge, stretches: np.ndarray, most: int, progress: Progress, stiffness: float = _STIFFNESS
+) -> np.ndarray:
     """The best `most` spans inside the stretches."""
     views = judge.views
     shares = dict(zip(VIEWS, np.bincount(VIEW_OF_STREAM, judge.weights).tolist(), strict=True))
@@ -30,14 +32,14 @@ def propose(judge: Judge, stretches: np.ndarray, most: int, progress: Progress) 
     directions = {}
     for view, share in shares.items():
         means = pooling @ views.steps(view, judge.positives)
-        direction = means @ views.precision if view == "motion" else means
+        direction = means @ views.whitening(1) if view == "motion" else means
         directions[view] = (share * direction / ((direction * means).sum() / states + 1e-6)).astype(np.float32)
 
     def search(part: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         progress.check()
         bounds = bounds_of(views.lengths(part))
         evidence = np.sum([direction @ views.steps(view, part).T for view, direction in directions.items()], axis=0)
-        scores, firsts = spot(evidence, bounds, lengths.mean() / states, _STIFFNESS)
+        scores, firsts = spot(evidence, bounds, lengths.mean() / states, stiffness)
         lasts = peaks(scores, firsts, _OVERLAP)[:most]
         owners = np.searchsorted(bounds, lasts, side="right") - 1
         return views.parts(part[owners], firsts[lasts] - bounds[owners], lasts + 1 - bounds[owners]), scores[lasts]

@@ -1,12 +1,11 @@
 """What is known of any span, wherever it begins and ends: its steps of local motion, colour and camera motion."""
 
-from functools import cached_property
-
 import numpy as np
 
 from shotseek.engine.features.local.vocabulary import STRIDE
 from shotseek.engine.hmm.sequences import Sequences
 from shotseek.engine.library.catalogue import Catalogue, StepRanges
+from shotseek.engine.ranking.auto.order import unit_rows
 from shotseek.engine.ranking.auto.space import Space
 from shotseek.engine.ranking.observations import gather
 from shotseek.engine.ranking.spans import time_bases
@@ -17,6 +16,7 @@ VIEW_OF_STREAM = np.array([0, 0, 0, 0, 1, 2, 0])  # for each of WEIGHTED. The st
 _CAMERA_SPEED = 0.6  # that counts as half a move
 _LEAST_SPREADS = {"motion": 1e-2, "scene": 1.0, "camera": 0.3}  # so that noise is not magnified
 _MOST_STEPS = 75
+_HALF_WHITE = 0.25
 _SHRINKAGE = 0.1  # of the mean variance, added to each before whitening
 
 
@@ -32,6 +32,8 @@ class Views:
             view: np.float32(1 / np.sqrt(sample.var(axis=0).sum() + _LEAST_SPREADS[view] ** 2))
             for view, sample in samples.items()
         }
+        variances, self._axes = np.linalg.eigh(np.cov(samples["motion"] * self._gains["motion"], rowvar=False, ddof=0))
+        self._variances = variances * len(variances) + _SHRINKAGE
 
     @classmethod
     def of(cls, catalogue: Catalogue) -> "Views":
@@ -49,6 +51,11 @@ class Views:
         """(spans, dimensions)"""
         lengths = self.lengths(spans)
         return np.add.reduceat(self.steps(view, spans), lengths.cumsum() - lengths) / np.float32(lengths[:, None])
+
+    def summaries(self, spans: np.ndarray) -> list[np.ndarray]:
+        """Each view's means, at unit length. A camera that stands still has no direction, so that view's are not."""
+        motion, scene, camera = (self.means(view, spans) for view in VIEWS)
+        return [unit_rows(motion @ self.whitening(_HALF_WHITE)), unit_rows(scene), camera]
 
     def lengths(self, spans: np.ndarray) -> np.ndarray:
         return self.pieces.timeline_steps(spans).lengths
@@ -70,12 +77,9 @@ class Views:
         firsts = np.maximum(lengths - _MOST_STEPS, 0) // 2
         return self.parts(spans, firsts, firsts + _MOST_STEPS)
 
-    @cached_property
-    def precision(self) -> np.ndarray:
-        """The inverse covariance of the background's motion, in units of its mean variance."""
-        steps = self.steps("motion", self.background)
-        covariance = steps.T @ steps / len(steps) * steps.shape[1]
-        return np.linalg.inv(covariance + _SHRINKAGE * np.eye(len(covariance)))
+    def whitening(self, power: float) -> np.ndarray:
+        """A power of the inverse covariance of the background's motion."""
+        return self._axes * self._variances**-power @ self._axes.T
 
     def _raw(self, view: str, spans: np.ndarray) -> np.ndarray:
         if view == "motion":
