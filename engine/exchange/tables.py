@@ -94,7 +94,7 @@ def _header(path: Path, lines: list[str], columns: Columns, optional: Collection
             if not (missing := [name for name in required if name not in found]):
                 return number, delimiter, header
             named = [f'"{cell.strip()[:40]}"' for cell in cells if cell.strip()]
-            if len(named) > 1 and len(missing) < len(required) and (len(found), len(named)) > closest:
+            if len(missing) < len(required) and (len(found), len(named)) > closest:
                 closest = len(found), len(named)
                 fault = (
                     f"{path}, line {number + 1}: the header has no {' or '.join(missing)} column, "

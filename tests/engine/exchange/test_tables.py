@@ -33,6 +33,7 @@ def test_spellings_of_one_table(text):
     [
         ("", "no header row"),
         ("dive,1\n", "no header row with the columns label and start"),
+        ("label\ndive\n", 'line 1: the header has no start column, only "label"'),
         ("label,start,Start\n", 'line 1: two columns are called "start"'),
         ('label,start\n"a\nb",1\n\ndive,1,5\n', "line 5: the row has 3 cells"),
         ('start,label\n1,"dive\n2,swim', "line 2: a quote is not closed"),
