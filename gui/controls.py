@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject, QSignalBlocker, Qt
+from PySide6.QtCore import QObject, QPoint, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QToolButton, QWidget, QWidgetAction
 
@@ -78,7 +78,14 @@ def popover(text: str, page: QWidget) -> QToolButton:
     holder = QWidgetAction(button)
     holder.setDefaultWidget(page)
     button.menu().addAction(holder)
+    button.menu().aboutToShow.connect(lambda: QTimer.singleShot(0, page, lambda: _focus_first(page)))
     return button
+
+
+def _focus_first(page: QWidget) -> None:
+    controls = [each for each in page.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+    if usable := [each for each in controls if each.isEnabled() and each.isVisible()]:
+        min(usable, key=lambda each: each.mapTo(page, QPoint()).y()).setFocus(Qt.FocusReason.TabFocusReason)
 
 
 def command_button(action: QAction, text: str, style: str = "") -> QToolButton:

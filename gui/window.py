@@ -71,7 +71,7 @@ class Window(QMainWindow):
         self.videos = VideoList(session)
         self.concepts = ConceptPanel(session, self.commands["train"])
         self.said = SaidBox(session)
-        self.searches = SearchTable(session.search)
+        self.searches = SearchTable(session.search, self.commands["new_search"])
         self.exports = ExportActions(self, session)
         self.search_actions = SearchActions(self, session, self.exports)
         self.inspector: Inspector | None = None

@@ -17,8 +17,6 @@ _GLYPHS: dict[str, list[tuple[float, ...]]] = {
     "play": [(4, 2, 4, 14, 14, 8)],
     "pause": [(3.5, 2.5, 3.5, 11), (9, 2.5, 3.5, 11)],
     "previous_frame": [(9, 3, 9, 13, 2, 8), (11, 3, 2, 10)],
-    "in": [(5, 2, 2, 12), (5, 2, 6, 2), (5, 12, 6, 2)],
-    "out": [(9, 2, 2, 12), (5, 2, 6, 2), (5, 12, 6, 2)],
     "next_frame": [(7, 3, 7, 13, 14, 8), (3, 3, 2, 10)],
 }
 
@@ -27,9 +25,7 @@ class Transport(QWidget):
     def __init__(self, session: Session, player: Player, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._session, self._player = session, player
-        self._glyphs = {
-            name: _button(actions[name], "glyph") for name in ("previous_frame", "play", "next_frame", "in", "out")
-        }
+        self._glyphs = {name: _button(actions[name], "glyph") for name in ("previous_frame", "play", "next_frame")}
         self._marks = {True: _button(actions["wanted"], "wanted"), False: _button(actions["unwanted"], "unwanted")}
         self._clock = ElidedLabel("quiet")
         row = QHBoxLayout(self)
@@ -37,7 +33,10 @@ class Transport(QWidget):
         row.setSpacing(3)
         for button in self._glyphs.values():
             row.addWidget(button)
-        row.addSpacing(6)
+        for name in ("in", "out"):
+            row.addWidget(button := _button(actions[name], "glyph"))
+            button.setText(name.title())
+        row.addSpacing(4)
         row.addWidget(self._clock, 1)
         for positive, button in self._marks.items():
             button.setText("+ Wanted" if positive else "− Not")

@@ -1,8 +1,11 @@
 """The list of searches. Choosing one puts it on show."""
 
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout
 
 from shotseek.engine.library.searches import Search
+from shotseek.gui.controls import command_button
 from shotseek.gui.searches.work import SearchWork
 from shotseek.gui.side_list import SideList, SideModel
 
@@ -18,10 +21,13 @@ class _SearchModel(SideModel[Search]):
 
 
 class SearchTable(SideList):
-    def __init__(self, work: SearchWork) -> None:
+    def __init__(self, work: SearchWork, new: QAction) -> None:
         self._model = _SearchModel()
         super().__init__("Searches", self._model, ("Marks",))
         self._work = work
+        heading = QHBoxLayout(self.horizontalHeader().viewport())
+        heading.setContentsMargins(self.fontMetrics().horizontalAdvance("Search") + 18, 4, 0, 0)
+        heading.addWidget(command_button(new, "New", "link"), 0, Qt.AlignmentFlag.AlignLeft)
         self.selectionModel().currentRowChanged.connect(self._choose)
         work.list_changed.connect(self._refresh)
 

@@ -31,9 +31,11 @@ def why_no_results(session: Session) -> str:
 
 def about_page(session: Session, listing: Listing | None, picked: int, *, teaching: bool) -> str:
     if picked:
-        return f"{picked:,} selected. Ctrl+E exports them, and Ctrl+Shift+A clears the selection."
+        return f"{picked:,} selected. Ctrl+E exports; Ctrl+Shift+A deselects."
     if not listing or not (ranked := listing.ranked):
-        return ""
+        return (
+            "+ marks a shot as an example. For part of one, set I and O first." if listing and len(listing.rows) else ""
+        )
     if session.out_of_date:
         return "This is from before your last change. Enter ranks again."
     if teaching:

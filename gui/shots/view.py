@@ -27,6 +27,7 @@ class ShotView(QTableView):
     picks_changed = Signal()
 
     def __init__(self, session: Session, player: Player) -> None:
+        self.hovered = _NOWHERE  # a position, and the share along its pictures
         super().__init__(showGrid=False)
         self.setTabKeyNavigation(False)
         self.setMouseTracking(True)
@@ -34,7 +35,6 @@ class ShotView(QTableView):
         self.shots = ShotModel(self)
         self.empty_text = ""
         self.parts = Parts()
-        self.hovered = _NOWHERE  # a position, and the share along its pictures
         self.picked = np.empty(0, int)  # positions, in order
         self.setObjectName("flat")
         self.setModel(self.shots)
@@ -202,6 +202,10 @@ class ShotView(QTableView):
             self._hover(position, min(0.999, (point.x() - strip.left()) / strip.width()))
         else:
             self._hover(*_NOWHERE)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """A tooltip would cover the pictures that are being scrubbed."""
+        return (event.type() == QEvent.Type.ToolTip and self.hovered != _NOWHERE) or super().viewportEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(*_NOWHERE)
