@@ -192,7 +192,7 @@ def by_windows(proposer, catalogue, like):
 FINDERS = {
     "Fixed windows, half a length apart": partial(by_windows, windows(0.5)),
     "Fixed windows, at every step": partial(by_windows, windows(0)),
-    "Fixed windows, placed by the states": partial(by_windows, partial(propose, stiffness=1e4)),
+    "Fixed windows, placed by a rigid HMM": partial(by_windows, partial(propose, stiffness=1e4)),
     "Moments": lambda catalogue, like: rank(catalogue, like, [], Settings()),
 }
 

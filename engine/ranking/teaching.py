@@ -67,7 +67,7 @@ def _with_moments(
     """A moment has no code, so its mean steps stand in. They get columns of their own, and each mark gets a row."""
     views, marks = Views.of(ranked.catalogue), span_array([*ranked.examples.positives, *ranked.examples.negatives])
     places = np.append(np.flatnonzero(moments), len(of_shots[0]) + np.arange(len(marks)))
-    summaries = views.summaries(views.middles(np.concatenate([spans[moments], marks])))
+    summaries = views.summaries(views.cores(np.concatenate([spans[moments], marks])))
     found = []
     for coded, summary in zip(of_shots, summaries[:2], strict=True):
         found.append(both := np.pad(coded, [(0, len(marks)), (0, summary.shape[1])]))

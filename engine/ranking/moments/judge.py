@@ -51,7 +51,7 @@ class Judge:
         if len(sampled):
             wanted = unit_rows(views.means("motion", positives)).mean(axis=0)
             sampled = sampled[unsuspected(unit_rows(views.means("motion", sampled)) @ wanted)]
-        spans = np.concatenate([positives, negatives, sampled])
+        spans = views.cores(np.concatenate([positives, negatives, sampled]))
         steps = views.sequences(spans)
         positive = order.train(steps[:count], settings.states or _STATES)
         negative = order.train(steps[count:], positive.states)
@@ -79,15 +79,15 @@ class Judge:
         return cls(views, positives, space, weights, *fit(np.arange(len(spans))), threshold)
 
     def vectors(self, spans: np.ndarray, progress: Progress) -> np.ndarray:
-        """Of unit length. A long span is taken by its middle."""
+        """(spans, size), of unit length."""
 
         def describe(part: slice) -> np.ndarray:
             progress.check()
-            order_vectors = self.order.vectors(self.views.sequences(middles[part]))
-            return _weighted([*self.views.summaries(middles[part]), order_vectors], self.weights)
+            order_vectors = self.order.vectors(self.views.sequences(cores[part]))
+            return _weighted([*self.views.summaries(cores[part]), order_vectors], self.weights)
 
-        middles = self.views.middles(spans)
-        found = in_threads(describe, batch_slices(self.views.lengths(middles)))
+        cores = self.views.cores(spans)
+        found = in_threads(describe, batch_slices(self.views.lengths(cores)))
         return np.vstack([np.empty((0, len(self.direction))), *found])
 
     def decide(self, vectors: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from shotseek.engine.ranking.moments.views import VIEW_OF_STREAM, VIEWS
 
 _STEPS_A_STATE = 2
 _MOST_STATES = 12
-_STIFFNESS = 0.4
+_STIFFNESS = 0.3
 _OVERLAP = 0.25  # with better proposals, beyond which one is the same find
 _LEAST_SHARE = 0.2  # of the kernel, for a view to take part
 _STEPS_A_TASK = 16_384

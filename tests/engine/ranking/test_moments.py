@@ -1,4 +1,5 @@
 import json
+import shutil
 from itertools import pairwise, product
 
 import numpy as np
@@ -9,6 +10,7 @@ from shotseek.engine.api import Library, Settings, ShotseekError
 from shotseek.engine.hmm.spotting import spot
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
+from shotseek.engine.library.writer import remove_videos
 from shotseek.engine.query import _fused
 from shotseek.engine.ranking.search import rank
 from shotseek.engine.ranking.teaching import shots_to_teach
@@ -39,9 +41,10 @@ def folders(tmp_path_factory, warm_worker):
     write_video(folder / "take.mp4", acted(TAKE), rate=RATE)
     for seed, ways in enumerate(["ad", "ad", "ad", "da", "zz"]):
         write_video(folder / "clips" / f"{ways}{seed}.mp4", acted([(ways, 2)], seed + 1), rate=RATE)
-    for name, paths in ("alone", ["take.mp4"]), ("mixed", ["take.mp4", "clips"]):
-        with Library(folder / name, create=True) as library:
-            library.index(*(folder / path for path in paths), whole_files=True)
+    with Library(folder / "mixed", create=True) as library:
+        library.index(folder / "take.mp4", folder / "clips", whole_files=True)
+    with StoredLibrary(shutil.copytree(folder / "mixed", folder / "alone")) as library:
+        remove_videos(library, {each.id for each in library.catalogue().videos.values() if each.path.stem != "take"})
     return folder / "alone", folder / "mixed"
 
 
