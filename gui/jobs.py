@@ -1,6 +1,8 @@
 """Background work, with its progress and results delivered on the GUI thread."""
 
 import logging
+import os
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -28,7 +30,7 @@ class Lane(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._thread = ThreadPoolExecutor(1, "shotseek-lane")
+        self._thread = ThreadPoolExecutor(1, "shotseek-lane", initializer=_give_way)
         self._live: list[Progress] = []
         self._closed = False
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
@@ -101,6 +103,12 @@ class Lane(QObject):
             self._live.remove(progress)
             outcome()
             self.busy_changed.emit(self.busy)
+
+
+def _give_way() -> None:
+    """To the GUI thread. Only on Linux does a thread have a niceness of its own, which those that it starts inherit."""
+    if sys.platform == "linux":
+        os.nice(5)
 
 
 def message_for(error: Exception) -> str:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from shotseek.gui.window import Window
 
 _PROBE = "from PySide6 import QtMultimedia, QtWidgets; QtWidgets.QApplication([])"
-_SWITCH_SECONDS = 0.0005  # how long a busy background thread can keep the GUI thread from Python
+_SWITCH_SECONDS = 0.0002  # how long a busy background thread can keep the GUI thread from Python
 
 
 def start_application(preferences: "Preferences") -> tuple["QApplication", "Window"]:

@@ -20,6 +20,7 @@ class Loader(QObject, Generic[Key, Value]):
     """`get` never waits. It returns None, and `loaded` fires when there is more to show."""
 
     loaded = Signal()
+    arrived = Signal(object)  # the keys that were loaded, or None when all were forgotten
 
     def __init__(self, parent: QObject, capacity: int) -> None:
         super().__init__(parent)
@@ -37,6 +38,7 @@ class Loader(QObject, Generic[Key, Value]):
         self._wanted.clear()
         self.lane.cancel()
         self.loaded.emit()
+        self.arrived.emit(None)
 
     def get(self, key: Key) -> Value | None:
         if key in self._cache:
@@ -68,3 +70,4 @@ class Loader(QObject, Generic[Key, Value]):
         while len(self._cache) > self._capacity:
             self._cache.popitem(last=False)
         self.loaded.emit()
+        self.arrived.emit(keys)

@@ -1,6 +1,7 @@
 """Colours. The window follows the system between light and dark, unless told which."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
 from importlib.resources import files
 from string import Template
 
@@ -63,6 +64,7 @@ def mark_colour(positive: bool) -> QColor:
     return QColor(current_theme().wanted if positive else current_theme().unwanted)
 
 
+@cache
 def current_theme() -> Theme:
     return DARK if QApplication.palette().color(QPalette.ColorRole.Window).lightness() < 128 else LIGHT
 
@@ -94,5 +96,6 @@ def apply_theme(theme: Theme) -> None:
     application.setStyleSheet("")
     application.setStyle("Fusion")
     application.setPalette(palette)
+    current_theme.cache_clear()
     sheet = Template(files("shotseek.resources").joinpath("theme.qss").read_text(encoding="utf-8"))
     application.setStyleSheet(sheet.substitute(asdict(theme)))

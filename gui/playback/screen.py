@@ -21,8 +21,9 @@ class Screen(QWidget):
         self.setMinimumSize(280, 100)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        for signal in (player.picture_changed, player.state_changed, session.strips.loaded, self.overlay.changed):
+        for signal in (player.picture_changed, player.state_changed, self.overlay.changed):
             signal.connect(self.update)
+        session.strips.arrived.connect(lambda spans: player.span in (spans or ()) and self.update())
 
     def sizeHint(self) -> QSize:
         return QSize(480, 270)

@@ -63,8 +63,12 @@ class _ExampleRow(QListView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_menu)
-        for signal in (session.strips.loaded, player.shot_changed):
-            signal.connect(self.viewport().update)
+        player.shot_changed.connect(self.viewport().update)
+        session.strips.arrived.connect(self._repaint)
+
+    def _repaint(self, spans: list[Span] | None) -> None:
+        if spans is None or not self.session.search.current.marks.keys().isdisjoint(spans):
+            self.viewport().update()
 
     def _offer_menu(self, point: QPoint) -> None:
         if (index := self.indexAt(point)).isValid():

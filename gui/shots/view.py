@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from shotseek.engine.timeline import Span
 from shotseek.gui.playback.player import Player
 from shotseek.gui.session import Session
 from shotseek.gui.shots.layouts import NARROWEST_TILE, PAD, CellLayout, Parts
@@ -47,8 +48,9 @@ class ShotView(QTableView):
             header.hide()
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.shots.modelReset.connect(self._fit_rows)
-        for loader in (session.strips, session.stills, session.alignments, session.readings):
-            loader.loaded.connect(self.viewport().update)
+        for loader in (session.strips, session.alignments, session.readings):
+            loader.arrived.connect(self._repaint)
+        session.stills.loaded.connect(lambda: self._hover(*self.hovered))
         for signal in (session.search.marks_changed, session.concepts.labels_changed, self.picks_changed):
             signal.connect(self.viewport().update)
         player.picture_changed.connect(self._repaint_current)
@@ -132,6 +134,17 @@ class ShotView(QTableView):
     def updateGeometries(self) -> None:
         super().updateGeometries()
         self.verticalScrollBar().setSingleStep(32)
+
+    def _repaint(self, keys: list[Span | int] | None) -> None:
+        """Only the shots that something has arrived for, by span or video id: painting them all is a stall."""
+        if keys is None:
+            self.viewport().update()
+        elif self.isVisible():
+            shots, height = self.shots, self.verticalHeader().defaultSectionSize()
+            first = max(0, self.rowAt(0)) * shots.columns
+            for position in range(first, min(shots.count, first + (self.height() // height + 2) * shots.columns)):
+                if (span := shots.entry(position).span) in keys or span.video_id in keys:
+                    self.viewport().update(self.visualRect(shots.index_at(position)))
 
     def _repaint_current(self) -> None:
         self.viewport().update(self.visualRect(self.currentIndex()))
