@@ -16,7 +16,6 @@ from shotseek.engine.exchange.places import (
     PLACE_COLUMNS,
     SHOT_HEADINGS,
     TIME_COLUMNS,
-    named_span,
     named_video,
     row_span,
 )
@@ -35,14 +34,13 @@ from shotseek.engine.media.text import read_text
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.timeline import Span, clock
 
-_LABELS = {"shot": SHOT_HEADINGS, "concept": with_plurals(["concept", "concept name", "label", "tag", "keyword"])}
+LABELS = {"shot": SHOT_HEADINGS, "concept": with_plurals(["concept", "concept name", "label", "tag", "keyword"])}
 _MARKS = {"shot": SHOT_HEADINGS, "mark": ["mark", "marks", "wanted", "positive", "relevant", "relevance"]}
 _TRANSCRIPTS = {
     "shot": SHOT_HEADINGS,
     "text": with_plurals(["text", "transcript", "speech", "words", "caption", "subtitle"]),
 }
 _SOURCES = {"video": FILE_HEADINGS, "source": with_plurals(["source", "programme", "program", "channel", "series"])}
-_SHOT_HEADINGS, _span = SHOT_HEADINGS, named_span  # as judgements.py imports them
 
 _MARK_WORDS = {
     **dict.fromkeys(["wanted", "+", "+1", "1", "yes", "true", "like", "positive"], True),
@@ -56,7 +54,7 @@ Value = TypeVar("Value")
 
 def read_labels(catalogue: Catalogue, path: Path) -> dict[Span, set[str]]:
     labels = defaultdict(set)
-    for span, concepts in _read_shots(catalogue, path, _LABELS, cache(_concepts)):
+    for span, concepts in _read_shots(catalogue, path, LABELS, cache(_concepts)):
         labels[span].update(concepts)
     return dict(labels)
 

@@ -12,18 +12,19 @@ from pathlib import Path
 from typing import TypeVar
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.exchange.annotations import _LABELS, _SHOT_HEADINGS, _span
+from shotseek.engine.exchange import annotations
+from shotseek.engine.exchange.annotations import LABELS
 from shotseek.engine.exchange.cells import from_text
+from shotseek.engine.exchange.places import SHOT_HEADINGS, named_span
 from shotseek.engine.exchange.tables import Columns, Row, read_table
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.labels import concept_name
 from shotseek.engine.media.text import read_text, without_controls
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.timeline import Span
 
 _QRELS = {
     "topic": ["topic", "topic id", "query", "query id", "qid"],
-    "shot": ["doc id", "docno", "document", "document id", "doc", "corpus id", *_SHOT_HEADINGS],
+    "shot": ["doc id", "docno", "document", "document id", "doc", "corpus id", "shot", "shot id", "id", *SHOT_HEADINGS],
     "relevance": ["relevance", "relevant", "rel", "judgement", "judgment", "grade", "score"],
 }
 _FORM = "A line of qrels is TOPIC 0 SHOT RELEVANCE, such as: dives 0 412 1"
@@ -67,16 +68,11 @@ def _plain(topic: str) -> str:
 
 def read_judgements(path: Path, catalogue: Catalogue) -> Judgements:
     """Labels if the file has their header, and otherwise qrels."""
-    return (read_labels if _header(_lines(read_text(path)), _LABELS) else read_qrels)(path, catalogue)
+    return (read_labels if _header(_lines(read_text(path)), LABELS) else read_qrels)(path, catalogue)
 
 
 def read_labels(path: Path, catalogue: Catalogue) -> Judgements:
-    find, name = cache(partial(_shot, catalogue)), cache(concept_name)
-    labels = defaultdict[Span, set[str]](set)
-    rows = read_table(path, read_text(path), _LABELS)
-    for span, concept in _each(path, rows, lambda cells: (find(cells["shot"]), name(from_text(cells["concept"])))):
-        labels[span].update([concept] if concept else [])
-    return Judgements.of_labels(path.name, labels)
+    return Judgements.of_labels(path.name, annotations.read_labels(catalogue, path))
 
 
 def read_qrels(path: Path, catalogue: Catalogue) -> Judgements:
@@ -100,7 +96,7 @@ def read_qrels(path: Path, catalogue: Catalogue) -> Judgements:
     lines = _lines(text)
     if _header(lines, _QRELS):
         _each(path, read_table(path, text, _QRELS), add)
-    elif _header(lines, _LABELS):
+    elif _header(lines, LABELS):
         raise ShotseekError(f"{path} is a table of labels, not qrels. Give it with --labels.")
     else:
         _each(path, _plain_rows(path, lines), add)
@@ -155,8 +151,8 @@ def _shot(catalogue: Catalogue, name: str) -> Span:
     if not name:
         raise ShotseekError("No shot is named.")
     if moment := _MOMENT.fullmatch(name):
-        name = f"{catalogue.videos[_span(catalogue, moment[1]).video_id].path}@{moment[2]}"
-    return _span(catalogue, from_text(name))
+        name = f"{catalogue.videos[named_span(catalogue, moment[1]).video_id].path}@{moment[2]}"
+    return named_span(catalogue, from_text(name))
 
 
 def _grade(text: str) -> int:

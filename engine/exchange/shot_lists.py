@@ -11,18 +11,17 @@ from pathlib import Path, PureWindowsPath
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.exchange.edit_lists import Clock, Entry, edl_title, looks_like_edl, read_edl, read_otio
 from shotseek.engine.exchange.tables import read_table
-from shotseek.engine.exchange.times import Time, Timecode, parse_time, parse_timecode
+from shotseek.engine.exchange.times import Time, Timecode, parse_time, parse_timecode, time_headings
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.names import find_video, folded
 from shotseek.engine.library.records import Track, Video
 from shotseek.engine.media.text import read_text
 from shotseek.engine.phrases import listed
 
-_TIME_HEADINGS = ("{} time seconds", "{} seconds", "{} sec", "{} s", "{}", "{} time", "{} timecode", "{} tc")
 _COLUMNS = {
     "video": ["video", "video name", "video file", "video path", "file", "file name", "path", "source", "clip"],
-    "start": [form.format(word) for word in ("start", "begin", "source in", "in", "from") for form in _TIME_HEADINGS],
-    "end": [form.format(word) for word in ("end", "stop", "source out", "out", "to") for form in _TIME_HEADINGS],
+    "start": time_headings("start", "begin", "source in", "in", "from"),
+    "end": time_headings("end", "stop", "source out", "out", "to"),
 }
 _SAME_BOUNDARY_FRAMES = Fraction(3, 2)  # an inclusive out point, and rounding
 _OVERRUN_SECONDS = Fraction(1, 10)  # other tools measure a video's length a little differently
