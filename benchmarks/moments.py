@@ -23,7 +23,7 @@ from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
 from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.moments.finder import with_moments
-from shotseek.engine.ranking.moments.proposals import propose
+from shotseek.engine.ranking.moments.proposals import Proposals, propose
 from shotseek.engine.ranking.moments.scope import searched_inside
 from shotseek.engine.ranking.search import rank
 from shotseek.engine.ranking.settings import Settings
@@ -177,7 +177,8 @@ def windows(hop):
         stride = max(1, round(hop * length))
         starts = [np.arange(0, max(steps - length, 0) + 1, stride) for steps in judge.views.lengths(stretches)]
         firsts = np.concatenate(starts)
-        return judge.views.parts(np.repeat(stretches, list(map(len, starts))), firsts, firsts + length)
+        spans = judge.views.parts(np.repeat(stretches, list(map(len, starts))), firsts, firsts + length)
+        return Proposals(spans, np.zeros(len(spans)))
 
     return slide
 
@@ -212,8 +213,8 @@ def main():
                 for least in OVERLAPS
             ]
             print(f"{name:>36}", *(f"{value:.3f}" for value in figures[name]))
-    *baselines, own = (values[OVERLAPS.index(0.5)] for values in figures.values())
-    print(f"mAP at temporal overlap 0.5, where the best fixed windows get {max(baselines):.3f}: {own:.3f}")
+    *sliding, rigid, own = (values[OVERLAPS.index(0.5)] for values in figures.values())
+    print(f"mAP at temporal overlap 0.5 (sliding windows {max(sliding):.3f}, a rigid HMM {rigid:.3f}): {own:.3f}")
 
 
 if __name__ == "__main__":

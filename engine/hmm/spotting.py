@@ -10,19 +10,21 @@ def spot(evidence: np.ndarray, bounds: np.ndarray, duration: float, stiffness: f
 
     evidence: (states, steps), each state's log-likelihood ratio to the background, which loops before and after.
     A state earns its mean evidence, so that long and short passes compare, less `stiffness` times the squared
-    logarithm of its stretch. The score is the mean over states, or -inf where no pass fits inside the sequence.
+    logarithm of its stretch, beyond what whole steps force on it. The score is the mean over states, or -inf where
+    no pass fits inside the sequence.
     """
     states, steps = evidence.shape
     within = np.arange(steps) - np.repeat(bounds[:-1], np.diff(bounds))
     lengths = range(max(1, round(duration / _STRETCH)), min(round(duration * _STRETCH), steps) + 1)
+    costs = {length: stiffness * np.log(length / duration) ** 2 for length in lengths}
     scores, firsts = np.zeros(steps + 1), np.arange(steps + 1)  # of passes that end before each step
     for state in range(states):
         sums = np.append(0, evidence[state].cumsum(dtype=np.float64))
         if state:
             scores[bounds[:-1]] = -np.inf  # no pass goes on into the next sequence
         best, best_firsts = np.full(steps + 1, -np.inf), firsts.copy()
-        for length in lengths:
-            earned = (sums[length:] - sums[:-length]) / length - stiffness * np.log(length / duration) ** 2
+        for length, cost in costs.items():
+            earned = (sums[length:] - sums[:-length]) / length - (cost - min(costs.values()))
             earned += scores[:-length]
             better = (earned > best[length:]) & (within[length - 1 :] >= length - 1)
             np.copyto(best[length:], earned, where=better)

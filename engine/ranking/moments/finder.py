@@ -11,7 +11,7 @@ from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.auto.ranker import explained, smooth_the_best
 from shotseek.engine.ranking.moments.judge import Judge
 from shotseek.engine.ranking.moments.merging import unbroken, without_overlaps
-from shotseek.engine.ranking.moments.proposals import propose
+from shotseek.engine.ranking.moments.proposals import Proposals, propose
 from shotseek.engine.ranking.moments.scope import stretches_of
 from shotseek.engine.ranking.moments.views import Views
 from shotseek.engine.ranking.ranked import RankedShots
@@ -21,11 +21,12 @@ from shotseek.engine.timeline import Span
 
 _PIECES_A_CANDIDATE = 4  # so the usual 1,000 candidates cover 11 hours
 _SPANS_A_CANDIDATE = 4
+_LOOKED_AT_AGAIN = 500
 _NEIGHBOURS_SAY = 0.35
 _FILLED = 0.6  # the share of their pieces that examples must fill, for the pieces' vectors to stand for them
 _UNWANTED = -1.0  # the most that a range scores once it is marked so
 
-Proposer = Callable[[Judge, np.ndarray, int, Progress], np.ndarray]
+Proposer = Callable[[Judge, np.ndarray, int, Progress], Proposals]
 
 
 @serial_blas
@@ -44,7 +45,7 @@ def with_moments(
     marks = marks[inside[rows_holding(catalogue, marks)]]
     spans, scores = _hits(judge, proposed, marks, progress)
     notice = ""
-    if len(proposed) == _SPANS_A_CANDIDATE * settings.candidates and np.mean(scores >= judge.threshold) > 0.5:
+    if len(proposed.spans) == _SPANS_A_CANDIDATE * settings.candidates and np.mean(scores >= judge.threshold) > 0.5:
         notice = "There may be more matches than these. More candidates would find them."
     wanted, own = np.isin(marks, span_array(examples.positives)), judge.scores(marks, progress)
     own = np.where(wanted, np.maximum(own, judge.threshold), np.minimum(own, _UNWANTED))
@@ -64,16 +65,20 @@ def with_moments(
     return explained(ranked.rescored(np.append(rescaled(scores), whole_scores)), judge.order, judge.weights)
 
 
-def _hits(judge: Judge, proposed: np.ndarray, marks: np.ndarray, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
-    vectors = judge.vectors(proposed, progress)
+def _hits(judge: Judge, proposed: Proposals, marks: np.ndarray, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    vectors = judge.vectors(proposed.spans, progress)
     scores = judge.decide(vectors)
-    spans, kept = without_overlaps(proposed, scores, marks)
+    spans, kept = without_overlaps(proposed.spans, scores + proposed.bonuses, marks)
     scores = scores[kept]
     if not len(spans):
         return spans, scores
     goes_on = unbroken(judge, spans, scores, progress)
     goes_on &= np.diff(rows_holding(judge.views.pieces.catalogue, spans)) == 0
     goes_on &= ~_marked_between(spans, marks)
+    best = np.argsort(-scores, kind="stable")[:_LOOKED_AT_AGAIN]
+    for shift in (-1, 1):  # the alignment can be a step or two out
+        scores[best] = np.maximum(scores[best], judge.scores(spans[best], progress, shift))
+    scores += proposed.bonuses[kept]
     smooth_the_best(
         scores, lambda best: vectors[kept[best]] @ vectors[kept[best]].T, np.full(len(kept), _NEIGHBOURS_SAY)
     )

@@ -78,23 +78,23 @@ class Judge:
         threshold = float(_MATCH * (max(usual, _LEAST_LEFT_OUT) + 1) - 1)
         return cls(views, positives, space, weights, *fit(np.arange(len(spans))), threshold)
 
-    def vectors(self, spans: np.ndarray, progress: Progress) -> np.ndarray:
-        """(spans, size), of unit length."""
+    def vectors(self, spans: np.ndarray, progress: Progress, shift: int = 0) -> np.ndarray:
+        """(spans, size), of unit length. `shift` is as for `Views.cores`."""
 
         def describe(part: slice) -> np.ndarray:
             progress.check()
             order_vectors = self.order.vectors(self.views.sequences(cores[part]))
             return _weighted([*self.views.summaries(cores[part]), order_vectors], self.weights)
 
-        cores = self.views.cores(spans)
+        cores = self.views.cores(spans, shift)
         found = in_threads(describe, batch_slices(self.views.lengths(cores)))
         return np.vstack([np.empty((0, len(self.direction))), *found])
 
     def decide(self, vectors: np.ndarray) -> np.ndarray:
         return vectors @ self.direction + self.bias
 
-    def scores(self, spans: np.ndarray, progress: Progress) -> np.ndarray:
-        return self.decide(self.vectors(spans, progress))
+    def scores(self, spans: np.ndarray, progress: Progress, shift: int = 0) -> np.ndarray:
+        return self.decide(self.vectors(spans, progress, shift))
 
 
 def _weighted(parts: list[np.ndarray], weights: np.ndarray) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Spans that might match: where a chain of states, trained on the examples, aligns better than the background."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from shotseek.engine.hmm.sequences import bounds_of
@@ -15,11 +17,17 @@ _STIFFNESS = 0.3
 _OVERLAP = 0.25  # with better proposals, beyond which one is the same find
 _LEAST_SHARE = 0.2  # of the kernel, for a view to take part
 _STEPS_A_TASK = 16_384
+_SAY, _USUAL_FIT = 0.3, 0.6  # the examples themselves fit by about 1, and the background by about 0
+
+
+class Proposals(NamedTuple):
+    spans: np.ndarray
+    bonuses: np.ndarray  # added to the judge's scores
 
 
 def propose(
     judge: Judge, stretches: np.ndarray, most: int, progress: Progress, stiffness: float = _STIFFNESS
-) -> np.ndarray:
+) -> Proposals:
     """The best `most` spans inside the stretches."""
     views = judge.views
     shares = dict(zip(VIEWS, np.bincount(VIEW_OF_STREAM, judge.weights).tolist(), strict=True))
@@ -45,10 +53,11 @@ def propose(
         return views.parts(part[owners], firsts[lasts] - bounds[owners], lasts + 1 - bounds[owners]), scores[lasts]
 
     if not len(stretches):
-        return stretches
+        return Proposals(stretches, np.empty(0))
     tasks = np.split(stretches, np.flatnonzero(np.diff(views.lengths(stretches).cumsum() // _STEPS_A_TASK)) + 1)
     spans, scores = map(np.concatenate, zip(*in_threads(search, tasks), strict=True))
-    return spans[np.argsort(-scores, kind="stable")[:most]]
+    best = np.argsort(-scores, kind="stable")[:most]
+    return Proposals(spans[best], _SAY * (np.clip(scores[best], 0, 1) - _USUAL_FIT))
 
 
 def _pooling(length: int, states: int) -> np.ndarray:

@@ -16,6 +16,7 @@ VIEW_OF_STREAM = np.array([0, 0, 0, 0, 1, 2, 0])  # for each of WEIGHTED. The st
 _CAMERA_SPEED = 0.6  # that counts as half a move
 _LEAST_SPREADS = {"motion": 1e-2, "scene": 1.0, "camera": 0.3}  # so that noise is not magnified
 _TRIM, _MOST_TRIMMED = 0.2, 3  # off each end of a span: a share of it, and in steps
+_SHIFT = 0.7
 _MOST_STEPS = 75
 _HALF_WHITE = 0.25
 _SHRINKAGE = 0.1  # of the mean variance, added to each before whitening
@@ -72,13 +73,17 @@ class Views:
         parts["end"] = np.where(ends < own.lengths, np.maximum(stops, parts["start"] + 1), spans["end"])
         return parts
 
-    def cores(self, spans: np.ndarray) -> np.ndarray:
-        """Without their ends, whose steps also describe what lies beyond, and cut down to a piece where long."""
+    def cores(self, spans: np.ndarray, shift: int = 0) -> np.ndarray:
+        """Without their ends, whose steps also describe what lies beyond, and cut down to a piece where long.
+
+        A shift of -1 or 1 moves each core most of the way to its span's start or end.
+        """
         lengths = self.lengths(spans)
         firsts = np.maximum(
             (lengths - _MOST_STEPS) // 2, np.minimum(np.rint(_TRIM * lengths), _MOST_TRIMMED).astype(int)
         )
-        return self.parts(spans, firsts, lengths - firsts)
+        moves = shift * np.rint(_SHIFT * firsts).astype(int)
+        return self.parts(spans, firsts + moves, lengths - firsts + moves)
 
     def whitening(self, power: float) -> np.ndarray:
         """A power of the inverse covariance of the background's motion."""
