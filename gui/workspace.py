@@ -13,7 +13,7 @@ class Workspace(QSplitter):
         side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         for each in lists:
             side.addWidget(each)
-        side.setSizes([240, 170, 290])
+        side.setSizes([300, 140, 260])
         for place, (part, stretch, least) in enumerate(((side, 0, 160), (middle, 3, 380), (viewer, 2, 380))):
             part.setMinimumWidth(least)
             self.addWidget(part)

@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import pysubs2
@@ -17,8 +18,9 @@ from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.labels import load_labels, save_labels
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.marks import load_marks, save_marks
+from shotseek.engine.library.marks import count_marks, save_marks
 from shotseek.engine.library.records import Shot
+from shotseek.engine.library.searches import find_search, load_searches, save_search
 from shotseek.engine.parallel import core_count
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
@@ -41,8 +43,10 @@ def build_demo(folder: Path, progress: Progress) -> Path:
         report = index_footage(library, [footage / reel.file_name for reel in load_reels()], progress=progress)
         if report.skipped:
             raise ShotseekError(f"{' '.join(report.problems())} Delete {footage} to have it rendered again.")
-        if not load_marks(library):
+        if not count_marks(library):
             save_marks(library, dict.fromkeys(_examples(library.catalogue()), True))
+            if [each.name for each in load_searches(library)[0]] == ["Search 1"]:
+                save_search(library, replace(find_search(library), name="Take-offs"))
         if not load_labels(library):
             save_labels(library, _labels(library.catalogue()))
         if not load_report(library) and any(load_labels(library).values()):

@@ -66,11 +66,9 @@ class Transport(QWidget):
         if player.video and player.span:
             length = player.video.track.seconds(player.span.end - player.span.start)
             speed = f"   {player.rate}×" if player.rate not in (0, 1) else ""
-            text = (
-                f"{player.share * length:.2f} / {length:.2f} s"
-                if length < 100
-                else f"{clock(player.share * length)} / {clock(length)}"
-            ) + speed
+            now, whole = (f"{each:.2f}" if length < 60 else clock(each) for each in (player.share * length, length))
+            text = f"{now} / {whole}{' s' * (length < 60)}{speed}"
+            text = text if self.fontMetrics().horizontalAdvance(text) <= self._clock.width() else now + speed
         self._clock.setText(text)
 
 

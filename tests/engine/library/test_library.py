@@ -11,6 +11,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import schema
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import load_marks, save_marks
+from shotseek.engine.library.searches import find_search
 from shotseek.engine.timeline import Span
 
 
@@ -77,3 +78,15 @@ def test_a_store_cut_short_is_named(library):
     library.catalogue().stores["motion-v1"].path.write_bytes(b"")
     with pytest.raises(ShotseekError, match="motion-v1 is missing or cut short"):
         library.catalogue().steps("motion")
+
+
+def test_a_library_of_the_first_layout_is_migrated_with_its_marks(library):
+    span = library.catalogue().span(0)
+    save_marks(library, {span: True})
+    with library.database.writing() as connection:
+        for column in ("subject", "shown"):
+            connection.execute(f"ALTER TABLE searches DROP COLUMN {column}")
+        connection.execute("UPDATE searches SET name = NULL")
+        connection.execute("PRAGMA user_version = 1")
+    with StoredLibrary(library.folder) as reopened:
+        assert find_search(reopened, "Search 1").marks == {span: True}
