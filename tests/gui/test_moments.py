@@ -1,0 +1,45 @@
+from itertools import chain, pairwise
+
+import pytest
+from footage import action, write_video
+
+from shotseek.engine.indexing.indexer import index_footage
+
+KINDS = ["rise", "sink", "back", "rise", "back", "sink", "rise", "back"]  # 3 s each
+
+
+@pytest.fixture
+def watcher(blank, empty_library, tmp_path, warm_worker):
+    take = write_video(tmp_path / "take.mp4", chain(*(action(kind, 1, frames=30) for kind in KINDS)), rate=10)
+    index_footage(empty_library, [take], whole_files=True)
+    blank.session.open(empty_library.folder)
+    blank.until(lambda: blank.player.picture)
+    return blank
+
+
+def middles(user, count):
+    """Which of the take's actions each of the first results is."""
+    entries = map(user.browser.page.shots.entry, range(count))
+    return [int(each.video.track.seconds(each.span.start + each.span.end) / 2 // 3) for each in entries]
+
+
+def test_a_marked_range_finds_the_others_in_its_take_and_marking_one_keeps_the_place(watcher):
+    track = watcher.player.video.track
+    watcher.player.seek(track.ticks(2.9))
+    watcher.until(lambda: watcher.player.share)
+    watcher.press("O", "Plus", "Return")
+    watcher.settle()
+    found = middles(watcher, 3)
+    assert sorted(found) == [0, 3, 6]
+    assert watcher.window.videos.model().index(1, 1).data().startswith(f"{watcher.session.ranked.tallies()[1][0]} · 0:")
+
+    watcher.press("Down", "Down", "Plus")
+    marked = watcher.player.span
+    watcher.settle()
+    assert middles(watcher, 3) == found and watcher.browser.page.current.span == marked
+    watcher.press("H", "Return")
+    watcher.settle()
+    assert middles(watcher, 1) == [found[1]]
+    watcher.until(lambda: watcher.session.strips.get(watcher.player.span))
+    strip = watcher.session.strips.get(watcher.player.span)
+    assert all(one != other for one, other in pairwise(strip))
