@@ -102,7 +102,7 @@ MENUS: dict[str, list[Command | None]] = {
     "&Search": [
         Command("rank", "Rank", ("Return", "Enter"), lambda w: w.browser.rank_and_show()),
         Command("cancel", "Cancel Ranking", ("Esc",), lambda w: w.session.ranking.cancel()),
-        Command("stop", "Cancel Background Work", ("Ctrl+.",), lambda w: w.cancel_work(), needs_library=False),
+        Command("stop", "Cancel Background Work", ("Ctrl+.",), lambda w: w.status.cancel_work(), needs_library=False),
         Command(
             "adjust",
             "Adjust What Counts…",

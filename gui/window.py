@@ -10,16 +10,12 @@ from PySide6.QtWidgets import (
     QStackedWidget,
 )
 
-from shotseek.engine.concepts.stored import ConceptReport
-from shotseek.engine.indexing.report import IndexReport
-from shotseek.engine.phrases import counted
 from shotseek.engine.ranking.alignment import Moment
 from shotseek.gui.commands import COMMANDS, CUTTINGS, install_commands
 from shotseek.gui.concepts.panel import ConceptPanel
 from shotseek.gui.exporting import ExportActions
 from shotseek.gui.files import FileActions, local_paths
 from shotseek.gui.inspection.inspector import Inspector
-from shotseek.gui.labels import ElidedLabel
 from shotseek.gui.options import SearchOptions
 from shotseek.gui.playback.player import Player
 from shotseek.gui.preferences import Preferences
@@ -33,14 +29,14 @@ from shotseek.gui.shots.editing import ShotEditor
 from shotseek.gui.shots.examples import ExampleTray
 from shotseek.gui.sidebar import VideoList
 from shotseek.gui.speech.said_box import SaidBox
-from shotseek.gui.status import Activity, Notice
+from shotseek.gui.status import Notice
+from shotseek.gui.status_bar import StatusBar
 from shotseek.gui.theme import DARK, LIGHT, apply_theme, current_theme
 from shotseek.gui.toolbar import make_toolbar
 from shotseek.gui.viewer import Viewer
 from shotseek.gui.welcome import Welcome, app_icon, library_title
 from shotseek.gui.workspace import Workspace, stacked
 
-_KEYS = "Space plays    ← → frames    ↑ ↓ shots    + wanted    − not wanted    Enter ranks    T labels    F1 all keys"
 _REMEMBERED = ("grid", "mute")  # commands that stay as they were left
 
 
@@ -56,6 +52,7 @@ class Window(QMainWindow):
     concepts: ConceptPanel
     said: SaidBox
     viewer: Viewer
+    status: StatusBar
     shot: ShotActions
     editor: ShotEditor
     exports: ExportActions
@@ -82,14 +79,7 @@ class Window(QMainWindow):
         self.viewer = Viewer(session, player, self.commands)
         self.options = SearchOptions(session)
         self.notice = Notice()
-        self.status = ElidedLabel("quiet")
-        self.activities = {
-            "opening": Activity(session.opening, "Opening"),
-            "indexing": Activity(session.indexing, "Indexing"),
-            "training": Activity(session.concepts.training, "Training the concepts"),
-            "exporting": Activity(self.exports.lane, "Exporting"),
-            "ranking": Activity(session.ranking, "Ranking"),
-        }
+        self.status = StatusBar(session, self.browser, self.exports, self.notice)
         self.welcome = Welcome(self.commands, preferences.recent)
         self.recent = QMenu("Open Recent", self)
         self._toolbar = make_toolbar(self.commands, self.said, self.options)
@@ -107,12 +97,7 @@ class Window(QMainWindow):
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self._workspace)
         self.setCentralWidget(stacked(self.notice, self._pages, growing=self._pages))
-        self.status.setContentsMargins(8, 3, 0, 3)
-        self.statusBar().setSizeGripEnabled(False)
-        self.statusBar().addWidget(self.status, 1)
-        for activity in self.activities.values():
-            self.statusBar().addPermanentWidget(activity, 1)
-            activity.hide()
+        self.setStatusBar(self.status)
         self.findChildren(QMenu, "&File")[0].insertMenu(self.commands["demo"], self.recent)
         for part, names in (
             (self.videos, ("import_shots", "import_subtitles", "remove")),
@@ -145,16 +130,11 @@ class Window(QMainWindow):
         self.editor.edited.connect(self.shot.show_time)
         self.editor.edited.connect(browser.return_to)
         self.editor.busy_changed.connect(self._name_undo)
-        self.exports.done.connect(self._report_export)
         session.ranking_changed.connect(
             lambda: self.videos.show_tallies(session.answer.tallies if session.answer else {})
         )
-        session.concepts.trained.connect(self._report_training)
         session.opened.connect(self._show_library)
         session.failed.connect(self.notice.tell)
-        session.indexed.connect(self._report_indexing)
-        session.search.marks_changed.connect(self._suggest)
-        browser.page_changed.connect(self._suggest)
         session.undo_stack.indexChanged.connect(self._name_undo)
 
     def _cutting(self) -> tuple[bool, float | None]:
@@ -179,10 +159,6 @@ class Window(QMainWindow):
             self.exports.export(page.listing, page.picked.tolist() or [page.position])
         else:
             self.notice.tell("There are no shots in this list to export.")
-
-    def cancel_work(self) -> None:
-        for activity in self.activities.values():
-            activity.cancel.click()
 
     def switch_theme(self) -> None:
         self._preferences.theme = theme = LIGHT if current_theme() is DARK else DARK
@@ -217,10 +193,6 @@ class Window(QMainWindow):
             self.recent.addAction(library_title(folder).replace("&", "&&"), partial(self.session.open, folder))
         self.recent.setEnabled(not self.recent.isEmpty())
 
-    def _suggest(self) -> None:
-        waiting = self.session.search.current.examples(True) and self.browser.page is self.browser.everything
-        self.status.setText("Mark a few more, or press Enter to see the ranking." if waiting else _KEYS)
-
     def _name_undo(self) -> None:
         stack = self.session.undo_stack
         for name, text, possible in (
@@ -229,21 +201,6 @@ class Window(QMainWindow):
         ):
             self.commands[name].setText(f"{name.title()} {text}".strip())
             self.commands[name].setEnabled(possible and not self.editor.busy)
-
-    def _report_indexing(self, report: IndexReport, finished: bool) -> None:
-        stopped = f"Stopped after {counted(len(report.added), 'file')}. Add the same footage again to go on."
-        self.status.setText(report.summary() if finished else stopped)
-        if problems := report.problems():
-            self.notice.tell(self.status.text(), problems)
-
-    def _report_training(self, report: ConceptReport) -> None:
-        self.status.setText(report.summary() + " Pick one to see its ranking." * (not self.session.query.concept))
-
-    def _report_export(self, outcome: str) -> None:
-        summary, *notes = outcome.splitlines()
-        self.status.setText(summary)
-        if notes:
-            self.notice.tell(summary, notes)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_paths(event.mimeData()):

@@ -43,7 +43,7 @@ def test_labels_are_imported_trained_and_searched(blank, bare, scenes):
 
     user.window.concepts.system.setCurrentText("rows")
     user.control("T")
-    assert user.window.activities["training"].isVisible()
+    assert user.window.status.activities["training"].isVisible()
     user.until(user.listed)
     assert best_unlabelled(user, 6) == with_concept("sun", UNLABELLED)
     assert user.concept_rows()[2] == ("sun", "12", "(1.00)")
@@ -54,7 +54,7 @@ def test_labels_are_imported_trained_and_searched(blank, bare, scenes):
 def test_cancelled_training_leaves_the_earlier_concepts(archivist):
     report = archivist.session.concepts.report
     archivist.control("T")
-    archivist.click(archivist.window.activities["training"].cancel)
+    archivist.click(archivist.window.status.activities["training"].cancel)
     archivist.session.concepts.training.idle_soon().result()
     assert load_report(archivist.session.library) == report
     assert archivist.window.concepts.train.isEnabled()

@@ -52,13 +52,13 @@ def test_shots_can_be_browsed_while_indexing_which_can_be_cancelled(user, clips,
     selected = user.player.span
     drop(user, tmp_path / "many")
     user.until(lambda: len(user.listed()) > 18)
-    assert user.window.activities["indexing"].isVisible()
+    assert user.window.status.activities["indexing"].isVisible()
     assert user.browser.page.current.span == selected
-    user.click(user.window.activities["indexing"].cancel)
+    user.click(user.window.status.activities["indexing"].cancel)
     user.until(lambda: not multiprocessing.active_children())
     user.settle()
     assert 18 < len(user.listed()) < 18 + 28 * 3
-    assert user.window.status.text().startswith("Stopped after")
+    assert user.window.status.line.text().startswith("Stopped after")
 
 
 def test_a_folder_that_is_no_library_is_refused_and_the_open_one_stays(user, tmp_path):
@@ -103,7 +103,7 @@ def test_a_video_is_removed_after_asking_and_the_library_can_be_checked(user):
     assert (len(user.session.search.current.marks), len(user.session.ranked.rows)) == (1, 15)
     assert user.player.video.path.stem != "a-reel"
     user.window.commands["check"].trigger()
-    user.until(lambda: user.window.status.text() == "Checked 15 videos. The library is sound.")
+    user.until(lambda: user.window.status.line.text() == "Checked 15 videos. The library is sound.")
 
 
 def test_cuts_can_be_imported_and_files_kept_whole(user, clips, tmp_path):

@@ -136,7 +136,7 @@ def test_a_frame_of_a_state_opens_its_example_there(ranked):
 
 
 def test_the_window_works_during_training_and_cancel_stops_it(user, held):
-    activity = user.window.activities["ranking"]
+    activity = user.window.status.activities["ranking"]
     user.press("Plus")
     user.until(lambda: activity.isVisible() and activity.stage.text() == "Training the positive HMM")
     user.press("Right")
