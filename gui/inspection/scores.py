@@ -19,7 +19,7 @@ from shotseek.gui.inspection.plots import ScorePlot
 from shotseek.gui.labels import plain_label
 from shotseek.gui.session import Session
 
-_LOOKED_THROUGH = 200  # of the best results. Until it is moved, the threshold lies in the widest gap among them.
+_LOOKED_THROUGH = 200  # of the best results. Without moments, the threshold starts in the widest gap among them.
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class _Distribution:
     edges: np.ndarray
     counts: np.ndarray
     marks: dict[bool, np.ndarray]  # the examples' scores
+    usual: float  # the threshold, until it is moved
 
     @classmethod
     def of(cls, ranked: RankedShots) -> "_Distribution":
@@ -39,7 +40,11 @@ class _Distribution:
             wanted: scores[marked[touching(hits, on_line(catalogue, span_array(spans)))]]
             for wanted, spans in ((True, ranked.examples.positives), (False, ranked.examples.negatives))
         }
-        return cls(scores, edges, counts, marks)
+        best = scores[: min(_LOOKED_THROUGH, len(scores) // 2 + 1)]
+        best = best[min(len(marks[True]), len(best) - 1) :]  # the examples stand apart in any case
+        gap = np.diff(best, append=best[-1]).argmin()
+        usual = float(best[gap : gap + 2].mean()) if ranked.spans is None else ranked.threshold
+        return cls(scores, edges, counts, marks, usual)
 
 
 class ScoresPage(Page):
@@ -87,10 +92,7 @@ class ScoresPage(Page):
             self.threshold.setDecimals(decimals)
             self.threshold.setSingleStep(10.0 ** (1 - decimals))
         self.plot.draw(found.edges, found.counts, found.marks)
-        best = found.scores[: min(_LOOKED_THROUGH, len(found.scores) // 2 + 1)]
-        best = best[min(len(found.marks[True]), len(best) - 1) :]  # the examples stand apart in any case
-        gap = np.diff(best, append=best[-1]).argmin()
-        self._place(before if self._moved and low <= before <= high else float(best[gap : gap + 2].mean()))
+        self._place(before if self._moved and low <= before <= high else found.usual)
         self.stack.setCurrentWidget(self.body)
 
     def _place(self, threshold: float) -> None:

@@ -39,7 +39,7 @@ def test_footage_dropped_on_an_empty_window_goes_into_a_new_library(blank, clips
     blank.choose_file(tmp_path / "mine")
     blank.until(lambda: blank.listed() == ["<b>bold"] and blank.window.notice.isVisible())
     assert "<i>bad.mp4: it is damaged" in blank.window.notice.details.toPlainText()
-    tip = blank.browser.page.shots.index(0).data(Qt.ItemDataRole.ToolTipRole)
+    tip = blank.browser.page.shots.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
     assert "<b>bold.mp4" in QTextDocumentFragment.fromHtml(tip).toPlainText()
 
 
@@ -93,7 +93,7 @@ sys.exit(launch.open_window(Path(sys.argv[1])))
 def test_a_video_is_removed_after_asking_and_the_library_can_be_checked(user):
     user.mark("a-reel.mp4@0", "rise0.mp4")
     videos = user.window.videos
-    user.click(videos.viewport(), QPointF(videos.visualRect(videos.model().index(1)).center()))
+    user.click(videos.viewport(), QPointF(videos.visualRect(videos.model().index(1, 0)).center()))
     user.window.commands["remove"].trigger()
     question = user.window.findChild(QMessageBox)
     assert "a-reel.mp4" in question.text() and "1 mark" in question.text()
