@@ -19,6 +19,7 @@ from shotseek.engine.ranking.ranked import RankedShots
 from shotseek.engine.ranking.said import find_said
 from shotseek.engine.ranking.search import passing_filters, rank
 from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.ranking.spans import seconds_of
 from shotseek.engine.timeline import Span
 
 _STAND_INS = 5  # of the best shots, which play the examples where the only marks are negative
@@ -56,6 +57,21 @@ def answer(
     library: StoredLibrary, catalogue: Catalogue, query: Query, settings: Settings, progress: Progress
 ) -> RankedShots:
     """Words narrow the search to the shots where they are said. A concept and examples order it, with an equal say."""
+    inside = (
+        query.like and settings.applies("moments") and settings.moments is not False
+    )  # a long take may give a short hit
+    ranked = _answer(library, catalogue, query, replace(settings, max_seconds=None) if inside else settings, progress)
+    if not settings.filters:
+        return ranked
+    seconds = catalogue.seconds[ranked.rows] if ranked.spans is None else seconds_of(catalogue, ranked.spans)
+    kept = settings.passing(seconds, catalogue.shots["face"][ranked.rows])
+    spans = None if ranked.spans is None else ranked.spans[kept]
+    return replace(ranked, rows=ranked.rows[kept], scores=ranked.scores[kept], spans=spans)
+
+
+def _answer(
+    library: StoredLibrary, catalogue: Catalogue, query: Query, settings: Settings, progress: Progress
+) -> RankedShots:
     examples, allowed = check_query(library, catalogue, query), passing_filters(catalogue, settings)
     scores, concept, notice = None, None, ""
     if query.said.strip():

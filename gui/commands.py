@@ -96,8 +96,8 @@ MENUS: dict[str, list[Command | None]] = {
             lambda w: w.browser.page.move_selection(1, picking=True),
             repeats=True,
         ),
-        Command("pick_all", "Select All", ("Ctrl+A",), lambda w: w.browser.page.pick_all(True)),
-        Command("pick_none", "Select None", ("Ctrl+Shift+A",), lambda w: w.browser.page.pick_all(False)),
+        Command("pick_all", "Select All", ("Ctrl+A",), lambda w: w.browser.page.pick_all()),
+        Command("pick_none", "Select None", ("Ctrl+Shift+A",), lambda w: w.browser.picks.set()),
     ],
     "&Search": [
         Command("rank", "Rank", ("Return", "Enter"), lambda w: w.browser.rank_and_show()),

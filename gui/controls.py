@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, QPoint, QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QToolButton, QWidget, QWidgetAction
 
 from shotseek.gui.session import Session
@@ -73,19 +73,35 @@ def popover(text: str, page: QWidget) -> QToolButton:
     button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
     button.setText(text)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    button.setMenu(QMenu(button))
+    button.setMenu(_Popover(button))
     page.setContentsMargins(5, 3, 5, 3)
     holder = QWidgetAction(button)
     holder.setDefaultWidget(page)
     button.menu().addAction(holder)
-    button.menu().aboutToShow.connect(lambda: QTimer.singleShot(0, page, lambda: _focus_first(page)))
     return button
 
 
-def _focus_first(page: QWidget) -> None:
-    controls = [each for each in page.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
-    if usable := [each for each in controls if each.isEnabled() and each.isVisible()]:
-        min(usable, key=lambda each: each.mapTo(page, QPoint()).y()).setFocus(Qt.FocusReason.TabFocusReason)
+class _Popover(QMenu):
+    """Tab goes through its controls, where a menu's would go through its actions."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        QTimer.singleShot(0, self, lambda: self._move_focus(1, None))
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        self._move_focus(1 if forward else -1, self.focusWidget())
+        return True
+
+    def _move_focus(self, step: int, current: QWidget | None) -> None:
+        usable = [
+            each
+            for each in self.findChildren(QWidget)
+            if each.isEnabled() and each.isVisible() and not each.focusProxy()
+        ]
+        if controls := [each for each in usable if each.focusPolicy() & Qt.FocusPolicy.TabFocus]:
+            controls.sort(key=lambda each: each.mapTo(self, QPoint()).y())
+            place = controls.index(current) + step if current in controls else 0
+            controls[place % len(controls)].setFocus(Qt.FocusReason.TabFocusReason)
 
 
 def command_button(action: QAction, text: str, style: str = "") -> QToolButton:

@@ -24,8 +24,10 @@ from shotseek.engine.export.files import AlreadyThereError
 from shotseek.engine.export.formats import FORMATS, LONGEST_HANDLES, Format, export
 from shotseek.engine.export.hits import Hit, Job, hits_of
 from shotseek.engine.export.naming import file_stem
+from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
+from shotseek.engine.timeline import Span
 from shotseek.gui.jobs import Lane
 from shotseek.gui.labels import plain_label
 from shotseek.gui.session import Session
@@ -42,7 +44,7 @@ class Choices:
 
 
 class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, listing: Listing, selected: int, last: Choices) -> None:
+    def __init__(self, parent: QWidget, listing: Listing, selected: int, playing: bool, last: Choices) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -51,9 +53,9 @@ class ExportDialog(QDialog):
         self.shots = QComboBox()
         self.shots.setAccessibleName("Shots")
         self.shots.addItem("The top results" if listing.ranked else "The first in the list")
-        if selected:
-            self.shots.addItem(f"The selection ({counted(selected, 'shot')})")
-        self.shots.setCurrentIndex(int(selected > 1))  # one shot is selected just by playing it
+        if selected or playing:
+            self.shots.addItem(f"The selection ({counted(selected, 'shot')})" if selected else "What is in the player")
+        self.shots.setCurrentIndex(int(selected > 0))
         self.count = QSpinBox(minimum=1, maximum=count, suffix=f" of {count:,}")
         self.count.setAccessibleName("Number of shots")
         self.format = QComboBox()
@@ -124,18 +126,19 @@ class ExportActions(QObject):
         self.lane = Lane(session)
         self.lane.failed.connect(session.failed)
 
-    def export(self, listing: Listing, selection: list[int]) -> None:
-        """`selection` holds positions in the listing."""
+    def export(self, listing: Listing, selection: np.ndarray, playing: Span | None = None) -> None:
+        """With no spans in `selection`, what is playing is offered in its place."""
         if not (library := self._session.library) or not len(listing.rows):
             self._session.failed.emit("There are no shots here to export.")
             return
         topic = self._session.search.current.name if listing.ranked else ""
-        dialog = ExportDialog(self._window, listing, len(selection), self._last)
+        dialog = ExportDialog(self._window, listing, len(selection), playing is not None, self._last)
+        selection = span_array([playing]) if playing and not len(selection) else selection
 
         def proceed() -> None:
             self._last = choices = dialog.choices
             kind, count = FORMATS[choices.format], dialog.count.value()
-            chosen = sorted(selection) if dialog.takes_selection else None
+            chosen = selection if dialog.takes_selection else None
             job = Job(library, [], topic or library.folder.name, choices.handles if kind.handles else 0)
 
             def write(path: Path, progress: Progress, overwrite: bool) -> str:
@@ -213,8 +216,21 @@ class ExportActions(QObject):
         self.lane.submit(work, finish)
 
 
-def _hits(listing: Listing, chosen: list[int] | None, count: int, topic: str) -> list[Hit]:
-    """The top ones go by rank, though the list may hold rows that were passed out of their order."""
-    if listing.ranked is None or listing.places is None:
-        return [Hit.of(listing.catalogue, listing.entry(position).span) for position in chosen or range(count)]
-    return hits_of(listing.ranked, listing.places[chosen] if chosen else np.sort(listing.places)[:count], topic)
+def _hits(listing: Listing, chosen: np.ndarray | None, count: int, topic: str) -> list[Hit]:
+    """The top ones go by rank, though the list may hold rows that were passed out of their order.
+
+    A selection keeps its own times, and goes in the order of the list. What the list has lost comes last.
+    """
+    catalogue, ranked, places = listing.catalogue, listing.ranked, listing.places
+    if chosen is None:
+        if ranked and places is not None:
+            return hits_of(ranked, np.sort(places)[:count], topic)
+        chosen = listing.spans(np.arange(count))
+    positions, hits = listing.positions_of(chosen), []
+    for each in np.lexsort((chosen["start"], positions, positions < 0)):
+        if catalogue.holds(span := Span(*chosen[each].item())):
+            hit = Hit.of(catalogue, span, topic)
+            if ranked and places is not None and positions[each] >= 0:
+                hit = replace(hits_of(ranked, [places[positions[each]]], topic)[0], span=span, whole=hit.whole)
+            hits.append(hit)
+    return hits

@@ -53,8 +53,8 @@ def part_of(box: QRectF, whole: Span, part: Span) -> QRectF:
 def paint_marked_ranges(painter: QPainter, box: QRectF, span: Span, search: Search) -> None:
     """A bar along the bottom for each mark on another range that overlaps this one."""
     bars = box.adjusted(0, box.height() - 5, 0, 0)
-    for other in search.marks:
+    for other, mark in search.marks.items():
         overlaps = other.video_id == span.video_id and other.start < span.end and span.start < other.end
-        if overlaps and other != span and (mark := search.mark_of(other)) is not None:
+        if overlaps and other != span:
             painter.fillRect(part_of(bars, span, other).adjusted(-1, -1, 1, 0), QColor(0, 0, 0, 170))
             painter.fillRect(part_of(bars, span, other), mark_colour(mark))

@@ -46,6 +46,7 @@ class Session(QObject):
         self.undo_stack = QUndoStack(self)
         self._answers: dict[int, Answer] = {}  # by search id
         self._keeps_history = False  # whether the last change to the library can be undone
+        self._indexes = False  # whether there is more than shot edits in the indexing lane
         self._reports: list[IndexReport] = []  # of the indexing that is under way or waiting
 
         self.opening, self.indexing, self.ranking = Lane(self), Lane(self), Lane(self)
@@ -69,13 +70,13 @@ class Session(QObject):
         self.indexing.busy_changed.connect(self._follow_indexing)
 
     def close(self) -> None:
-        """Cancels everything but the saving of marks, and waits for it all to stop."""
+        """Cancels everything but the saving of marks and of shot edits, and waits for it all to stop."""
         self.leaving.emit()
         self._refresh_timer.stop()
         lanes = self.findChildren(Lane)
         for lane in lanes:
             lane.blockSignals(True)
-            if lane is not self.saving:
+            if lane is not self.saving and (lane is not self.indexing or self._indexes):
                 lane.cancel()
         for lane in lanes:
             lane.close()
@@ -140,6 +141,7 @@ class Session(QObject):
         """Changes wait their turn, since a library has one writer. The work fills in the report."""
         if library := self.library:
             report, self._keeps_history = IndexReport(), undoable
+            self._indexes |= not undoable
             self._reports.append(report)
 
             def finish(result: Result) -> None:
@@ -156,6 +158,7 @@ class Session(QObject):
         if busy:
             self._refresh_timer.start()
         else:
+            self._indexes = False
             self._refresh_timer.stop()
             self._refreshing.cancel()
             self._refresh()
@@ -237,15 +240,14 @@ class Session(QObject):
         now = self.search.current
         if now.subject.said != before.subject.said:
             self._read_afresh()
-        if now.id != before.id:
+        found = self.answer
+        if stale := found and (found.query.concept, found.query.said) != (now.subject.concept, now.subject.said):
+            del self._answers[now.id]
+        if stale or now.id != before.id:
             self.ranking.cancel()
             self._show_answer()
-            if self.ranked and self.ranked.catalogue is self.catalogue and not self.out_of_date:
-                return
-        elif (now.subject.concept, now.subject.said) != (before.subject.concept, before.subject.said):
-            self._answers.pop(now.id, None)
-            self._show_answer()
-        self.rank()
+        if now.id == before.id or not self.ranked or self.ranked.catalogue is not self.catalogue or self.out_of_date:
+            self.rank()
 
     def _follow_concepts(self) -> None:
         self._answers = {number: each for number, each in self._answers.items() if number == self.search.current.id}

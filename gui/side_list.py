@@ -3,7 +3,7 @@
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from shotseek.gui.labels import plain_tip
@@ -21,6 +21,7 @@ class SideModel(QAbstractTableModel, Generic[Item]):
     """A name for each item, and then some figures."""
 
     headings: tuple[tuple[str, str], ...]  # each with its tooltip
+    has_figures = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -90,14 +91,26 @@ class SideList(QTableView):
         header.setSectionsClickable(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for column, text in enumerate(widest, 1):
-            header.resizeSection(column, self.fontMetrics().horizontalAdvance(text) + 19)
+        self._widths = [self.fontMetrics().horizontalAdvance(text) + 19 for text in widest]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_columns()
+
+    def fit_columns(self) -> None:
+        """In a narrow list the names come first, and then the last column."""
+        room = self.viewport().width() - self.fontMetrics().horizontalAdvance("aeroplane") - 18
+        for column, width in reversed(list(enumerate(self._widths, 1))):
+            room -= width
+            self.setColumnHidden(column, room < 0 or not self._items.has_figures)
+            self.setColumnWidth(column, width)
 
     def show_items(self, items: list, current: int) -> None:
         scrolled, moved = self.verticalScrollBar().value(), current != self.currentIndex().row()
         self._items.beginResetModel()
         self._items.items = items
         self._items.endResetModel()
+        self.fit_columns()
         self.setCurrentIndex(self._items.index(current, 0))
         if not moved:
             self.verticalScrollBar().setValue(scrolled)

@@ -62,8 +62,8 @@ class VideoList(SideList):
         return catalogue.videos.get(self._chosen) if catalogue and self._chosen else None
 
     def show_tallies(self, tallies: Tallies) -> None:
-        self._model.tallies = tallies
-        self.setColumnHidden(1, not tallies)
+        self._model.tallies, self._model.has_figures = tallies, bool(tallies)
+        self.fit_columns()
         self.viewport().update()
 
     def _forget(self) -> None:
@@ -72,7 +72,6 @@ class VideoList(SideList):
     def _refresh(self) -> None:
         videos = self._session.catalogue.videos if self._session.catalogue else {}
         self.show_items([None, *videos.values()], list(videos).index(self._chosen) + 1 if self._chosen in videos else 0)
-        self.setColumnHidden(1, not self._model.tallies)
 
     def _choose(self, current: QModelIndex) -> None:
         video = self._model.items[current.row()]

@@ -128,7 +128,7 @@ class Window(QMainWindow):
             part.finished.connect(lambda: browser.page.setFocus())
         self.commands["mute"].toggled.connect(self.player.set_muted)
         self.editor.edited.connect(self.shot.show_time)
-        self.editor.edited.connect(browser.return_to)
+        self.editor.edited.connect(self.notice.hide)
         self.editor.busy_changed.connect(self._name_undo)
         session.ranking_changed.connect(
             lambda: self.videos.show_tallies(session.answer.tallies if session.answer else {})
@@ -154,9 +154,8 @@ class Window(QMainWindow):
             self.videos.show_tallies(ranked.tallies(least))
 
     def export(self) -> None:
-        page = self.browser.page
-        if page.listing and page.position is not None:
-            self.exports.export(page.listing, page.picked.tolist() or [page.position])
+        if (listing := self.browser.page.listing) and self.player.chosen:
+            self.exports.export(listing, self.browser.picks.spans, self.player.chosen)
         else:
             self.notice.tell("There are no shots in this list to export.")
 

@@ -14,11 +14,11 @@ class Workspace(QSplitter):
         for each in lists:
             side.addWidget(each)
         side.setSizes([300, 140, 260])
-        for place, (part, stretch, least) in enumerate(((side, 0, 160), (middle, 3, 380), (viewer, 2, 380))):
+        for place, (part, stretch, least) in enumerate(((side, 0, 176), (middle, 3, 360), (viewer, 2, 400))):
             part.setMinimumWidth(least)
             self.addWidget(part)
             self.setStretchFactor(place, stretch)
-        self.setSizes([210, 670, 500])
+        self.setSizes([236, 660, 490])
         self._splitters = {"panes": self, "lists": side}
         for key, splitter in self._splitters.items():
             splitter.restoreState(preferences.get(key, QByteArray))

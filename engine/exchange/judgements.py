@@ -15,7 +15,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.exchange import annotations
 from shotseek.engine.exchange.annotations import LABELS
 from shotseek.engine.exchange.cells import from_text
-from shotseek.engine.exchange.places import SHOT_HEADINGS, named_span
+from shotseek.engine.exchange.places import PLACE_COLUMNS, SHOT_HEADINGS, TIME_COLUMNS, named_span, row_span
 from shotseek.engine.exchange.tables import Columns, Row, read_table
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.media.text import read_text, without_controls
@@ -80,10 +80,14 @@ def read_qrels(path: Path, catalogue: Catalogue) -> Judgements:
     find, spellings = cache(partial(_shot, catalogue)), dict[str, str]()
     relevant, judged = dict[str, set[Span]](), defaultdict[str, set[Span]](set)
 
-    def add(cells: dict[str, str]) -> None:
+    def add(row: Row) -> None:
+        cells = row.cells
         if not cells["topic"]:
             raise ShotseekError(_FORM)
-        grade, span = _grade(cells["relevance"]), find(cells["shot"])
+        grade, span = (
+            _grade(cells["relevance"]),
+            row_span(catalogue, row) if cells.get("start") else find(cells["shot"]),
+        )
         topic = spellings.setdefault(_plain(cells["topic"]), cells["topic"])
         if grade >= 0:
             wanted = relevant.setdefault(topic, set())
@@ -95,7 +99,14 @@ def read_qrels(path: Path, catalogue: Catalogue) -> Judgements:
     text = read_text(path)
     lines = _lines(text)
     if _header(lines, _QRELS):
-        _each(path, read_table(path, text, _QRELS), add)
+        rows = read_table(path, text, {**_QRELS, **PLACE_COLUMNS}, optional=PLACE_COLUMNS, numeric=TIME_COLUMNS)
+        if (
+            rows
+            and rows[0].headings["relevance"] == "score"
+            and not any(_WHOLE.fullmatch(row.cells["relevance"]) for row in rows)
+        ):
+            raise ShotseekError(f'{path} is a ranking, not qrels. Add a column "relevance", with 1 or 0 in each row.')
+        _each(path, rows, add)
     elif _header(lines, LABELS):
         raise ShotseekError(f"{path} is a table of labels, not qrels. Give it with --labels.")
     else:
@@ -163,12 +174,12 @@ def _grade(text: str) -> int:
     return int(re.split("[.,eE]", text.replace("−", "-"))[0])
 
 
-def _each(path: Path, rows: Iterable[Row], read: Callable[[dict[str, str]], Read]) -> list[Read]:
+def _each(path: Path, rows: Iterable[Row], read: Callable[[Row], Read]) -> list[Read]:
     """Refuses with every row that is wrong."""
     results, problems = [], []
     for row in rows:
         try:
-            results.append(read(row.cells))
+            results.append(read(row))
         except ShotseekError as error:
             problems.append(row.place.removeprefix(f"{path}, ") + str(error).replace("\n", "\n  "))
     if problems:

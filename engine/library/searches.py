@@ -22,12 +22,10 @@ LONGEST_NAME = 120  # characters
 
 @dataclass(frozen=True)
 class Subject:
-    """What a search looks for besides its examples. Marks from before it was chosen count only when asked to."""
+    """What a search looks for besides its examples."""
 
     concept: str = ""
     said: str = ""
-    earlier: Marks = field(default_factory=dict)
-    with_earlier: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.concept or self.said)
@@ -35,9 +33,6 @@ class Subject:
     def __str__(self) -> str:
         parts = {f"the concept “{self.concept}”": self.concept, f"the words “{self.said}”": self.said}
         return " and ".join(part for part, given in parts.items() if given)
-
-    def turned_to(self, concept: str, said: str, marks: Marks) -> "Subject":
-        return Subject(concept, said, marks, self.with_earlier) if concept or said else Subject()
 
 
 @dataclass(frozen=True)
@@ -48,17 +43,8 @@ class Search:
     settings: Mapping[str, Any] = field(default_factory=dict)  # fields of the ranker's `Settings`
     id: int = 0
 
-    def mark_of(self, span: Span) -> bool | None:
-        """None for a mark that is set aside, too."""
-        mark = self.marks.get(span)
-        return mark if self.subject.with_earlier or self.subject.earlier.get(span) is not mark else None
-
     def examples(self, positive: bool) -> list[Span]:
-        return [span for span in self.marks if self.mark_of(span) is positive]
-
-    @property
-    def earlier_marks(self) -> int:
-        return len(self.subject.earlier.items() & self.marks.items())
+        return [span for span, mark in self.marks.items() if mark is positive]
 
 
 def search_name(text: str) -> str:
@@ -87,7 +73,7 @@ def load_searches(library: StoredLibrary) -> tuple[list[Search], int]:
     """In the order made, and the id of the one that is open."""
     with library.database.reading() as connection:
         searches = [
-            Search(name, read_marks(connection, number), _subject(subject), json.loads(settings), number)
+            Search(name, read_marks(connection, number), Subject(**json.loads(subject)), json.loads(settings), number)
             for number, name, subject, settings in connection.execute(
                 "SELECT id, name, subject, settings FROM searches ORDER BY id"
             )
@@ -108,7 +94,7 @@ def find_search(library: StoredLibrary, name: str | None = None) -> Search:
 
 
 def add_search(library: StoredLibrary, search: Search) -> Search:
-    """Returns it with its id."""
+    """Returns it with its id, which is chosen here unless it has one."""
     with library.database.writing() as connection:
         return _insert(connection, search)
 
@@ -116,15 +102,8 @@ def add_search(library: StoredLibrary, search: Search) -> Search:
 def save_search(library: StoredLibrary, search: Search) -> None:
     """Everything but its marks, which are saved one by one."""
     with library.database.writing() as connection:
-        _update(connection, search)
-
-
-def split_search(library: StoredLibrary, staying: Search, leaving: Search) -> None:
-    """Some of a search's marks leave it for a new one."""
-    with library.database.writing() as connection:
-        _update(connection, staying)
-        write_marks(connection, staying.id, dict.fromkeys(leaving.marks))
-        _insert(connection, leaving)
+        values = (_free_name(connection, search.name, search.id), *_as_json(search), search.id)
+        connection.execute("UPDATE searches SET name = ?, subject = ?, settings = ? WHERE id = ?", values)
 
 
 def turn_to_search(library: StoredLibrary, search: int) -> None:
@@ -139,15 +118,10 @@ def remove_search(library: StoredLibrary, search: int) -> None:
             _insert(connection, Search("Search 1"))
 
 
-def _update(connection: sqlite3.Connection, search: Search) -> None:
-    values = (_free_name(connection, search.name, search.id), *_as_json(search), search.id)
-    connection.execute("UPDATE searches SET name = ?, subject = ?, settings = ? WHERE id = ?", values)
-
-
 def _insert(connection: sqlite3.Connection, search: Search) -> Search:
     name = _free_name(connection, search.name, 0)
-    query = "INSERT INTO searches (name, subject, settings) VALUES (?, ?, ?) RETURNING id"
-    (number,) = connection.execute(query, (name, *_as_json(search))).fetchone()
+    query = "INSERT INTO searches (id, name, subject, settings) VALUES (?, ?, ?, ?) RETURNING id"
+    (number,) = connection.execute(query, (search.id or None, name, *_as_json(search))).fetchone()
     write_marks(connection, number, search.marks)
     return replace(search, name=name, id=number)
 
@@ -157,11 +131,4 @@ def _free_name(connection: sqlite3.Connection, text: str, own: int) -> str:
 
 
 def _as_json(search: Search) -> tuple[str, str]:
-    earlier = [(span.video_id, span.start, span.end, mark) for span, mark in search.subject.earlier.items()]
-    return json.dumps(vars(search.subject) | {"earlier": earlier}), json.dumps(search.settings)
-
-
-def _subject(text: str) -> Subject:
-    values = json.loads(text)
-    earlier = {Span(*span): mark for *span, mark in values.pop("earlier", ())}
-    return Subject(earlier=earlier, **values)
+    return json.dumps(vars(search.subject)), json.dumps(search.settings)

@@ -26,7 +26,7 @@ class LabelBox(TextBox):
         super().__init__("Labels", _TIP)
         self._session, self._concepts, self._player = session, session.concepts, player
         self._span: Span | None = None
-        player.shot_changed.connect(self._follow_player)
+        player.state_changed.connect(self._follow_player)
         session.concepts.labels_changed.connect(self._show_unless_typing)
         self.cursorPositionChanged.connect(lambda: self.update())
         session.leaving.connect(self._let_go)
@@ -49,7 +49,7 @@ class LabelBox(TextBox):
         return True
 
     def show_current(self) -> None:
-        self._span = self._player.span
+        self._span = self._player.chosen
         names = self._concepts.labelling.of(self._span) if self._span else None
         self.setText(write_names(names or ()) + (", " if names and self.hasFocus() else ""))
         if not self.hasFocus():
@@ -72,8 +72,9 @@ class LabelBox(TextBox):
         self.setModified(False)
 
     def _follow_player(self) -> None:
-        self.save_typed()
-        self.show_current()
+        if self._player.chosen != self._span:
+            self.save_typed()
+            self.show_current()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

@@ -1,6 +1,6 @@
 """A window of its own on how good the ranking is. It follows the ranking while it is on show."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
@@ -42,7 +42,7 @@ class Inspector(QDialog):
         whole = QVBoxLayout(self)
         whole.addLayout(row)
         whole.addWidget(stack, 1)
-        self.resize(920, 620)
+        self.resize(QSize(920, 620).boundedTo(self.screen().availableSize() * 0.9))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Esc stops the measuring, if there is any, before it closes the window."""

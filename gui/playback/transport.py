@@ -56,7 +56,7 @@ class Transport(QWidget):
         for name, button in self._glyphs.items():
             button.setIcon(_icon("pause" if name == "play" and self._player.rate else name, current_theme().text))
         for positive, button in self._marks.items():
-            button.setChecked(span is not None and self._session.search.current.mark_of(span) is positive)
+            button.setChecked(span is not None and self._session.search.current.marks.get(span) is positive)
         for button in self.findChildren(QToolButton):
             button.setEnabled(span is not None)
         self._show_time()

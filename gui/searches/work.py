@@ -1,14 +1,15 @@
 """The searches that the window is working on, one of which is on show. Every change is saved at once."""
 
+import os
+import re
+import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
-from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import searches as stored
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
@@ -38,6 +39,7 @@ class SearchWork(QObject):
         self.current = Search("")
         self.all = {self.current.id: self.current}
         self.settings = Settings()
+        self._came_from: dict[int, int] = {}  # for a search that a concept or words began, the one that was left
         saving.failed.connect(self._reload_after_failure)
 
     @property
@@ -53,7 +55,7 @@ class SearchWork(QObject):
 
     def adopt(self, library: StoredLibrary, catalogue: Catalogue, searches: list[Search], shown: int) -> None:
         """Quietly. `announce` follows, once the rest of the window knows the library too."""
-        self._library, self._catalogue = library, catalogue
+        self._library, self._catalogue, self._came_from = library, catalogue, {}
         self.all = {search.id: self._held(search) for search in searches}
         self.current = self.all[shown]
         self.settings = Settings(**self.current.settings)
@@ -96,18 +98,22 @@ class SearchWork(QObject):
         if library := self._library:
             self._saving.submit(lambda _: work(library))
 
+    def _save_if_able(self, work: Callable[[StoredLibrary], object]) -> None:
+        """A read-only library can still be searched."""
+        self._save(lambda library: os.access(library.folder, os.W_OK) and work(library))
+
     def _show(self, searches: dict[int, Search], shown: int) -> None:
         before, listed, settings = self.current, self.all, self.settings
         self.all, self.current = searches, searches[shown]
         self.settings = Settings(**self.current.settings)
         now, turned = self.current, before.id != shown
-        marks = (now.marks, now.subject) != (before.marks, before.subject)
-        if turned or marks or self.settings != settings:
+        marks = now.marks != before.marks
+        if turned or marks or self.settings != settings or now.subject != before.subject:
             self.changed.emit(before)
         for signal, due in (
             (self.marks_changed, marks),
             (self.settings_changed, self.settings != settings),
-            (self.subject_changed, replace(now.subject, earlier={}) != replace(before.subject, earlier={})),
+            (self.subject_changed, now.subject != before.subject),
             (self.list_changed, searches != listed or turned),
             (self.turned, turned),
         ):
@@ -116,18 +122,14 @@ class SearchWork(QObject):
 
     def _change(self, search: Search) -> None:
         if search != self.current:
-            self._save(lambda library: stored.save_search(library, search))
+            self._save_if_able(lambda library: stored.save_search(library, search))
             self._show(self.all | {search.id: search}, search.id)
 
     # The list
 
     def turn_to(self, number: int) -> None:
-        def remember(library: StoredLibrary) -> None:
-            with suppress(ShotseekError):  # a read-only library can still be looked through
-                stored.turn_to_search(library, number)
-
         if number != self.current.id:
-            self._save(remember)
+            self._save_if_able(lambda library: stored.turn_to_search(library, number))
             self._show(self.all, number)
 
     def turn_by(self, step: int) -> None:
@@ -135,14 +137,14 @@ class SearchWork(QObject):
         self.turn_to(numbers[(numbers.index(self.current.id) + step) % len(numbers)])
 
     def add(self, *, as_copy: bool = False) -> None:
-        model = self.current if as_copy else Search(f"Search {len(self.all) + 1}")
+        self._begin(self.current if as_copy else Search(f"Search {len(self.all) + 1}"))
 
-        def work(library: StoredLibrary) -> None:
-            name = stored.unused_name(model.name, (each.name for each in stored.load_searches(library)[0]))
-            stored.turn_to_search(library, stored.add_search(library, replace(model, name=name)).id)
-
-        self._save(work)
-        self.reload(turning=True)
+    def _begin(self, model: Search) -> None:
+        """Its id is needed at once. One from the clock is not the id that another program gives out meanwhile."""
+        name = stored.unused_name(model.name, (each.name for each in self.all.values()))
+        search = replace(model, name=name, id=max(max(self.all) + 1, time.time_ns() // 10**6))
+        self._save_if_able(lambda library: stored.turn_to_search(library, stored.add_search(library, search).id))
+        self._show(self.all | {search.id: search}, search.id)
 
     def rename(self, number: int, name: str) -> None:
         """Raises `ShotseekError` for a name that cannot be used."""
@@ -161,30 +163,24 @@ class SearchWork(QObject):
 
     def toggle_mark(self, span: Span, positive: bool | None) -> None:
         """None takes a mark away, and so does giving a shot the mark that it has."""
-        if positive is None or self.current.mark_of(span) is positive:
-            if self.current.mark_of(span) is not None:
-                self._change_marks({span: None}, "Unmark", span)
-            return
-        if self.current.earlier_marks and not self.subject.with_earlier:
-            self._part_from_earlier_marks()
-        self._change_marks({span: positive}, "Mark as Wanted" if positive else "Mark as Not Wanted", span)
+        if positive is None or self.current.marks.get(span) is positive:
+            self._change_marks({span: None}, "Unmark", span)
+        else:
+            changes = dict.fromkeys(self._corrected_by(span)) | {span: positive}
+            self._change_marks(changes, "Mark as Wanted" if positive else "Mark as Not Wanted", span)
 
-    def _part_from_earlier_marks(self) -> None:
-        """They were for something else, so they keep their name as a search of their own, and this one gets another."""
-        old, subject = self.current, self.subject
-        earlier = {span: mark for span, mark in old.marks.items() if old.mark_of(span) is None}
-        name = stored.unused_name(
-            " ".join(filter(None, (subject.concept, subject.said))), (each.name for each in self.all.values())
-        )
-        kept = {span: mark for span, mark in old.marks.items() if span not in earlier}
-        new = replace(old, name=name, marks=kept, subject=replace(subject, earlier={}))
-        self._save(lambda library: stored.split_search(library, new, Search(old.name, earlier, settings=old.settings)))
-        self._undo_stack.clear()
-        self._show(self.all | {new.id: new}, new.id)
-        self.reload()
+    def _corrected_by(self, span: Span) -> list[Span]:
+        """The marks that are much the same range: they share over half of the longer of the two."""
+        return [
+            each
+            for each in self.current.marks
+            if each.video_id == span.video_id
+            and 2 * (min(each.end, span.end) - max(each.start, span.start))
+            > max(each.end - each.start, span.end - span.start)
+        ]
 
     def clear_marks(self) -> None:
-        self._change_marks(dict.fromkeys([*self.query.like, *self.query.unlike]), "Clear All Marks")
+        self._change_marks(dict.fromkeys(self.current.marks), "Clear All Marks")
 
     def _change_marks(self, changes: MarkChanges, name: str, place: Span | None = None) -> None:
         before: MarkChanges = {span: self.current.marks.get(span) for span in changes}
@@ -202,11 +198,31 @@ class SearchWork(QObject):
             self._change(replace(self.current, settings=asdict(settings)))
 
     def look_for(self, *, concept: str | None = None, said: str | None = None) -> None:
-        """An empty one takes it out of the search."""
-        subject = self.subject
-        wanted = subject.concept if concept is None else concept, subject.said if said is None else said
-        if wanted != (subject.concept, subject.said):
-            self._change(replace(self.current, subject=subject.turned_to(*wanted, self.current.marks)))
+        """An empty one takes it out of the search. Marks were given for something else, so they stay behind."""
+        old, now = self.subject, self.current
+        new = Subject(old.concept if concept is None else concept, old.said if said is None else said)
+        if new == old:
+            return
+        left = self.left_behind
+        if not new or not now.marks or (new.concept and new.concept == old.concept):
+            self._change(replace(now, subject=new))
+            if left and not new:
+                self.turn_to(left.id)
+            return
+        spares = [each for each in self.all.values() if not each.marks and re.fullmatch(r"Search \d+", each.name)]
+        if spares:
+            self._save_if_able(lambda library: stored.turn_to_search(library, spares[-1].id))
+            self._change(replace(spares[-1], subject=new))
+        else:
+            self._begin(Search(f"Search {len(self.all) + 1}", subject=new))
+        self._came_from[self.current.id] = now.id
+        self.marks_changed.emit()
 
-    def use_earlier_marks(self, used: bool) -> None:
-        self._change(replace(self.current, subject=replace(self.subject, with_earlier=used)))
+    @property
+    def left_behind(self) -> Search | None:
+        """The search whose marks could be brought along, for as long as this one has none of its own."""
+        return None if self.current.marks else self.all.get(self._came_from.get(self.current.id, 0))
+
+    def bring_marks(self) -> None:
+        if left := self.left_behind:
+            self._change_marks(left.marks, "Use the Marks")

@@ -38,12 +38,12 @@ class ShotActions(QObject):
 
     def add_labels(self, names: Set[str]) -> None:
         concepts = self._session.concepts
-        if (span := self._player.span) and (new := Names(names) - {""}):
+        if (span := self._player.chosen) and (new := Names(names) - {""}):
             concepts.label(span, new | (concepts.labelling.of(span) or Names()))
             concepts.last_given = new
 
     def forget_labels(self) -> None:
-        if span := self._player.span:
+        if span := self._player.chosen:
             self._session.concepts.label(span, None)
 
     def show_example(self, step: int) -> None:

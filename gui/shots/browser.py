@@ -15,6 +15,7 @@ from shotseek.gui.shots.listing import Listing
 from shotseek.gui.shots.model import Entry
 from shotseek.gui.shots.notes import about_page, why_no_results, why_no_shots
 from shotseek.gui.shots.page import ShotPage
+from shotseek.gui.shots.picks import Picks
 from shotseek.gui.side_list import SideList
 from shotseek.gui.text_box import TextBox
 
@@ -29,8 +30,9 @@ class Browser(QWidget):
         self._wants_top = False  # whether the next ranking was asked for, and so is shown from its start
         self._failure = ""
         self._search_id = 0
-        self._left_at: dict[int, Span] = {}  # the result that was current in each search that is not on show
-        self.pages = [ShotPage(session, player, name) for name in ("All shots", "Results", "Teach")]
+        self._left_at: dict[int, Span] = {}  # by search id: the current result, until its ranking is back on show
+        self.picks = Picks(session)
+        self.pages = [ShotPage(session, player, self.picks, name) for name in ("All shots", "Results", "Teach")]
         self.everything, self.results, self.teach = self.pages
         self.top, self.notes = TabsBar(session, actions), NoteBar(session, actions)
         self._tabs, self._stack = self.top.tabs, QStackedWidget()
@@ -39,7 +41,6 @@ class Browser(QWidget):
             self._stack.addWidget(page)
             page.selected.connect(self._load)
             page.opened.connect(self._play)
-            page.picks_changed.connect(self._explain)
             actions["grid"].toggled.connect(page.show_as_grid)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -58,7 +59,8 @@ class Browser(QWidget):
         session.ranking.failed.connect(self._remember_failure)
         for lane in (session.ranking, session.indexing, session.concepts.training):
             lane.busy_changed.connect(self._explain)
-        session.search.marks_changed.connect(self._explain)
+        for signal in (session.search.marks_changed, self.picks.changed):
+            signal.connect(self._explain)
 
     @property
     def page(self) -> ShotPage:
@@ -93,14 +95,10 @@ class Browser(QWidget):
         if (catalogue := self._session.catalogue) and catalogue.holds(span):
             self._player.load(catalogue.videos[span.video_id], span)
 
-    def return_to(self, span: Span) -> None:
-        """In the ranking that is on its way."""
-        self._left_at[self._search_id] = span
-
     def pick_scoring(self, least: float) -> None:
         self.show_page(self.results)
-        if self.results.listing:
-            self.results.pick(self.results.listing.scoring(least))
+        if listing := self.results.listing:
+            self.picks.set(listing.spans(listing.scoring(least)))
 
     def _start_afresh(self) -> None:
         self._player.load(None, None)
@@ -137,9 +135,17 @@ class Browser(QWidget):
 
     def _show_ranking(self) -> None:
         search_id = self._session.search.current.id
+        listing, current = self.results.listing, self.results.current
+        if (
+            listing
+            and current
+            and (
+                search_id != self._search_id
+                or (listing.catalogue is not self._session.catalogue and not self._session.ranked)
+            )
+        ):
+            self._left_at[self._search_id] = current.span
         if search_id != self._search_id:
-            if current := self.results.current:
-                self._left_at[self._search_id] = current.span
             for page in (self.results, self.teach):
                 page.show_listing(None, from_top=True)
             self._search_id, self._failure = search_id, ""
@@ -183,7 +189,6 @@ class Browser(QWidget):
 
     def _turn_page(self) -> None:
         self._stack.setCurrentWidget(self.page)
-        self.top.hide_marked.setVisible(self.page is self.results)
         self.page.select(self.page.position or 0)
         if current := self.page.current:
             self._load(current)
@@ -210,8 +215,9 @@ class Browser(QWidget):
         session, page = self._session, self.page
         if session.ranking.busy or not session.query or session.awaits_training:
             self._failure = ""
-        about = about_page(session, page.listing, len(page.picked), teaching=page is self.teach)
+        about = about_page(session, page.listing, len(self.picks.spans), teaching=page is self.teach)
         self.notes.tell(self._failure or about, of_results=page is self.results)
+        self.top.fit(of_results=page is self.results)
         self.everything.empty_text = why_no_shots(session)
         self.results.empty_text = text = "" if self._failure else why_no_results(session)
         nothing = "There is nothing new to ask about." if self._video_id is None else "Choose All videos to see these."

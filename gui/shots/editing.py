@@ -69,6 +69,9 @@ class ShotEditor(QObject):
         span, frame = self._player.span, self._player.picture
         if not span or not frame:
             return
+        if refusal := self._refusal(span):
+            self._session.failed.emit(refusal)
+            return
         self._player.set_rate(0)
         moment = Span(span.video_id, frame.start, frame.start + 1)
 
@@ -76,10 +79,20 @@ class ShotEditor(QObject):
             return plan(catalogue, catalogue.span(catalogue.rows_under(moment)[0]), frame)
 
         def remember(undo: ShotEdit) -> None:
-            self._to_show = Span(span.video_id, undo.before[1] - 1, undo.before[1]) if shows_end else moment
+            now, end = self._player.span, Span(span.video_id, undo.before[1] - 1, undo.before[1])
+            stayed = now and (now.video_id, now.start) == (span.video_id, span.start)
+            self._to_show = (end if shows_end else moment) if stayed else None
             self._session.undo_stack.push(_Undoable(name, undo, self._reverse))
 
-        self._apply(planned, remember)
+        self._apply(f"Done: {name.lower()}.", planned, remember)
+
+    def _refusal(self, span: Span) -> str:
+        session = self._session
+        if session.indexing.busy and not self.busy:
+            return "Shots can be edited once the indexing has finished."
+        if not self.busy and (catalogue := session.catalogue) and catalogue.span(catalogue.rows_under(span)[0]) != span:
+            return "This is only part of a shot. Press U for the whole, where I and O correct the part."
+        return ""
 
     def _reverse(self, command: "_Undoable") -> None:
         def remember(opposite: ShotEdit) -> None:
@@ -87,15 +100,15 @@ class ShotEditor(QObject):
             self._to_show = opposite.old_spans[0]
 
         self._undoing, edit = True, command.next
-        self._apply(lambda _: edit, remember)
+        self._apply(f"{'Redone' if command.done else 'Undone'}: {command.text().lower()}.", lambda _: edit, remember)
 
-    def _apply(self, planned: Callable[[Catalogue], ShotEdit], then: Callable[[ShotEdit], None]) -> None:
+    def _apply(self, outcome: str, planned: Callable[[Catalogue], ShotEdit], then: Callable[[ShotEdit], None]) -> None:
         saved = self._session.saving.idle_soon()
 
         def work(library: StoredLibrary, progress: Progress, report: IndexReport) -> ShotEdit:
             saved.result()  # marks follow the edit only if they are stored
             opposite = editing.apply_edit(library, planned(library.catalogue()), progress)
-            report.outcome = opposite.notice or "The shots were changed."
+            report.outcome = opposite.notice or outcome
             return opposite
 
         self.busy = True
@@ -120,13 +133,13 @@ class _Undoable(QUndoCommand):
 
     def __init__(self, name: str, undo: ShotEdit, reverse: Callable[["_Undoable"], None]) -> None:
         super().__init__(name)
-        self.next, self._reverse, self._done = undo, reverse, True
+        self.next, self._reverse, self.done = undo, reverse, True
 
     def undo(self) -> None:
-        self._done = False
+        self.done = False
         self._reverse(self)
 
     def redo(self) -> None:
-        if not self._done:
-            self._done = True
+        if not self.done:
+            self.done = True
             self._reverse(self)

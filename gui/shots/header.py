@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import (
-    QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QFormLayout,
@@ -19,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from shotseek.engine.phrases import counted
 from shotseek.gui.controls import Controls, command_button, popover
-from shotseek.gui.labels import plain_label
+from shotseek.gui.labels import plain_label, plain_tip
 from shotseek.gui.session import Session
 from shotseek.gui.why.choices import ChoicesPage
 
@@ -63,7 +62,6 @@ class TabsBar(QWidget):
     def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
-        self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabs.setAccessibleName("Lists")
         self.filters = Filters(session)
@@ -72,8 +70,20 @@ class TabsBar(QWidget):
         row.setContentsMargins(0, 0, 10, 0)
         row.setSpacing(4)
         row.addWidget(self.tabs, 1)
-        for button in (self.hide_marked, self.filters.button, command_button(actions["grid"], "Grid", "small")):
+        self._grid, self._of_results = command_button(actions["grid"], "Grid", "small"), False
+        for button in (self.hide_marked, self.filters.button, self._grid):
             row.addWidget(button)
+
+    def fit(self, *, of_results: bool | None = None) -> None:
+        """The buttons that there is no room for are still in the View menu."""
+        self._of_results = self._of_results if of_results is None else of_results
+        room = self.width() - self.tabs.sizeHint().width() - self.filters.button.sizeHint().width() - 14
+        for button, wanted in ((self._grid, True), (self.hide_marked, self._of_results)):
+            room -= button.sizeHint().width() + 4
+            button.setVisible(wanted and room >= 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit()
 
 
 class NoteBar(QFrame):
@@ -86,10 +96,11 @@ class NoteBar(QFrame):
         self.adjust = popover("Adjust…", self.choices)
         self.adjust.setObjectName("small")
         self._inspect = command_button(actions["inspect"], "Inspect…", "small")
-        self.earlier_marks = QCheckBox()
+        self.earlier_marks = QToolButton()
+        self.earlier_marks.setObjectName("small")
         self.earlier_marks.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.earlier_marks.setToolTip("Marks from before you chose this concept or these words are set aside.")
-        self.earlier_marks.clicked.connect(session.search.use_earlier_marks)
+        self.earlier_marks.setAccessibleName("Use the marks of the search before")
+        self.earlier_marks.clicked.connect(session.search.bring_marks)
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 4, 10, 4)
         row.setSpacing(4)
@@ -99,14 +110,15 @@ class NoteBar(QFrame):
         self.note.setMinimumHeight(self.adjust.sizeHint().height())
 
     def tell(self, text: str, *, of_results: bool) -> None:
-        search, ranked = self._session.search.current, self._session.ranked
+        left, ranked = self._session.search.left_behind, self._session.ranked
         self.note.setText(text)
         self.setVisible(bool(text))
         self.adjust.setVisible(of_results and bool(ranked and ranked.choices))
         self._inspect.setVisible(of_results and bool(ranked))
-        self.earlier_marks.setText(f"Use {counted(search.earlier_marks, 'earlier mark')}")
-        self.earlier_marks.setChecked(search.subject.with_earlier)
-        self.earlier_marks.setVisible(search.earlier_marks > 0)
+        self.earlier_marks.setVisible(bool(left and left.marks))
+        if left:
+            self.earlier_marks.setText(f"Use {counted(len(left.marks), 'earlier mark')}")
+            self.earlier_marks.setToolTip(plain_tip(f"Copy the marks of “{left.name}” into this search"))
 
     def show_choices(self) -> None:
         if self.adjust.isVisible():

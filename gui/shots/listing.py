@@ -8,6 +8,7 @@ import numpy as np
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.ranking.ranked import RankedShots
 from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.ranking.spans import rows_holding, shot_spans
 from shotseek.engine.timeline import Span
 from shotseek.gui.shots.model import Entry
 
@@ -50,6 +51,26 @@ class Listing:
             return None
         rows = self.catalogue.rows_under(span)
         return self._nearest(np.flatnonzero((self.rows >= rows.start) & (self.rows < rows.stop)), span)
+
+    def spans(self, positions: np.ndarray) -> np.ndarray:
+        if self.ranked and self.ranked.spans is not None and self.places is not None:
+            return self.ranked.spans[self.places[positions]]
+        return shot_spans(self.catalogue, self.rows[positions])
+
+    def positions_of(self, spans: np.ndarray) -> np.ndarray:
+        """As `position`, for many, with -1 for none."""
+        found, held = np.full(len(spans), -1), np.flatnonzero(np.isin(spans["video_id"], list(self.catalogue.videos)))
+        rows = rows_holding(self.catalogue, spans[held])
+        if not len(near := np.flatnonzero(np.isin(self.rows, rows))):
+            return found
+        own, wanted = keys_of(self.spans(near)), keys_of(spans[held])
+        order = np.argsort(own)
+        same = order[np.minimum(own.searchsorted(wanted, sorter=order), len(own) - 1)]
+        found[held] = np.where(own[same] == wanted, near[same], -1)
+        for place in np.flatnonzero((own[same] != wanted) & np.isin(rows, self.rows[near])):
+            nearest = self._nearest(near[self.rows[near] == rows[place]], Span(*spans[held[place]].item()))
+            found[held[place]] = -1 if nearest is None else nearest
+        return found
 
     def scoring(self, least: float) -> np.ndarray:
         """The positions whose score is at least this."""
@@ -98,10 +119,7 @@ class Listing:
         return found[found >= 0]
 
     def _nearest(self, positions: np.ndarray, span: Span) -> int | None:
-        if self.ranked and self.ranked.spans is not None and self.places is not None:
-            own = self.ranked.spans[self.places[positions]]
-        else:
-            own = self.catalogue.shots[self.rows[positions]]
+        own = self.spans(positions)
         shared = np.minimum(own["end"], span.end) - np.maximum(own["start"], span.start)
         overlaps = shared / (own["end"] - own["start"] + span.end - span.start - shared)
         return int(positions[overlaps.argmax()]) if overlaps.max(initial=0) > 0 else None
@@ -117,3 +135,8 @@ class Listing:
 
     def _taking(self, which: np.ndarray) -> "Listing":
         return replace(self, rows=self.rows[which], places=None if self.places is None else self.places[which])
+
+
+def keys_of(spans: np.ndarray) -> np.ndarray:
+    """A 64-bit hash of each, since NumPy is slow to sort records."""
+    return (spans["video_id"] * 0x5851F42D4C957F2D + spans["start"]) * 0x2545F4914F6CDD1D + spans["end"]

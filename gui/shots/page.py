@@ -1,12 +1,12 @@
 """One tab's list of shots."""
 
-import numpy as np
 from PySide6.QtCore import QModelIndex, Signal
 
 from shotseek.gui.playback.player import Player
 from shotseek.gui.session import Session
 from shotseek.gui.shots.listing import Listing
 from shotseek.gui.shots.model import Entry
+from shotseek.gui.shots.picks import Picks
 from shotseek.gui.shots.view import ShotView
 
 
@@ -15,10 +15,9 @@ class ShotPage(ShotView):
 
     selected = Signal(Entry)
 
-    def __init__(self, session: Session, player: Player, name: str) -> None:
-        super().__init__(session, player)
+    def __init__(self, session: Session, player: Player, picks: Picks, name: str) -> None:
+        super().__init__(session, player, picks)
         self.name = name
-        self.listing: Listing | None = None
         self.setAccessibleName(name)
 
     @property
@@ -26,7 +25,7 @@ class ShotPage(ShotView):
         return None if self.position is None else self.shots.entry(self.position)
 
     def show_listing(self, listing: Listing | None, *, from_top: bool) -> None:
-        """Picks stay. Unless `from_top`, so does the current shot, and it stays where it is on the screen."""
+        """Unless `from_top`, the current shot stays current, and stays where it is on the screen."""
         current, before, earlier = None if from_top else self.current, self.position or 0, self.listing
         scrolled, shots = 0 if from_top else self.verticalScrollBar().value(), self.shots
         if listing and listing.ranked and earlier and current:
@@ -39,8 +38,7 @@ class ShotPage(ShotView):
             rows_moved = position // shots.columns - before // shots.columns
             scrolled += rows_moved * self.verticalHeader().defaultSectionSize()
         self.verticalScrollBar().setValue(scrolled)
-        if len(self.picked):
-            self.pick(listing.found(earlier, self.picked) if listing and earlier else np.empty(0, int))
+        self.show_picks()
 
     def currentChanged(self, current: QModelIndex, previous: QModelIndex) -> None:  # type: ignore[override]
         super().currentChanged(current, previous)

@@ -36,7 +36,7 @@ class ShotPainter(QStyledItemDelegate):
             return
         entry, layout, grid = view.shots.entry(position), view.row_layout(position), view.parts.grid
         search, selected = view.session.search.current, bool(option.state & QStyle.StateFlag.State_Selected)
-        mark, share = search.mark_of(entry.span), view.hovered[1] if view.hovered[0] == position else None
+        mark, share = search.marks.get(entry.span), view.hovered[1] if view.hovered[0] == position else None
         painter.save()
         if selected:
             painter.fillRect(option.rect, QColor(theme.selected))

@@ -11,8 +11,10 @@ from shotseek.engine.timeline import Span
 from shotseek.gui.playback.player import Player
 from shotseek.gui.session import Session
 from shotseek.gui.shots.layouts import NARROWEST_TILE, PAD, CellLayout, Parts
+from shotseek.gui.shots.listing import Listing
 from shotseek.gui.shots.model import Entry, ShotModel
 from shotseek.gui.shots.painter import ShotPainter
+from shotseek.gui.shots.picks import Picks
 from shotseek.gui.theme import current_theme
 
 _NOWHERE = (-1, 0.0)
@@ -25,14 +27,14 @@ class ShotView(QTableView):
     """
 
     opened = Signal(Entry, object)  # a click, with the share along the ribbon if it was on that
-    picks_changed = Signal()
 
-    def __init__(self, session: Session, player: Player) -> None:
+    def __init__(self, session: Session, player: Player, picks: Picks) -> None:
         self.hovered = _NOWHERE  # a position, and the share along its pictures
         super().__init__(showGrid=False)
         self.setTabKeyNavigation(False)
         self.setMouseTracking(True)
-        self.session, self.player = session, player
+        self.session, self.player, self.picks = session, player, picks
+        self.listing: Listing | None = None
         self.shots = ShotModel(self)
         self.empty_text = ""
         self.parts = Parts()
@@ -51,8 +53,9 @@ class ShotView(QTableView):
         for loader in (session.strips, session.alignments, session.readings):
             loader.arrived.connect(self._repaint)
         session.stills.loaded.connect(lambda: self._hover(*self.hovered))
-        for signal in (session.search.marks_changed, session.concepts.labels_changed, self.picks_changed):
+        for signal in (session.search.marks_changed, session.concepts.labels_changed):
             signal.connect(self.viewport().update)
+        picks.changed.connect(self.show_picks)
         player.picture_changed.connect(self._repaint_current)
         self.verticalScrollBar().valueChanged.connect(lambda: self._hover(*_NOWHERE))
 
@@ -77,19 +80,24 @@ class ShotView(QTableView):
         place = self.picked.searchsorted(position)
         return bool(place < len(self.picked) and self.picked[place] == position)
 
-    def pick(self, positions: np.ndarray) -> None:
-        self.picked = np.sort(positions)
-        self.picks_changed.emit()
+    def show_picks(self) -> None:
+        spans = self.picks.spans
+        found = np.sort(self.listing.positions_of(spans)) if self.listing and len(spans) else np.empty(0, int)
+        self.picked = found[found >= 0]
+        self.viewport().update()
 
     def toggle_pick(self) -> None:
-        if self.position is not None:
-            self.pick(np.setxor1d(self.picked, [self.position], assume_unique=True))
+        """With in and out points set, that range."""
+        if self.listing and self.position is not None:
+            self.picks.toggle(self.listing, self.position, self.player.part)
 
-    def pick_all(self, wanted: bool) -> None:
-        self.pick(np.arange(self.shots.count if wanted else 0))
+    def pick_all(self) -> None:
+        if self.listing:
+            self.picks.set(self.listing.spans(np.arange(self.shots.count)))
 
     def _pick_between(self, one: int, other: int) -> None:
-        self.pick(np.union1d(self.picked, np.arange(min(one, other), max(one, other) + 1)))
+        if self.listing:
+            self.picks.add(self.listing, np.arange(min(one, other), max(one, other) + 1))
 
     # Layout
 
@@ -202,7 +210,7 @@ class ShotView(QTableView):
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._pick_between(position if before is None else before, position)
         elif pressed:
-            self.session.search.toggle_mark(entry.span, pressed[0])
+            self.session.search.toggle_mark(self.player.part or entry.span, pressed[0])
         elif self.parts.aligned and layout.ribbon.adjusted(0, -2, 0, PAD).contains(point):
             self.opened.emit(entry, (point.x() - layout.ribbon.left()) / layout.ribbon.width())
         else:

@@ -1,5 +1,5 @@
 from footage import PATHS
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QLabel, QWidget
 
@@ -148,3 +148,20 @@ def test_every_control_has_an_accessible_name_and_the_window_fits_a_small_screen
     ]
     size = user.window.minimumSizeHint()
     assert size.width() <= 960 and size.height() <= 500  # 1920 × 1080 at 200%
+
+
+def test_tab_goes_through_a_popover(user):
+    filters, seen = user.browser.top.filters, []
+
+    def explore():
+        menu = filters.button.menu()
+        for _ in range(4):
+            seen.append(menu.focusWidget())
+            user.qtbot.keyClick(menu.focusWidget(), Qt.Key.Key_Tab)
+        menu.close()
+
+    filters.button.menu().aboutToShow.connect(lambda: QTimer.singleShot(50, explore))
+    user.press("F")
+    user.until(lambda: seen)
+    shortest, longest = (filters.controls[name] for name in ("min_seconds", "max_seconds"))
+    assert seen == [shortest, longest, filters.faces, shortest]

@@ -94,27 +94,23 @@ def test_new_footage_is_ranked_without_training(archivist, tmp_path):
     assert archivist.listed().index("new") < 12 + 6 + 2
 
 
-def test_earlier_marks_count_for_a_concept_only_when_asked_to(archivist):
+def test_a_concept_leaves_a_search_with_marks_as_it_was(archivist):
     notes = archivist.browser.notes
-    archivist.mark(with_concept("fence", UNLABELLED)[0])
+    archivist.mark(fence := with_concept("fence", UNLABELLED)[0])
     pick(archivist, "sun")
     assert notes.note.text() == "From the concept “sun”."
-    archivist.click(notes.earlier_marks)
-    archivist.settle()
-    assert notes.note.text().startswith("From the concept “sun”, with 1 mark")
     archivist.press("Escape", modifier=Qt.KeyboardModifier.ShiftModifier)
     archivist.settle()
     assert notes.note.text().startswith("From 1 mark")
 
-
-def test_a_mark_under_a_concept_leaves_the_earlier_search_as_it_was(archivist):
-    archivist.mark(fence := with_concept("fence", UNLABELLED)[0])
-    pick(archivist, "sun")
-    archivist.press("Plus")
+    pick(archivist, "water")
+    archivist.click(notes.earlier_marks)
     archivist.settle()
-    saved = {each.name: each.marks for each in load_searches(archivist.session.library)[0]}
-    assert saved == {"Search 1": {archivist.span(fence): True}, "sun": {archivist.player.span: True}}
-    assert archivist.session.ranked.examples.positives == [archivist.player.span]
+    archivist.press("End", "Minus")
+    archivist.settle()
+    first, second = load_searches(archivist.session.library)[0]
+    assert (first.name, first.marks, first.subject.concept) == ("Search 1", {archivist.span(fence): True}, "")
+    assert (list(second.marks.values()), second.subject.concept) == ([True, False], "water")
 
 
 def test_labelled_shots_can_be_hidden_and_a_find_labelled_with_one_key(archivist):

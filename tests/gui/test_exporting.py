@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
+from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.ranking.examples import Examples
 from shotseek.engine.ranking.ranked import RankedShots
 from shotseek.gui.exporting import ExportActions, ExportDialog
@@ -40,7 +41,7 @@ def test_the_top_results_and_then_a_selection_by_keyboard(user, actions, tmp_pat
     places = np.roll(np.arange(18), 1)  # the user has passed the last, which is held at the top
     listing = replace(Listing.of_ranking(ranked), rows=ranked.rows[places], places=places, held=1)
 
-    actions.export(listing, [0])
+    actions.export(listing, span_array([]), listing.entry(0).span)
     dialog = shown(user, ExportDialog)
     assert not dialog.takes_selection and not dialog.handles.isEnabled()
     dialog.count.selectAll()
@@ -49,7 +50,7 @@ def test_the_top_results_and_then_a_selection_by_keyboard(user, actions, tmp_pat
     rows = list(csv.DictReader((tmp_path / "top.csv").read_text().splitlines()))
     assert [(row["topic"], row["rank"]) for row in rows] == [(user.session.search.current.name, rank) for rank in "12"]
 
-    actions.export(Listing.of_library(catalogue), [3, 1])
+    actions.export(Listing.of_library(catalogue), span_array([catalogue.span(3), catalogue.span(1)]))
     dialog = shown(user, ExportDialog)
     assert dialog.takes_selection and dialog.count.value() == 2 and not dialog.count.isEnabled()
     user.qtbot.keyClicks(dialog.format, "Open")
@@ -65,7 +66,7 @@ def test_files_in_a_folder_are_replaced_only_on_request(user, actions, tmp_path)
     (old := folder / "001_a-reel_0.00s.mp4").write_text("mine")
     for answer in ("Cancel", "Replace"):
         assert old.read_bytes() == b"mine"
-        actions.export(Listing.of_library(user.session.catalogue), [])
+        actions.export(Listing.of_library(user.session.catalogue), span_array([]))
         dialog = shown(user, ExportDialog)
         assert dialog.shots.count() == 1
         dialog.format.setCurrentText("Video clips")

@@ -43,3 +43,32 @@ def test_a_marked_range_finds_the_others_in_its_take_and_marking_one_keeps_the_p
     watcher.until(lambda: watcher.session.strips.get(watcher.player.span))
     strip = watcher.session.strips.get(watcher.player.span)
     assert all(one != other for one, other in pairwise(strip))
+
+
+def test_a_selection_keeps_its_times_and_a_corrected_range_replaces_its_mark(watcher):
+    track, picks = watcher.player.video.track, watcher.browser.picks
+
+    def set_out(seconds):
+        watcher.player.seek(track.ticks(seconds))
+        watcher.until(lambda: watcher.player.picture and watcher.player.picture.start == track.ticks(seconds))
+        watcher.press("O")
+
+    set_out(2.4)
+    watcher.press("Plus")
+    set_out(2.9)
+    watcher.press("Plus", "Return")
+    watcher.settle()
+    assert [track.seconds(span.end) for span in watcher.session.query.like] == [3]
+    watcher.press("Down", "P", "Down", "P")
+    chosen = picks.spans.tolist()
+    watcher.press("Down", "Minus", "N")
+    assert not len(picks.spans)
+    watcher.control("PageUp")
+    watcher.settle()
+    assert len(chosen) == len(watcher.browser.page.picked) == 2 and picks.spans.tolist() == chosen
+
+    watcher.press("BracketRight")
+    assert "only part of a shot" in watcher.window.notice.message.text()
+    watcher.browser.top.filters.controls["max_seconds"].setValue(10)
+    watcher.settle()
+    assert sorted(middles(watcher, 3)) == [0, 3, 6]

@@ -220,7 +220,9 @@ def test_teach_offers_unmarked_shots_and_keeps_the_ones_just_marked_in_view(rank
     ranked.settle()
     assert (page.current.span, ranked.session.search.current.marks[first]) == (first, False)
     ranked.press("Down")
-    assert ranked.player.span == ranked.session.catalogue.span(ranked.session.ranked.rows[ranked.session.to_teach[0]])
+    assert ranked.player.span == ranked.session.catalogue.span(
+        ranked.session.ranked.rows[ranked.session.answer.to_teach[0]]
+    )
 
 
 def test_what_was_chosen_is_shown_and_can_be_overruled(ranked):

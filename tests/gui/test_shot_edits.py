@@ -59,3 +59,13 @@ def test_an_edit_that_cannot_be_made_says_why(user):
     assert ends(user) == [30, 55, 90]
     assert "already begins" in user.window.notice.message.text()
     assert not user.window.commands["undo"].isEnabled()
+
+
+def test_an_edit_leaves_the_player_where_the_user_has_gone_and_outlasts_closing(user, library):
+    go_to_frame(user, 12)
+    user.press("S", "Down", "Down")
+    assert ends(user) == [12, 30, 55, 90] and user.player.span == user.span("a-reel.mp4@3")
+    go_to_frame(user, 70)
+    user.press("S")
+    user.window.close()
+    assert len(library.catalogue().shots) == 20

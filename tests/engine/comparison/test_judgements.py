@@ -67,3 +67,15 @@ def test_a_labelled_shot_is_judged_for_every_concept(read, stored):
     relevant, judged = read("My labels\nLabel;File\nUp ;rise0.mp4\n;back0.mp4\n'+1;sink0.mp4")
     assert relevant == {"up": spans(stored, "rise0.mp4"), "+1": spans(stored, "sink0.mp4")}
     assert judged["up"] == spans(stored, "rise0.mp4", "back0.mp4", "sink0.mp4")
+
+
+def test_an_exported_table_of_moments_is_judged_by_its_times(library, tmp_path):
+    catalogue, path = library.catalogue(), tmp_path / "moments.csv"
+    rows = ["topic,rank,id,video,start,end,score", "t,1,1,a-reel.mp4,0,0.4,0.9", "t,2,1,a-reel.mp4,0.6,1,0.5"]
+    path.write_text("\n".join(rows))
+    with pytest.raises(ShotseekError, match="is a ranking"):
+        read_qrels(path, catalogue)
+    path.write_text("\n".join(f"{row},{mark}" for row, mark in zip(rows, ("relevance", 1, 0), strict=True)))
+    found = read_qrels(path, catalogue)
+    assert [catalogue.videos[1].track.seconds(span.end) for span in found.relevant["t"]] == [0.4]
+    assert len(found.judged["t"]) == 2
