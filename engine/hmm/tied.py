@@ -22,7 +22,7 @@ from shotseek.engine.parallel import in_threads
 _BATCH = 256  # sequences
 _CHUNK_STEPS = 1024  # so that a state's densities stay in cache
 _SPLIT = 0.2  # how far, in standard deviations, the halves of a Gaussian are moved apart
-_UNOCCUPIED = 1e-5  # a step with less of a state than this adds nothing to it
+_NEGLIGIBLE_SHARE = 1e-4  # a Gaussian with less of a step than this takes nothing from it
 _RULED_OUT = -1e30
 _LOG_NEGLIGIBLE = -40.0  # smaller densities would make subnormal products, which are very slow
 
@@ -118,16 +118,29 @@ def _lower_peaks(logarithms: np.ndarray) -> np.ndarray:
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _weighted(densities: np.ndarray, weights: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The wanted rows, each times its weight."""
-    result, count = np.empty_like(densities), 0
-    for step in range(len(densities)):
-        if wanted[step]:
-            row, own, weight = result[count], densities[step], weights[step]
-            for gaussian in range(len(row)):
-                row[gaussian] = own[gaussian] * weight
-            count += 1
-    return result[:count]
+def _add_moments(
+    moments: np.ndarray, densities: np.ndarray, weights: np.ndarray, values: np.ndarray, sequences: np.ndarray
+) -> None:
+    """A step belongs to only a few of a state's Gaussians, so this is much less work than a matrix product."""
+    _, steps, dimensions = values.shape
+    powers, chosen = np.ones(2 * dimensions + 1, values.dtype), np.empty(densities.shape[1] + 1, np.int64)
+    for place in range(len(weights)):
+        row, weight, count = densities[place], weights[place], 0
+        if weight <= _NEGLIGIBLE_SHARE:
+            continue
+        least = _NEGLIGIBLE_SHARE / weight
+        for gaussian in range(len(row)):
+            chosen[count] = gaussian
+            count += row[gaussian] > least
+        own, squares = values[sequences[place // steps], place % steps], powers[dimensions:]
+        for dimension in range(dimensions):
+            powers[dimension] = own[dimension]
+        for dimension in range(dimensions):
+            squares[dimension] = own[dimension] * own[dimension]
+        for gaussian in chosen[:count]:
+            total, share = moments[gaussian], row[gaussian] * weight
+            for power in range(len(powers)):
+                total[power] += share * powers[power]
 
 
 def _chunks(sequences: np.ndarray, steps: int) -> list[np.ndarray]:
@@ -217,10 +230,10 @@ def _expect_batch(
     log_likelihood, posteriors, transitions = state_posteriors(model, emissions)
     moments: dict[int, np.ndarray] = {}
     for state, some, densities, totals in evaluated:
-        occupancy = posteriors[state, some].ravel()
-        wanted = occupancy > _UNOCCUPIED
-        shares = _weighted(densities, (occupancy / totals).astype(densities.dtype), wanted)
-        moments[state] = moments.get(state, 0) + shares.T @ _powers(values, batch[some], wanted)
+        if state not in moments:
+            moments[state] = np.zeros(coefficients[state].shape[::-1], values.dtype)
+        weights = (posteriors[state, some].ravel() / totals).astype(values.dtype)
+        _add_moments(moments[state], densities, weights, values, batch[some])
     return _BatchCounts(log_likelihood, posteriors, transitions, moments)
 
 
