@@ -114,7 +114,8 @@ def test_an_empty_ranking_says_why(shotseek, trained_folder, arguments, message)
 def test_odd_concept_names_stay_text(shotseek, bare, tmp_path):
     names = ["=1+1", "<b>map</b>", "[red]{0}%s", "x'); drop table labels;--", '"a", b', "東京 🗼", "-5", "007", "none"]
     with (tmp_path / "labels.csv").open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([("shot", "concept"), *zip(SUNNY, names, strict=False)])
+        quoted = ['"' + name.replace('"', '""') + '"' for name in names]  # or a cell is split at , and ;
+        csv.writer(file).writerows([("shot", "concept"), *zip(SUNNY, quoted, strict=False)])
     shotseek("import", bare.folder, "--labels", tmp_path / "labels.csv")
     table = shotseek("concepts", "train", bare.folder, "--system", "maxent")[1]
     assert [line.split("maxent  ")[1] for line in table.splitlines()[1:]] == sorted(names)

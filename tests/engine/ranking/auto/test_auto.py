@@ -87,7 +87,7 @@ def test_the_user_can_overrule_each_choice(varied):
 
 def test_the_hmm_changes_the_scores_only_where_it_has_weight(varied):
     def scores(**settings):
-        return [hit.score for hit in search(varied, "down", **settings)]
+        return [hit.score for hit in search(varied, "down", moments=False, **settings)]
 
     assert not np.allclose(scores(states=2), scores(states=4))
     assert_allclose(scores(states=2, weights={"order": 0}), scores(states=4, weights={"order": 0}), atol=1e-5)
