@@ -37,11 +37,11 @@ class Viewer(QWidget):
         self._tabs.setAccessibleName("Explanations")
         self._tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._panels = QStackedWidget()
-        room = QScrollArea(widgetResizable=True)
+        self._room = room = QScrollArea(widgetResizable=True)
         room.setFrameShape(QFrame.Shape.NoFrame)
         room.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        room.setWidget(self._panels)
-        for name, panel in (("Why", self.why), ("Concept", self.blocks), ("Transcript", self.transcript)):
+        room.setWidget(self.why)
+        for name, panel in (("Why", room), ("Concept", self.blocks), ("Transcript", self.transcript)):
             self._tabs.addTab(name)
             self._panels.addWidget(panel)
         self._tabs.currentChanged.connect(self._panels.setCurrentIndex)
@@ -68,12 +68,12 @@ class Viewer(QWidget):
         labels.addWidget(self.label_box, 1)
         column.addLayout(labels)
         column.addWidget(self._tabs)
-        column.addWidget(room, 1)
+        column.addWidget(self._panels, 1)
         player.state_changed.connect(self._show_title)
         session.search.subject_changed.connect(self._follow_subject)
 
     def show_panel(self, panel: QWidget) -> None:
-        self._tabs.setCurrentIndex(self._panels.indexOf(panel))
+        self._tabs.setCurrentIndex(self._panels.indexOf(self._room if panel is self.why else panel))
 
     def _follow_subject(self) -> None:
         before, self._subject = self._subject, self._session.search.subject

@@ -45,7 +45,8 @@ class Welcome(QWidget):
         note = "A library is a folder for the index and your marks. Your videos stay where they are."
         column.addWidget(plain_label(note, "quiet"), 0, Qt.AlignmentFlag.AlignHCenter)
         column.addSpacing(14)
-        self.recent = QListWidget()
+        self.recent = QListWidget(self)
+        self.recent.setVisible(bool(recent))
         self.recent.setObjectName("side")
         self.recent.setAccessibleName("Recent libraries")
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)

@@ -65,6 +65,7 @@ class ShotPainter(QStyledItemDelegate):
     def _caption(self, painter: QPainter, box: QRectF, entry: Entry) -> None:
         theme, metrics = current_theme(), painter.fontMetrics()
         times = f"{time_range(entry.video, entry.span)}     {length_of(entry.video, entry.span)}".rstrip()
+        times = times if 2 * metrics.horizontalAdvance(times) < box.width() else times.split()[0]
         painter.setPen(QColor(theme.quiet))
         painter.drawText(box, _RIGHT, times)
         room = int(box.width()) - metrics.horizontalAdvance(times) - 2 * PAD
