@@ -23,7 +23,9 @@ def write_video(path, pictures, *, rate=25, times=None, codec="libx264", tone=No
         stream.thread_count = 1  # or the pixels would depend on the number of cores
         stream.pix_fmt = options.pop("pix_fmt", "yuv420p")
         stream.options = (
-            {"preset": "veryfast", "crf": "18", **options} if codec == "libx264" else {"b": "2M", **options}
+            {"preset": "veryfast", "crf": "18", "x264-params": "cpu-independent=1", **options}
+            if codec == "libx264"
+            else {"b": "2M", **options}
         )
         if times is not None:
             stream.codec_context.time_base = Fraction(1, 1000)

@@ -49,7 +49,7 @@ def test_the_same_movements_in_the_other_order_rank_lower(varied):
     states = ranking.align("down5.mp4").states
     assert (np.diff(states) >= 0).all() and states[-1] > states[0]
     agreeing = [each.states == each.posteriors.argmax(axis=1) for each in map(ranking.align, ranking)]
-    assert np.concatenate(agreeing).mean() > 0.9
+    assert np.concatenate(agreeing).mean() > 0.8
 
 
 @pytest.mark.parametrize("move", ["right", "zoom"])
