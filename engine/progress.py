@@ -29,3 +29,15 @@ class Progress:
         self.check()
         if self._listener:
             self._listener(stage, share)
+
+
+class InnerProgress(Progress):
+    """For a part of some work: it stops when the whole does, but only its own listener hears its stages."""
+
+    def __init__(self, whole: Progress, listener: Callable[[str, float | None], None] | None = None) -> None:
+        super().__init__(listener)
+        self._whole = whole
+
+    @property
+    def cancelled(self) -> bool:
+        return self._whole.cancelled

@@ -57,16 +57,13 @@ def answer(
     library: StoredLibrary, catalogue: Catalogue, query: Query, settings: Settings, progress: Progress
 ) -> RankedShots:
     """Words narrow the search to the shots where they are said. A concept and examples order it, with an equal say."""
-    inside = (
-        query.like and settings.applies("moments") and settings.moments is not False
-    )  # a long take may give a short hit
+    # A long take may give a short hit.
+    inside = query.like and settings.applies("moments") and settings.moments is not False
     ranked = _answer(library, catalogue, query, replace(settings, max_seconds=None) if inside else settings, progress)
     if not settings.filters:
         return ranked
     seconds = catalogue.seconds[ranked.rows] if ranked.spans is None else seconds_of(catalogue, ranked.spans)
-    kept = settings.passing(seconds, catalogue.shots["face"][ranked.rows])
-    spans = None if ranked.spans is None else ranked.spans[kept]
-    return replace(ranked, rows=ranked.rows[kept], scores=ranked.scores[kept], spans=spans)
+    return ranked.taking(settings.passing(seconds, catalogue.shots["face"][ranked.rows]))
 
 
 def _answer(

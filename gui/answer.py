@@ -1,6 +1,6 @@
 """A ranking, with all that the window shows of it worked out in the background. No Qt."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -39,10 +39,7 @@ class Answer:
             described = Described.of(catalogue)
             rows = described.shots_of(described.in_spans(span_array(labelled))[0])
             new = np.flatnonzero(~np.isin(ranked.rows, rows))
-            spans = None if ranked.spans is None else ranked.spans[new]
-            to_teach = new[
-                shots_to_teach(replace(ranked, rows=ranked.rows[new], scores=ranked.scores[new], spans=spans))
-            ]
+            to_teach = new[shots_to_teach(ranked.taking(new))]
         else:
             to_teach = shots_to_teach(ranked)
         return cls(query, settings, ranked, to_teach, rows, {} if ranked.spans is None else ranked.tallies())

@@ -19,8 +19,7 @@ class SearchOptions(QWidget):
             row.addWidget(plain_label(field.title(), "quiet"))
             row.addWidget(self.controls.choice(field, choices))
             row.addSpacing(6)
-        self.button = popover("Options…", self._form(session))
-        row.addWidget(self.button)
+        row.addWidget(popover("Options…", self._form(session)))
 
     def _form(self, session: Session) -> QWidget:
         page, controls = QWidget(), self.controls

@@ -30,7 +30,7 @@ def read_strip(library: StoredLibrary, span: Span) -> list[QImage]:
     """A moment in a long take holds too few keyframes of its own, so its pictures come from the video."""
     keyframes, catalogue = library.keyframes(span, STRIP_LENGTH), library.catalogue()
     own = {each.time for each in keyframes if span.start <= each.time < span.end}
-    if len(own) < STRIP_LENGTH and catalogue.holds(span) and catalogue.span(catalogue.rows_under(span)[0]) != span:
+    if len(own) < STRIP_LENGTH and catalogue.holds(span) and catalogue.whole(span) != span:
         times = [
             span.start + (span.end - span.start) * (2 * slot + 1) // (2 * STRIP_LENGTH) for slot in range(STRIP_LENGTH)
         ]

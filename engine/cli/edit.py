@@ -46,7 +46,7 @@ def _planned(catalogue: Catalogue, options: Namespace) -> ShotEdit:
     ticks = _ticks(video, time)
     if options.split:
         return split(catalogue, video.id, frame_at(video, ticks)[0])
-    shot = catalogue.span(catalogue.rows_under(Span(video.id, ticks, ticks + 1))[0])
+    shot = catalogue.whole(Span(video.id, ticks, ticks + 1))
     boundary = min(shot.start, shot.end, key=lambda edge: abs(edge - ticks))
     if video.track.seconds(abs(boundary - ticks)) > _NEAR_SECONDS:
         start, end = (clock(video.track.seconds(edge)) for edge in (shot.start, shot.end))

@@ -12,7 +12,7 @@ from shotseek.engine.evaluation.measures import Measures
 from shotseek.engine.evaluation.randomisation import p_over_items, p_over_topics
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.phrases import counted
-from shotseek.engine.progress import Progress
+from shotseek.engine.progress import InnerProgress, Progress
 from shotseek.engine.query import answer
 from shotseek.engine.timeline import Span
 
@@ -115,20 +115,8 @@ class Comparer:
         key = f"{system.settings} {overlap}"
         if len(self.trials) > 1 or key not in self._kept:
             rank = partial(answer, self._library, trial.truth.catalogue, settings=system.settings)
-            self._kept[key] = trial.run(partial(rank, progress=_Quiet(progress)), overlap).astype(np.int32)
+            self._kept[key] = trial.run(partial(rank, progress=InnerProgress(progress)), overlap).astype(np.int32)
         return self._kept[key]
-
-
-class _Quiet(Progress):
-    """Stops when the outer work does, and keeps a ranker's own stages off its bar."""
-
-    def __init__(self, outer: Progress) -> None:
-        super().__init__()
-        self._outer = outer
-
-    @property
-    def cancelled(self) -> bool:
-        return self._outer.cancelled
 
 
 def p_text(p_value: float | None) -> str:

@@ -12,7 +12,7 @@ from shotseek.engine.export.files import folder_for_files, new_files
 from shotseek.engine.export.hits import Job
 from shotseek.engine.export.sparing import spare_library
 from shotseek.engine.phrases import counted
-from shotseek.engine.progress import Progress
+from shotseek.engine.progress import InnerProgress, Progress
 
 LONGEST_HANDLES = 3600  # seconds
 
@@ -87,19 +87,12 @@ def export(job: Job, kind: Format, path: Path, progress: Progress, *, overwrite:
     with folder_for_files(folder) if folder else nullcontext(), new_files(list(parts), overwrite=overwrite) as drafts:
         for number, (draft, part) in enumerate(zip(drafts, parts.values(), strict=True)):
             progress.report("Exporting", number / len(parts) if folder else None)
-            kind.write(part, draft, _Share(progress, number, len(parts)))
+            kind.write(part, draft, _share(progress, number, len(parts)))
         progress.check()
     place = f"{counted(len(parts), 'file')} in {folder}" if folder else path
     return f"Exported {counted(len(job.hits), 'shot')} to {place}."
 
 
-class _Share(Progress):
+def _share(whole: Progress, number: int, count: int) -> Progress:
     """One file's progress, reported as part of the whole."""
-
-    def __init__(self, whole: Progress, number: int, count: int) -> None:
-        super().__init__(lambda stage, share: whole.report(stage, (number + (share or 0)) / count))
-        self._whole = whole
-
-    @property
-    def cancelled(self) -> bool:
-        return self._whole.cancelled
+    return InnerProgress(whole, lambda stage, share: whole.report(stage, (number + (share or 0)) / count))

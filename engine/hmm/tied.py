@@ -39,21 +39,20 @@ class Counts:
 
 
 @njit(cache=True, nogil=True)
-def _powers(values: np.ndarray, sequences: np.ndarray, wanted: np.ndarray | None = None) -> np.ndarray:
-    """(steps, 2 * dimensions + 1): those sequences end to end, or the wanted steps of them, each as [x, x², 1]."""
+def _powers(values: np.ndarray, sequences: np.ndarray) -> np.ndarray:
+    """(steps, 2 * dimensions + 1): those sequences end to end, each step as [x, x², 1]."""
     _, steps, dimensions = values.shape
-    powers, count = np.empty((len(sequences) * steps, 2 * dimensions + 1), values.dtype), 0
+    powers = np.empty((len(sequences) * steps, 2 * dimensions + 1), values.dtype)
     for place, sequence in enumerate(sequences):
         for step in range(steps):
-            if wanted is None or wanted[place * steps + step]:
-                own, row, squares = values[sequence, step], powers[count], powers[count, dimensions:]
-                for dimension in range(dimensions):
-                    row[dimension] = own[dimension]
-                for dimension in range(dimensions):
-                    squares[dimension] = own[dimension] * own[dimension]
-                row[-1] = 1
-                count += 1
-    return powers[:count]
+            own, row = values[sequence, step], powers[place * steps + step]
+            squares = row[dimensions:]
+            for dimension in range(dimensions):
+                row[dimension] = own[dimension]
+            for dimension in range(dimensions):
+                squares[dimension] = own[dimension] * own[dimension]
+            row[-1] = 1
+    return powers
 
 
 def single_gaussians(means: np.ndarray, variances: np.ndarray) -> MixtureHMM:

@@ -100,6 +100,10 @@ class Catalogue:
         first = np.searchsorted(shots["end"], span.start, side="right")
         return rows[first : np.searchsorted(shots["start"], span.end)]
 
+    def whole(self, span: Span) -> Span:
+        """The shot in which a span begins."""
+        return self.span(self.rows_under(span)[0])
+
     def holds(self, span: Span) -> bool:
         video = self.videos.get(span.video_id)
         return video is not None and 0 <= span.start < span.end <= video.track.duration

@@ -46,7 +46,7 @@ def span_at(catalogue: Catalogue, video: Video, start: float, end: float | None,
     if first >= track.duration:
         raise ShotseekError(f"{name} is past the end of the video, which lasts {track.seconds(track.duration):g} s.")
     if end is None:
-        return catalogue.span(catalogue.rows_under(Span(video.id, first, first + 1))[0])
+        return catalogue.whole(Span(video.id, first, first + 1))
     last = min(track.ticks(end), track.duration)
     if last <= first:
         raise ShotseekError(f"{name} must end after it starts.")

@@ -65,6 +65,9 @@ class RankedShots:
 
     def rescored(self, scores: np.ndarray) -> "RankedShots":
         """The same hits, in the order of new scores."""
-        order = np.argsort(-scores, kind="stable")
-        spans = None if self.spans is None else self.spans[order]
-        return replace(self, rows=self.rows[order], scores=scores[order], spans=spans)
+        return replace(self, scores=scores).taking(np.argsort(-scores, kind="stable"))
+
+    def taking(self, which: np.ndarray) -> "RankedShots":
+        """The hits at these places, or under this mask."""
+        spans = None if self.spans is None else self.spans[which]
+        return replace(self, rows=self.rows[which], scores=self.scores[which], spans=spans)

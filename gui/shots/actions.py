@@ -67,4 +67,4 @@ class ShotActions(QObject):
 
     def shot_at(self, moment: Span) -> Span | None:
         catalogue = self._session.catalogue
-        return catalogue.span(catalogue.rows_under(moment)[0]) if catalogue and catalogue.holds(moment) else None
+        return catalogue.whole(moment) if catalogue and catalogue.holds(moment) else None

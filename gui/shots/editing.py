@@ -59,7 +59,7 @@ class ShotEditor(QObject):
 
         def plan(catalogue: Catalogue, *_: object) -> ShotEdit:
             assert begins
-            shot, video = catalogue.span(catalogue.rows_under(begins)[0]), catalogue.videos[begins.video_id]
+            shot, video = catalogue.whole(begins), catalogue.videos[begins.video_id]
             start, end = editing.frame_at(video, min(shot.end - (frames < 0), video.track.duration - 1))
             return editing.move(catalogue, video.id, shot.end, start if frames < 0 else end)
 
@@ -76,7 +76,7 @@ class ShotEditor(QObject):
         moment = Span(span.video_id, frame.start, frame.start + 1)
 
         def planned(catalogue: Catalogue) -> ShotEdit:
-            return plan(catalogue, catalogue.span(catalogue.rows_under(moment)[0]), frame)
+            return plan(catalogue, catalogue.whole(moment), frame)
 
         def remember(undo: ShotEdit) -> None:
             now, end = self._player.span, Span(span.video_id, undo.before[1] - 1, undo.before[1])
@@ -90,7 +90,7 @@ class ShotEditor(QObject):
         session = self._session
         if session.indexing.busy and not self.busy:
             return "Shots can be edited once the indexing has finished."
-        if not self.busy and (catalogue := session.catalogue) and catalogue.span(catalogue.rows_under(span)[0]) != span:
+        if not self.busy and (catalogue := session.catalogue) and catalogue.whole(span) != span:
             return "This is only part of a shot. Press U for the whole, where I and O correct the part."
         return ""
 
