@@ -13,9 +13,10 @@ from shotseek.engine.concepts.explaining import BlockMap, map_blocks
 from shotseek.engine.concepts.settings import ConceptSettings
 from shotseek.engine.concepts.stored import ConceptReport, load_report, require_report, train_concepts
 from shotseek.engine.errors import CancelledError, ShotseekError
-from shotseek.engine.indexing.indexer import index_footage
+from shotseek.engine.indexing.neural import NeuralChoice, index_with_neural
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.embeddings import chosen_networks
 from shotseek.engine.library.labels import add_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
@@ -127,18 +128,16 @@ class Library:
         sensitivity: float | None = None,
         workers: int | None = None,
         scheduler: str | None = None,
+        neural: bool | None = None,
+        image_model: str | None = None,
+        speech_model: str | None = None,
         progress: Progress | None = None,
     ) -> IndexReport:
         """Add files and folders. Files that cannot be read are listed in the report, not raised."""
-        return index_footage(
-            self._stored,
-            paths,
-            whole_files=whole_files,
-            sensitivity=sensitivity,
-            workers=workers,
-            scheduler=scheduler,
-            progress=progress,
-        )
+        choice, progress = NeuralChoice(neural, image_model, speech_model), progress or Progress()
+        networks = None if choice.on is None else choice.networks(chosen_networks(self._stored), progress)
+        options = {"whole_files": whole_files, "sensitivity": sensitivity, "workers": workers, "scheduler": scheduler}
+        return index_with_neural(self._stored, paths, networks, progress, **options)
 
     def shots(self) -> list[Shot]:
         """In order of path, then time."""
@@ -150,15 +149,16 @@ class Library:
         like: ShotName | Iterable[ShotName] | None = None,
         unlike: ShotName | Iterable[ShotName] | None = None,
         *,
+        text: str = "",
         concept: str = "",
         said: str = "",
         settings: Settings | None = None,
         progress: Progress | None = None,
     ) -> Ranking:
-        """Rank the shots by any of: examples, named as on the command line, a concept, and words. Nothing is stored."""
+        """Rank the shots by any of: examples, a description, a concept, and words that are said. Nothing is stored."""
         catalogue = self._stored.catalogue()
         positives, negatives = (_spans(catalogue, () if shots is None else shots) for shots in (like, unlike))
-        query = Query(positives, negatives, concept, said)
+        query = Query(positives, negatives, concept, said, text)
         return Ranking(answer(self._stored, catalogue, query, settings or Settings(), progress or Progress()))
 
     def label(self, shots: ShotName | Iterable[ShotName], *concepts: str) -> None:

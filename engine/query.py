@@ -1,4 +1,4 @@
-"""A search by any mix of examples, a concept and spoken words. The window, the command line and the API all use it."""
+"""A search by any mix of examples, a description, a concept and spoken words. All three fronts use it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from scipy.stats import rankdata
 from shotseek.engine.concepts.scoring import column_of, shot_scores
 from shotseek.engine.concepts.stored import require_report
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.labels import concept_name, is_labelled
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
@@ -19,6 +19,7 @@ from shotseek.engine.ranking.ranked import RankedShots
 from shotseek.engine.ranking.said import find_said
 from shotseek.engine.ranking.search import passing_filters, rank
 from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.ranking.shown import Shown, check_text
 from shotseek.engine.ranking.spans import seconds_of
 from shotseek.engine.timeline import Span
 
@@ -31,18 +32,23 @@ class Query:
     unlike: Sequence[Span] = ()
     concept: str = ""
     said: str = ""
+    text: str = ""  # describes what is shown
 
     def __bool__(self) -> bool:
         """Whether there is anything to look for."""
-        return bool(self.like or self.concept.strip() or self.said.strip())
+        return bool(self.like or self.concept.strip() or self.said.strip() or self.text.strip())
 
 
 def check_query(library: StoredLibrary, catalogue: Catalogue, query: Query) -> Examples:
     """Refuses whatever can be refused without ranking."""
     if not query:
-        raise ShotseekError("Give at least one example of what you want, a concept, or words that are said.")
+        raise ShotseekError(
+            "Give at least one example of what you want, a description, a concept, or words that are said."
+        )
     if query.concept.strip():
         _check_concept(library, concept_name(query.concept))
+    if query.text.strip():
+        check_text(catalogue, query.text)
     return Examples.of(catalogue, query.like, query.unlike)
 
 
@@ -56,9 +62,9 @@ def _check_concept(library: StoredLibrary, name: str) -> None:
 def answer(
     library: StoredLibrary, catalogue: Catalogue, query: Query, settings: Settings, progress: Progress
 ) -> RankedShots:
-    """Words narrow the search to the shots where they are said. A concept and examples order it, with an equal say."""
+    """Spoken words narrow the search to the shots where they are said. The rest order it together."""
     # A long take may give a short hit.
-    inside = query.like and settings.applies("moments") and settings.moments is not False
+    inside = (query.like or query.text) and settings.applies("moments") and settings.moments is not False
     ranked = _answer(library, catalogue, query, replace(settings, max_seconds=None) if inside else settings, progress)
     if not settings.filters:
         return ranked
@@ -78,6 +84,9 @@ def _answer(
         allowed = ~np.isnan(scores) & (True if allowed is None else allowed)
     if query.concept.strip():
         scores = concept = shot_scores(library, catalogue, require_report(library), query.concept, progress)
+    if shown := Shown.of(catalogue, query.text, progress) if query.text.strip() else None:
+        scores = shown.of_shots() + (0 if concept is None else _as_normal(concept))
+        notice = f"{notice} {shown.notice}".strip()
 
     like = list(query.like)
     if scores is not None:
@@ -86,18 +95,32 @@ def _answer(
         if query.unlike and not like:
             like = [catalogue.span(row) for row in rows[~np.isin(rows, examples.marked_rows)][:_STAND_INS]]
         if not like or not len(rows):
-            return RankedShots(catalogue, examples, rows, scores[rows], notice=notice)
+            ranked = RankedShots(catalogue, examples, rows, scores[rows], notice=notice)
+            return shown.with_moments(ranked, settings) if shown and concept is None else ranked
 
     ranked = rank(catalogue, like, query.unlike, settings, progress, among=allowed)
     if concept is not None:
-        ranked = _fused(ranked, concept)
+        normal = _as_normal(concept)
+        marked = [row for span in ranked.examples.positives for row in catalogue.rows_under(span)]
+        ranked = _fused(ranked, normal[ranked.rows] - normal[marked].mean())
+    if shown:
+        own = shown.of_shots()[ranked.rows] if ranked.spans is None else shown.of_spans(ranked.spans)
+        ranked = _fused(
+            ranked, SAY(shown, ranked) * (own - shown.of_spans(span_array(ranked.examples.positives)).mean())
+        )
     if not query.like:
         ranked = replace(ranked, examples=examples, aligner=None, choices=None, direction=None)
     return replace(ranked, notice=f"{notice} {ranked.notice}".strip())
 
 
-def _fused(ranked: RankedShots, concept: np.ndarray) -> RankedShots:
-    """The concept's ranks become normal scores, as widely spread as the examples' scores, and level at the examples."""
-    normal = ndtri(rankdata(concept) / (len(concept) + 1))
-    level = np.mean([normal[row] for span in ranked.examples.positives for row in ranked.catalogue.rows_under(span)])
-    return ranked.rescored(ranked.scores + (normal[ranked.rows] - level) * (ranked.scores.std() or 1))
+def _as_normal(scores: np.ndarray) -> np.ndarray:
+    """The standard normal scores that have the same ranks."""
+    return ndtri(rankdata(scores) / (len(scores) + 1))
+
+
+def _fused(ranked: RankedShots, others: np.ndarray) -> RankedShots:
+    """`others` are standard scores, level at the examples. They are spread as widely as the ranking's own."""
+    return ranked.rescored(ranked.scores + others * (ranked.scores.std() or 1))
+
+
+SAY = lambda shown, ranked: 1

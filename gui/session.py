@@ -11,7 +11,9 @@ from PySide6.QtGui import QImage, QUndoStack
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.embeddings import chosen_networks
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.networks import Network
 from shotseek.engine.library.searches import Search, load_searches
 from shotseek.engine.progress import Progress
 from shotseek.engine.query import Query
@@ -23,11 +25,13 @@ from shotseek.gui.answer import Answer
 from shotseek.gui.concepts.work import ConceptWork, StoredConcepts
 from shotseek.gui.jobs import Lane, Result
 from shotseek.gui.loader import Loader
+from shotseek.gui.neural.work import NeuralWork
 from shotseek.gui.pictures import read_still, read_strip
 from shotseek.gui.searches.work import SearchWork
 from shotseek.gui.speech.reading import Reading
 
 _REFRESH_MILLISECONDS = 700  # how often new shots appear while indexing
+_NEURAL_REFRESH_MILLISECONDS = 5000  # and new embeddings and transcripts, for the next search to use
 _KEPT_RANKINGS = 8  # of the searches last on show
 
 
@@ -59,12 +63,15 @@ class Session(QObject):
         self.search.changed.connect(self._follow_search)
         self.concepts = ConceptWork(self, self.saving, self.undo_stack)
         self.concepts.report_changed.connect(self._follow_concepts)
+        self.neural = NeuralWork(self)
         for lane in self.findChildren(Lane):
             if lane is not self.ranking:  # its failures are shown in place of the results
                 lane.failed.connect(self.failed)
 
-        self._refresh_timer = QTimer(self, interval=_REFRESH_MILLISECONDS)
-        self._refresh_timer.timeout.connect(self._refresh)
+        self._refresh_timer = QTimer(self)
+        self._refresh_timer.timeout.connect(lambda: None if self._refreshing.busy else self._refresh(rank=False))
+        self.neural.lane.busy_changed.connect(self._follow_neural)
+        self.neural.turned.connect(self._refresh)
         self.indexing.cancelled.connect(lambda: self._report(self._reports[0], finished=False))
         self.indexing.failed.connect(lambda: self._reports.pop(0))
         self.indexing.busy_changed.connect(self._follow_indexing)
@@ -92,17 +99,24 @@ class Session(QObject):
             place = folder if isinstance(folder, Path) else folder(progress)
             progress.report("Opening the library")
             library = StoredLibrary(place, create=create)
-            return partial(
-                self._adopt, library, library.catalogue(), *load_searches(library), StoredConcepts.of(library)
-            )
+            stored = *load_searches(library), StoredConcepts.of(library), chosen_networks(library)
+            return partial(self._adopt, library, library.catalogue(), *stored)
 
         self.opening.replace(load, lambda adopt: adopt())
 
     def _adopt(
-        self, library: StoredLibrary, catalogue: Catalogue, searches: list[Search], shown: int, concepts: StoredConcepts
+        self,
+        library: StoredLibrary,
+        catalogue: Catalogue,
+        searches: list[Search],
+        shown: int,
+        concepts: StoredConcepts,
+        networks: dict[str, Network],
     ) -> None:
         self.leaving.emit()
-        for lane in (self.indexing, self._refreshing, self.ranking):
+        self.indexing.cancel()
+        self.neural.adopt(library, networks, on=bool(catalogue.networks))
+        for lane in (self._refreshing, self.ranking):
             lane.cancel()
         if previous := self.library:
             self.saving.submit(lambda _: previous.close())
@@ -118,6 +132,7 @@ class Session(QObject):
         self.search.announce()
         self.ranking_changed.emit()
         self.rank()
+        self.neural.follow()
 
     def _picture_afresh(self, library: StoredLibrary) -> None:
         self.strips.use(partial(read_strip, library))
@@ -129,7 +144,7 @@ class Session(QObject):
                 library, paths, whole_files=whole_files, sensitivity=sensitivity, progress=progress, report=report
             )
 
-        self.change_library(add)
+        self.change_library(add, lambda _: self.neural.follow(resuming=True))
 
     def change_library(
         self,
@@ -155,26 +170,37 @@ class Session(QObject):
         self.indexed.emit(deepcopy(report), finished)
 
     def _follow_indexing(self, busy: bool) -> None:
-        if busy:
-            self._refresh_timer.start()
-        else:
+        self._pace_refreshing()
+        if not busy:
             self._indexes = False
-            self._refresh_timer.stop()
-            self._refreshing.cancel()
             self._refresh()
             self._read_afresh()
             self.concepts.reload()
             self.search.reload()
+            self.neural.follow()
+
+    def _follow_neural(self, busy: bool) -> None:
+        self._pace_refreshing()
+        if not busy:
+            self._refresh()
+            self._read_afresh()
+
+    def _pace_refreshing(self) -> None:
+        if self.indexing.busy or self.neural.lane.busy:
+            self._refresh_timer.start(_REFRESH_MILLISECONDS if self.indexing.busy else _NEURAL_REFRESH_MILLISECONDS)
+        else:
+            self._refresh_timer.stop()
 
     def _read_afresh(self) -> None:
         if self.library:
             self.readings.use(partial(Reading.of, self.library, self.search.subject.said))
 
-    def _refresh(self) -> None:
-        if (library := self.library) and not self._refreshing.busy:
-            self._refreshing.submit(lambda _: library.catalogue(), partial(self._set_catalogue, library))
+    def _refresh(self, *, rank: bool = True) -> None:
+        """Work that is under way does not reorder the results beneath the user."""
+        if library := self.library:
+            self._refreshing.replace(lambda _: library.catalogue(), partial(self._set_catalogue, library, rank))
 
-    def _set_catalogue(self, library: StoredLibrary, catalogue: Catalogue) -> None:
+    def _set_catalogue(self, library: StoredLibrary, rank: bool, catalogue: Catalogue) -> None:
         if library is not self.library or not (previous := self.catalogue):
             return
         if catalogue is not previous:
@@ -189,7 +215,11 @@ class Session(QObject):
             self.search.follow(catalogue)
             self.search.reload()
             self.catalogue_changed.emit()
-        if not self.indexing.busy and not (self.ranked and self.ranked.catalogue is catalogue):
+        if (
+            (rank or not (self.ranked or self.ranking.busy))
+            and not self.indexing.busy
+            and not (self.ranked and self.ranked.catalogue is catalogue)
+        ):
             self.rank()
 
     # Ranking
@@ -215,6 +245,11 @@ class Session(QObject):
         return bool(self.search.subject.concept) and not self.concepts.is_trained(self.search.subject.concept)
 
     @property
+    def awaits_embeddings(self) -> bool:
+        """Whether a description must wait for the first of them."""
+        return bool(self.query.text and self.neural.lane.busy and self.catalogue and not self.catalogue.embedding_runs)
+
+    @property
     def out_of_date(self) -> bool:
         """Whether the ranking on show is from other marks or settings, with no newer one on its way."""
         found = self.answer
@@ -223,7 +258,13 @@ class Session(QObject):
         )
 
     def rank(self) -> None:
-        if self.library and self.catalogue and (query := self.query) and not self.awaits_training:
+        if (
+            self.library
+            and self.catalogue
+            and (query := self.query)
+            and not self.awaits_training
+            and not self.awaits_embeddings
+        ):
             labelled = list(self.concepts.labelling.labels) if query.concept else []
             work = partial(Answer.to, self.library, self.catalogue, query, self.settings, labelled)
             self.ranking.replace(work, self._take_answer)
@@ -241,7 +282,7 @@ class Session(QObject):
         if now.subject.said != before.subject.said:
             self._read_afresh()
         found = self.answer
-        if stale := found and (found.query.concept, found.query.said) != (now.subject.concept, now.subject.said):
+        if stale := found and any(getattr(found.query, name) != words for name, words in vars(now.subject).items()):
             del self._answers[now.id]
         if stale or now.id != before.id:
             self.ranking.cancel()

@@ -12,6 +12,7 @@ from shotseek.gui.shots.browser import Browser
 from shotseek.gui.status import Activity, Notice
 
 _KEYS = "Space plays    ← → frames    ↑ ↓ shots    + wanted    − not wanted    Enter ranks    T labels    F1 all keys"
+_PAUSED = "Stopped. What was finished is kept: File > Go On Embedding and Transcribing does the rest."
 
 
 class StatusBar(QStatusBar):
@@ -26,6 +27,7 @@ class StatusBar(QStatusBar):
         self.activities = {
             "opening": Activity(session.opening, "Opening"),
             "indexing": Activity(session.indexing, "Indexing"),
+            "neural": Activity(session.neural.lane, "Preparing the neural models"),
             "training": Activity(session.concepts.training, "Training the concepts"),
             "exporting": Activity(exports.lane, "Exporting"),
             "ranking": Activity(session.ranking, "Ranking"),
@@ -34,6 +36,8 @@ class StatusBar(QStatusBar):
             self.addPermanentWidget(activity, 1)
             activity.hide()
         session.indexed.connect(self._report_indexing)
+        session.neural.reported.connect(lambda report: self._report_indexing(report, True))
+        session.neural.paused.connect(lambda: self.line.setText(_PAUSED))
         session.concepts.trained.connect(self._report_training)
         exports.done.connect(self._report_export)
         for signal in (session.search.marks_changed, browser.page_changed):

@@ -1,6 +1,6 @@
 """The bar along the top of the window."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
@@ -9,7 +9,7 @@ from shotseek.gui.commands import CUTTINGS
 from shotseek.gui.controls import command_button
 
 
-def make_toolbar(actions: Mapping[str, QAction], said: QWidget, options: QWidget) -> QToolBar:
+def make_toolbar(actions: Mapping[str, QAction], words: Sequence[QWidget], options: QWidget) -> QToolBar:
     add = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
     add.setText("Add Footage…")
     add.setMenu(QMenu(add))
@@ -21,7 +21,7 @@ def make_toolbar(actions: Mapping[str, QAction], said: QWidget, options: QWidget
     toolbar = QToolBar("Search", movable=False)
     for widget in (
         add,
-        said,
+        *words,
         gap,
         options,
         command_button(actions["export"], "Export…"),

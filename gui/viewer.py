@@ -78,7 +78,7 @@ class Viewer(QWidget):
     def _follow_subject(self) -> None:
         before, self._subject = self._subject, self._session.search.subject
         concept, said = self._subject.concept, self._subject.said
-        if (concept, said) != (before.concept, before.said):
+        if self._subject != before:
             by_words = said and (said != before.said or not concept)
             self.show_panel(self.transcript if by_words else self.blocks if concept else self.why)
 

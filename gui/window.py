@@ -16,11 +16,13 @@ from shotseek.gui.concepts.panel import ConceptPanel
 from shotseek.gui.exporting import ExportActions
 from shotseek.gui.files import FileActions, local_paths
 from shotseek.gui.inspection.inspector import Inspector
+from shotseek.gui.neural.switch import NeuralSwitch
 from shotseek.gui.options import SearchOptions
 from shotseek.gui.playback.player import Player
 from shotseek.gui.preferences import Preferences
 from shotseek.gui.searches.actions import SearchActions
 from shotseek.gui.searches.table import SearchTable
+from shotseek.gui.searches.words_box import WordsBox
 from shotseek.gui.session import Session
 from shotseek.gui.shortcuts import ShortcutSheet
 from shotseek.gui.shots.actions import ShotActions
@@ -28,7 +30,6 @@ from shotseek.gui.shots.browser import Browser
 from shotseek.gui.shots.editing import ShotEditor
 from shotseek.gui.shots.examples import ExampleTray
 from shotseek.gui.sidebar import VideoList
-from shotseek.gui.speech.said_box import SaidBox
 from shotseek.gui.status import Notice
 from shotseek.gui.status_bar import StatusBar
 from shotseek.gui.theme import DARK, LIGHT, apply_theme, current_theme
@@ -50,7 +51,9 @@ class Window(QMainWindow):
     browser: Browser
     videos: VideoList
     concepts: ConceptPanel
-    said: SaidBox
+    description: WordsBox
+    said: WordsBox
+    neural: NeuralSwitch
     viewer: Viewer
     status: StatusBar
     shot: ShotActions
@@ -67,7 +70,8 @@ class Window(QMainWindow):
         self.files = FileActions(self, session, self._cutting)
         self.videos = VideoList(session)
         self.concepts = ConceptPanel(session, self.commands["train"])
-        self.said = SaidBox(session)
+        self.description, self.said = WordsBox(session, "text"), WordsBox(session, "said")
+        self.neural = NeuralSwitch(session, self.commands["neural"])
         self.searches = SearchTable(session.search, self.commands["new_search"])
         self.exports = ExportActions(self, session)
         self.search_actions = SearchActions(self, session, self.exports)
@@ -82,7 +86,7 @@ class Window(QMainWindow):
         self.status = StatusBar(session, self.browser, self.exports, self.notice)
         self.welcome = Welcome(self.commands, preferences.recent)
         self.recent = QMenu("Open Recent", self)
-        self._toolbar = make_toolbar(self.commands, self.said, self.options)
+        self._toolbar = make_toolbar(self.commands, [self.neural, self.description, self.said], self.options)
         middle = stacked(self.browser, self.tray, growing=self.browser)
         self._workspace = Workspace([self.videos, self.searches, self.concepts], middle, self.viewer, preferences)
         self._pages = QStackedWidget()
@@ -120,11 +124,13 @@ class Window(QMainWindow):
         self.videos.chosen.connect(browser.show_video)
         self.searches.doubleClicked.connect(self.search_actions.rename)
         self.tray.chosen.connect(browser.reveal)
-        self.said.repeated.connect(browser.rank_and_show)
+        for box in (self.description, self.said):
+            box.repeated.connect(browser.rank_and_show)
+        self.description.asked.connect(self.neural.offer)
         viewer.why.gallery.chosen.connect(self._show_moment)
         viewer.transcript.chosen.connect(self.shot.show_time)
         viewer.label_box.stepped.connect(lambda step: browser.page.move_selection(step))
-        for part in (self.videos, self.searches, self.concepts.table, self.said, viewer.label_box):
+        for part in (self.videos, self.searches, self.concepts.table, self.description, self.said, viewer.label_box):
             part.finished.connect(lambda: browser.page.setFocus())
         self.commands["mute"].toggled.connect(self.player.set_muted)
         self.editor.edited.connect(self.shot.show_time)

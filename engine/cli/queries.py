@@ -24,6 +24,8 @@ def add_query_flags(parser: ArgumentParser) -> None:
     query = parser.add_argument_group("query", "SHOT is an id, FILE@SECONDS, FILE@START-END, or a one-shot FILE.")
     for flag, meaning in (("--like", "what you want"), ("--unlike", "what you do not want")):
         query.add_argument(flag, metavar="SHOT", nargs="+", action="extend", default=[], help=f"examples of {meaning}")
+    shown = "a description of what is shown (needs `index --neural`)"
+    query.add_argument("--text", metavar="WORDS", nargs="+", action="extend", help=shown)
     query.add_argument("--concept", metavar="NAME", action="append", help="a concept that has been trained")
     query.add_argument("--said", metavar="WORDS", nargs="+", action="extend", help="words in the transcript")
     query.add_argument("--saved", metavar="NAME", help="a saved search, with its settings; other flags add to it")
@@ -112,22 +114,23 @@ def _settings(options: Namespace, saved: Search) -> Settings:
 
 def _topics(options: Namespace, saved: Search) -> list[Topic]:
     concept, *others = options.concept or [""]
-    own = Topic(None, options.like, options.unlike, concept, " ".join(options.said or []))
+    own = Topic(None, options.like, options.unlike, concept, " ".join(options.said or []), " ".join(options.text or []))
     if others:
         raise ShotseekError("Give --concept once. To search for several concepts, list them in a --topics file.")
     if options.topics and (own != Topic(None, [], []) or saved.id):
         raise ShotseekError("Give --topics or a query of your own, not both.")
-    for flag, text in (("concept", concept), ("said", own.said)):
+    for flag, text in (("concept", concept), ("said", own.said), ("text", own.text)):
         if getattr(options, flag) and not text.strip():  # an unset variable in a script must not widen the search
             raise ShotseekError(f"--{flag} is empty.")
-    own = replace(own, concept=concept or saved.subject.concept, said=own.said or saved.subject.said)
+    own = replace(own, **{name: getattr(own, name) or kept for name, kept in vars(saved.subject).items()})
+    has_subject = own.concept or own.said or own.text
     if saved.id:
-        if not (own.like or own.concept or own.said or saved.examples(True)):
+        if not (own.like or has_subject or saved.examples(True)):
             raise ShotseekError(f'The search "{saved.name}" has no wanted example, concept or words yet.')
         return [replace(own, name=saved.name)]
-    if not (options.topics or own.like or options.concept or options.said):
+    if not (options.topics or own.like or has_subject):
         raise ShotseekError(
-            "Give at least one example with --like SHOT, or --concept NAME, or --said WORDS. "
+            "Give at least one example with --like SHOT, or --text WORDS, --concept NAME or --said WORDS. "
             "`shotseek shots LIB` lists the shots."
         )
     return read_topics(options.topics) if options.topics else [own]
@@ -144,7 +147,7 @@ def _query(library: StoredLibrary, catalogue: Catalogue, topic: Topic, saved: Se
             [*(span for span in saved.examples(mark) if span not in given), *spans]
             for mark, spans in ((True, like), (False, unlike))
         )
-        query = Query(like, unlike, topic.concept, topic.said)
+        query = Query(like, unlike, topic.concept, topic.said, topic.text)
         check_query(library, catalogue, query)
         if topic.place and query.said.strip():
             find_said(library, catalogue, query.said)

@@ -1,4 +1,4 @@
-"""Rank a library's shots by examples, a concept, or what is said."""
+"""Rank a library's shots by examples, a description, a concept, or what is said."""
 
 import math
 from argparse import ArgumentParser, Namespace

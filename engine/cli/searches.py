@@ -52,8 +52,7 @@ def _print(searches: list[Search], *, as_json: bool) -> None:
                 "name": each.name,
                 "like": like,
                 "unlike": unlike,
-                "concept": each.subject.concept,
-                "said": each.subject.said,
+                **vars(each.subject),
             }
             for each, like, unlike in counts
         )
@@ -71,7 +70,7 @@ def _save(library: StoredLibrary, options: Namespace) -> str:
     (asked,) = read_queries(options, library, library.catalogue())
     query = asked.query
     marks = dict.fromkeys(query.like, True) | dict.fromkeys(query.unlike, False)
-    subject = Subject(concept_name(query.concept), query.said.strip())
+    subject = Subject(concept_name(query.concept), query.said.strip(), query.text.strip())
     search = add_search(library, Search(options.name, marks, subject, asdict(asked.settings)))
     return f'Saved "{search.name}", with {counted(len(marks), "mark")}.'
 

@@ -8,6 +8,7 @@ import numpy as np
 from shotseek.engine.evaluation.measures import trec_order
 from shotseek.engine.evaluation.overlap import match, touching
 from shotseek.engine.library.catalogue import SPAN_TYPE, Catalogue
+from shotseek.engine.library.line import Line
 from shotseek.engine.ranking.ranked import RankedShots
 from shotseek.engine.timeline import Span
 
@@ -78,15 +79,7 @@ class Truth:
 
 def on_line(catalogue: Catalogue, spans: np.ndarray) -> np.ndarray:
     """(spans, 2): starts and ends with the videos laid end to end, in the order of the shots."""
-
-    def offsets() -> np.ndarray:
-        lengths = np.array([video.track.duration for video in catalogue.videos.values()], np.int64)
-        starts = np.zeros(max(catalogue.videos, default=0) + 1, np.int64)
-        starts[list(catalogue.videos)] = lengths.cumsum() - lengths
-        return starts
-
-    starts = catalogue.derived("videos on a line", offsets)[spans["video_id"]]
-    return np.column_stack([starts + spans["start"], starts + spans["end"]])
+    return np.column_stack(Line.of(catalogue).edges(spans))
 
 
 def _shots_on_line(catalogue: Catalogue) -> np.ndarray:

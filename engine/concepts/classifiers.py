@@ -24,6 +24,20 @@ class View(Protocol):
 
 
 @dataclass(frozen=True)
+class Embeddings:
+    usual: np.ndarray  # stands in for an image that has none
+
+    @classmethod
+    def of(cls, images: Images) -> "Embeddings":
+        assert images.looks is not None
+        return cls(images.looks.sum(axis=0, dtype=np.float32) / max(1, int(images.looks.any(axis=1).sum())))
+
+    def vectors(self, images: Images) -> np.ndarray:
+        assert images.looks is not None
+        return np.where(images.looks.any(axis=1, keepdims=True), images.looks, self.usual)
+
+
+@dataclass(frozen=True)
 class UnitView:
     """A view's vectors, centred and of unit length."""
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from shotseek.engine.concepts.images import Images
+from shotseek.engine.library.appearance import Appearance
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.described import Described
 from shotseek.engine.library.library import StoredLibrary
@@ -20,6 +21,7 @@ class Evidence:
     def __init__(self, library: StoredLibrary, catalogue: Catalogue) -> None:
         self._library, self.catalogue = library, catalogue
         self.described = Described.of(catalogue)
+        self.appearance = Appearance.of(catalogue)
         self._sources = load_sources(library)
         self._texts = lru_cache(maxsize=4)(self._read_texts)  # keyframes are asked for in order
 
@@ -35,7 +37,13 @@ class Evidence:
             self.described.blocks(keyframes),
             np.array(texts, object),
             np.array([sources[video_id] for video_id in video_ids], object),
+            self._looks(self.described.positions[keyframes]),
         )
+
+    def _looks(self, positions: np.ndarray) -> np.ndarray | None:
+        if not (found := self.appearance):
+            return None
+        return found.vectors(found.between(positions, positions + 1), centred=False).astype(np.float16)
 
     def _read_texts(self, video_id: int) -> dict[int, str]:
         """By keyframe: every cue that overlaps its shot, and in a long take, only those near it."""

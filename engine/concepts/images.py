@@ -18,12 +18,14 @@ class Images:
     blocks: np.ndarray  # (images, BLOCKS, DIMENSIONS) float16
     texts: np.ndarray  # (images,) of str objects; empty where nothing is said
     sources: np.ndarray  # (images,) of str objects
+    looks: np.ndarray | None = None  # (images, dimensions): embeddings, or zeros for one that has none
 
     def __len__(self) -> int:
         return len(self.blocks)
 
     def __getitem__(self, which: slice | np.ndarray) -> "Images":
-        return Images(self.blocks[which], self.texts[which], self.sources[which])
+        looks = None if self.looks is None else self.looks[which]
+        return Images(self.blocks[which], self.texts[which], self.sources[which], looks)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from shotseek.engine.concepts.annotator import Annotator
-from shotseek.engine.concepts.classifiers import KernelRidge, MaximumEntropy
+from shotseek.engine.concepts.classifiers import Embeddings, KernelRidge, MaximumEntropy
 from shotseek.engine.concepts.growing import train_baseline, train_joint, train_rows, with_best_scales
 from shotseek.engine.concepts.images import Labelled, Scorer
 from shotseek.engine.concepts.latent import LatentSpace
@@ -28,6 +28,7 @@ TITLES = {
     "maxent": ("the maximum-entropy model", 1),
     "kernel": ("the kernel classifier", 2),
     "words": ("the classifier on words", 2),
+    "appearance": ("the classifier on embeddings", 2),
 }
 _SUBSET_GAUSSIANS = 16
 
@@ -56,6 +57,12 @@ class Members:
     def has_sources(self) -> bool:
         return len(np.unique(self._labelled.images.sources[self._labelled.known].astype(str))) > 1
 
+    @property
+    def embedded(self) -> float | None:
+        """The share of the images that have embeddings, or None where the library uses no image model."""
+        looks = self._labelled.images.looks
+        return None if looks is None else float(looks.any(axis=1).mean())
+
     def train(self, name: str, report: Report) -> Scorer:
         """The baseline must come before the other HMMs on the same features."""
         labelled, settings = self._labelled, self._settings
@@ -75,6 +82,8 @@ class Members:
                 member = MaximumEntropy.train(self._layout, labelled, report)
             case "kernel":
                 member = KernelRidge.train(self._layout, labelled, report)
+            case "appearance":
+                member = KernelRidge.train(Embeddings.of(labelled.images), labelled, report)
             case _:
                 assert name == "words" and self.space
                 member = KernelRidge.train(self.space, labelled, report)

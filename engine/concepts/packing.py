@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from shotseek.engine.concepts.annotator import Annotator, SourceStream, TextStream
-from shotseek.engine.concepts.classifiers import KernelRidge, MaximumEntropy, UnitView
+from shotseek.engine.concepts.classifiers import Embeddings, KernelRidge, MaximumEntropy, UnitView
 from shotseek.engine.concepts.detector import Detector
 from shotseek.engine.concepts.latent import LatentSpace
 from shotseek.engine.concepts.stacking import Blend, Stack
@@ -18,8 +18,9 @@ from shotseek.engine.hmm.model import MixtureHMM
 
 VERSION = 2  # raise it with any change to these records, or to how they score
 _HMMS = (Annotator, SourceStream, TextStream, MixtureHMM)
-_OTHERS = (Detector, Blend, Stack, KernelRidge, MaximumEntropy, UnitView, LatentSpace, Decorrelation, Layout)
-_RECORDS: dict[str, type] = {record.__name__: record for record in (*_HMMS, *_OTHERS)}
+_VIEWS = (UnitView, Embeddings, LatentSpace, Decorrelation, Layout)
+_OTHERS = (Detector, Blend, Stack, KernelRidge, MaximumEntropy)
+_RECORDS: dict[str, type] = {record.__name__: record for record in (*_HMMS, *_VIEWS, *_OTHERS)}
 
 
 def pack(detector: Detector) -> bytes:

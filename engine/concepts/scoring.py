@@ -1,6 +1,7 @@
 """Every shot's score for a concept. A video is scored when it is first needed, and again only if it changes."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
@@ -57,7 +58,9 @@ def keyframe_scores(
 
 
 def _score_library(library: StoredLibrary, evidence: Evidence, report: ConceptReport, progress: Progress) -> np.ndarray:
-    described, digests = evidence.described, _digests(library, evidence)
+    if report._image_model not in ("", evidence.appearance and evidence.appearance.network.fingerprint):
+        raise ShotseekError("The concepts were trained with an image model that is no longer in use. Train them again.")
+    described, digests = evidence.described, _digests(library, evidence, embeddings=bool(report._image_model))
     scores = np.empty((len(described.times), len(report.concepts)), _SCORE_TYPE)
     kept, stale = detectors.load_detections(library, report._id), []
     for video_id, digest in digests.items():
@@ -82,13 +85,15 @@ def _score_library(library: StoredLibrary, evidence: Evidence, report: ConceptRe
     return scores
 
 
-def _digests(library: StoredLibrary, evidence: Evidence) -> dict[int, str]:
+def _digests(library: StoredLibrary, evidence: Evidence, *, embeddings: bool) -> dict[int, str]:
     """Of all that a video's scores depend on. Its shots decide which words go with a keyframe."""
     catalogue, versions = evidence.catalogue, detectors.load_versions(library)
-    digests = {}
+    digests, runs = {}, defaultdict(list)
+    for video_id, offset, _ in catalogue.embedding_runs if embeddings else ():
+        runs[video_id].append(offset)
     for video_id, video in catalogue.videos.items():
         rows = catalogue.rows_of(video_id)
-        facts = (versions.get(video_id), video.source.fingerprint, evidence.source(video_id))
+        facts = (versions.get(video_id), video.source.fingerprint, evidence.source(video_id), *sorted(runs[video_id]))
         starts = catalogue.shots["start"][rows.start : rows.stop].tobytes()
         digests[video_id] = hashlib.blake2b(ascii(facts).encode() + starts, digest_size=12).hexdigest()
     return digests

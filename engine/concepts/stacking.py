@@ -27,7 +27,7 @@ _HALF_SAY_POSITIVES = 40  # with this many ranges of a concept to learn from, it
 _MARGIN_LOG_ODDS = 2.0
 _BIAS_SPREAD = 10.0
 _LEAST_WEIGHT = 0.05
-_CLASSIFIERS = ("kernel", "words", "maxent")
+_CLASSIFIERS = ("kernel", "words", "maxent", "appearance")
 
 
 def _inputs(outputs: Outputs, names: list[str]) -> np.ndarray:

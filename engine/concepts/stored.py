@@ -15,6 +15,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import detectors
 from shotseek.engine.library.labels import load_labels
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.networks import IMAGE
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
 
@@ -29,6 +30,7 @@ class ConceptReport:
     notices: list[str]
     seconds: float
     _labels: str = field(repr=False)  # their digest
+    _image_model: str = field(default="", repr=False)  # the fingerprint of the one whose embeddings it needs
     _id: int = field(default=0, repr=False)
 
     @property
@@ -57,7 +59,8 @@ def train_concepts(library: StoredLibrary, settings: ConceptSettings, progress: 
     labels = {span: names for span, names in load_labels(library).items() if catalogue.holds(span)}
     trained = train(TrainingSet.of(Evidence(library, catalogue), labels), settings, progress)
     seconds = time.monotonic() - started
-    report = ConceptReport(settings, trained.concepts, trained.systems, trained.notices, seconds, _digest(labels))
+    needs = _digest(labels), catalogue.networks[IMAGE].fingerprint if "appearance" in trained.detector.members else ""
+    report = ConceptReport(settings, trained.concepts, trained.systems, trained.notices, seconds, *needs)
     progress.check()
     detectors.save_detector(library, packing.VERSION, asdict(report), packing.pack(trained.detector))
     return require_report(library)

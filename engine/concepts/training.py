@@ -15,6 +15,7 @@ from shotseek.engine.concepts.selection import choose_systems
 from shotseek.engine.concepts.settings import ConceptSettings
 from shotseek.engine.concepts.stacking import Blend, Prior, Stack
 from shotseek.engine.concepts.training_set import TrainingSet
+from shotseek.engine.library.appearance import ENOUGH
 from shotseek.engine.progress import Progress
 
 # Speech may tell everything or nothing, so the check set moves its weights freely. Those of the picture hardly vary.
@@ -25,8 +26,14 @@ _AUTO_PRIORS = {
     "rows": Prior(1.2, 0.15),
     "text": Prior(1, 0.7),
     "words": Prior(4, 4),
+    "appearance": Prior(10, 3),
 }
-_SVM_PRIORS = {**dict.fromkeys(TITLES, Prior(0.5, 1)), "rows": Prior(2, 3), "text": Prior(4, 4)}
+_SVM_PRIORS = {
+    **dict.fromkeys(TITLES, Prior(0.5, 1)),
+    "rows": Prior(2, 3),
+    "text": Prior(4, 4),
+    "appearance": Prior(10, 3),
+}
 _HMMS = ("baseline", "rows", "text", "source")
 
 
@@ -89,7 +96,10 @@ def _plan(settings: ConceptSettings, members: Members) -> tuple[list[str], list[
         notices.append("The labelled shots are all from one source or folder, so the source stream is left out.")
     if system in _HMMS:
         return ["baseline", system], notices
+    if (embedded := members.embedded) is not None and embedded < ENOUGH:
+        notices.append("Many labelled shots have no embeddings yet, so appearance is left out.")
     wanted = {
+        "appearance": (embedded or 0) >= ENOUGH,
         "text": members.space,
         "source": members.has_sources,
         **{letter: letter in settings.features and len(settings.features) > 1 for letter in "CET"},

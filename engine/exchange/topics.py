@@ -10,7 +10,7 @@ from typing import Any
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.exchange.text import read_text
 
-_KEYS = ("topic", "like", "unlike", "concept", "said")
+_KEYS = ("topic", "like", "unlike", "concept", "said", "text")
 _BETWEEN = re.compile(r"(?:[\s,\[\]\x1a]|(?:#|//)[^\r\n]*)*")  # so that an array, or comments, read too
 _LINE_END = re.compile(r"\r\n?")
 
@@ -22,6 +22,7 @@ class Topic:
     unlike: list[str]
     concept: str = ""
     said: str = ""
+    text: str = ""
     place: str = ""  # where it was written, as the start of a message
 
 
@@ -61,8 +62,8 @@ def _topic(entry: Any, place: str) -> Topic:
     if type(fields.get("topic")) not in (str, int):
         raise ShotseekError(f'{place}"topic" must give the topic a name.')
     like, unlike = (_shots(fields, key, place) for key in ("like", "unlike"))
-    concept, said = (_words(fields, key, place) for key in ("concept", "said"))
-    return Topic(fields["topic"], like, unlike, concept, said, place)
+    concept, said, text = (_words(fields, key, place) for key in ("concept", "said", "text"))
+    return Topic(fields["topic"], like, unlike, concept, said, text, place)
 
 
 def _words(fields: dict[str, Any], key: str, place: str) -> str:

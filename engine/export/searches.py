@@ -66,7 +66,7 @@ def export_search(
             write_clip(video, span, clip, progress)
             file.write(clip, f"{number}.mp4")
             examples.append(asdict(_Example(video.path.name, video.source.fingerprint, span.start, span.end, wanted)))
-        contents = {"version": _VERSION, "name": search.name, "concept": subject.concept, "said": subject.said}
+        contents = {"version": _VERSION, "name": search.name, **vars(subject)}
         file.writestr(_CONTENTS, json.dumps(contents | {"settings": search.settings, "examples": examples}, indent=1))
     return f'Exported "{search.name}" and {counted(len(marks), "mark")} to {path}.'
 
@@ -122,7 +122,7 @@ def _contents(file: zipfile.ZipFile) -> tuple[Search, list[_Example]]:
         raise ShotseekError(f"{file.filename} was exported by a newer Shotseek. Upgrade Shotseek to import it.")
     examples, texts = (
         [_Example(**each) for each in values["examples"]],
-        [values[key] for key in ("name", "concept", "said")],
+        [values[key] for key in ("name", "concept", "said")] + [values.get("text", "")],
     )
     kinds = {tuple(map(type, vars(each).values())) for each in examples}
     if len(examples) > MOST_MARKS or not kinds <= {(str, str, int, int, bool)} or set(map(type, texts)) != {str}:

@@ -11,6 +11,7 @@ from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library import shot_cache
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.embeddings import drop_damaged_embeddings
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.phrases import counted
@@ -43,6 +44,8 @@ def check_library(library: StoredLibrary, progress: Progress) -> CheckReport:
         writer.fill_out_stores()
         writer.forget(_damaged_extents(library, progress))
         _drop_damaged_vocabularies(writer, report)
+        if lost := drop_damaged_embeddings(library):
+            report.mended.append(f"Dropped the damaged embeddings of {counted(lost, 'keyframe')}.")
         catalogue = library.catalogue()
         present = {video for video in catalogue.videos.values() if is_in_place(video)}
         broken = [video for video in catalogue.videos.values() if not is_complete(catalogue, video)]

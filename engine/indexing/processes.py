@@ -1,24 +1,17 @@
 """Worker processes on this machine. Each is its own pool, so a crash costs only the file in hand."""
 
-import os
-import signal
 import threading
-import time
 from pathlib import Path
 from typing import Any
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
+from shotseek.engine.child import start_worker
 from shotseek.engine.errors import CancelledError, UnreadableVideoError
 from shotseek.engine.indexing import tasks
 from shotseek.engine.indexing.tasks import Task
 
-_ENVIRONMENT = {
-    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
-    # glibc would hand each piece's arrays back to the system, and fault them in again for the next.
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
-}
+_ENVIRONMENT = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
 class Processes:
@@ -34,9 +27,7 @@ class Processes:
             if self._stopped:
                 raise CancelledError
             if thread not in self._pools:
-                self._pools[thread] = ProcessPoolExecutor(
-                    1, env=_ENVIRONMENT, initializer=_prepare, initargs=(os.getpid(),)
-                )
+                self._pools[thread] = start_worker(_ENVIRONMENT)
             future = self._pools[thread].submit(tasks.carry_out, task, spool, tasks.HANG_SECONDS)
         try:
             return future.result()
@@ -50,17 +41,3 @@ class Processes:
             self._stopped = True
         for pool in list(self._pools.values()):
             pool.shutdown(kill_workers=True)
-
-
-def _prepare(parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then stops us
-    if hasattr(os, "nice"):
-        os.nice(5)  # the window comes first
-        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-
-
-def _end_with(parent: int) -> None:
-    """A worker whose parent was killed must not go on writing."""
-    while os.getppid() == parent:
-        time.sleep(0.1)
-    os._exit(1)

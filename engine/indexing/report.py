@@ -21,6 +21,9 @@ class IndexReport:
     shots: int = 0
     outcome: str = ""  # of a change that is not indexing
     relearned: bool = False  # whether the older videos were encoded again, with a new vocabulary
+    embedded: int = 0  # keyframes
+    transcribed: list[Path] = field(default_factory=list)  # in which speech was found
+    awaited: set[Path] = field(default_factory=set)  # that could not be read for their embeddings or speech
 
     def summary(self) -> str:
         counts = {
@@ -31,6 +34,8 @@ class IndexReport:
             f"{counted(len(self.skipped), 'file')} skipped.": self.skipped,
             f"{counted(len(self.missing), 'file')} missing.": self.missing,
             "Learned the vocabulary of motion again, for the larger library.": self.relearned,
+            f"Embedded {counted(self.embedded, 'keyframe')}.": self.embedded,
+            f"Transcribed {counted(len(self.transcribed), 'video')}.": self.transcribed,
         }
         return " ".join(sentence for sentence, files in counts.items() if files) or self.outcome or "Found no footage."
 
@@ -39,5 +44,9 @@ class IndexReport:
             *(f"Skipped {path}: {cause}." for path, cause in self.skipped.items()),
             *(f"Indexed the readable part of {path}: {cause}." for path, cause in self.damaged.items()),
             *(f"{path} is no longer there. Its shots can be searched, but not played." for path in self.missing),
+            *(
+                f"Cannot read {path} as it was indexed, so its embeddings or speech must wait."
+                for path in sorted(self.awaited)
+            ),
             *self.notes,
         ]

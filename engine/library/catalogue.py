@@ -15,6 +15,7 @@ import numpy as np
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.features.streams import STREAMS
 from shotseek.engine.library import shot_cache
+from shotseek.engine.library.networks import IMAGE, read_networks, read_runs
 from shotseek.engine.library.patches import PATCHES, Place, Splice, read_splices, spliced
 from shotseek.engine.library.records import Shot, SourceFile, Track, Video
 from shotseek.engine.library.stores import FEATURE_TYPE, Store, stream_store
@@ -57,6 +58,8 @@ class Catalogue:
         self.stores = {name: Store(folder, name, size) for name, size in connection.execute("SELECT * FROM stores")}
         self.vocabularies = [VocabularyRecord(*row) for row in connection.execute("SELECT * FROM vocabularies")]
         self.vocabulary = next((each for each in self.vocabularies if each.active and each.readable), None)
+        self.networks = {network.kind: network for network in read_networks(connection, "active")}
+        self.embedding_runs = read_runs(connection, self.networks[IMAGE]) if IMAGE in self.networks else []
         self._derived: dict[Hashable, Any] = {}
 
         slots = max(self.videos, default=0) + 1  # the arrays below are indexed by video id

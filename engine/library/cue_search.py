@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.line import Line
 from shotseek.engine.library.words import END_OF_CUE
 
 _SLIVER_SECONDS = 0.1  # a cue that runs over a cut by less was only timed loosely
@@ -72,30 +73,17 @@ def hits_of(connection: sqlite3.Connection, catalogue: Catalogue, cue_ids: np.nd
         (json.dumps(cue_ids.tolist()),),
     )
     transcripts, videos, starts, ends, characters = map(_numbers, columns.fetchone())
-    line = catalogue.derived("one timeline", lambda: _Timeline(catalogue))
-    videos = np.minimum(videos, len(line.offsets) - 1)  # one newer than the catalogue has no duration in it
-    starts, ends = (line.offsets[videos] + np.minimum(times, line.durations[videos]) for times in (starts, ends))
+    line = Line.of(catalogue)
+    starts, ends, (shot_starts, shot_ends) = line.at(videos, starts), line.at(videos, ends), line.shot_edges
 
-    firsts = np.searchsorted(line.ends, starts, side="right")
-    counts = np.where(starts < ends, np.searchsorted(line.starts, ends) - firsts, 0)
+    firsts = np.searchsorted(shot_ends, starts, side="right")
+    counts = np.where(starts < ends, np.searchsorted(shot_starts, ends) - firsts, 0)
     cues = np.repeat(np.arange(len(counts)), counts)
     rows = np.arange(len(cues)) + (firsts - np.cumsum(counts) + counts)[cues]
-    overlaps = np.minimum(ends[cues], line.ends[rows]) - np.maximum(starts[cues], line.starts[rows])
-    of_cue, of_shot = overlaps / (ends - starts)[cues], overlaps / (line.ends[rows] - line.starts[rows])
+    overlaps = np.minimum(ends[cues], shot_ends[rows]) - np.maximum(starts[cues], shot_starts[rows])
+    of_cue, of_shot = overlaps / (ends - starts)[cues], overlaps / (shot_ends[rows] - shot_starts[rows])
     real = (of_shot * catalogue.seconds[rows] >= _SLIVER_SECONDS) | (np.maximum(of_cue, of_shot) >= 0.5)
     return Hits(rows[real], of_cue[real], transcripts[cues[real]], characters[cues[real]])
-
-
-class _Timeline:
-    """Every video end to end, each in its own ticks, so that one search places any cue."""
-
-    def __init__(self, catalogue: Catalogue) -> None:
-        ids = list(catalogue.videos)
-        self.durations, self.offsets = np.zeros((2, max(ids, default=0) + 2), np.int64)  # by video id
-        self.durations[ids] = [video.track.duration for video in catalogue.videos.values()]
-        self.offsets[ids] = np.cumsum(self.durations[ids]) - self.durations[ids]
-        shots = catalogue.shots
-        self.starts, self.ends = (self.offsets[shots["video_id"]] + shots[edge] for edge in ("start", "end"))
 
 
 def _numbers(joined: str | None) -> np.ndarray:

@@ -4,8 +4,9 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import schema
@@ -19,12 +20,15 @@ class Database:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._copy: TemporaryDirectory[str] | None = None
         self._idle: list[sqlite3.Connection] = []
         self._lock = threading.Lock()
         try:
             with self.reading() as connection:
                 outdated = schema.needs_migration(connection)
-            if outdated:
+            if outdated and not os.access(folder, os.W_OK):
+                self._read_a_migrated_copy()
+            elif outdated:
                 with self._lent("open") as connection:
                     connection.execute("PRAGMA journal_mode = WAL")
                 with self.writing() as connection:
@@ -32,6 +36,17 @@ class Database:
         except ShotseekError as error:
             self.close()
             raise ShotseekError(f"Cannot open the library {folder}: {error.__cause__ or error}.") from error
+
+    def _read_a_migrated_copy(self) -> None:
+        """Of a library that cannot be written to. The copy is read-only too, or changes would be lost with it."""
+        folder = TemporaryDirectory(prefix="shotseek-", ignore_cleanup_errors=True)
+        with self._lent("open") as connection, closing(sqlite3.connect(Path(folder.name, FILE_NAME))) as copy:
+            connection.backup(copy)
+            with copy:
+                copy.execute("BEGIN")
+                schema.migrate(copy)
+        self.close()
+        self._copy = folder  # it is deleted along with this object
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -75,7 +90,9 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         address = (self._folder / FILE_NAME).as_uri()
-        if not os.access(self._folder, os.W_OK):
+        if self._copy:
+            address = Path(self._copy.name, FILE_NAME).as_uri() + "?mode=ro&immutable=1"
+        elif not os.access(self._folder, os.W_OK):
             # SQLite would want to make its side files there. With none present, nobody is writing.
             address += "?mode=ro" if (self._folder / f"{FILE_NAME}-wal").exists() else "?mode=ro&immutable=1"
         connection = sqlite3.connect(

@@ -6,13 +6,14 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.features.blocks import BLOCKS, DIMENSIONS
 from shotseek.engine.library import stores
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.line import Line
 
 
 class Described:
     """A keyframe is known by its number. They are numbered in the order of the shots."""
 
     def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
+        self._line = Line.of(catalogue)
         self._blocks = catalogue.mapped(stores.BLOCKS).view(stores.FEATURE_TYPE).reshape(-1, BLOCKS, DIMENSIONS)
         ids = np.fromiter(catalogue.videos, np.int64)
         row_bytes = BLOCKS * DIMENSIONS * stores.FEATURE_TYPE.itemsize
@@ -24,13 +25,10 @@ class Described:
         self.video_ids = ids.repeat(counts)
         self.times: np.ndarray = catalogue.mapped(stores.BLOCK_TIMES).view(stores.TIME_TYPE)[time_rows]
 
-        # By video id. With the videos laid end to end, one search serves them all.
-        self._origins, self._firsts, self._ends = np.zeros((3, ids.max(initial=0) + 1), np.int64)
-        durations = np.array([video.track.duration + 1 for video in catalogue.videos.values()], np.int64)
-        self._origins[ids] = durations.cumsum() - durations
+        self._firsts, self._ends = np.zeros((2, ids.max(initial=0) + 1), np.int64)  # by video id
         self._ends[ids] = counts.cumsum()
         self._firsts[ids] = self._ends[ids] - counts
-        self._positions = self._origins[self.video_ids] + self.times
+        self.positions = self._line.at(self.video_ids, self.times)
 
     @classmethod
     def of(cls, catalogue: Catalogue) -> "Described":
@@ -46,14 +44,12 @@ class Described:
     def in_spans(self, spans: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each span's first keyframe, and the one after its last. A span that holds none gets its video's nearest."""
         ids = spans["video_id"]
-        starts, ends = (self._origins[ids] + spans[edge] for edge in ("start", "end"))
-        firsts, lasts = self._positions.searchsorted(starts), self._positions.searchsorted(ends)
+        starts, ends = self._line.edges(spans)
+        firsts, lasts = self.positions.searchsorted(starts), self.positions.searchsorted(ends)
         before, after = (np.clip(each, self._firsts[ids], self._ends[ids] - 1) for each in (firsts - 1, firsts))
-        nearest = np.where(starts - self._positions[before] < self._positions[after] - ends, before, after)
+        nearest = np.where(starts - self.positions[before] < self.positions[after] - ends, before, after)
         return np.where(firsts < lasts, firsts, nearest), np.where(firsts < lasts, lasts, nearest + 1)
 
     def shots_of(self, keyframes: np.ndarray) -> np.ndarray:
         """Their rows in the catalogue."""
-        shots = self._catalogue.shots
-        starts = self._catalogue.derived("shot positions", lambda: self._origins[shots["video_id"]] + shots["start"])
-        return starts.searchsorted(self._positions[keyframes], side="right") - 1
+        return self._line.shots_at(self.positions[keyframes])

@@ -7,6 +7,7 @@ from shotseek.engine.features.local.vectors import VECTOR_SIZE
 from shotseek.engine.features.local.vocabulary import CODE_SIZE, STEP_SIZE, STRIDE, Vocabulary
 from shotseek.engine.hmm.sequences import bounds_of
 from shotseek.engine.library.catalogue import SPAN_TYPE, Catalogue, StepRanges
+from shotseek.engine.library.line import Line
 from shotseek.engine.library.stores import FEATURE_TYPE
 from shotseek.engine.library.vocabularies import PIECE_TYPE
 from shotseek.engine.timeline import Span
@@ -35,13 +36,9 @@ class Pieces:
         self.rows, counts = catalogue.stored_rows(record.store("pieces"), self._video_ids, PIECE_TYPE.itemsize)
         self._video_bounds = bounds_of(counts)
 
-        # With the videos laid end to end, one search finds the piece that each shot begins in.
-        durations = np.array([video.track.duration for video in catalogue.videos.values()], np.int64)
-        self._offsets = np.zeros(self._video_ids.max(initial=0) + 1, np.int64)
-        self._offsets[self._video_ids] = bounds_of(durations)[:-1]
-        self._ends = self._times["end"][self.rows] + np.repeat(self._offsets[self._video_ids], counts)
-        shot_starts = self._offsets[catalogue.shots["video_id"]] + catalogue.shots["start"]
-        self.bounds = np.append(np.searchsorted(self._ends, shot_starts, side="right"), len(self.rows))
+        self._line = Line.of(catalogue)
+        self._ends = self._line.at(np.repeat(self._video_ids, counts), self._times["end"][self.rows])
+        self.bounds = np.append(np.searchsorted(self._ends, self._line.shot_edges[0], side="right"), len(self.rows))
 
     @classmethod
     def of(cls, catalogue: Catalogue) -> "Pieces":
@@ -57,6 +54,12 @@ class Pieces:
     def shots_of(self, pieces: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.bounds, pieces, side="right") - 1
 
+    @property
+    def edges(self) -> tuple[np.ndarray, np.ndarray]:
+        """Every piece's start and end, on the catalogue's `Line`."""
+        times = self._times[self.rows]
+        return self._ends - (times["end"] - times["start"]), self._ends
+
     def hold(self, span: Span) -> bool:
         return self.catalogue.holds(span) and self.catalogue.has(span.video_id, self._step_store)
 
@@ -65,8 +68,8 @@ class Pieces:
         if not self.hold(span):
             path = self.catalogue.videos[span.video_id].path
             raise ShotseekError(f"{path} has no up-to-date motion features. `shotseek check` rebuilds them.")
-        offset = self._offsets[span.video_id]
-        first, last = np.searchsorted(self._ends, [offset + span.start, offset + span.end - 1], side="right")
+        edges = self._line.at(span.video_id, np.array([span.start, span.end - 1]))
+        first, last = np.searchsorted(self._ends, edges, side="right")
         return np.arange(first, min(last + 1, len(self.rows)))
 
     def timeline_steps(self, spans: np.ndarray) -> StepRanges:

@@ -137,6 +137,27 @@ MIGRATIONS = {
         ALTER TABLE searches ADD COLUMN shown INTEGER NOT NULL DEFAULT 0;  -- highest in the one that is open
         UPDATE searches SET name = 'Search 1';
     """,
+    "neural models": """
+        CREATE TABLE networks (
+            id INTEGER PRIMARY KEY,
+            kind TEXT NOT NULL,
+            name TEXT NOT NULL,
+            fingerprint TEXT NOT NULL,  -- of its weights
+            dimensions INTEGER NOT NULL,
+            reads_words INTEGER NOT NULL,
+            chosen INTEGER NOT NULL,  -- it was in use last
+            active INTEGER NOT NULL,
+            UNIQUE (kind, fingerprint)
+        );
+        CREATE TABLE embeddings (  -- runs of rows in a network's store
+            network_id INTEGER NOT NULL REFERENCES networks,
+            fingerprint TEXT NOT NULL,  -- of the video
+            offset INTEGER NOT NULL,
+            times BLOB NOT NULL,  -- of each row's keyframe, as little-endian int64
+            checksum INTEGER NOT NULL,  -- CRC-32
+            PRIMARY KEY (network_id, fingerprint, offset)
+        ) WITHOUT ROWID;
+    """,
 }
 
 

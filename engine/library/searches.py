@@ -26,12 +26,17 @@ class Subject:
 
     concept: str = ""
     said: str = ""
+    text: str = ""  # describes what is shown
 
     def __bool__(self) -> bool:
-        return bool(self.concept or self.said)
+        return bool(self.concept or self.said or self.text)
 
     def __str__(self) -> str:
-        parts = {f"the concept “{self.concept}”": self.concept, f"the words “{self.said}”": self.said}
+        parts = {
+            f"the description “{self.text}”": self.text,
+            f"the concept “{self.concept}”": self.concept,
+            f"the words “{self.said}”": self.said,
+        }
         return " and ".join(part for part, given in parts.items() if given)
 
 

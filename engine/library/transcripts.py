@@ -4,11 +4,12 @@ import os
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
+from itertools import islice
 
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.records import Track
+from shotseek.engine.library.records import Track, Video
 from shotseek.engine.library.words import END_OF_CUE, searchable
 
 
@@ -18,6 +19,7 @@ class Origin(IntEnum):
     IMPORTED = 1
     SIDECAR = 2  # a subtitle file beside the video
     EMBEDDED = 3  # a text track inside it
+    RECOGNISED = 4  # by a speech model
 
 
 @dataclass(frozen=True)
@@ -45,37 +47,20 @@ def cues_in(track: Track, timed: Iterable[tuple[float, float, str]]) -> list[Cue
 
 def load_transcript(library: StoredLibrary, video_id: int) -> list[Cue]:
     """The one transcript to read beside a video, in order of time."""
-    return _chosen(library, "videos.id = ?", video_id).get(video_id, [])
+    return next(iter(load_versions(library, video_id, most=1)), [])
 
 
-def load_versions(library: StoredLibrary, video_id: int) -> list[list[Cue]]:
+def load_versions(library: StoredLibrary, video_id: int, most: int | None = None) -> list[list[Cue]]:
     """Every transcript of a video, the one to read first."""
     with library.database.reading() as connection:
         query = """SELECT transcripts.id, duration FROM transcripts JOIN videos ON videos.id = video_id
                    WHERE video_id = ? ORDER BY transcripts.origin, preference, transcripts.id DESC"""
         found = connection.execute(query, (video_id,)).fetchall()
-        versions = ([cue for cue in _cues(connection, each) if cue.start < duration] for each, duration in found)
-        return list(filter(None, versions))
-
-
-def load_transcripts(library: StoredLibrary) -> dict[int, list[Cue]]:
-    """`load_transcript` for every video that has one."""
-    return _chosen(library, "TRUE")
-
-
-def _chosen(library: StoredLibrary, condition: str, *values: int) -> dict[int, list[Cue]]:
-    query = f"""
-        SELECT videos.id, start, min(end, duration), text FROM videos CROSS JOIN cues
-        WHERE {condition} AND start < duration AND transcript_id = (
-            SELECT id FROM transcripts WHERE video_id = videos.id
-            AND EXISTS (SELECT 1 FROM cues WHERE transcript_id = transcripts.id AND start < duration)
-            ORDER BY origin, preference, id DESC LIMIT 1
-        ) ORDER BY videos.id, start, cues.id"""
-    cues = defaultdict(list)
-    with library.database.reading() as connection:
-        for video_id, start, end, text in connection.execute(query, values):
-            cues[video_id].append(Cue(start, end, text))
-    return dict(cues)
+        versions = (
+            [replace(cue, end=min(cue.end, duration)) for cue in _cues(connection, each) if cue.start < duration]
+            for each, duration in found
+        )
+        return list(islice(filter(None, versions), most))
 
 
 def load_named(library: StoredLibrary, origin: Origin, name: str, video_ids: Iterable[int]) -> dict[int, list[Cue]]:
@@ -96,6 +81,14 @@ def load_stamps(library: StoredLibrary, origin: Origin) -> dict[int, dict[str, s
     return dict(stamps)
 
 
+def with_written_text(library: StoredLibrary) -> set[int]:
+    """The videos that have subtitles or imported text."""
+    query = """SELECT video_id FROM transcripts
+               WHERE origin != ? AND EXISTS (SELECT 1 FROM cues WHERE transcript_id = transcripts.id)"""
+    with library.database.reading() as connection:
+        return {video_id for (video_id,) in connection.execute(query, (Origin.RECOGNISED,))}
+
+
 def save_transcripts(
     library: StoredLibrary, origin: Origin, transcripts: Mapping[int, Sequence[Transcript]], *, keep_others: bool
 ) -> list[int]:
@@ -109,6 +102,18 @@ def save_transcripts(
         if changed:
             connection.execute("UPDATE state SET revision = revision + 1")
     return changed
+
+
+def save_recognised(library: StoredLibrary, transcripts: Mapping[Video, Transcript]) -> None:
+    """Those of videos that have gone or changed meanwhile are dropped."""
+    query = "SELECT 1 FROM videos WHERE id = ? AND fingerprint = ?"
+    with library.database.writing() as connection:
+        changes = [
+            write_transcripts(connection, video.id, Origin.RECOGNISED, [transcript], keep_others=False)
+            for video, transcript in transcripts.items()
+            if connection.execute(query, (video.id, video.source.fingerprint)).fetchone()
+        ]
+        connection.execute("UPDATE state SET revision = revision + ?", (any(changes),))
 
 
 def write_transcripts(

@@ -122,6 +122,7 @@ class LibraryWriter:
             _write_extents(connection, video_id, extents)
             if carry and replacing:
                 carry_work(connection, replacing, carry)
+                write_transcripts(connection, video_id, Origin.RECOGNISED, [], keep_others=False)
                 retime_cues(connection, video_id, replacing.track, analysed.track)
             restore_work(connection, video_id, source.fingerprint)
             write_transcripts(connection, video_id, Origin.EMBEDDED, analysed.transcripts, keep_others=False)

@@ -8,6 +8,7 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.records import Shot
 from shotseek.engine.phrases import counted
 from shotseek.engine.ranking.alignment import Aligner
+from shotseek.engine.ranking.auto.shortlist import Scan
 from shotseek.engine.ranking.examples import Examples
 from shotseek.engine.ranking.spans import seconds_of
 from shotseek.engine.timeline import Span
@@ -40,8 +41,9 @@ class RankedShots:
     rows: np.ndarray  # best first
     scores: np.ndarray  # in the same order
     aligner: Aligner | None = None  # None where the method has no HMM
-    choices: Choices | None = None  # from auto only, as is the next
+    choices: Choices | None = None  # from auto only, as are the next two
     direction: np.ndarray | None = None  # along which a piece's vector raises its score
+    scan: Scan | None = None
     notice: str = ""  # something that the user should know about this ranking
     spans: np.ndarray | None = None  # where some hits are moments: every hit's range. A row may then come again.
     threshold: float = 0.0  # the score from which a hit counts as a match

@@ -44,7 +44,7 @@ def find_said(library: StoredLibrary, catalogue: Catalogue, words: str) -> Said:
         if not connection.execute("SELECT 1 FROM cues LIMIT 1").fetchone():
             raise ShotseekError(
                 "The library has no transcripts. Put subtitle files beside the videos and index them again, "
-                "or import subtitles or transcripts from the File menu or with `shotseek import`."
+                "import some from the File menu or with `shotseek import`, or have the neural extra transcribe them."
             )
         cues = sorted((_cues(connection, term, quoted=typed[term]) for term in terms), key=len)
         held, scores = _tally(connection, catalogue, cues, only_complete=True)

@@ -12,7 +12,7 @@ from shotseek.engine.features.local.vocabulary import STEP_SIZE
 from shotseek.engine.features.streams import STREAMS
 
 METHODS = ("auto", "modified", "fisher", "linear", "rbf")
-WEIGHTED = (*VECTOR_STREAMS, "order")  # the streams that auto weighs; order is the HMM's
+WEIGHTED = (*VECTOR_STREAMS, "appearance", "order")  # the streams that auto weighs; order is the HMM's
 _NARROWED = {  # what `Settings.stream` leaves to auto
     "motion": ("motion", "rhythm", "shape", "direction", "order"),
     "colour": ("scene",),

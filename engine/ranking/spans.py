@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from shotseek.engine.library.catalogue import SPAN_TYPE, Catalogue
+from shotseek.engine.library.line import Line
 from shotseek.engine.timeline import Span
 
 
@@ -17,12 +18,8 @@ def shot_spans(catalogue: Catalogue, rows: np.ndarray) -> np.ndarray:
 
 def rows_holding(catalogue: Catalogue, spans: np.ndarray) -> np.ndarray:
     """The shots that the spans' middles are in."""
-    rows, middles = np.empty(len(spans), np.int32), (spans["start"] + spans["end"]) // 2
-    for video_id in np.unique(spans["video_id"]).tolist():
-        own, shots = spans["video_id"] == video_id, catalogue.rows_of(video_id)
-        ends = catalogue.shots["end"][shots.start : shots.stop]
-        rows[own] = shots.start + np.searchsorted(ends, middles[own], side="right")
-    return rows
+    line = Line.of(catalogue)
+    return line.shots_at(line.at(spans["video_id"], (spans["start"] + spans["end"]) // 2)).astype(np.int32)
 
 
 def time_bases(catalogue: Catalogue, spans: np.ndarray) -> np.ndarray:

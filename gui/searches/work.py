@@ -49,7 +49,7 @@ class SearchWork(QObject):
     @property
     def query(self) -> Query:
         like, unlike = (sorted(self.current.examples(wanted)) for wanted in (True, False))
-        return Query(like, unlike, self.subject.concept, self.subject.said)
+        return Query(like, unlike, **vars(self.subject))
 
     # The library
 
@@ -197,14 +197,15 @@ class SearchWork(QObject):
         if settings != self.settings:
             self._change(replace(self.current, settings=asdict(settings)))
 
-    def look_for(self, *, concept: str | None = None, said: str | None = None) -> None:
-        """An empty one takes it out of the search. Marks were given for something else, so they stay behind."""
+    def look_for(self, **parts: str) -> None:
+        """Fields of the subject; an empty one is taken out. Marks that were for something else stay behind."""
         old, now = self.subject, self.current
-        new = Subject(old.concept if concept is None else concept, old.said if said is None else said)
+        new = replace(old, **parts)
         if new == old:
             return
         left = self.left_behind
-        if not new or not now.marks or (new.concept and new.concept == old.concept):
+        narrowed = (new.concept and new.concept == old.concept) or (new.text and new.text == old.text)
+        if not new or not now.marks or narrowed:
             self._change(replace(now, subject=new))
             if left and not new:
                 self.turn_to(left.id)

@@ -57,7 +57,7 @@ class Browser(QWidget):
         session.search.subject_changed.connect(self._show_subject)
         session.search.turned.connect(self._show_search)
         session.ranking.failed.connect(self._remember_failure)
-        for lane in (session.ranking, session.indexing, session.concepts.training):
+        for lane in (session.ranking, session.indexing, session.concepts.training, session.neural.lane):
             lane.busy_changed.connect(self._explain)
         for signal in (session.search.marks_changed, self.picks.changed):
             signal.connect(self._explain)
@@ -213,7 +213,7 @@ class Browser(QWidget):
     def _explain(self) -> None:
         """Say why a list is empty, out of date or out of order."""
         session, page = self._session, self.page
-        if session.ranking.busy or not session.query or session.awaits_training:
+        if session.ranking.busy or not session.query or session.awaits_training or session.awaits_embeddings:
             self._failure = ""
         about = about_page(session, page.listing, len(self.picks.spans), teaching=page is self.teach)
         self.notes.tell(self._failure or about, of_results=page is self.results)

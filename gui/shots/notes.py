@@ -19,6 +19,8 @@ def why_no_results(session: Session) -> str:
     if session.awaits_training:
         step = "Training is under way." if session.concepts.training.busy else "Press Train (Ctrl+T)."
         return f"“{session.search.subject.concept}” is not trained yet.\n\n{step}"
+    if session.awaits_embeddings:
+        return "Results appear as soon as the first keyframes are embedded."
     if session.ranking.busy:
         return "Ranking…"
     if not session.ranked:

@@ -19,6 +19,7 @@ _MEANINGS = {
     "direction": "left against right",
     "scene": "colour and texture all over",
     "camera": "pans, zooms and shake",
+    "appearance": "what is in the picture: the neural extra",
     "order": "what comes first: the HMM",
 }
 
@@ -74,10 +75,11 @@ class ChoicesPage(QWidget):
     def _show_choices(self) -> None:
         if not (self._session.ranked and (choices := self._session.ranked.choices)):
             return
+        embedded = bool(self._session.ranked.catalogue.embedding_runs)
         for name, slider in self.sliders.items():
             fixed = " fixed" if name in self._session.settings.weights else ""
             self._readings[name].setText(f"{choices.weights[name]:.0%}{fixed}")
-            slider.setEnabled(name in self._session.settings.weighted)
+            slider.setEnabled(name in self._session.settings.weighted and (name != "appearance" or embedded))
             if not slider.isSliderDown():
                 with QSignalBlocker(slider):
                     slider.setValue(round(100 * choices.weights[name]))

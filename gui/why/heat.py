@@ -20,9 +20,9 @@ _OPACITY = 150
 
 
 def can_glow(ranked: RankedShots | None) -> bool:
-    """The scene and the camera have no place in the frame."""
+    """The scene, appearance and the camera have no place in the frame."""
     weights = ranked.choices.weights if ranked and ranked.choices else {}
-    return any(share for name, share in weights.items() if name not in ("scene", "camera"))
+    return any(share for name, share in weights.items() if name not in ("scene", "appearance", "camera"))
 
 
 class HeatOverlay(QObject):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from shotseek.engine.errors import ShotseekError
 from shotseek.engine.features.local.vocabulary import STEP_SIZE
 from shotseek.engine.hmm.model import MixtureHMM
 from shotseek.engine.hmm.sequences import Sequences
@@ -12,11 +13,13 @@ from shotseek.engine.ranking.settings import WEIGHTED, Settings
 
 # The shares that one example gets, and that a few are pulled toward.
 _USUAL = {"motion": 0.34, "rhythm": 0.11, "shape": 0.09, "direction": 0.11, "scene": 0.1, "camera": 0.05, "order": 0.2}
+_USUAL |= {"appearance": 0.5}  # on top of the others, where there are embeddings
 _STATES = (3, 2, 4)  # the usual first
 _DIMENSIONS = (STEP_SIZE, 24)
 _SWITCHING_GAIN = 1.3  # a few examples favour some model by chance, so another must be this much better
 _LEAST_SEPARATION = 0.5
 _SHARED_ORDER = 0.5  # a cosine between the examples' score vectors
+_SHARED_LOOKS = 1.5  # a separation
 _TRUST = 0.7  # in the examples' covariances, against the usual shares
 
 
@@ -44,8 +47,13 @@ class HeldOut:
         return self.gaps / (self.negatives.std(axis=1) + 1e-2)
 
 
-def usual_weights(settings: Settings) -> np.ndarray:
-    return with_fixed(np.array([_USUAL[name] * (name in settings.weighted) for name in WEIGHTED]), settings)
+def usual_weights(settings: Settings, *, looks: bool) -> np.ndarray:
+    """`looks` is whether the examples have embeddings."""
+    usable = [name for name in settings.weighted if looks or name != "appearance"]
+    weights = np.array([_USUAL[name] * (name in usable) for name in WEIGHTED])
+    if not looks and (settings.weights.get("appearance") or not any(settings.weights.get(name, 1) for name in usable)):
+        raise ShotseekError("Appearance cannot count until the neural extra has embedded the footage.")
+    return with_fixed(weights, settings)
 
 
 def with_fixed(weights: np.ndarray, settings: Settings) -> np.ndarray:
@@ -62,12 +70,17 @@ def choose_weights(to_examples: np.ndarray, settings: Settings) -> np.ndarray:
 
     A stream counts for what it adds: one that repeats another, or on which the examples disagree, counts for less.
     """
-    usual = usual_weights(settings)
+    unusual_looks = min(1.0, float(np.diagonal(to_examples[-2]).mean()))
+    usual = usual_weights(settings, looks=unusual_looks > 0)
     if min(to_examples.shape[2], to_examples.shape[1] - to_examples.shape[2]) < 2:
-        return usual
+        usual[-2] *= unusual_looks  # nothing can be left out, and in a library of look-alikes, looks say little
+        return with_fixed(usual, settings)
     used = usual > 0
     held = HeldOut.of(to_examples[used].astype(np.float64))
     guess = usual[used] * (np.maximum(held.separations, 0) + _LEAST_SEPARATION)
+    if used[-2]:  # examples that are alike only in what they do must not be matched by who does it, or where
+        place = used[:-2].sum()
+        guess[place] *= np.clip(held.separations[place] / _SHARED_LOOKS, 0.1, 1)
     if used[-1]:  # repeated actions start at any phase, and then the examples share no order
         guess[-1] *= np.clip(held.gaps[-1] / _SHARED_ORDER, 0.1, 1)
     guess /= guess.sum()

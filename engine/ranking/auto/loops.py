@@ -8,7 +8,13 @@ _BEST = 2**31 - 1
 
 @njit(cache=True, nogil=True)
 def scan(
-    codes: np.ndarray, rows: np.ndarray, bounds: np.ndarray, direction: np.ndarray, first: int, keys: np.ndarray
+    codes: np.ndarray,
+    rows: np.ndarray,
+    bounds: np.ndarray,
+    direction: np.ndarray,
+    extras: np.ndarray,
+    first: int,
+    keys: np.ndarray,
 ) -> None:
     """Score shots from `first` on by their best piece, into keys that sort best first and then by row."""
     for place in range(len(keys)):
@@ -16,7 +22,7 @@ def scan(
         best = -_BEST
         for piece in range(bounds[shot], bounds[shot + 1]):
             code = codes[rows[piece]]
-            total = np.int32(0)
+            total = extras[piece] if len(extras) else np.int32(0)
             for index in range(len(direction)):
                 total = np.int32(total + np.int32(code[index]) * np.int32(direction[index]))
             best = max(best, int(total))

@@ -22,20 +22,23 @@ USUAL_C = 3.0
 
 @dataclass(frozen=True)
 class Machine:
-    """The kernel is the cosine between pieces, each being its vector and its Modified score, weighted by stream."""
+    """The kernel is the cosine between pieces, each its vector, looks and Modified score, weighted by stream."""
 
     space: Space
     order: OrderSpace
     weights: np.ndarray  # for each of WEIGHTED
     shot_part: np.ndarray  # the SVM's direction in the space, before weighting
+    looks_part: np.ndarray
     order_part: np.ndarray
     bias: float
     direction: np.ndarray  # for stored vectors, of an SVM on the shot kernel alone: the first stage has no HMM
+    looks_direction: np.ndarray  # that SVM's, for looks
 
     @classmethod
     def train(cls, space: Space, examples: Examples, settings: Settings, progress: Progress) -> "Machine":
         progress.report("Training the positive HMM", 0.0)
-        training = TrainingSet.of(space, examples, _shot_weights(usual_weights(settings)))
+        usual = usual_weights(settings, looks=bool(space.looks))
+        training = TrainingSet.of(space, examples, _shot_weights(usual))
         count = training.positives
         steps = gather(space.pieces.steps, space.pieces.step_ranges(training.spans))
         positive, dimensions = choose_model(steps[:count], steps, settings)
@@ -54,8 +57,8 @@ class Machine:
         shot_weights = _shot_weights(weights)
         alone, _ = _fit_svm(np.tensordot(shot_weights, training.kernels, axes=1), training, settings)
         direction = training.combined(space, alone) * space.gains * by_value(shot_weights)
-        parts = training.combined(space, coefficients), coefficients @ order_vectors
-        return cls(space, order_space, weights, *parts, bias, direction)
+        parts = training.combined(space, coefficients), coefficients @ training.looks, coefficients @ order_vectors
+        return cls(space, order_space, weights, *parts, bias, direction, shot_weights[-1] * alone @ training.looks)
 
     def order_vectors(self, pieces: np.ndarray) -> np.ndarray:
         stored = self.space.pieces
@@ -65,14 +68,20 @@ class Machine:
         stored, along = self.space.pieces, self.shot_part * self._roots
         gains = self.space.gains * self._roots
         products, squares = loops.projections(stored.vectors, stored.rows[pieces], self.space.centre, gains, along)
-        products += self.weights[-1] * (order_vectors @ self.order_part)
-        squares += self.weights[-1] * np.square(order_vectors).sum(axis=1)
+        looks = self.space.looks.vectors(stored.spans(pieces))
+        for weight, vectors, part in zip(
+            self.weights[-2:], (looks, order_vectors), (self.looks_part, self.order_part), strict=True
+        ):
+            products += weight * (vectors @ part)
+            squares += weight * np.square(vectors).sum(axis=1)
         return products / (np.sqrt(squares) + 1e-6) + self.bias
 
     def kernel(self, pieces: np.ndarray, order_vectors: np.ndarray) -> np.ndarray:
         """(pieces, pieces)"""
         vectors = self.space.vectors(pieces, self.space.gains * self._roots)
+        looks = self.space.looks.vectors(self.space.pieces.spans(pieces))
         products = vectors @ vectors.T + self.weights[-1] * (order_vectors @ order_vectors.T)
+        products += self.weights[-2] * (looks @ looks.T)
         lengths = np.sqrt(np.diag(products)) + 1e-6
         return products / lengths / lengths[:, None]
 
@@ -94,4 +103,4 @@ def _fit_svm(products: np.ndarray, training: TrainingSet, settings: Settings) ->
 
 def _shot_weights(weights: np.ndarray) -> np.ndarray:
     """Where order is all that counts, the first stage goes by the usual shares."""
-    return weights[:-1] if weights[:-1].any() else usual_weights(Settings())[:-1]
+    return weights[:-1] if weights[:-1].any() else usual_weights(Settings(), looks=False)[:-1]

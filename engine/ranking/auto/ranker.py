@@ -15,7 +15,7 @@ from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.alignment import Aligner
 from shotseek.engine.ranking.auto.machine import Machine
 from shotseek.engine.ranking.auto.order import OrderSpace
-from shotseek.engine.ranking.auto.shortlist import best_pieces, scan_library
+from shotseek.engine.ranking.auto.shortlist import Scan, best_pieces, scan_library
 from shotseek.engine.ranking.auto.space import Space
 from shotseek.engine.ranking.auto.training_set import bounded
 from shotseek.engine.ranking.examples import Examples
@@ -40,12 +40,12 @@ def rank_adaptively(
     machine = Machine.train(space, examples, settings, progress)
 
     progress.report("Scanning the library", 0.5)
-    for_codes = pieces.vocabulary.code_direction(machine.direction)
-    rows, scores = scan_library(pieces, for_codes, allowed)
+    scan = Scan(pieces.vocabulary.code_direction(machine.direction), space.looks.scan(machine.looks_direction))
+    rows, scores = scan_library(pieces, scan, allowed)
 
     progress.report("Ranking the candidates", 0.7)
     count = min(settings.candidates, len(rows))
-    found, owners = best_pieces(pieces, rows[:count], for_codes)
+    found, owners = best_pieces(pieces, rows[:count], scan)
     if len(found):
         piece_scores = _score(machine, found, np.isin(rows[owners], examples.marked_rows), progress)
         best = np.full(count, piece_scores.min())
@@ -56,7 +56,7 @@ def rank_adaptively(
         rows[:count], scores[:count] = rows[places], best[places]
         np.minimum(scores[count:], scores[count - 1], out=scores[count:])
 
-    ranked = RankedShots(catalogue, examples, rows, scores, direction=machine.direction)
+    ranked = RankedShots(catalogue, examples, rows, scores, direction=machine.direction, scan=scan)
     return explained(ranked, machine.order, machine.weights)
 
 

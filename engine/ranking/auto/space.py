@@ -8,6 +8,7 @@ from shotseek.engine.features.local.vectors import CAMERA_UNIT, STREAM_EDGES
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.ranking.auto import loops
+from shotseek.engine.ranking.auto.looks import Looks
 
 _CENTRING_PIECES = 1024
 _BACKGROUND_PIECES = 192
@@ -26,6 +27,7 @@ class Space:
         self.background = self._evenly(_BACKGROUND_PIECES)
         self.background_vectors = self.vectors(self.background)
         self.background_kernels = stream_kernels(self.background_vectors, self.background_vectors)
+        self.looks = Looks(pieces)
 
     @classmethod
     def of(cls, catalogue: Catalogue) -> "Space":
@@ -42,8 +44,8 @@ class Space:
 
 
 def by_value(by_stream: np.ndarray) -> np.ndarray:
-    """From one number for each stream of a vector to one for each of its values."""
-    return np.repeat(by_stream, np.diff(STREAM_EDGES)).astype(np.float32)
+    """From one number for each stream to one for each value of a vector, whose own streams come first."""
+    return np.repeat(by_stream[: len(STREAM_EDGES) - 1], np.diff(STREAM_EDGES)).astype(np.float32)
 
 
 def stream_kernels(left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -25,7 +25,8 @@ class TrainingSet:
     spans: np.ndarray
     marked_vectors: np.ndarray  # (positives + marked negatives, VECTOR_SIZE)
     sampled: np.ndarray  # places in the space's background
-    kernels: np.ndarray  # (streams, all, all)
+    looks: np.ndarray  # (all, dimensions)
+    kernels: np.ndarray  # (streams, all, all): the vectors' streams, and then appearance
     positives: int
 
     @classmethod
@@ -43,14 +44,17 @@ class TrainingSet:
         free = np.flatnonzero(~examples.touch(background, space.pieces.shots_of(space.background)))
         if not len(free) and not unwanted:  # nearly everything is marked, and the background missed the rest
             free = np.arange(len(space.background))
-        closeness = likeness @ across[:, : len(wanted), free].mean(axis=1)
+        closeness = likeness[:-1] @ across[:, : len(wanted), free].mean(axis=1)
+        own_looks, others = space.looks.vectors(span_array(spans)), space.looks.vectors(background)
+        closeness += likeness[-1] * others[free] @ own_looks[: len(wanted)].mean(axis=0)
         sampled = free[unsuspected(closeness)]
 
         across = across[:, :, sampled]
         among = space.background_kernels[:, sampled][:, :, sampled]
         kernels = np.block([[stream_kernels(marked, marked), across], [across.transpose(0, 2, 1), among]])
         all_spans = np.concatenate([span_array(spans), background[sampled]], dtype=SPAN_TYPE)
-        return cls(all_spans, marked, sampled, kernels, len(wanted))
+        looks = np.vstack([own_looks, others[sampled]])
+        return cls(all_spans, marked, sampled, looks, np.concatenate([kernels, [looks @ looks.T]]), len(wanted))
 
     @property
     def costs(self) -> np.ndarray:

@@ -30,7 +30,9 @@ def propose(
 ) -> Proposals:
     """The best `most` spans inside the stretches."""
     views = judge.views
-    shares = dict(zip(VIEWS, np.bincount(VIEW_OF_STREAM, judge.weights).tolist(), strict=True))
+    *of_views, of_looks = np.bincount(VIEW_OF_STREAM, judge.weights).tolist()
+    shares = dict(zip(VIEWS, of_views, strict=True))
+    shares["scene"] += of_looks  # the nearest thing to it that has steps
     shares = {view: share for view, share in shares.items() if share >= _LEAST_SHARE}
     lengths = views.lengths(judge.positives)
     states = int(np.clip(round(lengths.mean() / _STEPS_A_STATE), 1, _MOST_STATES))

@@ -10,7 +10,7 @@ from shotseek.engine.ranking.ranked import RankedShots
 from shotseek.engine.ranking.settings import Settings
 from shotseek.engine.ranking.spans import seconds_of
 
-_TAKE_SECONDS = 20.0
+TAKE_SECONDS = 20.0
 _TAKE, _WELL_LONGER, _LONGER = 3.0, 2.0, 1.25  # times the examples' length
 
 
@@ -23,7 +23,7 @@ def searched_inside(
     usual = float(np.median(seconds_of(catalogue, span_array(examples.positives))))
     ranged = not set(examples.ranges).isdisjoint(examples.positives)
     least = (
-        _LONGER * usual if settings.moments else _WELL_LONGER * usual if ranged else max(_TAKE * usual, _TAKE_SECONDS)
+        _LONGER * usual if settings.moments else _WELL_LONGER * usual if ranged else max(_TAKE * usual, TAKE_SECONDS)
     )
     if not examples.ranges and catalogue.derived("longest", catalogue.seconds.max) <= least:
         return None
@@ -36,11 +36,11 @@ def searched_inside(
 
 def stretches_of(ranked: RankedShots, inside: np.ndarray, most: int) -> np.ndarray:
     """Spans that hold at most `most` pieces: the best by the first stage, each with its neighbours."""
-    assert ranked.direction is not None
+    assert ranked.scan is not None
     pieces = Pieces.of(ranked.catalogue)
     found, owners = all_pieces(pieces, np.sort(ranked.rows[inside[ranked.rows]][:most]))
     if len(found) > most:
-        own = scan_pieces(pieces, found, pieces.vocabulary.code_direction(ranked.direction))
+        own = scan_pieces(pieces, found, ranked.scan)
         near, joined = own.copy(), np.flatnonzero(np.diff(owners) == 0)
         near[joined] = np.maximum(near[joined], own[joined + 1])
         near[joined + 1] = np.maximum(near[joined + 1], own[joined])

@@ -12,7 +12,8 @@ from shotseek.engine.ranking.spans import time_bases
 from shotseek.engine.timeline import STEPS_PER_SECOND
 
 VIEWS = ("motion", "scene", "camera")
-VIEW_OF_STREAM = np.array([0, 0, 0, 0, 1, 2, 0])  # for each of WEIGHTED. The steps mix the first four.
+# For each of WEIGHTED. The steps mix the first four. Appearance has no steps, and follows the views as a summary only.
+VIEW_OF_STREAM = np.array([0, 0, 0, 0, 1, 2, 3, 0])
 _CAMERA_SPEED = 0.6  # that counts as half a move
 _LEAST_SPREADS = {"motion": 1e-2, "scene": 1.0, "camera": 0.3}  # so that noise is not magnified
 _TRIM, _MOST_TRIMMED = 0.2, 3  # off each end of a span: a share of it, and in steps
@@ -26,7 +27,7 @@ class Views:
     """Each view is centred on the library's background, and its steps there have a mean square length of about 1."""
 
     def __init__(self, space: Space) -> None:
-        self.pieces = space.pieces
+        self.pieces, self._looks = space.pieces, space.looks
         self.background = space.pieces.spans(space.background)
         samples = {view: self._raw(view, self.background) for view in VIEWS}
         self._centres = {view: sample.mean(axis=0) for view, sample in samples.items()}
@@ -57,7 +58,7 @@ class Views:
     def summaries(self, spans: np.ndarray) -> list[np.ndarray]:
         """Each view's means, at unit length. A camera that stands still has no direction, so that view's are not."""
         motion, scene, camera = (self.means(view, spans) for view in VIEWS)
-        return [unit_rows(motion @ self.whitening(_HALF_WHITE)), unit_rows(scene), camera]
+        return [unit_rows(motion @ self.whitening(_HALF_WHITE)), unit_rows(scene), camera, self._looks.vectors(spans)]
 
     def lengths(self, spans: np.ndarray) -> np.ndarray:
         return self.pieces.timeline_steps(spans).lengths

@@ -5,8 +5,12 @@ from shotseek.engine.library.labels import concept_name, load_labels, save_label
 from shotseek.engine.library.marks import load_marks
 from shotseek.engine.library.names import find_span, find_video
 from shotseek.engine.library.sources import load_sources
-from shotseek.engine.library.transcripts import load_transcript, load_transcripts
+from shotseek.engine.library.transcripts import load_transcript
 from shotseek.engine.timeline import Span
+
+
+def has_text(library):
+    return any(load_transcript(library, video_id) for video_id in library.catalogue().videos)
 
 
 @pytest.fixture
@@ -68,7 +72,7 @@ def test_wrong_rows_are_listed_and_nothing_changes(library, bring, flag, header)
     status, message = bring(flag, f"{header}\nrise0.mp4,a\n9999,b\n\n,c\n" + "a/rise0.mp4,d\n" * 20)
     assert status == 2 and "22 rows" in message and "and 14 more" in message
     assert "line 3: " in message and "9999" in message and "line 5: " in message and "line 2: " not in message
-    assert not (load_labels(library) or load_transcripts(library) or load_sources(library))
+    assert not (load_labels(library) or has_text(library) or load_sources(library))
     assert library.catalogue().revision == revision
 
 
@@ -103,7 +107,7 @@ def test_subtitles_find_their_video_and_replace_their_own_earlier_version(librar
     revision, reel = library.catalogue().revision, find_video(library.catalogue(), "a-reel.mp4")
     assert bring("--subtitles", text, name="A-Reel.en.srt")[1].startswith("Nothing changed")
     assert library.catalogue().revision == revision
-    times = [(cue.start, cue.end) for cue in load_transcripts(library)[reel.id]]
+    times = [(cue.start, cue.end) for cue in load_transcript(library, reel.id)]
     assert times == [(0, reel.track.ticks(1)), (reel.track.ticks(3), reel.track.duration)]
     bring("--subtitles", srt((0, 1, "corrected")), name="A-Reel.en.srt")
     assert texts(library, "a-reel.mp4") == ["corrected"]
@@ -113,7 +117,7 @@ def test_subtitles_that_fit_no_video_say_what_to_give(library, bring):
     assert "--video" in bring("--subtitles", srt((0, 1, "hello")), name="other.srt")[1]
     assert "are for that video" in bring("--subtitles", srt((50, 51, "hello")), name="rise0.srt")[1]
     assert "goes with" in bring("--labels", "shot,concept\n1,car", "--video", "rise0.mp4")[1]
-    assert not load_transcripts(library)
+    assert not has_text(library)
     assert bring("--subtitles", srt((0, 1, "hello")), "--video", "rise1", name="other.srt")[0] == 0
     assert texts(library, "rise1.mp4") == ["hello"]
 

@@ -1,0 +1,97 @@
+"""Turning the neural extra on for a library, and keeping its embeddings and transcripts up with the footage."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.indexing.embedding import embed_keyframes
+from shotseek.engine.indexing.indexer import index_footage
+from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.indexing.transcribing import transcribe_videos
+from shotseek.engine.library import shot_cache
+from shotseek.engine.library.embeddings import use_networks
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.networks import IMAGE, SPEECH, Network
+from shotseek.engine.neural import models
+from shotseek.engine.neural.host import Host
+from shotseek.engine.progress import Progress
+
+UP_TO_DATE = "There was nothing new to embed or transcribe."
+TURNED_OFF = "The neural extra is off for this library. Its embeddings and transcripts are kept."
+
+
+@dataclass(frozen=True)
+class NeuralChoice:
+    """What is None stays as the library had it. Naming a model turns the extra on."""
+
+    on: bool | None = None
+    image_model: str | None = None
+    speech_model: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.image_model is not None or self.speech_model is not None:
+            if self.on is False:
+                raise ShotseekError("Name a model or turn the neural extra off, not both.")
+            object.__setattr__(self, "on", True)
+
+    def networks(self, chosen: Mapping[str, Network], progress: Progress) -> list[Network]:
+        """For a library that had `chosen` before. The image model is downloaded and tried."""
+        if not self.on:
+            return []
+        image, speech = model_names(chosen)
+        with Host() as host:
+            name = image if self.image_model is None else models.full_name(self.image_model)
+            folder, fingerprint = models.fetch(host, name, progress)
+            if IMAGE in chosen and chosen[IMAGE].fingerprint == fingerprint:
+                found = [replace(chosen[IMAGE], name=name)]
+            else:
+                progress.report(f"Loading {name}")
+                found = [Network(IMAGE, name, fingerprint, *host.call(progress, "embeddings.describe", folder, name))]
+            name = speech if self.speech_model is None else models.full_name(self.speech_model)
+            if name.lower() == models.NO_MODEL:
+                return found
+            if name != speech:  # the usual one is downloaded only when there is sound to transcribe
+                models.fetch_whisper(host, name, progress)
+            return [*found, Network(SPEECH, name, name)]
+
+
+def model_names(chosen: Mapping[str, Network]) -> tuple[str, str]:
+    """Of the image and the speech model that turning the extra on would use."""
+    if not chosen:
+        return models.IMAGE_MODEL, models.SPEECH_MODEL
+    return chosen[IMAGE].name, chosen[SPEECH].name if SPEECH in chosen else models.NO_MODEL
+
+
+def index_with_neural(
+    library: StoredLibrary,
+    paths: Sequence[str | os.PathLike[str]],
+    networks: list[Network] | None,
+    progress: Progress,
+    **options: Any,
+) -> IndexReport:
+    """`index_footage` with its options, and then `catch_up`. `networks` replace those that the library uses."""
+    if networks is not None:
+        use_networks(library, networks)
+    report = index_footage(library, paths, progress=progress, **options) if paths else IndexReport()
+    catch_up(library, report, progress, asked=bool(networks))
+    if networks is not None and not paths:
+        report.outcome = UP_TO_DATE if networks else TURNED_OFF
+    return report
+
+
+def catch_up(library: StoredLibrary, report: IndexReport, progress: Progress, *, asked: bool = False) -> None:
+    """It needs no `LibraryWriter`, and goes on where it was stopped. Unless `asked` for, its failure is only a note."""
+    if not library.catalogue().networks:
+        return
+    try:
+        with Host() as host:
+            embed_keyframes(library, host, report, progress)
+            transcribe_videos(library, host, report, progress)
+    except ShotseekError as error:
+        if asked:
+            raise
+        report.notes.append(f"Embeddings and transcripts were not brought up to date. {error}")
+    catalogue = library.catalogue()
+    shot_cache.save(library.folder, catalogue.revision, catalogue.shots)

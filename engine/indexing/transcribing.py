@@ -1,0 +1,103 @@
+"""Transcribing the videos that have sound and no other text."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import av
+import numpy as np
+
+from shotseek.engine.errors import UnreadableVideoError
+from shotseek.engine.indexing.discovery import is_still
+from shotseek.engine.indexing.planning import is_in_place
+from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.networks import SPEECH
+from shotseek.engine.library.records import Video
+from shotseek.engine.library.transcripts import (
+    Origin,
+    Transcript,
+    cues_in,
+    load_named,
+    load_stamps,
+    save_recognised,
+    with_written_text,
+)
+from shotseek.engine.media.sound import sound
+from shotseek.engine.neural.host import Host
+from shotseek.engine.neural.models import fetch_whisper
+from shotseek.engine.neural.utterances import RATE, Line
+from shotseek.engine.progress import Progress
+
+CHUNK_SECONDS = 120.0  # of sound: what is held in memory, and the most that a kill loses
+_FINISHED = "all"  # a transcript's stamp is this, or else the seconds that it has reached
+_QUIET_AT_ONCE = 200  # videos with nothing said, in one transaction
+
+Listener = Callable[[np.ndarray, bool], tuple[list[Line], float]]
+
+
+def transcribe_videos(library: StoredLibrary, host: Host, report: IndexReport, progress: Progress) -> None:
+    catalogue = library.catalogue()
+    if not (network := catalogue.networks.get(SPEECH)):
+        return
+    name, written = network.name, with_written_text(library)
+    stamps = {video_id: own.get(name, "0") for video_id, own in load_stamps(library, Origin.RECOGNISED).items()}
+    videos = [
+        video
+        for video in catalogue.videos.values()
+        if video.id not in written and stamps.get(video.id) != _FINISHED and not is_still(video.path)
+    ]
+
+    @cache
+    def folder() -> Path:
+        return fetch_whisper(host, name, progress)
+
+    def listen(samples: np.ndarray, is_last: bool) -> tuple[list[Line], float]:
+        return host.call(progress, "speech.transcribe", folder(), samples, is_last)
+
+    total, before, unsaved = sum(map(_seconds, videos)), 0.0, dict[Video, Transcript]()
+    for video in videos:
+        stage, start = f"Transcribing {video.path.name}", float(stamps.get(video.id, 0))
+        progress.report(stage, (before + start) / total)
+        cues = load_named(library, Origin.RECOGNISED, name, [video.id])[video.id] if start else []
+        try:
+            for lines, reached in _chunks(video, start, listen):
+                cues += cues_in(video.track, lines)
+                unsaved[video] = Transcript(name, cues, stamp=str(reached) if reached < _seconds(video) else _FINISHED)
+                if lines or reached > CHUNK_SECONDS or len(unsaved) >= _QUIET_AT_ONCE:
+                    save_recognised(library, unsaved)
+                    unsaved = {}
+                progress.report(stage, (before + reached) / total)
+            report.transcribed += [video.path] * bool(cues)
+        except UnreadableVideoError:
+            report.awaited.add(video.path)
+        before += _seconds(video)
+    if unsaved:
+        save_recognised(library, unsaved)
+
+
+def _seconds(video: Video) -> float:
+    return video.track.seconds(video.track.duration)
+
+
+def _chunks(video: Video, start: float, listen: Listener) -> Iterator[tuple[list[Line], float]]:
+    """Each one's lines, and the time that it reached."""
+    while start < _seconds(video):
+        end = min(start + CHUNK_SECONDS, _seconds(video))
+        samples, lines, reached = _samples(video, start, end), list[Line](), end
+        if samples.any():
+            lines, heard = listen(samples, end == _seconds(video))
+            reached = start + heard if heard < len(samples) / RATE else end
+        yield [(start + first, start + last, text) for first, last, text in lines], reached
+        start = reached
+
+
+def _samples(video: Video, start: float, end: float) -> np.ndarray:
+    """Up to any damage."""
+    origin, blocks = video.track.seconds(video.track.origin), [np.empty((0, 1), np.int16)]
+    with suppress(av.FFmpegError):
+        blocks.extend(sound(video.path, origin + start, origin + end, RATE, 1))
+    if not is_in_place(video):
+        raise UnreadableVideoError("it has changed")
+    return np.concatenate(blocks)[:, 0]

@@ -1,0 +1,31 @@
+"""The neural models that a library uses."""
+
+import sqlite3
+from dataclasses import dataclass
+
+IMAGE, SPEECH = "image", "speech"  # kinds of model
+
+
+@dataclass(frozen=True)
+class Network:
+    kind: str
+    name: str  # on the Hugging Face Hub, or a folder's absolute path
+    fingerprint: str  # of its weights
+    dimensions: int = 0
+    reads_words: bool = False
+    id: int = 0
+
+    @property
+    def store(self) -> str:
+        return f"embeddings-v1-{self.id}"
+
+
+def read_networks(connection: sqlite3.Connection, condition: str) -> list[Network]:
+    query = f"SELECT kind, name, fingerprint, dimensions, reads_words, id FROM networks WHERE {condition}"
+    return [Network(*row) for row in connection.execute(query)]
+
+
+def read_runs(connection: sqlite3.Connection, network: Network) -> list[tuple[int, int, bytes]]:
+    """For each run of embeddings: its video's id, its offset in the store, and its keyframes' times."""
+    query = "SELECT id, offset, times FROM videos CROSS JOIN embeddings USING (fingerprint) WHERE network_id = ?"
+    return connection.execute(query, (network.id,)).fetchall()

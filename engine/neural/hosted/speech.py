@@ -1,0 +1,107 @@
+"""Speech to timed lines of text. Given silence or music, Whisper invents words, so it hears only what has a voice."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from transformers import WhisperForConditionalGeneration, WhisperProcessor
+
+from shotseek.engine.neural.hosted.devices import device, quick_type
+from shotseek.engine.neural.utterances import LONGEST_PASSAGE, RATE, Line, Voiced, is_loop, lines_of, passages
+
+_VOICE = {"threshold": 0.4, "min_silence_duration_ms": 300, "speech_pad_ms": 150}
+_MARGIN_SECONDS = 0.7  # heard on each side of a passage, since soft first and last words pass for silence
+_LEAST_LOG_PROBABILITY = -1.0  # of a passage's mean token
+_TOKENS_A_SECOND = 16  # at most; some scripts take three for a letter
+_MOST_TOKENS = 440
+_TRIES: tuple[dict[str, Any], ...] = (
+    {},
+    {"no_repeat_ngram_size": 4, "return_timestamps": True},
+)  # the second after a loop
+
+
+def transcribe(folder: Path, samples: np.ndarray, is_last: bool) -> tuple[list[Line], float]:
+    """From int16 at RATE. Also gives the seconds dealt with: a passage that may go on is left for the next call."""
+    sound, lines = samples / np.float32(1 << 15), list[Line]()
+    found, done = passages(_voiced(sound)), len(sound) / RATE
+    edges = [(each[0][0], each[-1][1]) for each in found]
+    for place, (start, end) in enumerate(edges):
+        first = max(start - _MARGIN_SECONDS, (edges[place - 1][1] + start) / 2 if place else 0)
+        last = min(end + _MARGIN_SECONDS, (edges[place + 1][0] + end) / 2 if edges[place + 1 :] else done)
+        if last == done and first > 0 and not is_last:
+            return lines, first
+        pieces = _heard(folder, sound[round(first * RATE) : round(last * RATE)])
+        lines += lines_of([(text, first + time) for text, time in pieces], found[place])
+    return lines, done
+
+
+def _voiced(sound: np.ndarray) -> list[Voiced]:
+    threads = torch.get_num_threads()
+    import silero_vad  # which leaves torch with one thread
+
+    torch.set_num_threads(1)  # more only slow so small a model
+    try:
+        found = silero_vad.get_speech_timestamps(
+            torch.from_numpy(sound), _detector(), max_speech_duration_s=LONGEST_PASSAGE, **_VOICE
+        )
+    finally:
+        torch.set_num_threads(threads)
+    return [(each["start"] / RATE, each["end"] / RATE) for each in found]
+
+
+@torch.no_grad()
+def _heard(folder: Path, sound: np.ndarray) -> list[tuple[str, float]]:
+    """Pieces of words with the times at which they end, or none where the model is only guessing."""
+    model, processor = _loaded(folder)
+    inputs = processor(sound, sampling_rate=RATE, return_tensors="pt", return_attention_mask=True)
+    inputs = inputs.to(model.device, dtype=model.dtype)
+    model.set_attn_implementation(
+        "sdpa"
+    )  # timing the tokens switches to a slower kind, which the encoder does not need
+    encoded = model.get_encoder()(inputs.input_features)
+    for options in _TRIES:
+        output = model.generate(
+            encoder_outputs=encoded,
+            attention_mask=inputs.attention_mask,
+            task="transcribe" if getattr(model.generation_config, "is_multilingual", False) else None,
+            max_new_tokens=min(_MOST_TOKENS, round(_TOKENS_A_SECOND * (len(sound) / RATE + 1))),
+            return_token_timestamps=True,
+            return_dict_in_generate=True,
+            output_logits=True,
+            force_unique_generate_call=True,
+            **options,
+        )
+        logits = torch.stack([step.flatten() for step in output["logits"]]).float()
+        tokens, times = (output[name][0][-len(logits) :] for name in ("sequences", "token_timestamps"))
+        pieces = list(_pieces(processor.tokenizer, tokens.tolist(), times.tolist()))
+        if not is_loop("".join(text for text, _ in pieces)):
+            sureness = -torch.nn.functional.cross_entropy(logits, tokens.to(logits.device))
+            return pieces if sureness >= _LEAST_LOG_PROBABILITY else []
+    return []
+
+
+def _pieces(tokenizer: Any, tokens: list[int], times: list[float]) -> Iterator[tuple[str, float]]:
+    """A token may be only part of a character."""
+    first = 0
+    for end, time in enumerate(times, 1):
+        text = tokenizer.decode(tokens[first:end], skip_special_tokens=True)
+        if not text.endswith("\ufffd"):
+            first = end
+            if text:
+                yield text, time
+
+
+@cache
+def _detector() -> Any:
+    import silero_vad
+
+    return silero_vad.load_silero_vad()
+
+
+@lru_cache(maxsize=1)
+def _loaded(folder: Path) -> tuple[Any, Any]:
+    model = WhisperForConditionalGeneration.from_pretrained(folder, dtype=quick_type(), use_safetensors=True)
+    return model.to(device()), WhisperProcessor.from_pretrained(folder)

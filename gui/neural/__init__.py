@@ -1,0 +1,1 @@
+"""The neural extra in the window."""
