@@ -2,7 +2,7 @@
 
 A round saves a mark, ranks the library with the product's own search call, adaptation included, and picks the
 shots to teach. It starts from 3 examples and marks what Teach offers, so every round is a new query.
-The library takes 13 GB of disk while the benchmark runs.
+The library takes 14 GB of disk while the benchmark runs.
 """
 
 import argparse
@@ -16,8 +16,9 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-from synthetic import kind_of, write_library
+from synthetic import add_embeddings, kind_of, write_library
 
+from shotseek.engine.library.embeddings import use_networks
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import save_marks
 from shotseek.engine.ranking.search import rank
@@ -115,9 +116,16 @@ def main():
             print(f"{shots:9,}{times} {memory:5.0f} MB {precision:16.2f}")
         product = apart(measure_product)
         usual, longest = apart(measure_scrolling, folder)
+        apart(add_embeddings, folder)
+        _, first, embedded, _, memory, _ = apart(measure_rounds, folder)
+        with StoredLibrary(folder) as library:
+            use_networks(library, [])
+    print(f"With embeddings: {first:.2f} s for the first round, then {1000 * embedded:.0f} ms, in {memory:.0f} MB.")
     print(f"Scrolling a million results: {1000 * usual:.1f} ms a frame, and {1000 * longest:.0f} ms at most.")
     print(f"A 1,000,000 × 256 float32 matrix times a vector: {1000 * product:.1f} ms.")
-    print(f"A round on a million shots, in such products: {median / product:.2f}")
+    print(
+        f"A round on a million shots, in such products: {median / product:.2f}, or {embedded / product:.2f} with embeddings"
+    )
 
 
 if __name__ == "__main__":

@@ -16,7 +16,9 @@ from shotseek.engine.features.local.points import find_points
 from shotseek.engine.features.local.vectors import CAMERA_START, VECTOR_SIZE, as_bytes
 from shotseek.engine.features.local.vocabulary import CODE_AXES, STEP_SIZE, Vocabulary
 from shotseek.engine.library import stores
+from shotseek.engine.library.embeddings import save_embeddings, use_networks
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.networks import IMAGE, Network
 from shotseek.engine.library.records import SourceFile, Track
 from shotseek.engine.library.vocabularies import PIECE_TYPE
 from shotseek.engine.library.writer import AnalysedVideo, LibraryWriter
@@ -94,3 +96,19 @@ def write_library(folder, shots, *, blocks=False):
                 None,
             )
             writer.add(SourceFile(Path(folder, f"reel-{first:08}.mp4"), str(first), 1, 1), analysed, replacing=None)
+
+
+def add_embeddings(folder):
+    """One for each shot, of SigLIP's size."""
+    random, size = np.random.default_rng(2), 768
+    kinds, noises = (
+        random.normal(0, spread / size**0.5, (count, size)) for count, spread in ((KINDS, 0.4), (_NOISES, 0.9))
+    )
+    with StoredLibrary(folder) as library:
+        use_networks(library, [Network(IMAGE, "synthetic", "synthetic", size)])
+        catalogue = library.catalogue()
+        for video in catalogue.videos.values():
+            rows = np.array(catalogue.rows_of(video.id))
+            vectors = kinds[kind_of(rows)] + noises[random.integers(_NOISES, size=len(rows))]
+            embedded = dict(zip(catalogue.shots["start"][rows].tolist(), vectors, strict=True))
+            save_embeddings(library, catalogue.networks[IMAGE], {video.source.fingerprint: embedded})

@@ -24,6 +24,7 @@ from shotseek.engine.ranking.spans import seconds_of
 from shotseek.engine.timeline import Span
 
 _STAND_INS = 5  # of the best shots, which play the examples where the only marks are negative
+_TEXT_SAY, _LEAST_TEXT_SAY = 0.7, 0.25  # of a description, against 1 for the examples: with one, and with many
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ def _answer(
     if shown := Shown.of(catalogue, query.text, progress) if query.text.strip() else None:
         scores = shown.of_shots() + (0 if concept is None else _as_normal(concept))
         notice = f"{notice} {shown.notice}".strip()
+    likeness = shown.over_time if shown else None
 
     like = list(query.like)
     if scores is not None:
@@ -95,7 +97,7 @@ def _answer(
         if query.unlike and not like:
             like = [catalogue.span(row) for row in rows[~np.isin(rows, examples.marked_rows)][:_STAND_INS]]
         if not like or not len(rows):
-            ranked = RankedShots(catalogue, examples, rows, scores[rows], notice=notice)
+            ranked = RankedShots(catalogue, examples, rows, scores[rows], likeness=likeness, notice=notice)
             return shown.with_moments(ranked, settings) if shown and concept is None else ranked
 
     ranked = rank(catalogue, like, query.unlike, settings, progress, among=allowed)
@@ -105,12 +107,12 @@ def _answer(
         ranked = _fused(ranked, normal[ranked.rows] - normal[marked].mean())
     if shown:
         own = shown.of_shots()[ranked.rows] if ranked.spans is None else shown.of_spans(ranked.spans)
-        ranked = _fused(
-            ranked, SAY(shown, ranked) * (own - shown.of_spans(span_array(ranked.examples.positives)).mean())
-        )
+        level = shown.of_spans(span_array(like)).mean()
+        say = max(_LEAST_TEXT_SAY, _TEXT_SAY / len(like) ** 0.5) if query.like else 1
+        ranked = _fused(ranked, say * (own - level))
     if not query.like:
         ranked = replace(ranked, examples=examples, aligner=None, choices=None, direction=None)
-    return replace(ranked, notice=f"{notice} {ranked.notice}".strip())
+    return replace(ranked, likeness=likeness, notice=f"{notice} {ranked.notice}".strip())
 
 
 def _as_normal(scores: np.ndarray) -> np.ndarray:
@@ -121,6 +123,3 @@ def _as_normal(scores: np.ndarray) -> np.ndarray:
 def _fused(ranked: RankedShots, others: np.ndarray) -> RankedShots:
     """`others` are standard scores, level at the examples. They are spread as widely as the ranking's own."""
     return ranked.rescored(ranked.scores + others * (ranked.scores.std() or 1))
-
-
-SAY = lambda shown, ranked: 1

@@ -16,7 +16,9 @@ from shotseek.gui.session import Session
 from shotseek.gui.shots.model import time_range
 from shotseek.gui.speech.transcript import TranscriptView
 from shotseek.gui.why.heat import can_glow
+from shotseek.gui.why.likeness import LikenessView
 from shotseek.gui.why.panel import WhyPanel
+from shotseek.gui.workspace import stacked
 
 
 class Viewer(QWidget):
@@ -30,6 +32,7 @@ class Viewer(QWidget):
         self.scrub_bar = ScrubBar(session, player)
         self.label_box = LabelBox(session, player)
         self.why = WhyPanel(session, player)
+        self.likeness = LikenessView(session, player)
         self.blocks = BlockView(session, player)
         self.transcript = TranscriptView(session, player)
         self._tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
@@ -40,7 +43,7 @@ class Viewer(QWidget):
         self._room = room = QScrollArea(widgetResizable=True)
         room.setFrameShape(QFrame.Shape.NoFrame)
         room.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        room.setWidget(self.why)
+        room.setWidget(stacked(self.likeness, self.why, growing=self.why))
         for name, panel in (("Why", room), ("Concept", self.blocks), ("Transcript", self.transcript)):
             self._tabs.addTab(name)
             self._panels.addWidget(panel)

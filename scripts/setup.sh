@@ -49,3 +49,12 @@ install_project() {
         echo "$wanted" | tee "$venv/installed-" >"$venv/installed-$extras"
     fi
 }
+
+# On Linux, the usual build of torch brings gigabytes of CUDA. A torch that is already installed is left alone.
+install_processor_torch() {
+    [ "$(uname)" = Linux ] && ! "$venv/bin/python" -m pip show --quiet torch 2>/dev/null || return 0
+    local build
+    build=$(grep '^torch==' "$root/constraints.txt")+cpu
+    "$venv/bin/python" -m pip install --quiet --no-deps "$build" 2>/dev/null ||
+        echo "pip has no $build, so the usual build is installed. To avoid that, put PyTorch's CPU index in PIP_EXTRA_INDEX_URL." >&2
+}

@@ -12,7 +12,7 @@ from shotseek.engine.indexing import workers
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.library import StoredLibrary
 
-pytest_plugins = ["concept_libraries"]
+pytest_plugins = ["concept_libraries", "stand_in_models"]
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

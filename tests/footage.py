@@ -10,11 +10,17 @@ from shotseek.engine.features.flow import Movement
 from shotseek.engine.media.pieces import Piece, Sample
 
 SIZE = (160, 120)
+SOUND_RATE = 44_100
 _BITS = 10
 
 
-def write_video(path, pictures, *, rate=25, times=None, codec="libx264", tone=None, prepare=None, **options):
-    """`times` are the frames' timestamps in milliseconds. `tone` gives the sound's pitch at each second."""
+def write_video(
+    path, pictures, *, rate=25, times=None, codec="libx264", tone=None, sound=None, prepare=None, **options
+):
+    """`times` are the frames' timestamps in milliseconds. `tone` gives the sound's pitch at each second.
+
+    `sound` gives its samples instead, at SOUND_RATE.
+    """
     pictures = list(pictures)
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(str(path), "w") as container:
@@ -31,7 +37,10 @@ def write_video(path, pictures, *, rate=25, times=None, codec="libx264", tone=No
             stream.codec_context.time_base = Fraction(1, 1000)
         if prepare:
             prepare(stream)
-        packets = _tone_packets(container, tone, len(pictures) / rate) if tone else []
+        if tone:
+            time = np.arange(int(len(pictures) / rate * SOUND_RATE)) / SOUND_RATE
+            sound = 0.4 * np.sin(2 * np.pi * tone(time) * time)
+        packets = [] if sound is None else _sound_packets(container, sound)
         for number, picture in enumerate(pictures):
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), "bgr24")
             frame.pts = number if times is None else times[number]
@@ -40,11 +49,10 @@ def write_video(path, pictures, *, rate=25, times=None, codec="libx264", tone=No
     return path
 
 
-def _tone_packets(container, tone, seconds):
-    stream = container.add_stream("aac", rate=44_100, layout="mono")
-    time = np.arange(int(seconds * 44_100)) / 44_100
-    frame = av.AudioFrame.from_ndarray(np.float32([0.4 * np.sin(2 * np.pi * tone(time) * time)]), "fltp", "mono")
-    frame.sample_rate, frame.pts = 44_100, 0
+def _sound_packets(container, samples):
+    stream = container.add_stream("aac", rate=SOUND_RATE, layout="mono")
+    frame = av.AudioFrame.from_ndarray(np.float32([samples]), "fltp", "mono")
+    frame.sample_rate, frame.pts = SOUND_RATE, 0
     return [*stream.encode(frame), *stream.encode()]
 
 

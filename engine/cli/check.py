@@ -4,6 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from shotseek.engine.cli.terminal import DONE, SOME_SKIPPED, progress_bar, say
 from shotseek.engine.indexing.checking import check_library
+from shotseek.engine.indexing.neural import catch_up
+from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.library import StoredLibrary
 
 
@@ -14,6 +16,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     with StoredLibrary(options.library) as library, progress_bar() as progress:
         report = check_library(library, progress)
-    for line in [*report.mended, *report.remaining, report.summary()]:
+        catch_up(library, neural := IndexReport(), progress)
+    for line in [*report.mended, *report.remaining, *neural.notes, report.summary()]:
         say(line)
     return SOME_SKIPPED if report.remaining else DONE

@@ -6,6 +6,8 @@ from argparse import ArgumentParser, Namespace
 from shotseek.engine.cli.terminal import DONE, SHOT_HEADINGS, print_table, progress_bar, say, shot_cells
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.indexing.editing import ShotEdit, apply_edit, frame_at, merge, move, split
+from shotseek.engine.indexing.neural import catch_up
+from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_video
@@ -29,12 +31,13 @@ def run(options: Namespace) -> int:
     with StoredLibrary(options.library) as library:
         edit = _planned(library.catalogue(), options)
         with progress_bar() as progress:
-            notice = apply_edit(library, edit, progress).notice
+            report = IndexReport(notes=[apply_edit(library, edit, progress).notice])
+            catch_up(library, report, progress)
         catalogue = library.catalogue()
     rows = [catalogue.rows_under(span)[0] for span in edit.new_spans]
     print_table(SHOT_HEADINGS, [shot_cells(catalogue.shot(row)) for row in rows])
-    if notice:
-        say(notice)
+    for line in filter(None, report.problems()):
+        say(line)
     return DONE
 
 

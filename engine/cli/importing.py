@@ -8,6 +8,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.exchange.annotations import TABLES, import_marks, import_subtitles
 from shotseek.engine.exchange.shot_lists import read_shot_list
 from shotseek.engine.indexing.indexer import import_cuts
+from shotseek.engine.indexing.neural import catch_up
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.searches import find_search
 
@@ -43,6 +44,7 @@ def run(options: Namespace) -> int:
         if kind == "shots":
             with progress_bar() as progress:
                 report = import_cuts(library, read_shot_list(path, library.catalogue(), options.video), progress)
+                catch_up(library, report, progress)
             return say_report(report)
         if kind == "marks":
             say(import_marks(library, path, find_search(library, options.saved).id))

@@ -7,6 +7,8 @@ from pathlib import Path
 from shotseek.engine.cli import terminal
 from shotseek.engine.cli.queries import add_query_flags, read_queries
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.indexing.neural import catch_up
+from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.labels import concept_name
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.searches import Search, Subject, add_search, find_search, load_searches, remove_search
@@ -87,7 +89,9 @@ def _pass_on(library: StoredLibrary, options: Namespace) -> str:
 
     with terminal.progress_bar() as progress:
         if options.action == "import":
-            return import_search(library, options.file, progress)[1]
+            outcome = import_search(library, options.file, progress)[1]
+            catch_up(library, report := IndexReport(), progress)
+            return "\n".join([*report.notes, outcome])
         try:
             return export_search(
                 library, find_search(library, options.name), options.file, progress, overwrite=options.overwrite

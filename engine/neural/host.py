@@ -59,12 +59,14 @@ class Host:
     def _wait(self, progress: Progress, function: str, arguments: tuple, news: Path | None) -> Any:
         try:
             future = self._worker.submit(_carry_out, function, arguments, news)
-            while not wait([future], _POLL_SECONDS).done:
-                progress.check()
+            while True:
+                done = wait([future], _POLL_SECONDS).done
                 if news:
                     with suppress(OSError, ValueError):  # not yet written, or half written
                         progress.report(*json.loads(news.read_bytes()))
-            return future.result()
+                if done:
+                    return future.result()
+                progress.check()
         except BrokenProcessPool as error:
             self._worker = start_worker(_ENVIRONMENT, self._idle_seconds)
             raise ShotseekError("The neural model's process was killed, perhaps for lack of memory.") from error

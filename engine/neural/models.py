@@ -1,6 +1,7 @@
 """Models by name or by folder: finding them, and telling that they are still the same."""
 
 import hashlib
+import re
 from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
@@ -22,7 +23,7 @@ def full_name(name: str) -> str:
     folder = Path(name).expanduser()
     if folder.is_dir() or folder.is_absolute() or name.startswith("."):
         return str(folder.resolve())
-    return name.removeprefix("https://").removeprefix("huggingface.co/").rstrip("/")
+    return re.sub(r"^https?://[^/]+/", "", name).rstrip("/")
 
 
 def fetch(host: Host, name: str, progress: Progress) -> tuple[Path, str]:

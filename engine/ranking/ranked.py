@@ -1,5 +1,6 @@
 """What a ranker gives back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +13,9 @@ from shotseek.engine.ranking.auto.shortlist import Scan
 from shotseek.engine.ranking.examples import Examples
 from shotseek.engine.ranking.spans import seconds_of
 from shotseek.engine.timeline import Span
+
+# From a span to the edges, in seconds, of the times that its embedded keyframes stand for, and their scores.
+Likeness = Callable[[Span], tuple[np.ndarray, np.ndarray]]
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,7 @@ class RankedShots:
     choices: Choices | None = None  # from auto only, as are the next two
     direction: np.ndarray | None = None  # along which a piece's vector raises its score
     scan: Scan | None = None
+    likeness: Likeness | None = None  # where there is a description
     notice: str = ""  # something that the user should know about this ranking
     spans: np.ndarray | None = None  # where some hits are moments: every hit's range. A row may then come again.
     threshold: float = 0.0  # the score from which a hit counts as a match

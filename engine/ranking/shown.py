@@ -6,7 +6,7 @@ import numpy as np
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.appearance import Appearance, Runs, means_over
-from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.neural.host import INSTALLING, has_extra
 from shotseek.engine.neural.models import IMAGE_MODEL
 from shotseek.engine.neural.words import embed_words
@@ -16,6 +16,7 @@ from shotseek.engine.ranking.moments.scope import TAKE_SECONDS
 from shotseek.engine.ranking.ranked import RankedShots
 from shotseek.engine.ranking.settings import Settings
 from shotseek.engine.ranking.spans import shot_spans
+from shotseek.engine.timeline import Span
 
 LONGEST_TEXT = 1000  # characters
 _WINDOW = 4  # keyframes, or about 10 s: a long shot scores as its best such run
@@ -49,6 +50,7 @@ def check_text(catalogue: Catalogue, text: str) -> Appearance:
 class Shown:
     """Scores are in standard deviations from the mean of the library's keyframes."""
 
+    catalogue: Catalogue
     appearance: Appearance
     keyframes: np.ndarray  # the score of each
     notice: str
@@ -64,7 +66,7 @@ class Shown:
             notices.append("The description is too long for the model, which read only its start.")
         if appearance.lacking:
             notices.append(f"Words cannot yet find {counted(appearance.lacking, 'shot')}, for lack of embeddings.")
-        return cls(appearance, products / (products.std() + 1e-6 if len(products) else 1), " ".join(notices))
+        return cls(catalogue, appearance, products / (products.std() + 1e-6 if len(products) else 1), " ".join(notices))
 
     def of_shots(self) -> np.ndarray:
         """(shots,). Those with no embedding come last."""
@@ -74,6 +76,17 @@ class Shown:
     def of_spans(self, spans: np.ndarray) -> np.ndarray:
         """One with no embedding scores 0."""
         return self._best(self.appearance.in_spans(spans))
+
+    def over_time(self, span: Span) -> tuple[np.ndarray, np.ndarray]:
+        """A ranking's `Likeness`."""
+        edges, scores = self._course(span)
+        return edges * float(self.catalogue.videos[span.video_id].track.time_base), scores
+
+    def _course(self, span: Span) -> tuple[np.ndarray, np.ndarray]:
+        """In ticks. A keyframe stands for the time that is nearer to it than to another."""
+        (first,), (end,) = self.appearance.in_spans(span_array([span]))
+        times = self.appearance.times[first:end]
+        return np.array([span.start, *(times[:-1] + times[1:] + 1) // 2, span.end]), self.keyframes[first:end]
 
     def _best(self, runs: Runs) -> np.ndarray:
         scores, (firsts, ends) = means_over(self.keyframes, runs), runs
@@ -86,14 +99,16 @@ class Shown:
 
     def with_moments(self, ranked: RankedShots, settings: Settings) -> RankedShots:
         """In a ranking by the words alone, a long take gives way to the parts of it that stand out."""
-        catalogue = ranked.catalogue
+        catalogue = self.catalogue
         ranked = replace(ranked, threshold=_MATCH * float(ranked.scores.max(initial=0)))
         if settings.moments is False:
             return ranked
         takes = catalogue.seconds[ranked.rows[: settings.candidates]] > (
             _ASKED_SECONDS if settings.moments else TAKE_SECONDS
         )
-        parts = {place: part for place in np.flatnonzero(takes).tolist() if len(part := self._parts(ranked, place))}
+        parts = {
+            place: part for place in np.flatnonzero(takes).tolist() if len(part := self._parts(ranked.span(place)))
+        }
         if not parts:
             return ranked
         rest, moments = np.delete(np.arange(len(ranked.rows)), list(parts)), np.concatenate(list(parts.values()))
@@ -102,15 +117,10 @@ class Shown:
         spans = np.concatenate([shot_spans(catalogue, ranked.rows[rest]), moments])
         return replace(ranked, rows=rows, spans=spans, threshold=_MATCH * float(scores.max())).rescored(scores)
 
-    def _parts(self, ranked: RankedShots, place: int) -> np.ndarray:
+    def _parts(self, take: Span) -> np.ndarray:
         """Runs of keyframes that are nearer to the take's best than to its median."""
-        shot = shot_spans(ranked.catalogue, ranked.rows[[place]])
-        own = slice(*(edges[ranked.rows[place]] for edges in self.appearance.in_shots))
-        scores, times = self.keyframes[own], self.appearance.times[own]
+        edges, scores = self._course(take)
         if not len(scores) or scores.max() - np.median(scores) < _STANDING_OUT:
-            return shot[:0]
-        edges = np.concatenate([shot["start"], (times[:-1] + times[1:] + 1) // 2, shot["end"]])
+            return span_array([])
         changes = np.flatnonzero(np.diff(scores > (scores.max() + np.median(scores)) / 2, prepend=0, append=0))
-        parts = shot.repeat(len(changes) // 2)
-        parts["start"], parts["end"] = edges[changes[::2]], edges[changes[1::2]]
-        return parts
+        return span_array([Span(take.video_id, *pair) for pair in edges[changes].reshape(-1, 2).tolist()])

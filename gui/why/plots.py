@@ -36,9 +36,8 @@ class TimePlot(pg.PlotWidget):
             self.addItem(curve)
         player.picture_changed.connect(self.viewport().update)
 
-    def draw(self, alignment: Alignment, values: np.ndarray, colours: list[QColor], low: float, high: float) -> None:
+    def draw(self, edges: np.ndarray, values: np.ndarray, colours: list[QColor], low: float, high: float) -> None:
         """values: (steps, curves). Earlier curves are drawn over later ones."""
-        edges = alignment.edges
         firsts = np.arange(0, len(values), 1 + len(values) // _MOST_POINTS)
         ends = np.append(firsts[1:], len(values))
         means = np.add.reduceat(values, firsts) / (ends - firsts)[:, None]
@@ -76,16 +75,25 @@ class PosteriorPlot(TimePlot):
 
     def show_alignment(self, alignment: Alignment) -> None:
         colours = [state_colour(state) for state in range(alignment.posteriors.shape[1])]
-        self.draw(alignment, alignment.posteriors.cumsum(axis=1), colours, 0, 1)
+        self.draw(alignment.edges, alignment.posteriors.cumsum(axis=1), colours, 0, 1)
 
 
-class EvidencePlot(TimePlot):
+class SignedPlot(TimePlot):
+    """Zero is always the middle."""
+
+    def __init__(self, player: Player, name: str) -> None:
+        super().__init__(player, name, 2)
+
+    def show_values(self, edges: np.ndarray, values: np.ndarray, reach: float) -> None:
+        sides = np.column_stack([values.clip(0, reach), values.clip(-reach, 0)])
+        self.draw(edges, sides, [mark_colour(True), mark_colour(False)], -reach, reach)
+
+
+class EvidencePlot(SignedPlot):
     def __init__(self, player: Player) -> None:
-        super().__init__(player, "Evidence over time", 2)
+        super().__init__(player, "Evidence over time")
 
     def show_alignment(self, alignment: Alignment) -> None:
-        """Zero is always the middle. The scale gives way to the usual steps, not to one spike."""
-        evidence = alignment.evidence
-        reach = 1.1 * max(1.0, float(np.quantile(np.abs(evidence), 0.95)))
-        sides = np.column_stack([evidence.clip(0, reach), evidence.clip(-reach, 0)])
-        self.draw(alignment, sides, [mark_colour(True), mark_colour(False)], -reach, reach)
+        """The scale gives way to the usual steps, not to one spike."""
+        reach = 1.1 * max(1.0, float(np.quantile(np.abs(alignment.evidence), 0.95)))
+        self.show_values(alignment.edges, alignment.evidence, reach)

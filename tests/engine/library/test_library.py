@@ -80,13 +80,35 @@ def test_a_store_cut_short_is_named(library):
         library.catalogue().steps("motion")
 
 
-def test_a_library_of_the_first_layout_is_migrated_with_its_marks(library):
+def as_first_layout(library):
+    """Returns its one mark."""
     span = library.catalogue().span(0)
     save_marks(library, {span: True})
     with library.database.writing() as connection:
+        for table in ("embeddings", "networks"):
+            connection.execute(f"DROP TABLE {table}")
         for column in ("subject", "shown"):
             connection.execute(f"ALTER TABLE searches DROP COLUMN {column}")
         connection.execute("UPDATE searches SET name = NULL")
         connection.execute("PRAGMA user_version = 1")
+    library.close()
+    return span
+
+
+def test_a_library_of_the_first_layout_is_migrated_with_its_marks(library):
+    span = as_first_layout(library)
     with StoredLibrary(library.folder) as reopened:
         assert find_search(reopened, "Search 1").marks == {span: True}
+        assert len(reopened.catalogue().shots) == 18
+
+
+def test_an_older_library_that_is_read_only_opens_and_stays_as_it_is(library, monkeypatch):
+    span, file = as_first_layout(library), library.folder / "library.sqlite"
+    before = file.read_bytes()
+    monkeypatch.setattr("os.access", lambda *_: False)  # file modes do not stop root
+    with StoredLibrary(library.folder) as reopened:
+        assert find_search(reopened, "Search 1").marks == {span: True}
+        assert len(reopened.catalogue().shots) == 18
+        with pytest.raises(ShotseekError, match="Cannot write"):
+            save_marks(reopened, {span: False})
+    assert file.read_bytes() == before

@@ -1,0 +1,102 @@
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+
+from shotseek.engine.indexing import embedding
+from shotseek.gui import session
+from shotseek.gui.neural.switch import ModelsDialog
+
+
+@pytest.fixture
+def user(blank, plain):
+    blank.session.open(plain)
+    blank.until(lambda: blank.player.picture)
+    return blank
+
+
+def describe(user, words):
+    user.press("D")
+    user.type(words)
+    user.press("Return")
+
+
+def agree(user):
+    (dialog,) = [each for each in user.window.findChildren(ModelsDialog) if each.isVisible()]
+    user.qtbot.keyClick(dialog, Qt.Key.Key_Return)
+    with user.qtbot.waitActive(user.window):
+        user.window.activateWindow()
+
+
+def colours(user, count):
+    return {name.split("-")[0] for name in user.listed()[:count]} - {"take"}
+
+
+def test_a_first_description_offers_the_models_and_marks_then_refine_it(user, models):
+    describe(user, "red")
+    agree(user)
+    user.until(lambda: user.session.ranked)
+    user.settle()
+    assert user.window.neural.isChecked() and colours(user, 5) == {"red"}
+    assert user.window.status.line.text() == "Embedded 24 keyframes. Transcribed 1 video."
+    likeness = user.window.viewer.likeness
+    assert likeness.isVisible() and float(likeness.reading.text().split()[0]) > 1
+    user.mark("red-back1.mp4")
+    user.press("Return")
+    user.settle()
+    assert user.listed()[:2] == ["red-back1", "red-back0"] and colours(user, 4) == {"red"}
+    assert "the description “red”, with 1 mark" in user.browser.notes.note.text()
+    user.press("Escape", modifier=Qt.KeyboardModifier.ShiftModifier)
+    user.settle()
+    assert not user.window.description.text() and not likeness.isVisible()
+
+
+def test_searching_and_editing_go_on_while_it_embeds_and_it_can_be_stopped_and_resumed(user, models, monkeypatch):
+    monkeypatch.setattr(embedding, "_BATCH", 4)
+    monkeypatch.setattr(embedding, "SAVING_SECONDS", 0)
+    monkeypatch.setattr(session, "_NEURAL_REFRESH_MILLISECONDS", 20)
+    held = threading.Event()
+    models.before = lambda name: name.endswith("of_pictures") and models.pictures == 8 and held.wait(60)
+    user.click(user.window.neural)
+    agree(user)
+    user.until(lambda: len(user.session.catalogue.embedding_runs) == 8)
+    describe(user, "green")
+    user.until(lambda: user.session.ranked)
+    assert colours(user, 4) == {"green"} and "cannot yet find 5 shots" in user.browser.notes.note.text()
+    user.player.step(8)
+    user.until(lambda: user.player.share > 0.3)
+    user.press("S")
+    user.until(lambda: len(user.session.catalogue.shots) == 14)
+    user.window.status.activities["neural"].cancel.click()
+    held.set()
+    user.settle()
+    assert models.pictures == 8 and user.window.neural.isChecked()
+    user.window.commands["go_on"].trigger()
+    user.settle()
+    user.until(lambda: user.session.ranked and not user.session.ranked.notice)
+
+
+def test_unticking_turns_it_off_and_ticking_again_embeds_nothing(blank, embedded, models):
+    blank.session.open(embedded)
+    blank.until(blank.window.neural.isChecked)
+    for on in (False, True):
+        blank.click(blank.window.neural)
+        blank.settle()
+        assert bool(blank.session.catalogue.networks) == blank.window.commands["neural"].isChecked() == on
+    assert models.pictures == 24
+
+
+def test_a_model_that_cannot_be_had_leaves_it_off(user, models):
+    user.click(user.window.neural)
+    user.window.findChild(ModelsDialog).image.setText("./nowhere")
+    agree(user)
+    user.settle()
+    assert "There is no model" in user.window.notice.message.text() and not user.window.neural.isChecked()
+
+
+def test_without_the_extra_the_window_says_what_to_do(user, no_extra):
+    user.click(user.window.neural)
+    assert "pip install" in user.window.notice.message.text() and not user.window.neural.isChecked()
+    describe(user, "red")
+    user.settle()
+    assert "pip install" in user.browser.notes.note.text()

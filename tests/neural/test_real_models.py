@@ -1,0 +1,180 @@
+"""The extra's real models, on drawn pictures and synthetic speech. `scripts/test --neural` runs these."""
+
+import json
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import cv2
+import numpy as np
+import pytest
+from footage import SOUND_RATE, scenery, write_video
+from scipy.io import wavfile
+from scipy.signal import resample_poly
+
+from shotseek.engine.api import CancelledError, Library, Progress, Settings, ShotseekError
+from shotseek.engine.indexing import transcribing
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.names import find_video
+from shotseek.engine.library.transcripts import load_transcript
+from shotseek.engine.neural import models
+from shotseek.engine.neural.host import Host
+
+SHOT_SECONDS = 5
+SENTENCES = {1: "The train to London leaves at seven.", 3: "My brother bought a yellow house."}  # by shot
+
+
+def drawn(colour, shape, seed):
+    picture = np.full((240, 320, 3), 245, np.uint8)
+    (x, y), ink = np.random.default_rng(seed).integers(100, 140, 2).tolist(), {"red": (0, 0, 220), "blue": (220, 60, 0)}
+    if shape == "circle":
+        return cv2.circle(picture, (x + 40, y), 70, ink[colour], -1, cv2.LINE_AA)
+    return cv2.fillPoly(picture, [np.array([(x + 40, y - 75), (x + 120, y + 65), (x - 40, y + 65)])], ink[colour])
+
+
+def spoken(sentence, folder):
+    subprocess.run(["espeak-ng", "-v", "en-us", "-s", "140", "-w", folder / "speech.wav", sentence], check=True)
+    rate, samples = wavfile.read(folder / "speech.wav")
+    return resample_poly(samples / 40_000, SOUND_RATE, rate)
+
+
+def music(seconds):
+    """Plucked chords with overtones, and a drum."""
+    random, time = np.random.default_rng(0), np.arange(SOUND_RATE // 2) / SOUND_RATE
+    beats = [
+        sum(np.sin(2 * np.pi * 220 * 2 ** (note / 12) * part * time) / part for note in chord for part in (1, 2, 3, 4))
+        * np.exp(-4 * time)
+        + random.standard_normal(len(time)) * np.exp(-40 * time)
+        for chord in random.choice([0, 2, 4, 7, 9, 12], (2 * seconds, 3))
+    ]
+    return np.concatenate(beats) / 10
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Stills of shapes, and a reel whose four shots have silence, a sentence, music and a sentence."""
+    folder = tmp_path_factory.mktemp("neural")
+    (folder / "footage").mkdir()
+    for seed, (colour, shape, take) in enumerate(np.ndindex(2, 2, 2)):
+        colour, shape = ("red", "blue")[colour], ("circle", "triangle")[shape]
+        cv2.imwrite(str(folder / "footage" / f"{colour} {shape} {take}.png"), drawn(colour, shape, seed))
+    sound = np.zeros((4, SHOT_SECONDS * SOUND_RATE))
+    sound[2] = music(SHOT_SECONDS)
+    for shot, sentence in SENTENCES.items():
+        speech = spoken(sentence, folder)
+        sound[shot, SOUND_RATE : SOUND_RATE + len(speech)] = speech
+    pictures = [scenery(shot) for shot in range(4) for _ in range(10 * SHOT_SECONDS)]
+    write_video(folder / "footage" / "reel.mp4", pictures, rate=10, sound=sound.ravel())
+    hiss = np.random.default_rng(0).normal(0, 0.02, 3 * SOUND_RATE)
+    write_video(folder / "footage" / "music.mp4", [scenery(9)] * 22, rate=2, sound=np.append(music(8), hiss))
+    with Library(folder / "library", create=True) as library, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(transcribing, "CHUNK_SECONDS", 17)  # so that one ends inside the second sentence
+        library.index(folder / "footage", neural=True, workers=1)
+    return folder
+
+
+@pytest.fixture
+def library(folder):
+    with Library(folder / "library") as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def host():
+    with Host() as started:
+        yield started
+
+
+@pytest.mark.parametrize("text", ["red circle", "Blue triangle", "red triangle"])
+def test_a_description_finds_its_pictures(library, text):
+    assert [hit.shot.video.stem[:-2] for hit in library.search(text=text)[:2]] == [text.lower()] * 2
+    assert "torch" not in sys.modules
+
+
+def test_a_description_that_is_cut_short_says_so(library):
+    assert "only its start" in library.search(text="a red circle and " * 30).notice
+
+
+def test_appearance_tells_shapes_apart(library):
+    ranking = library.search(["red circle 0.png", "blue circle 0.png"], settings=Settings(weights={"appearance": 1}))
+    assert {hit.shot.video.stem.split()[1] for hit in ranking[:4]} == {"circle"}
+
+
+@pytest.mark.parametrize(("words", "shot"), [('"train to London"', 1), ("brother yellow house", 3)])
+def test_a_spoken_sentence_is_found_in_its_own_shot(folder, shotseek, words, shot):
+    _, output, told = shotseek("search", folder / "library", "--said", words, "--json")
+    hits = [(hit["start"], hit["end"]) for hit in map(json.loads, output.splitlines())]
+    assert (hits, told) == ([(shot * SHOT_SECONDS, (shot + 1) * SHOT_SECONDS)], "")
+
+
+def test_silence_music_and_noise_yield_no_words(folder):
+    with StoredLibrary(folder / "library") as library:
+        tune, reel = (find_video(library.catalogue(), name) for name in ("music.mp4", "reel.mp4"))
+        assert load_transcript(library, tune.id) == []
+        edges = [edge for cue in load_transcript(library, reel.id) for edge in (cue.start, cue.end)]
+    assert {reel.track.seconds(edge) // SHOT_SECONDS for edge in edges} == SENTENCES.keys()
+
+
+def test_a_model_with_no_text_side_downloads_with_its_size_shown_and_embeds(host, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    stages = []
+    with Host() as downloader:
+        place, _ = models.fetch(downloader, "facebook/dinov2-small", Progress(lambda *stage: stages.append(stage)))
+    shares = [share for stage, share in stages if stage == "Downloading facebook/dinov2-small (88 MB)"]
+    assert shares and shares == sorted(shares) and shares[-1] == 1
+    assert host.call(Progress(), "embeddings.describe", place, "it") == (384, False)
+    pictures = [drawn("red", shape, seed) for seed, shape in enumerate(["circle", "circle", "triangle"])]
+    first, same, other = host.call(Progress(), "embeddings.of_pictures", place, pictures)
+    assert first @ same > first @ other + 0.1
+
+
+def test_a_model_of_another_kind_or_a_damaged_one_is_refused(host, tmp_path):
+    whisper = models.fetch_whisper(host, models.SPEECH_MODEL, Progress())
+    with pytest.raises(ShotseekError, match="not a model that embeds pictures"):
+        host.call(Progress(), "embeddings.describe", whisper, "it")
+    for name in ("config.json", "preprocessor_config.json"):
+        (tmp_path / name).write_bytes((whisper / name).read_bytes())
+    (tmp_path / "model.safetensors").write_bytes(b"cut short")
+    with pytest.raises(ShotseekError, match="cannot be run"):
+        host.call(Progress(), "embeddings.describe", tmp_path, "it")
+
+
+def test_offline_a_cached_model_serves_and_another_gets_one_sentence(folder, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    with Host() as offline:
+        assert models.fetch(offline, models.IMAGE_MODEL, Progress())[0].is_dir()
+        with pytest.raises(ShotseekError, match=r"^Cannot download a/b: connect to the internet[^.]*\.$"):
+            models.fetch(offline, "a/b", Progress())
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    """One that has no models, and never answers for `a/slow`."""
+    asked, over = threading.Event(), threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            if "slow" in self.path:
+                asked.set()
+                over.wait()
+            else:
+                self.send_error(404)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        yield asked
+        over.set()
+        server.shutdown()
+
+
+def test_a_misspelt_name_is_told_and_a_stalled_download_is_cancelled(hub):
+    progress = Progress(lambda *_: hub.is_set() and progress.cancel())
+    with Host() as downloader:
+        for name in ("a/misspelt", "not a name"):
+            with pytest.raises(ShotseekError, match="check its name"):
+                models.fetch(downloader, name, progress)
+        with pytest.raises(CancelledError):
+            models.fetch(downloader, "a/slow", progress)
