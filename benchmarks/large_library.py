@@ -123,9 +123,8 @@ def main():
     print(f"With embeddings: {first:.2f} s for the first round, then {1000 * embedded:.0f} ms, in {memory:.0f} MB.")
     print(f"Scrolling a million results: {1000 * usual:.1f} ms a frame, and {1000 * longest:.0f} ms at most.")
     print(f"A 1,000,000 × 256 float32 matrix times a vector: {1000 * product:.1f} ms.")
-    print(
-        f"A round on a million shots, in such products: {median / product:.2f}, or {embedded / product:.2f} with embeddings"
-    )
+    print(f"A round with embeddings, in such products: {embedded / product:.2f}")
+    print(f"A round on a million shots, in such products: {median / product:.2f}")
 
 
 if __name__ == "__main__":

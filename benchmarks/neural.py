@@ -84,9 +84,7 @@ def main():
     print(f"{60 * hours:.1f} minutes of footage, {keyframes} keyframes, {sum(map(len, sounds)) / RATE:.0f} s of sound.")
     print(f"Indexing without the extra: {plain[0]:.1f} s, {plain[1]:.0f} MB, and {size:.1f} MB of disk.")
     for name, (seconds, memory), theirs in zip(("Embedding", "Transcribing"), (embedding, speech), peers, strict=True):
-        print(
-            f"{name}: {seconds:.1f} s, {memory:.0f} MB. The peer: {theirs:.1f} s. Ours over the peer's: {seconds / theirs:.2f}"
-        )
+        print(f"{name}: {seconds:.1f} s, {memory:.0f} MB. The peer: {theirs:.1f} s. Ratio: {seconds / theirs:.2f}")
     print(f"They add {added:.2f} MB of disk, or {added / hours:.1f} MB an hour.")
     print(f"A first description: {searching[0]:.1f} s, {searching[1]:.0f} MB. A later one: {later:.2f} s.")
     print(f"Indexing with the extra, over indexing without: {(plain[0] + embedding[0] + speech[0]) / plain[0]:.1f}")

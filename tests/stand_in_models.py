@@ -77,13 +77,13 @@ def models(monkeypatch, tmp_path):
         "speech.transcribe": transcribe,
     }
 
-    def wait(_, progress, function, arguments, news):
+    def run(_, progress, work, function, *arguments, reports):
         asked.before(function)
         progress.check()
         return functions[function](*arguments)
 
     monkeypatch.setattr(host, "_PACKAGES", ())
-    monkeypatch.setattr(host.Host, "_wait", wait)
+    monkeypatch.setattr(host.Host, "run", run)
     monkeypatch.setattr(words, "_folders", {})
     monkeypatch.setattr(words, "_known", {})
     return asked

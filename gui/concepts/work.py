@@ -6,9 +6,10 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
-from shotseek.engine.concepts.scoring import keyframe_scores
+from shotseek.engine.child import Child
+from shotseek.engine.concepts.scoring import keyframe_scores, train_and_score
 from shotseek.engine.concepts.settings import ConceptSettings
-from shotseek.engine.concepts.stored import ConceptReport, is_from, load_report, train_concepts
+from shotseek.engine.concepts.stored import ConceptReport, is_from, load_report
 from shotseek.engine.library.labels import load_labels, save_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
@@ -46,6 +47,7 @@ class ConceptWork(QObject):
         self.training = Lane(self)
         saving.failed.connect(self._reload_after_failure)
         self._reloading = False
+        self.training.cancelled.connect(self._reload_when_stopped)
 
     @property
     def labelling(self) -> Labelling:
@@ -77,6 +79,12 @@ class ConceptWork(QObject):
         if not self._reloading:  # or a library that cannot be read would be read for ever
             self._reloading = True
             self.reload()
+
+    def _reload_when_stopped(self) -> None:
+        """Training may have been stored before it was cancelled."""
+        stopped = self.training.idle_soon()
+        self._saving.submit(lambda _: stopped.result())
+        self.reload()
 
     def _show(self, changes: int, stored: StoredConcepts) -> None:
         if changes != self._changes:
@@ -115,12 +123,13 @@ class ConceptWork(QObject):
 
             def work(progress: Progress) -> ConceptReport:
                 saved.result()
-                return train_concepts(library, settings, progress)
+                with Child() as child:
+                    return child.run(progress, train_and_score, library.folder, settings, reports=True)
 
             self.training.replace(work, partial(self._score, library))
 
     def _score(self, library: StoredLibrary, report: ConceptReport) -> None:
-        """So that picking a concept is instant."""
+        """Reads the scores in, so that picking a concept is instant."""
         self.training.submit(lambda progress: keyframe_scores(library, library.catalogue(), report, progress))
         self.reload()
         self.trained.emit(report)

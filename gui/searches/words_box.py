@@ -14,7 +14,7 @@ _KINDS = {
     ),
     "said": (
         "Words that are said",
-        "Words that are said  (Ctrl+F)",
+        "Spoken words  (Ctrl+F)",
         'Finds shots whose transcript has all the words. Put a phrase in "quotes".',
     ),
 }

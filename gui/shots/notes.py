@@ -48,4 +48,5 @@ def about_page(session: Session, listing: Listing | None, picked: int, *, teachi
     basis = ", with ".join(filter(None, (str(session.search.subject), counted(count, "mark") if count else "")))
     adjusted = ", as you adjusted it" if session.settings.weights else ""
     choices = f"{adjusted}: {ranked.choices}" if ranked.choices else ""
-    return f"From {basis}{choices}. {ranked.notice}".rstrip()
+    newer = session.query.text and session.neural.lane.busy and ranked.notice
+    return f"From {basis}{choices}. {ranked.notice}{' Enter ranks again.' if newer else ''}".rstrip()

@@ -9,9 +9,10 @@ import torch
 from transformers import AutoImageProcessor, AutoModel, AutoTokenizer
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.neural.hosted.devices import device, quick_type
+from shotseek.engine.neural.hosted.devices import device, on_one_thread, quick_type
+from shotseek.engine.parallel import in_threads
 
-_PICTURES_ON_A_PROCESSOR = 4  # at once; more spill out of its cache
+_PICTURES_A_CORE = 2  # at once; more spill out of its cache
 
 
 def describe(folder: Path, name: str) -> tuple[int, bool]:
@@ -22,16 +23,21 @@ def describe(folder: Path, name: str) -> tuple[int, bool]:
     return of_pictures(folder, [np.zeros((64, 64, 3), np.uint8)]).shape[1], reads_words
 
 
-@torch.no_grad()  # weights that are loaded under inference_mode multiply at half the speed
 def of_pictures(folder: Path, pictures: list[np.ndarray]) -> np.ndarray:
     """(pictures, dimensions), from RGB."""
     (model, pools), processor = _for_pictures(folder), _processor(folder)
-    step, found = _PICTURES_ON_A_PROCESSOR if model.device.type == "cpu" else len(pictures), []
-    for first in range(0, len(pictures), step):
-        inputs = processor(pictures[first : first + step], input_data_format="channels_last", return_tensors="pt")
+
+    @torch.no_grad()
+    def embed(batch: list[np.ndarray]) -> np.ndarray:
+        inputs = processor(batch, input_data_format="channels_last", return_tensors="pt")
         output = getattr(model, "get_image_features", model)(**inputs.to(model.device, dtype=model.dtype))
-        found.append(output.pooler_output.flatten(1) if pools else output.last_hidden_state[:, 0])
-    return _unit(torch.cat(found)).cpu().numpy()
+        return _unit(output.pooler_output.flatten(1) if pools else output.last_hidden_state[:, 0]).cpu().numpy()
+
+    if model.device.type != "cpu":
+        return embed(pictures)
+    with on_one_thread():  # cores that share a picture wait for each other whenever one is wanted elsewhere
+        batches = (pictures[first : first + _PICTURES_A_CORE] for first in range(0, len(pictures), _PICTURES_A_CORE))
+        return np.vstack(list(in_threads(embed, batches)))
 
 
 @torch.no_grad()

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
-from shotseek.engine.neural.hosted.devices import device, quick_type
+from shotseek.engine.neural.hosted.devices import device, on_one_thread, quick_type
 from shotseek.engine.neural.utterances import LONGEST_PASSAGE, RATE, Line, Voiced, is_loop, lines_of, passages
 
 _VOICE = {"threshold": 0.4, "min_silence_duration_ms": 300, "speech_pad_ms": 150}
@@ -39,16 +39,12 @@ def transcribe(folder: Path, samples: np.ndarray, is_last: bool) -> tuple[list[L
 
 
 def _voiced(sound: np.ndarray) -> list[Voiced]:
-    threads = torch.get_num_threads()
-    import silero_vad  # which leaves torch with one thread
+    with on_one_thread():  # more only slow so small a model
+        import silero_vad  # here, since importing it leaves torch with one thread
 
-    torch.set_num_threads(1)  # more only slow so small a model
-    try:
         found = silero_vad.get_speech_timestamps(
             torch.from_numpy(sound), _detector(), max_speech_duration_s=LONGEST_PASSAGE, **_VOICE
         )
-    finally:
-        torch.set_num_threads(threads)
     return [(each["start"] / RATE, each["end"] / RATE) for each in found]
 
 
