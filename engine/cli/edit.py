@@ -1,6 +1,5 @@
 """Split a shot, merge two, or move the boundary between them. Features, marks and labels follow."""
 
-import re
 from argparse import ArgumentParser, Namespace
 
 from shotseek.engine.cli.terminal import DONE, SHOT_HEADINGS, print_table, progress_bar, say, shot_cells
@@ -10,12 +9,10 @@ from shotseek.engine.indexing.neural import catch_up
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.names import find_video
+from shotseek.engine.library.names import SLACK_SECONDS, find_called, typed_seconds
 from shotseek.engine.library.records import Video
 from shotseek.engine.timeline import Span, clock
 
-_TIME = re.compile(r"(\d{1,6}:){0,2}(\d{1,9}(\.\d*)?|\.\d+)")
-_SLACK_SECONDS = 0.0006  # a time printed to the millisecond still names its own frame
 _NEAR_SECONDS = 0.5  # of the boundary that is meant
 
 
@@ -45,7 +42,7 @@ def _planned(catalogue: Catalogue, options: Namespace) -> ShotEdit:
     name, at, time = (options.move[0] if options.move else options.split or options.merge or "").rpartition("@")
     if not at:
         raise ShotseekError("Name the video and the time, as FILE@SECONDS.")
-    video = find_video(catalogue, name.strip())
+    video = find_called(catalogue, name.strip())
     ticks = _ticks(video, time)
     if options.split:
         return split(catalogue, video.id, frame_at(video, ticks)[0])
@@ -60,9 +57,8 @@ def _planned(catalogue: Catalogue, options: Namespace) -> ShotEdit:
 
 
 def _ticks(video: Video, text: str) -> int:
-    if not _TIME.fullmatch(text := text.strip()):
-        raise ShotseekError(f"{text or '(nothing)'} is not a time. Write one as 62.5 or 1:02.5.")
-    track, seconds = video.track, sum(float(part) * 60**power for power, part in enumerate(text.split(":")[::-1]))
-    if (ticks := int((seconds + _SLACK_SECONDS) / track.time_base)) >= track.duration:
-        raise ShotseekError(f"{text} is past the end of the video, which lasts {track.seconds(track.duration):g} s.")
+    track = video.track
+    if (ticks := int((typed_seconds(text) + SLACK_SECONDS) / track.time_base)) >= track.duration:
+        lasts = track.seconds(track.duration)
+        raise ShotseekError(f"{text.strip()} is past the end of the video, which lasts {lasts:g} s.")
     return ticks

@@ -15,11 +15,11 @@ from shotseek.engine.library.records import Video
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.timeline import Span
 
+SLACK_SECONDS = 0.0006  # a time printed to the millisecond still names its own frame
 _TIME = r"((?:\d{1,6}:){0,2}(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+))\s*s?"
 _TIMED = re.compile(rf"(.+?)\s*@\s*{_TIME}(?:\s*[-–]\s*{_TIME})?", re.DOTALL)
 _TIMECODE = re.compile(r"\d[:;]\d\d[:;]\d\d[:;]\d")
 _ID = re.compile(r"\d{1,18}")
-_SLACK_SECONDS = 0.0006  # a time printed to the millisecond still names its own shot
 
 
 def find_span(catalogue: Catalogue, name: str) -> Span:
@@ -42,7 +42,7 @@ def find_span(catalogue: Catalogue, name: str) -> Span:
 def span_at(catalogue: Catalogue, video: Video, start: float, end: float | None, name: str) -> Span:
     """Between two times in seconds, or with no end, the shot on show. `name` is for messages."""
     track = video.track
-    first = track.ticks(start + (_SLACK_SECONDS if end is None else 0))
+    first = track.ticks(start + (SLACK_SECONDS if end is None else 0))
     if first >= track.duration:
         raise ShotseekError(f"{name} is past the end of the video, which lasts {track.seconds(track.duration):g} s.")
     if end is None:
@@ -132,6 +132,13 @@ def _grouped(videos: Iterable[Video], key: Callable[[Path], Hashable]) -> dict[H
 
 def folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold()
+
+
+def typed_seconds(text: str) -> float:
+    """One time, written as it is after a file's @."""
+    if not (time := re.fullmatch(_TIME, text.strip())):
+        raise ShotseekError(f"{text.strip() or '(nothing)'} is not a time. Write one as 62.5 or 1:02.5.")
+    return _seconds(time[1])
 
 
 def _seconds(text: str) -> float:

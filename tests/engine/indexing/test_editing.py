@@ -250,6 +250,8 @@ def test_the_command_takes_times_as_people_write_them(library, shotseek, monkeyp
         status, output, _ = shotseek("edit", library.folder, *flags)
         assert status == 0 and "a-reel.mp4" in output
     assert [library.catalogue().span(row) for row in range(3)] == [frames(0, 12), frames(12, 25), frames(25, 90)]
+    assert shotseek("edit", library.folder, "--move", "a-reel @ 1 s", "1,2s")[0] == 0
+    assert library.catalogue().span(2) == frames(30, 90)
     mistakes = {"a-reel.mp4": "FILE@SECONDS", "a-reel.mp4@x": "not a time", "a-reel.mp4@9": "past the end"}
     for name, reason in (mistakes | {"a-reel.mp4@2.2": "no boundary near"}).items():
         status, _, message = shotseek("edit", library.folder, "--merge", name)
