@@ -19,7 +19,7 @@ from shotseek.engine.exchange.places import (
     named_video,
     row_span,
 )
-from shotseek.engine.exchange.tables import Columns, Row, checked, items, read_table, with_plurals
+from shotseek.engine.exchange.tables import Columns, Row, checked, items, read_each, read_table, with_plurals
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.labels import add_labels, concept_name
 from shotseek.engine.library.library import StoredLibrary
@@ -164,24 +164,17 @@ def _read(
     path: Path, table: list[Row], find: Callable[[Row], Named], value: str, clean: Callable[[str], Value]
 ) -> list[tuple[Named, Value]]:
     """For each row, what it names and what its `value` column says. Refuses with every row that is wrong."""
-    rows, problems = [], []
-    found: dict[tuple[str, ...], Named] = {}
-    for row in table:
-        key = (*(cell for column, cell in row.cells.items() if column != value), *row.others)
-        try:
-            if key not in found:
-                found[key] = find(row)
-            rows.append((found[key], clean(row.cells[value])))
-        except ShotseekError as error:
-            problems.append((row.place, error))
-    if problems:
-        lines = [place.removeprefix(f"{path}, ") + str(error).replace("\n", "\n  ") for place, error in problems]
-        raise ShotseekError(
-            f"Nothing was imported. {path} has a problem in {counted(len(lines), 'row')}:{listed(lines)}"
-        )
-    if not rows:
+    if not table:
         raise ShotseekError(f"{path} has no rows under its header.")
-    return rows
+    found: dict[tuple[str, ...], Named] = {}
+
+    def read(row: Row) -> tuple[Named, Value]:
+        key = (*(cell for column, cell in row.cells.items() if column != value), *row.others)
+        if key not in found:
+            found[key] = find(row)
+        return found[key], clean(row.cells[value])
+
+    return read_each(path, table, read, "Nothing was imported. ")
 
 
 def _concepts(cell: str) -> set[str]:

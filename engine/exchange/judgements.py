@@ -5,21 +5,19 @@ import io
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from pathlib import Path
-from typing import TypeVar
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.exchange import annotations
 from shotseek.engine.exchange.annotations import LABELS
 from shotseek.engine.exchange.cells import from_text
 from shotseek.engine.exchange.places import PLACE_COLUMNS, SHOT_HEADINGS, TIME_COLUMNS, named_span, row_span
-from shotseek.engine.exchange.tables import Columns, Row, read_table
+from shotseek.engine.exchange.tables import Columns, Row, read_each, read_table
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.media.text import read_text, without_controls
-from shotseek.engine.phrases import counted, listed
 from shotseek.engine.timeline import Span
 
 _QRELS = {
@@ -33,8 +31,6 @@ _UNUSED = re.compile(r"Q?\d{1,2}(?:[.,]\d{1,2})?", re.IGNORECASE)
 _MOMENT = re.compile(r"(\d+)@(.+)")  # as an exported run names one: its shot's id, and times in the video
 _YES_OR_NO = {"true": 1, "yes": 1, "false": 0, "no": 0}
 _HEADER_LINES = 100
-
-Read = TypeVar("Read")
 
 
 @dataclass(frozen=True)
@@ -106,11 +102,13 @@ def read_qrels(path: Path, catalogue: Catalogue) -> Judgements:
             and not any(_WHOLE.fullmatch(row.cells["relevance"]) for row in rows)
         ):
             raise ShotseekError(f'{path} is a ranking, not qrels. Add a column "relevance", with 1 or 0 in each row.')
-        _each(path, rows, add)
     elif _header(lines, LABELS):
         raise ShotseekError(f"{path} is a table of labels, not qrels. Give it with --labels.")
     else:
-        _each(path, _plain_rows(path, lines), add)
+        rows = list(_plain_rows(path, lines))
+    if not rows:
+        raise ShotseekError(f"{path} has no judgements. Labels begin with the header shot,concept. {_FORM}")
+    read_each(path, rows, add)
     return Judgements(path.name, relevant, dict(judged), False)
 
 
@@ -172,18 +170,3 @@ def _grade(text: str) -> int:
     if not _WHOLE.fullmatch(text):
         raise ShotseekError(f'The relevance must be a whole number, such as 1 or 0, not "{text}".')
     return int(re.split("[.,eE]", text.replace("−", "-"))[0])
-
-
-def _each(path: Path, rows: Iterable[Row], read: Callable[[Row], Read]) -> list[Read]:
-    """Refuses with every row that is wrong."""
-    results, problems = [], []
-    for row in rows:
-        try:
-            results.append(read(row))
-        except ShotseekError as error:
-            problems.append(row.place.removeprefix(f"{path}, ") + str(error).replace("\n", "\n  "))
-    if problems:
-        raise ShotseekError(f"{path} has a problem in {counted(len(problems), 'row')}:{listed(problems)}")
-    if not results:
-        raise ShotseekError(f"{path} has no judgements. Labels begin with the header shot,concept. {_FORM}")
-    return results

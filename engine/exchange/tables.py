@@ -3,15 +3,18 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.media.text import without_controls
+from shotseek.engine.phrases import counted, listed
 
 Columns = Mapping[str, Sequence[str]]  # each column's possible headings, best first
+Read = TypeVar("Read")
 
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 100
@@ -60,6 +63,19 @@ def read_table(
         rows.append(Row(place, asked, headings, [cells[position] for position in unasked]))
     _standardise_numbers(rows, numeric)
     return rows
+
+
+def read_each(path: Path, rows: Iterable[Row], read: Callable[[Row], Read], opening: str = "") -> list[Read]:
+    """Refuses with every row that is wrong, in a message that begins with `opening`."""
+    results, problems = [], []
+    for row in rows:
+        try:
+            results.append(read(row))
+        except ShotseekError as error:
+            problems.append(row.place.removeprefix(f"{path}, ") + str(error).replace("\n", "\n  "))
+    if problems:
+        raise ShotseekError(f"{opening}{path} has a problem in {counted(len(problems), 'row')}:{listed(problems)}")
+    return results
 
 
 def with_plurals(headings: Iterable[str]) -> list[str]:
