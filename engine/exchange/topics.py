@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.exchange.text import read_text
+from shotseek.engine.media.text import read_text
 
 _KEYS = ("topic", "like", "unlike", "concept", "said", "text")
 _BETWEEN = re.compile(r"(?:[\s,\[\]\x1a]|(?:#|//)[^\r\n]*)*")  # so that an array, or comments, read too
