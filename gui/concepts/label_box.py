@@ -1,5 +1,7 @@
 """Typing the concepts that the shot in the player shows."""
 
+import re
+
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 
@@ -91,15 +93,19 @@ class LabelBox(TextBox):
         """The rest of a name. It is only shown, and is no part of the text until Tab takes it."""
         if not self.hasFocus() or self.hasSelectedText() or self.cursorPosition() < len(self.text()):
             return ""
-        *others, last = self.text().split(",")
+        *others, last = self._typed()
         return self._concepts.labelling.completion(last, Names(each.strip().lower() for each in others))
+
+    def _typed(self) -> list[str]:
+        """The last may be unfinished, or empty."""
+        return re.split("[,;]", self.text())
 
     def event(self, event: QEvent) -> bool:
         pressed = event.key() if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) else None
         if pressed == Qt.Key.Key_Tab and self.isModified():
             ending = self.suggestion
             self.end(False)
-            self.insert(f"{ending}, " if self.text().split(",")[-1].strip() else "")
+            self.insert(f"{ending}, " if self._typed()[-1].strip() else "")
             return True
         return super().event(event)
 

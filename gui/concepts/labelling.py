@@ -1,9 +1,9 @@
 """A library's labels, arranged for showing and changing them shot by shot. No Qt."""
 
-import csv
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
+from shotseek.engine.exchange.tables import as_item, items
 from shotseek.engine.library.labels import concept_name
 from shotseek.engine.timeline import Span
 
@@ -57,7 +57,9 @@ class Labelling:
         start = typed.lstrip().lower()
         if not start or start.rstrip() in self.counts:
             return ""
-        fitting = (name for name in self.counts if name.startswith(start) and name not in taken and "," not in name)
+        fitting = (
+            name for name in self.counts if name.startswith(start) and name not in taken and as_item(name) == name
+        )
         return min(fitting, key=lambda name: (-self.counts[name], name), default=start)[len(start) :]
 
     def _overlapping(self, span: Span) -> list[Span]:
@@ -65,10 +67,9 @@ class Labelling:
 
 
 def read_names(text: str) -> Names:
-    """Commas part them. A name with a comma in it stands in quotes."""
-    return Names(map(concept_name, next(csv.reader([" ".join(text.split())], skipinitialspace=True)))) - {""}
+    """As in a cell of a table of labels."""
+    return Names(map(concept_name, items(text))) - {""}
 
 
 def write_names(names: Iterable[str]) -> str:
-    quoted = ('"' + name.replace('"', '""') + '"' if "," in name or name[0] == '"' else name for name in sorted(names))
-    return ", ".join(quoted)
+    return ", ".join(map(as_item, sorted(names)))

@@ -50,6 +50,14 @@ def test_names_are_completed_while_working_down_the_list(user):
     }
 
 
+def test_semicolons_part_names_as_they_do_in_a_table(user):
+    user.press("T")
+    for typed in ('waterscape; "rock; roll"', "map; w\t"):
+        user.type(typed)
+        user.press("Down")
+    assert stored(user) == {0: {"waterscape", "rock; roll"}, 1: {"map", "waterscape"}}
+
+
 def test_labels_are_added_to_repeated_forgotten_and_undone(user):
     for typed in ("map", "car"):
         user.press("T")
@@ -93,7 +101,7 @@ def test_too_long_a_name_is_refused_and_can_be_mended(user):
     assert stored(user) == {0: {"x" * 80}}
 
 
-@given(st.sets(st.text(max_size=8) | st.text('a", ', max_size=5), max_size=4))
+@given(st.sets(st.text(max_size=8) | st.text('a",; ', max_size=5), max_size=4))
 def test_any_names_read_back_as_written(texts):
     try:
         names = set(map(concept_name, texts)) - {""}
