@@ -10,7 +10,7 @@ from shotseek.engine.export.files import new_file
 from shotseek.engine.export.hits import Hit, one_line
 from shotseek.engine.export.sparing import spare_library
 from shotseek.engine.export.table import write_table
-from shotseek.engine.export.timecodes import is_still
+from shotseek.engine.export.timecodes import is_one_frame
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.labels import load_labels
 from shotseek.engine.library.library import StoredLibrary
@@ -54,7 +54,7 @@ def _span_name(catalogue: Catalogue, span: Span) -> str:
     name = catalogue.derived(("shortest name", video.id), lambda: _video_name(catalogue, video))
     if not name and (hit := Hit.of(catalogue, span)).whole:
         return str(hit.shot_id)
-    if name and is_still(video.track) and not name.isdigit():
+    if name and is_one_frame(video.track) and not name.isdigit():
         return name
     return f"{name or video.path}@{_time(video.track, span.start)}-{_time(video.track, span.end)}"
 

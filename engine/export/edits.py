@@ -9,7 +9,7 @@ import av
 
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.export.hits import STILL_SECONDS, Hit, Job
-from shotseek.engine.export.timecodes import FrameClock, is_still
+from shotseek.engine.export.timecodes import FrameClock, is_one_frame
 from shotseek.engine.library.records import Video
 from shotseek.engine.media.container import open_container
 from shotseek.engine.phrases import counted, listed
@@ -45,7 +45,7 @@ class Timeline:
     @classmethod
     def of(cls, job: Job, progress: Progress, fastest: int | None = None) -> "Timeline":
         """It takes the rate and the size that most of the moving shots have."""
-        moving = [hit.video.track for hit in job.hits if not is_still(hit.video.track)] or [job.hits[0].video.track]
+        moving = [hit.video.track for hit in job.hits if not is_one_frame(hit.video.track)] or [job.hits[0].video.track]
         clocks = [FrameClock.of(track, _FASTEST_TIMELINE) for track in moving]
         ((rate, _),) = Counter(each.rate for each in clocks).most_common(1)
         ((drop, _),) = Counter(each.drop for each in clocks if each.rate == rate).most_common(1)
@@ -54,7 +54,7 @@ class Timeline:
         for hit in job.hits:
             progress.check()
             source, span, track = sources[hit.video.id], hit.with_handles(job.handles), hit.video.track
-            frames = range(source.length) if is_still(track) else source.clock.frames(track, span.start, span.end)
+            frames = range(source.length) if is_one_frame(track) else source.clock.frames(track, span.start, span.end)
             first = math.ceil(frames.start * rate / source.clock.rate)
             conformed = range(first, max(first + 1, math.floor(frames.stop * rate / source.clock.rate)))
             edits.append(Edit(hit, source, frames, conformed, range(position, position + len(conformed))))
@@ -72,7 +72,7 @@ def _sources(job: Job, rate: Fraction, fastest: int | None, progress: Progress) 
     for number, video in enumerate(videos.values()):
         progress.report("Reading the sources", number / len(videos))
         track = video.track
-        if is_still(track):
+        if is_one_frame(track):
             sources[video.id] = Source(video, FrameClock(rate), round(STILL_SECONDS * rate), 0)
             continue
         clock, channels = FrameClock.of(track, fastest), _channels(video)

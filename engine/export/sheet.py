@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 
 from shotseek.engine.export.hits import Hit, Job, one_line
-from shotseek.engine.export.timecodes import FrameClock, is_still
+from shotseek.engine.export.timecodes import FrameClock, is_one_frame
 from shotseek.engine.media.keyframes import STRIP_LENGTH
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
@@ -50,7 +50,7 @@ def write(job: Job, path: Path, progress: Progress) -> None:
 
 def _caption(hit: Hit, number: int) -> str:
     path, track = hit.video.path, hit.video.track
-    facts = [] if is_still(track) else [" – ".join(map(clock, hit.seconds))]
+    facts = [] if is_one_frame(track) else [" – ".join(map(clock, hit.seconds))]
     if track.timecode:
         counting = FrameClock.of(track)
         facts.append(f"timecode {counting.label(counting.frame(track, hit.span.start))}")

@@ -61,7 +61,7 @@ class FrameClock:
         return f"{float(self.rate):.5g}"
 
 
-def is_still(track: Track) -> bool:
+def is_one_frame(track: Track) -> bool:
     return track.duration * track.time_base * track.rate < 1.5
 
 
