@@ -51,7 +51,7 @@ def export_search(
     catalogue, subject = library.catalogue(), search.subject
     marks = [(span, wanted) for wanted in (True, False) for span in search.examples(wanted) if catalogue.holds(span)]
     if not marks and not subject:
-        raise ShotseekError(f'The search "{search.name}" has no marks, concept or words yet.')
+        raise ShotseekError(f'The search "{search.name}" has no marks, description, concept or words yet.')
     if len(marks) > MOST_MARKS:
         raise ShotseekError(f"A search's file can hold {MOST_MARKS:,} marks at most.")
     examples = []
