@@ -44,7 +44,7 @@ def _print_ranking(folder: Path) -> None:
         catalogue = library.catalogue()
         search = find_search(library)
     settings, marks = Settings(**search.settings), search.marks
-    like, unlike = ([span for span in marks if marks[span] is wanted] for wanted in (True, False))
+    like, unlike = search.examples(True), search.examples(False)
     if not like:
         terminal.say("No shot is marked as an example of what you want, so there is no ranking yet.")
         return

@@ -93,10 +93,8 @@ def _array(catalogue: Catalogue, spans: Collection[Span]) -> np.ndarray:
 def _cores(catalogue: Catalogue, spans: np.ndarray) -> np.ndarray:
     ids, places = np.unique(spans["video_id"], return_inverse=True)
     margins = np.array([catalogue.videos[each].track.ticks(_MARGIN_SECONDS) for each in ids.tolist()], np.int64)
-    return on_line(catalogue, spans) + np.minimum(margins[places], (spans["end"] - spans["start"]) // 4)[:, None] * [
-        1,
-        -1,
-    ]
+    trims = np.minimum(margins[places], (spans["end"] - spans["start"]) // 4)
+    return on_line(catalogue, spans) + trims[:, None] * [1, -1]
 
 
 def _by_shot(catalogue: Catalogue, spans: np.ndarray) -> np.ndarray:

@@ -43,7 +43,7 @@ class Transport(QWidget):
             button.setCheckable(True)
             row.addWidget(button)
         player.picture_changed.connect(self._show_time)
-        for signal in (player.state_changed, session.search.marks_changed, session.search.subject_changed):
+        for signal in (player.state_changed, session.search.marks_changed):
             signal.connect(self._show_state)
         self._show_state()
 

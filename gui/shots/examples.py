@@ -32,8 +32,7 @@ class ExampleTray(QFrame):
             grid.addWidget(row, 1, column)
             grid.setColumnStretch(column, 1)
             row.clicked.connect(lambda index, row=row: self.chosen.emit(row.shots.entry(index.row()).span))
-        for signal in (session.search.marks_changed, session.search.subject_changed):
-            signal.connect(self._refresh)
+        session.search.marks_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         if not (catalogue := self._session.catalogue):
