@@ -126,7 +126,7 @@ def _topics(options: Namespace, saved: Search) -> list[Topic]:
     has_subject = own.concept or own.said or own.text
     if saved.id:
         if not (own.like or has_subject or saved.examples(True)):
-            raise ShotseekError(f'The search "{saved.name}" has no wanted example, concept or words yet.')
+            raise ShotseekError(f'The search "{saved.name}" has no wanted example, description, concept or words yet.')
         return [replace(own, name=saved.name)]
     if not (options.topics or own.like or has_subject):
         raise ShotseekError(

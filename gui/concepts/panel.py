@@ -77,7 +77,7 @@ class ConceptPanel(QWidget):
 
     def _rename(self, old: str, text: str) -> None:
         self._concepts.rename(old, new := concept_name(text))
-        self._session.search.look_for(concept=new)
+        self._session.search.rename_concept(old, new)
 
     def _chosen(self) -> str:
         if not (concept := self._session.search.subject.concept):

@@ -155,6 +155,17 @@ class SearchWork(QObject):
         self._save(lambda library: stored.save_search(library, search))
         self._show(self.all | {number: search}, self.current.id)
 
+    def rename_concept(self, old: str, new: str) -> None:
+        """In every search that looks for it. Their marks are still for the same thing."""
+        renamed = {
+            number: replace(search, subject=replace(search.subject, concept=new))
+            for number, search in self.all.items()
+            if search.subject.concept == old
+        }
+        for search in renamed.values():
+            self._save_if_able(partial(stored.save_search, search=search))
+        self._show(self.all | renamed, self.current.id)
+
     def remove(self, number: int) -> None:
         self._save(lambda library: stored.remove_search(library, number))
         self.reload()

@@ -141,3 +141,15 @@ def test_a_refused_import_names_the_line_and_changes_nothing(archivist, tmp_path
     archivist.settle()
     assert "line 3" in archivist.window.notice.message.text()
     assert archivist.session.concepts.labelling.labels == before
+
+
+def test_searches_follow_a_renamed_concept_and_keep_their_marks(archivist):
+    pick(archivist, "sun")
+    archivist.press("Plus")
+    archivist.control("D")
+    archivist.settle()
+    archivist.window.commands["rename_concept"].trigger()
+    archivist.answer("sunshine")
+    archivist.settle()
+    stored = load_searches(archivist.session.library)[0]
+    assert [(each.subject.concept, len(each.marks)) for each in stored] == [("sunshine", 1)] * 2
