@@ -75,10 +75,8 @@ def main():
             catalogue = stored.catalogue()
             keyframes, hours = len(Appearance.of(catalogue).times), catalogue.seconds.sum() / 3600
             written = with_written_text(stored)
-        blocks = [
-            list(sound(each.path, 0, 1e6, RATE, 1)) for each in catalogue.videos.values() if each.id not in written
-        ]
-    sounds = [np.concatenate(each)[:, 0] / np.float32(1 << 15) for each in blocks if each]
+        blocks = [list(sound(each.path, 0, 1e6, RATE)) for each in catalogue.videos.values() if each.id not in written]
+    sounds = [np.concatenate(each).mean(axis=1, dtype=np.float32) / np.float32(1 << 15) for each in blocks if each]
     peers = peer(keyframes, sounds)
 
     print(f"{60 * hours:.1f} minutes of footage, {keyframes} keyframes, {sum(map(len, sounds)) / RATE:.0f} s of sound.")

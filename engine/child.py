@@ -69,7 +69,8 @@ def _carry_out(work: Callable[..., Result], arguments: tuple, news: Path | None)
 
 
 def _tell(news: Path, stage: str, share: float | None) -> None:
-    news.write_text(json.dumps([stage, share]))
+    with suppress(OSError):  # a progress bar may speak once more after its work has returned
+        news.write_text(json.dumps([stage, share]))
 
 
 def _prepare(parent: int) -> None:

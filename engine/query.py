@@ -20,10 +20,10 @@ from shotseek.engine.ranking.said import find_said
 from shotseek.engine.ranking.search import passing_filters, rank
 from shotseek.engine.ranking.settings import Settings
 from shotseek.engine.ranking.shown import Shown, check_text
-from shotseek.engine.ranking.spans import seconds_of
+from shotseek.engine.ranking.spans import seconds_of, shot_spans
 from shotseek.engine.timeline import Span
 
-_STAND_INS = 5  # of the best shots, which play the examples where the only marks are negative
+_STAND_INS = 5
 _TEXT_SAY, _LEAST_TEXT_SAY = 0.7, 0.25  # of a description, against 1 for the examples: with one, and with many
 
 
@@ -65,7 +65,8 @@ def answer(
 ) -> RankedShots:
     """Spoken words narrow the search to the shots where they are said. The rest order it together."""
     # A long take may give a short hit.
-    inside = (query.like or query.text) and settings.applies("moments") and settings.moments is not False
+    by_words = query.text and not (query.concept or query.said)
+    inside = (query.like or by_words) and settings.applies("moments") and settings.moments is not False
     ranked = _answer(library, catalogue, query, replace(settings, max_seconds=None) if inside else settings, progress)
     if not settings.filters:
         return ranked
@@ -77,42 +78,62 @@ def _answer(
     library: StoredLibrary, catalogue: Catalogue, query: Query, settings: Settings, progress: Progress
 ) -> RankedShots:
     examples, allowed = check_query(library, catalogue, query), passing_filters(catalogue, settings)
-    scores, concept, notice = None, None, ""
+    scores, concept, notices = None, None, []
     if query.said.strip():
         said = find_said(library, catalogue, query.said)
-        scores, notice = np.full(len(catalogue.shots), np.nan), said.notice
+        scores = np.full(len(catalogue.shots), np.nan)
         scores[said.rows] = said.scores
         allowed = ~np.isnan(scores) & (True if allowed is None else allowed)
+        notices.append(said.notice)
     if query.concept.strip():
         scores = concept = shot_scores(library, catalogue, require_report(library), query.concept, progress)
     if shown := Shown.of(catalogue, query.text, progress) if query.text.strip() else None:
         scores = shown.of_shots() + (0 if concept is None else _as_normal(concept))
-        notice = f"{notice} {shown.notice}".strip()
-    likeness = shown.over_time if shown else None
+        notices.append(shown.notice)
 
-    like = list(query.like)
-    if scores is not None:
+    like, ranked = list(query.like), None
+    if scores is not None and (not like or (allowed is not None and not allowed.any())):
         rows = np.arange(len(scores)) if allowed is None else np.flatnonzero(allowed)
-        rows = rows[np.argsort(-scores[rows], kind="stable")]
-        if query.unlike and not like:
-            like = [catalogue.span(row) for row in rows[~np.isin(rows, examples.marked_rows)][:_STAND_INS]]
-        if not like or not len(rows):
-            ranked = RankedShots(catalogue, examples, rows, scores[rows], likeness=likeness, notice=notice)
-            return shown.with_moments(ranked, settings) if shown and concept is None else ranked
+        ranked = RankedShots(catalogue, examples, rows, scores[rows]).rescored(scores[rows])
+        if shown:  # a concept and spoken words are known only of whole shots
+            ranked = shown.as_hits(
+                ranked, replace(settings, moments=False) if query.concept or query.said else settings
+            )
+        like = _stand_ins(ranked, only_matches=bool(shown)) if query.unlike else []
+    if like:
+        ranked = _refined(rank(catalogue, like, query.unlike, settings, progress, among=allowed), query, concept, shown)
+    assert ranked
+    if not query.like:
+        ranked = replace(ranked, examples=examples, aligner=None, choices=None, direction=None)
+    notice = " ".join(filter(None, [*notices, ranked.notice]))
+    return replace(ranked, likeness=shown.over_time if shown else None, notice=notice)
 
-    ranked = rank(catalogue, like, query.unlike, settings, progress, among=allowed)
+
+def _stand_ins(ranked: RankedShots, *, only_matches: bool) -> list[Span]:
+    """The best unmarked hits, which play the examples where the only marks are negative."""
+    spans = shot_spans(ranked.catalogue, ranked.rows) if ranked.spans is None else ranked.spans
+    places = np.flatnonzero(~ranked.examples.touch(spans, ranked.rows))[:_STAND_INS]
+    if only_matches:
+        places = places[: max(1, int(np.count_nonzero(ranked.scores[places] >= ranked.threshold)))]
+    return [ranked.span(place) for place in places.tolist()]
+
+
+def _refined(ranked: RankedShots, query: Query, concept: np.ndarray | None, shown: Shown | None) -> RankedShots:
+    """A ranking by examples, with the concept's and the description's say."""
+    like = ranked.examples.positives
     if concept is not None:
         normal = _as_normal(concept)
-        marked = [row for span in ranked.examples.positives for row in catalogue.rows_under(span)]
+        marked = [row for span in like for row in ranked.catalogue.rows_under(span)]
         ranked = _fused(ranked, normal[ranked.rows] - normal[marked].mean())
     if shown:
         own = shown.of_shots()[ranked.rows] if ranked.spans is None else shown.of_spans(ranked.spans)
-        level = shown.of_spans(span_array(like)).mean()
         say = max(_LEAST_TEXT_SAY, _TEXT_SAY / len(like) ** 0.5) if query.like else 1
-        ranked = _fused(ranked, say * (own - level))
-    if not query.like:
-        ranked = replace(ranked, examples=examples, aligner=None, choices=None, direction=None)
-    return replace(ranked, likeness=likeness, notice=f"{notice} {ranked.notice}".strip())
+        own = say * (own - shown.of_spans(span_array(like)).mean())
+        marked_places = np.flatnonzero(np.isin(ranked.rows, ranked.examples.marked_rows)).tolist()
+        if rejected := [place for place in marked_places if ranked.span(place) in query.unlike]:
+            own[rejected] = own.min()  # the words brought them up, and must not again
+        ranked = _fused(ranked, own)
+    return ranked
 
 
 def _as_normal(scores: np.ndarray) -> np.ndarray:

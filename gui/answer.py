@@ -42,4 +42,4 @@ class Answer:
             to_teach = new[shots_to_teach(ranked.taking(new))]
         else:
             to_teach = shots_to_teach(ranked)
-        return cls(query, settings, ranked, to_teach, rows, {} if ranked.spans is None else ranked.tallies())
+        return cls(query, settings, ranked, to_teach, rows, ranked.tallies() if ranked.counts_moments else {})

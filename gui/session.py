@@ -115,7 +115,7 @@ class Session(QObject):
     ) -> None:
         self.leaving.emit()
         self.indexing.cancel()
-        self.neural.adopt(library, networks, on=bool(catalogue.networks))
+        self.neural.adopt(library, catalogue, networks)
         for lane in (self._refreshing, self.ranking):
             lane.cancel()
         if previous := self.library:
@@ -212,6 +212,7 @@ class Session(QObject):
                 self.ranking.cancel()
                 self._answers = {}
                 self._show_answer()
+            self.neural.see(catalogue)
             self.search.follow(catalogue)
             self.search.reload()
             self.catalogue_changed.emit()

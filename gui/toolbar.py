@@ -9,7 +9,9 @@ from shotseek.gui.commands import CUTTINGS
 from shotseek.gui.controls import command_button
 
 
-def make_toolbar(actions: Mapping[str, QAction], words: Sequence[QWidget], options: QWidget) -> QToolBar:
+def make_toolbar(
+    actions: Mapping[str, QAction], neural: QWidget, boxes: Sequence[QWidget], options: QWidget
+) -> QToolBar:
     add = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
     add.setText("Add Footage…")
     add.setMenu(QMenu(add))
@@ -18,10 +20,14 @@ def make_toolbar(actions: Mapping[str, QAction], words: Sequence[QWidget], optio
     add.menu().addActions([actions[name] for name in CUTTINGS])
     gap = QWidget()
     gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    for box, stretch in zip(boxes, (3, 2), strict=True):
+        (policy := box.sizePolicy()).setHorizontalStretch(stretch)
+        box.setSizePolicy(policy)
     toolbar = QToolBar("Search", movable=False)
     for widget in (
         add,
-        *words,
+        neural,
+        *boxes,
         gap,
         options,
         command_button(actions["export"], "Export…"),

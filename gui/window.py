@@ -86,7 +86,7 @@ class Window(QMainWindow):
         self.status = StatusBar(session, self.browser, self.exports, self.notice)
         self.welcome = Welcome(self.commands, preferences.recent)
         self.recent = QMenu("Open Recent", self)
-        self._toolbar = make_toolbar(self.commands, [self.neural, self.description, self.said], self.options)
+        self._toolbar = make_toolbar(self.commands, self.neural, [self.description, self.said], self.options)
         middle = stacked(self.browser, self.tray, growing=self.browser)
         self._workspace = Workspace([self.videos, self.searches, self.concepts], middle, self.viewer, preferences)
         self._pages = QStackedWidget()

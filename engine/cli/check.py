@@ -2,10 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
+from shotseek.engine.cli.keeping_up import embed_again
 from shotseek.engine.cli.terminal import DONE, SOME_SKIPPED, progress_bar, say
 from shotseek.engine.indexing.checking import check_library
-from shotseek.engine.indexing.neural import catch_up
-from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.library import StoredLibrary
 
 
@@ -14,9 +13,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    with StoredLibrary(options.library) as library, progress_bar() as progress:
-        report = check_library(library, progress)
-        catch_up(library, neural := IndexReport(), progress)
-    for line in [*report.mended, *report.remaining, *neural.notes, report.summary()]:
-        say(line)
+    with StoredLibrary(options.library) as library:
+        with progress_bar() as progress:
+            report = check_library(library, progress)
+        for line in [*report.mended, *report.remaining, report.summary()]:
+            say(line)
+        if report.lost_embeddings:
+            embed_again(library, library.catalogue().videos)
     return SOME_SKIPPED if report.remaining else DONE

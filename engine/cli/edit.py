@@ -2,11 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
+from shotseek.engine.cli.keeping_up import embed_again
 from shotseek.engine.cli.terminal import DONE, SHOT_HEADINGS, print_table, progress_bar, say, shot_cells
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.indexing.editing import ShotEdit, apply_edit, frame_at, merge, move, split
-from shotseek.engine.indexing.neural import catch_up
-from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import SLACK_SECONDS, find_called, typed_seconds
@@ -28,13 +27,13 @@ def run(options: Namespace) -> int:
     with StoredLibrary(options.library) as library:
         edit = _planned(library.catalogue(), options)
         with progress_bar() as progress:
-            report = IndexReport(notes=[apply_edit(library, edit, progress).notice])
-            catch_up(library, report, progress)
+            notice = apply_edit(library, edit, progress).notice
         catalogue = library.catalogue()
-    rows = [catalogue.rows_under(span)[0] for span in edit.new_spans]
-    print_table(SHOT_HEADINGS, [shot_cells(catalogue.shot(row)) for row in rows])
-    for line in filter(None, report.problems()):
-        say(line)
+        rows = [catalogue.rows_under(span)[0] for span in edit.new_spans]
+        print_table(SHOT_HEADINGS, [shot_cells(catalogue.shot(row)) for row in rows])
+        if notice:
+            say(notice)
+        embed_again(library, [edit.video_id])
     return DONE
 
 

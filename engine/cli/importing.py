@@ -3,12 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from shotseek.engine.cli.keeping_up import embed_again
 from shotseek.engine.cli.terminal import DONE, progress_bar, say, say_report
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.exchange.annotations import TABLES, import_marks, import_subtitles
 from shotseek.engine.exchange.shot_lists import read_shot_list
 from shotseek.engine.indexing.indexer import import_cuts
-from shotseek.engine.indexing.neural import catch_up
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.searches import find_search
 
@@ -42,10 +42,12 @@ def run(options: Namespace) -> int:
         raise ShotseekError("--saved goes with --marks.")
     with StoredLibrary(options.library) as library:
         if kind == "shots":
+            cuts = read_shot_list(path, library.catalogue(), options.video)
             with progress_bar() as progress:
-                report = import_cuts(library, read_shot_list(path, library.catalogue(), options.video), progress)
-                catch_up(library, report, progress)
-            return say_report(report)
+                report = import_cuts(library, cuts, progress)
+            status = say_report(report)
+            embed_again(library, [video.id for video in cuts])
+            return status
         if kind == "marks":
             say(import_marks(library, path, find_search(library, options.saved).id))
         else:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
 
-from shotseek.engine.cli.terminal import progress_bar, say_report
+from shotseek.engine.cli.terminal import SOME_SKIPPED, progress_bar, say_report
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.discovery import existing
@@ -54,4 +54,5 @@ def run(options: Namespace) -> int:
         networks = None if choice.on is None else choice.networks(chosen, progress)
         with StoredLibrary(options.library, create=True) as library:
             report = index_with_neural(library, paths, networks, progress, **flags)
-    return say_report(report)
+    status = say_report(report)
+    return SOME_SKIPPED if choice.on and (report.unfinished or report.awaited) else status

@@ -50,7 +50,7 @@ def run(options: Namespace) -> int:
             count = options.top or len(ranked.rows)
             places = shots_to_teach(ranked, count) if options.teach else np.arange(len(ranked.rows))[:count]
             _print_ranking(ranked, places, asked.topic, asked.settings, as_json=options.json)
-            if (ranked.spans is not None or options.threshold is not None) and not options.teach:
+            if (ranked.counts_moments or options.threshold is not None) and not options.teach:
                 terminal.say(asked.topic.place + _tallies_in_brief(ranked, options.threshold))
     return terminal.DONE
 

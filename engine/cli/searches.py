@@ -5,10 +5,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from shotseek.engine.cli import terminal
+from shotseek.engine.cli.keeping_up import embed_again
 from shotseek.engine.cli.queries import add_query_flags, read_queries
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.indexing.neural import catch_up
-from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.labels import concept_name
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.searches import Search, Subject, add_search, find_search, load_searches, remove_search
@@ -42,7 +41,7 @@ def run(options: Namespace) -> int:
         if options.action == "list":
             _print(load_searches(library)[0], as_json=options.json)
         else:
-            terminal.say({"save": _save, "remove": _remove}.get(options.action, _pass_on)(library, options))
+            {"save": _save, "remove": _remove, "export": _export, "import": _import}[options.action](library, options)
     return terminal.DONE
 
 
@@ -66,7 +65,7 @@ def _print(searches: list[Search], *, as_json: bool) -> None:
         terminal.print_table(("like", "unlike", "name"), rows)
 
 
-def _save(library: StoredLibrary, options: Namespace) -> str:
+def _save(library: StoredLibrary, options: Namespace) -> None:
     if options.topics:
         raise ShotseekError("A saved search is one query. Give it with flags, not with --topics.")
     (asked,) = read_queries(options, library, library.catalogue())
@@ -74,27 +73,32 @@ def _save(library: StoredLibrary, options: Namespace) -> str:
     marks = dict.fromkeys(query.like, True) | dict.fromkeys(query.unlike, False)
     subject = Subject(concept_name(query.concept), query.said.strip(), query.text.strip())
     search = add_search(library, Search(options.name, marks, subject, asdict(asked.settings)))
-    return f'Saved "{search.name}", with {counted(len(marks), "mark")}.'
+    terminal.say(f'Saved "{search.name}", with {counted(len(marks), "mark")}.')
 
 
-def _remove(library: StoredLibrary, options: Namespace) -> str:
+def _remove(library: StoredLibrary, options: Namespace) -> None:
     search = find_search(library, options.name)
     remove_search(library, search.id)
-    return f'Removed "{search.name}" and its {counted(len(search.marks), "mark")}.'
+    terminal.say(f'Removed "{search.name}" and its {counted(len(search.marks), "mark")}.')
 
 
-def _pass_on(library: StoredLibrary, options: Namespace) -> str:
+def _export(library: StoredLibrary, options: Namespace) -> None:
     from shotseek.engine.export.files import AlreadyThereError
-    from shotseek.engine.export.searches import export_search, import_search
+    from shotseek.engine.export.searches import export_search
+
+    search = find_search(library, options.name)
+    try:
+        with terminal.progress_bar() as progress:
+            outcome = export_search(library, search, options.file, progress, overwrite=options.overwrite)
+    except AlreadyThereError as error:
+        raise ShotseekError(f"{error} Add --overwrite to replace it.") from error
+    terminal.say(outcome)
+
+
+def _import(library: StoredLibrary, options: Namespace) -> None:
+    from shotseek.engine.export.searches import import_search
 
     with terminal.progress_bar() as progress:
-        if options.action == "import":
-            outcome = import_search(library, options.file, progress)[1]
-            catch_up(library, report := IndexReport(), progress)
-            return "\n".join([*report.notes, outcome])
-        try:
-            return export_search(
-                library, find_search(library, options.name), options.file, progress, overwrite=options.overwrite
-            )
-        except AlreadyThereError as error:
-            raise ShotseekError(f"{error} Add --overwrite to replace it.") from error
+        search, outcome = import_search(library, options.file, progress)
+    terminal.say(outcome)
+    embed_again(library, {span.video_id for span in search.marks})

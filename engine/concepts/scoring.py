@@ -69,7 +69,10 @@ def keyframe_scores(
 
 def _score_library(library: StoredLibrary, evidence: Evidence, report: ConceptReport, progress: Progress) -> np.ndarray:
     if report._image_model not in ("", evidence.appearance and evidence.appearance.network.fingerprint):
-        raise ShotseekError("The concepts were trained with an image model that is no longer in use. Train them again.")
+        raise ShotseekError(
+            "The concepts were trained with an image model that is no longer in use. "
+            "Turn the neural extra on with that model, or train them again."
+        )
     described, digests = evidence.described, _digests(library, evidence, embeddings=bool(report._image_model))
     scores = np.empty((len(described.times), len(report.concepts)), _SCORE_TYPE)
     kept, stale = detectors.load_detections(library, report._id), []

@@ -21,6 +21,7 @@ from shotseek.engine.progress import Progress
 @dataclass
 class CheckReport:
     videos: int = 0
+    lost_embeddings: int = 0
     mended: list[str] = field(default_factory=list)
     remaining: list[str] = field(default_factory=list)
 
@@ -45,7 +46,8 @@ def check_library(library: StoredLibrary, progress: Progress) -> CheckReport:
         writer.forget(_damaged_extents(library, progress))
         _drop_damaged_vocabularies(writer, report)
         if lost := drop_damaged_embeddings(library):
-            report.mended.append(f"Dropped the damaged embeddings of {counted(lost, 'keyframe')}.")
+            report.lost_embeddings = lost
+            report.mended.append(f"The damaged embeddings of {counted(lost, 'keyframe')} are made again.")
         catalogue = library.catalogue()
         present = {video for video in catalogue.videos.values() if is_in_place(video)}
         broken = [video for video in catalogue.videos.values() if not is_complete(catalogue, video)]

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
@@ -33,10 +33,13 @@ _SEEKING_SECONDS = 4.0  # a nearer keyframe is reached sooner by decoding on
 Wanted = list[tuple[Video, int]]  # keyframes, by their ticks
 
 
-def embed_keyframes(library: StoredLibrary, host: Host, report: IndexReport, progress: Progress) -> None:
+def embed_keyframes(
+    library: StoredLibrary, host: Host, report: IndexReport, progress: Progress, only: Collection[int] | None = None
+) -> None:
+    """`only` are the ids of the videos to do, if not all."""
     catalogue = library.catalogue()
     appearance = Appearance.of(catalogue)
-    if not appearance or not (wanted := _lacking(catalogue, appearance, report, progress)):
+    if not appearance or not (wanted := _lacking(catalogue, appearance, only, report, progress)):
         return
     folder = fetch_same(host, appearance.network, progress)
     unsaved, saved_at = defaultdict[str, Embedded](dict), time.monotonic()
@@ -62,10 +65,13 @@ def embed_keyframes(library: StoredLibrary, host: Host, report: IndexReport, pro
         save()
 
 
-def _lacking(catalogue: Catalogue, appearance: Appearance, report: IndexReport, progress: Progress) -> Wanted:
+def _lacking(
+    catalogue: Catalogue, appearance: Appearance, only: Collection[int] | None, report: IndexReport, progress: Progress
+) -> Wanted:
     """Those whose files are at hand. Copies of a file share their embeddings."""
     described, wanted = Described.of(catalogue), dict[tuple[str, int], tuple[Video, int]]()
     lacking = ~np.isin(described.positions, appearance.positions)
+    lacking &= only is None or np.isin(described.video_ids, list(only))
     keyframes = zip(described.video_ids[lacking].tolist(), described.times[lacking].tolist(), strict=True)
     for video_id, own in groupby(keyframes, itemgetter(0)):
         progress.report("Checking files")

@@ -1,9 +1,11 @@
 """Turning the neural extra on for a library, and keeping its embeddings and transcripts up with the footage."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.indexing.embedding import embed_keyframes
@@ -17,9 +19,6 @@ from shotseek.engine.library.networks import IMAGE, SPEECH, Network
 from shotseek.engine.neural import models
 from shotseek.engine.neural.host import Host
 from shotseek.engine.progress import Progress
-
-UP_TO_DATE = "There was nothing new to embed or transcribe."
-TURNED_OFF = "The neural extra is off for this library. Its embeddings and transcripts are kept."
 
 
 @dataclass(frozen=True)
@@ -75,23 +74,42 @@ def index_with_neural(
     if networks is not None:
         use_networks(library, networks)
     report = index_footage(library, paths, progress=progress, **options) if paths else IndexReport()
-    catch_up(library, report, progress, asked=bool(networks))
+    catch_up(library, report, progress)
     if networks is not None and not paths:
-        report.outcome = UP_TO_DATE if networks else TURNED_OFF
+        report.outcome = outcome_of(report, on=bool(networks))
     return report
 
 
-def catch_up(library: StoredLibrary, report: IndexReport, progress: Progress, *, asked: bool = False) -> None:
-    """It needs no `LibraryWriter`, and goes on where it was stopped. Unless `asked` for, its failure is only a note."""
+def catch_up(
+    library: StoredLibrary, report: IndexReport, progress: Progress, only: Collection[int] | None = None
+) -> None:
+    """It needs no `LibraryWriter`, and goes on where it was stopped. Where it cannot, `report.unfinished` says why.
+
+    With `only`, it just embeds the videos that have those ids.
+    """
     if not library.catalogue().networks:
         return
+    left = "Embedding is unfinished."
     try:
-        with Host() as host:
-            embed_keyframes(library, host, report, progress)
-            transcribe_videos(library, host, report, progress)
-    except ShotseekError as error:
-        if asked:
-            raise
-        report.notes.append(f"Embeddings and transcripts were not brought up to date. {error}")
+        with FileLock(library.folder / "neural.lock", timeout=0), Host() as host:
+            embed_keyframes(library, host, report, progress, only)
+            left = f"Transcription is unfinished; to do without it, choose {models.NO_MODEL} as the speech model."
+            if only is None:
+                transcribe_videos(library, host, report, progress)
+    except Timeout:
+        report.unfinished = "Another Shotseek is embedding or transcribing this library, so that is left to it."
+    except (ShotseekError, OSError) as error:
+        report.unfinished = f"{left} {error}"
     catalogue = library.catalogue()
     shot_cache.save(library.folder, catalogue.revision, catalogue.shots)
+
+
+def outcome_of(report: IndexReport, *, on: bool) -> str:
+    """What to say where turning the extra on or off added nothing."""
+    if not on:
+        return (
+            "The neural extra is off for this library. Its embeddings are kept, but nothing uses them until it is on."
+        )
+    return (
+        "Nothing was embedded or transcribed." if report.problems() else "There was nothing new to embed or transcribe."
+    )

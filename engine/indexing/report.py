@@ -24,6 +24,7 @@ class IndexReport:
     embedded: int = 0  # keyframes
     transcribed: list[Path] = field(default_factory=list)  # in which speech was found
     awaited: set[Path] = field(default_factory=set)  # that could not be read for their embeddings or speech
+    unfinished: str = ""  # why embedding or transcription could not go on
 
     def summary(self) -> str:
         counts = {
@@ -49,4 +50,5 @@ class IndexReport:
                 for path in sorted(self.awaited)
             ),
             *self.notes,
+            *filter(None, [self.unfinished]),
         ]

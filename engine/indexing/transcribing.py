@@ -24,13 +24,13 @@ from shotseek.engine.library.transcripts import (
     save_recognised,
     with_written_text,
 )
-from shotseek.engine.media.sound import sound
+from shotseek.engine.media.sound import CHANNELS, sound
 from shotseek.engine.neural.host import Host
 from shotseek.engine.neural.models import fetch_whisper
 from shotseek.engine.neural.utterances import RATE, Line
 from shotseek.engine.progress import Progress
 
-CHUNK_SECONDS = 120.0  # of sound: what is held in memory, and the most that a kill loses
+CHUNK_SECONDS = 120.0  # of sound: what is held in memory
 _FINISHED = "all"  # a transcript's stamp is this, or else the seconds that it has reached
 _QUIET_AT_ONCE = 200  # videos with nothing said, in one transaction
 
@@ -43,11 +43,11 @@ def transcribe_videos(library: StoredLibrary, host: Host, report: IndexReport, p
         return
     name, written = network.name, with_written_text(library)
     stamps = {video_id: own.get(name, "0") for video_id, own in load_stamps(library, Origin.RECOGNISED).items()}
-    videos = [
-        video
+    starts = {
+        video: float(stamps.get(video.id, 0))
         for video in catalogue.videos.values()
         if video.id not in written and stamps.get(video.id) != _FINISHED and not is_still(video.path)
-    ]
+    }
 
     @cache
     def folder() -> Path:
@@ -56,25 +56,27 @@ def transcribe_videos(library: StoredLibrary, host: Host, report: IndexReport, p
     def listen(samples: np.ndarray, is_last: bool) -> tuple[list[Line], float]:
         return host.call(progress, "speech.transcribe", folder(), samples, is_last)
 
-    total, before, unsaved = sum(map(_seconds, videos)), 0.0, dict[Video, Transcript]()
-    for video in videos:
-        stage, start = f"Transcribing {video.path.name}", float(stamps.get(video.id, 0))
-        progress.report(stage, (before + start) / total)
-        cues = load_named(library, Origin.RECOGNISED, name, [video.id])[video.id] if start else []
-        try:
-            for lines, reached in _chunks(video, start, listen):
-                cues += cues_in(video.track, lines)
-                unsaved[video] = Transcript(name, cues, stamp=str(reached) if reached < _seconds(video) else _FINISHED)
-                if lines or reached > CHUNK_SECONDS or len(unsaved) >= _QUIET_AT_ONCE:
-                    save_recognised(library, unsaved)
-                    unsaved = {}
-                progress.report(stage, (before + reached) / total)
-            report.transcribed += [video.path] * bool(cues)
-        except UnreadableVideoError:
-            report.awaited.add(video.path)
-        before += _seconds(video)
-    if unsaved:
-        save_recognised(library, unsaved)
+    total, before, unsaved = sum(map(_seconds, starts)), 0.0, dict[Video, Transcript]()
+    try:
+        for video, start in starts.items():
+            progress.report(stage := f"Transcribing {video.path.name}", (before + start) / total)
+            cues = load_named(library, Origin.RECOGNISED, name, [video.id])[video.id] if start else []
+            try:
+                for lines, reached in _chunks(video, start, listen):
+                    cues += cues_in(video.track, lines)
+                    stamp = str(reached) if reached < _seconds(video) else _FINISHED
+                    unsaved[video] = Transcript(name, cues, stamp=stamp)
+                    if lines or stamp != _FINISHED or len(unsaved) >= _QUIET_AT_ONCE:
+                        save_recognised(library, unsaved)
+                        unsaved = {}
+                    progress.report(stage, (before + reached) / total)
+                report.transcribed += [video.path] * bool(cues)
+            except UnreadableVideoError:
+                report.awaited.add(video.path)
+            before += _seconds(video)
+    finally:
+        if unsaved:
+            save_recognised(library, unsaved)
 
 
 def _seconds(video: Video) -> float:
@@ -94,10 +96,12 @@ def _chunks(video: Video, start: float, listen: Listener) -> Iterator[tuple[list
 
 
 def _samples(video: Video, start: float, end: float) -> np.ndarray:
-    """Up to any damage."""
-    origin, blocks = video.track.seconds(video.track.origin), [np.empty((0, 1), np.int16)]
+    """Mono, up to where the file stops being readable."""
+    origin, blocks = video.track.seconds(video.track.origin), [np.zeros((0, CHANNELS), np.int16)]
     with suppress(av.FFmpegError):
-        blocks.extend(sound(video.path, origin + start, origin + end, RATE, 1))
+        blocks.extend(sound(video.path, origin + start, origin + end, RATE))
     if not is_in_place(video):
         raise UnreadableVideoError("it has changed")
-    return np.concatenate(blocks)[:, 0]
+    left, right = np.concatenate(blocks).T.astype(np.float32)
+    # One microphone that is wired the wrong way round would cancel the other.
+    return ((left + right if left @ right >= 0 else left - right) / 2).clip(-32767, 32767).astype(np.int16)

@@ -53,6 +53,11 @@ class RankedShots:
     spans: np.ndarray | None = None  # where some hits are moments: every hit's range. A row may then come again.
     threshold: float = 0.0  # the score from which a hit counts as a match
 
+    @property
+    def counts_moments(self) -> bool:
+        """Whether `tallies` are worth showing unasked. Words alone have a best hit even where nothing fits them."""
+        return self.spans is not None and bool(self.examples.positives)
+
     def span(self, place: int) -> Span:
         return self.catalogue.span(self.rows[place]) if self.spans is None else Span(*self.spans[place].item())
 

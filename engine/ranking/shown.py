@@ -60,7 +60,9 @@ class Shown:
         appearance = check_text(catalogue, text)
         if len(catalogue.shots) == appearance.lacking > 0:
             raise ShotseekError("No shot has an embedding yet. Search again when some are ready.")
-        vector, whole = embed_words(appearance.network, " ".join(text.split()), progress)
+        vector, whole = embed_words(
+            appearance.network, " ".join(text.encode(errors="ignore").decode().split()), progress
+        )
         products, notices = appearance.products(vector), []
         if not whole:
             notices.append("The description is too long for the model, which read only its start.")
@@ -97,8 +99,8 @@ class Shown:
             scores[long] = np.maximum.reduceat(windows, edges)[::2]
         return scores
 
-    def with_moments(self, ranked: RankedShots, settings: Settings) -> RankedShots:
-        """In a ranking by the words alone, a long take gives way to the parts of it that stand out."""
+    def as_hits(self, ranked: RankedShots, settings: Settings) -> RankedShots:
+        """A ranking with no examples gets a threshold, and its long takes give way to the parts that stand out."""
         catalogue = self.catalogue
         ranked = replace(ranked, threshold=_MATCH * float(ranked.scores.max(initial=0)))
         if settings.moments is False:

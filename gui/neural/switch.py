@@ -27,7 +27,7 @@ class NeuralSwitch(QCheckBox):
         self.setToolTip("Embed keyframes, to search by description, and transcribe speech")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.clicked.connect(action.trigger)
-        for signal in (session.opened, session.neural.lane.busy_changed):
+        for signal in (session.catalogue_changed, session.neural.lane.busy_changed):
             signal.connect(self._show)
 
     def switch(self) -> None:

@@ -4,8 +4,9 @@ import os
 
 from PySide6.QtCore import QObject, Signal
 
-from shotseek.engine.indexing.neural import TURNED_OFF, UP_TO_DATE, NeuralChoice, catch_up
+from shotseek.engine.indexing.neural import NeuralChoice, catch_up, outcome_of
 from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.embeddings import chosen_networks, use_networks
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.networks import Network
@@ -22,42 +23,47 @@ class NeuralWork(QObject):
         super().__init__(parent)
         self.lane = Lane(self)
         self.chosen: dict[str, Network] = {}
+        self._library: StoredLibrary | None = None
         self._on = False
         self._wanted: bool | None = None  # on or off, while that is being carried out
-        self._library: StoredLibrary | None = None
-        self._paused = self._again = False
+        self._paused = False
+        self._again = False  # whether the footage has changed since the work under way began
+        self._told: list[str] = []  # problems, which are not repeated unasked
         self.lane.cancelled.connect(self._pause)
-        self.lane.failed.connect(self._give_up)
+        self.lane.failed.connect(self._carry_on)
 
     @property
     def is_on(self) -> bool:
         return self._on if self._wanted is None else self._wanted
 
-    def adopt(self, library: StoredLibrary, chosen: dict[str, Network], *, on: bool) -> None:
-        self._library = None
+    def adopt(self, library: StoredLibrary, catalogue: Catalogue, chosen: dict[str, Network]) -> None:
+        self._on = False
         self.lane.cancel()
-        self._library, self.chosen, self._on, self._paused = library, chosen, on, False
+        self._library, self.chosen, self._paused, self._told = library, chosen, False, []
+        self.see(catalogue)
+
+    def see(self, catalogue: Catalogue) -> None:
+        """Another program may turn it on or off too."""
+        self._on, self.chosen = bool(catalogue.networks), catalogue.networks or self.chosen
 
     def turn(self, choice: NeuralChoice) -> None:
         if not (library := self._library):
             return
 
-        def work(progress: Progress) -> dict[str, Network]:
+        def work(progress: Progress) -> Catalogue:
             library.database.require_writable()
             networks = choice.networks(chosen_networks(library), progress)
             progress.check()
             use_networks(library, networks)
-            return chosen_networks(library)
+            return library.catalogue()
 
-        def finish(chosen: dict[str, Network]) -> None:
-            self.chosen, self._on, self._wanted = chosen, bool(choice.on), None
+        def finish(catalogue: Catalogue) -> None:
+            self._wanted, self._paused = None, False
+            self.see(catalogue)
             self.turned.emit()
-            if choice.on:
-                self._catch_up(library, asked=True)
-            else:
-                self.reported.emit(IndexReport(outcome=TURNED_OFF))
+            self._catch_up(library, asked=True)
 
-        self._wanted, self._paused = choice.on, False
+        self._wanted = choice.on
         self.lane.replace(work, finish)
 
     def follow(self, *, resuming: bool = False) -> None:
@@ -69,20 +75,25 @@ class NeuralWork(QObject):
             self._catch_up(library, asked=False)
 
     def _catch_up(self, library: StoredLibrary, *, asked: bool) -> None:
-        report = IndexReport(outcome=UP_TO_DATE)
+        report = IndexReport()
 
         def finish(_: None) -> None:
-            if asked or report != IndexReport(outcome=UP_TO_DATE):
+            told, self._told = self._told, report.problems()
+            if asked or report.embedded or report.transcribed or not set(self._told) <= set(told):
+                report.outcome = outcome_of(report, on=self._on)
                 self.reported.emit(report)
             if self._again:
                 self.follow()
 
-        self.lane.submit(lambda progress: catch_up(library, report, progress, asked=asked), finish)
+        self.lane.submit(lambda progress: catch_up(library, report, progress), finish)
 
     def _pause(self) -> None:
-        if self._library and self._wanted is None:
-            self.paused.emit()
-        self._give_up()
-
-    def _give_up(self) -> None:
         self._wanted, self._paused = None, True
+        if self._on:
+            self.paused.emit()
+
+    def _carry_on(self) -> None:
+        """With the models from before, if new ones could not be had."""
+        if self._wanted is not None:
+            self._wanted = None
+            self.follow()

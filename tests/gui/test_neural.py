@@ -100,3 +100,18 @@ def test_without_the_extra_the_window_says_what_to_do(user, no_extra):
     describe(user, "red")
     user.settle()
     assert "pip install" in user.browser.notes.note.text()
+
+
+def test_a_mistyped_model_does_not_stop_the_work_on_the_one_before(user, models):
+    held = threading.Event()
+    models.before = lambda name: name.endswith("of_pictures") and held.wait(60)
+    user.click(user.window.neural)
+    agree(user)
+    user.until(lambda: user.session.catalogue.networks)
+    user.window.commands["models"].trigger()
+    next(each for each in user.window.findChildren(ModelsDialog) if each.isVisible()).image.setText("./typo")
+    agree(user)
+    held.set()
+    user.settle()
+    assert "There is no model" in user.window.notice.message.text()
+    assert user.window.neural.isChecked() and models.pictures == 24

@@ -121,12 +121,19 @@ def test_a_model_with_no_text_side_downloads_with_its_size_shown_and_embeds(host
     stages = []
     with Host() as downloader:
         place, _ = models.fetch(downloader, "facebook/dinov2-small", Progress(lambda *stage: stages.append(stage)))
-    shares = [share for stage, share in stages if stage == "Downloading facebook/dinov2-small (88 MB)"]
+    shares = [share for stage, share in stages if stage == "Downloading 88 MB: facebook/dinov2-small"]
     assert shares and shares == sorted(shares) and shares[-1] == 1
     assert host.call(Progress(), "embeddings.describe", place, "it") == (384, False)
     pictures = [drawn("red", shape, seed) for seed, shape in enumerate(["circle", "circle", "triangle"])]
     first, same, other = host.call(Progress(), "embeddings.of_pictures", place, pictures)
     assert first @ same > first @ other + 0.1
+
+
+def test_speech_that_repeats_itself_is_not_taken_for_a_loop(host, tmp_path):
+    samples = resample_poly(spoken("Testing, one two three. " * 5, tmp_path), 16_000, SOUND_RATE) * 32_000
+    whisper = models.fetch_whisper(host, models.SPEECH_MODEL, Progress())
+    lines, _ = host.call(Progress(), "speech.transcribe", whisper, samples.astype(np.int16), True)
+    assert "testing" in lines[0][2].lower()
 
 
 def test_a_model_of_another_kind_or_a_damaged_one_is_refused(host, tmp_path):

@@ -31,7 +31,7 @@ def fetch(name: str, progress: Progress) -> Path:
 def _download(name: str, progress: Progress) -> Path:
     progress.report(f"Looking for {name}")
     size = sum(file.file_size for file in snapshot_download(name, dry_run=True, **_FILES) if file.will_download)
-    stage, done = f"Downloading {name} ({size / 1e6:,.0f} MB)", 0
+    stage, done = f"Downloading {size / 1e6:,.0f} MB: {name}", 0
 
     class Bar(tqdm):
         def __init__(self, *arguments: Any, **options: Any) -> None:

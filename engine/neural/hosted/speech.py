@@ -66,11 +66,11 @@ def _heard(folder: Path, sound: np.ndarray) -> list[tuple[str, float]]:
             max_new_tokens=min(_MOST_TOKENS, round(_TOKENS_A_SECOND * (len(sound) / RATE + 1))),
             return_token_timestamps=True,
             return_dict_in_generate=True,
-            output_logits=True,
+            output_scores=True,
             force_unique_generate_call=True,
             **options,
         )
-        logits = torch.stack([step.flatten() for step in output["logits"]]).float()
+        logits = torch.stack([step.flatten() for step in output["scores"]]).float()
         tokens, times = (output[name][0][-len(logits) :] for name in ("sequences", "token_timestamps"))
         pieces = list(_pieces(processor.tokenizer, tokens.tolist(), times.tolist()))
         if not is_loop("".join(text for text, _ in pieces)):

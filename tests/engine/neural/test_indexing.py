@@ -1,13 +1,16 @@
 """Adding embeddings and transcripts to a library, with stand-ins for the networks."""
 
+import io
 import json
 import shutil
 import subprocess
 import sys
 
+import av
 import numpy as np
 import pytest
-from footage import action, write_video
+from filelock import FileLock
+from footage import action, pitch, write_video
 from stand_in_models import tinted
 
 from shotseek.engine.api import CancelledError, Library, Progress, ShotseekError
@@ -16,6 +19,7 @@ from shotseek.engine.library.appearance import Appearance
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_video
 from shotseek.engine.library.transcripts import load_transcript
+from shotseek.engine.media.sound import sound
 
 pytestmark = pytest.mark.usefixtures("warm_worker")
 KEYFRAMES = 24  # one for each clip, and one for each 2.5 s of the take
@@ -98,7 +102,7 @@ def test_a_missing_file_waits(plain, models, shotseek, tmp_path):
     shotseek("index", plain, path)
     path.parent.rename(tmp_path / "away")
     status, _, told = shotseek("index", plain, "--neural")
-    assert status == 0 and f"Cannot read {path}" in told
+    assert status == 1 and f"Cannot read {path}" in told
     (tmp_path / "away").rename(path.parent)
     assert shotseek("index", plain, "--neural")[2] == "Embedded 1 keyframe. Transcribed 1 video.\n"
 
@@ -172,7 +176,7 @@ def test_without_the_extra_one_sentence_says_what_to_do(plain, no_extra, shotsee
 def test_without_the_extra_an_embedded_library_still_indexes_and_ranks_by_appearance(embedded, no_extra, tmp_path):
     with Library(embedded) as library:
         report = library.index(write_video(tmp_path / "a.mp4", action("sink", 1)))
-        assert len(report.added) == 1 and "needs the neural extra" in report.notes[0]
+        assert len(report.added) == 1 and "needs the neural extra" in report.unfinished
         assert library.search(["red-rise0.mp4", "red-back0.mp4"]).choices.weights["appearance"] > 0.3
         with pytest.raises(ShotseekError, match="needs the neural extra"):
             library.search(text="red")
@@ -186,3 +190,56 @@ from shotseek.engine.api import Library
 Library({str(embedded)!r}).search("red-rise0.mp4")
 print({{"torch", "transformers", "huggingface_hub"}} & sys.modules.keys())"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_where_the_speech_model_cannot_be_had_the_rest_is_kept_and_told(plain, models, shotseek, tmp_path):
+    def offline(name):
+        if name == "hub.fetch" and models.pictures:
+            raise ShotseekError("Cannot download it.")
+
+    models.before = offline
+    status, _, told = shotseek("index", plain, write_video(tmp_path / "a.mp4", action("sink", 1)), "--neural")
+    assert status == 1 and "Cannot download it." in told and "choose none" in told
+    assert "Indexed 1 file" in told and f"Embedded {KEYFRAMES + 1} keyframes" in told
+
+
+def test_an_edit_embeds_only_its_own_video(plain, models, shotseek):
+    stop_at(models, progress := Progress(), "embeddings.of_pictures", 1)
+    with Library(plain) as library, pytest.raises(CancelledError):
+        library.index(neural=True, progress=progress)
+    assert shotseek("edit", plain, "--split", "red-rise0.mp4@0.7")[0] == 0
+    assert (models.pictures, models.seconds) == (2, 0)
+
+
+def test_two_programs_do_not_do_the_same_work(plain, models, shotseek):
+    with FileLock(plain / "neural.lock"):
+        assert "Another Shotseek" in shotseek("index", plain, "--neural")[2]
+    assert models.pictures == 0
+
+
+def write_broadcast(path, parts):
+    """Each part is 3 s of a tone, with its own rate and its own gain in each channel."""
+    with path.open("wb") as joined:
+        for number, (rate, gains, hertz) in enumerate(parts):
+            layout = "mono" if len(gains) == 1 else "stereo"
+            with av.open(part := io.BytesIO(), "w", "mpegts") as container:
+                picture = container.add_stream("libx264", rate=10, width=160, height=120, options={"bf": "0"})
+                track = container.add_stream("aac", rate=rate, layout=layout)
+                tone = np.outer(gains, np.sin(2 * np.pi * hertz * np.arange(3 * rate) / rate))
+                frame = av.AudioFrame.from_ndarray(np.float32(tone), "fltp", layout)
+                frame.sample_rate, frame.pts = rate, (3 * number + 1) * rate
+                for count, image in enumerate(action("rise", 1, 30), 30 * number + 10):
+                    (coded := av.VideoFrame.from_ndarray(image, "bgr24")).pts = count
+                    container.mux(picture.encode(coded))
+                container.mux([*picture.encode(), *track.encode(frame), *track.encode()])
+            joined.write(part.getvalue())
+    return path
+
+
+def test_sound_that_changes_its_form_or_cancels_itself_is_heard(embedded, shotseek, tmp_path, monkeypatch):
+    path = write_broadcast(tmp_path / "a.ts", [(44_100, [0.3], 500), (48_000, [0.3, -0.3], 800)])
+    samples = np.concatenate(list(sound(path, 1, 7)))[:, 0]
+    assert [round(pitch(samples[48_000 * second :][:48_000])) for second in (1, 4)] == [500, 800]
+    monkeypatch.setattr(transcribing, "CHUNK_SECONDS", 3)
+    assert shotseek("index", embedded, path)[0] == 0
+    assert [text for _, text in said_in(embedded, "a.ts")] == ["pitch 500", "pitch 800"]

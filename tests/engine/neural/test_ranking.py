@@ -49,6 +49,20 @@ def test_an_unwanted_mark_alone_refines_it_too(library):
     assert next(hit.rank for hit in ranking if hit.shot == best.shot) > 3
 
 
+def test_an_unwanted_mark_leaves_the_moments_that_the_words_found(library):
+    (moment,) = (hit for hit in library.search(text="blue")[:5] if hit.shot.video.stem == "take")
+    found = [hit.shot for hit in library.search(unlike="green-back0.mp4", text="blue")[:5]]
+    (kept,) = (shot for shot in found if shot.video.stem == "take")
+    assert (kept.start, kept.end) == (moment.shot.start, moment.shot.end)
+    ranking = library.search(unlike=moment, text="blue")
+    assert {hit.shot.video.stem[:4] for hit in ranking[:4]} == {"blue"}
+    assert next(hit.rank for hit in ranking if hit.shot.span == moment.shot.span) > len(ranking) / 2
+
+
+def test_spoken_words_keep_a_take_whole_since_they_may_be_anywhere_in_it(library):
+    assert [(hit.shot.start, hit.shot.end) for hit in library.search(text="red", said="pitch")] == [(0, 30)]
+
+
 def test_appearance_counts_where_the_examples_share_it_and_not_where_they_differ(library):
     alike = library.search(["red-rise0.mp4", "red-back0.mp4"], settings=SHOTS)
     assert alike.choices.weights["appearance"] > 0.3
