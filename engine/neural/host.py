@@ -18,6 +18,7 @@ _ENVIRONMENT = {
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
     "HF_HUB_VERBOSITY": "error",
     "TRANSFORMERS_VERBOSITY": "error",
+    "PYTHONWARNINGS": "ignore",  # the libraries' are for their programmers, and would land in the user's terminal
     "GOMP_SPINCOUNT": "20000",  # or a waiting thread keeps its core from the window and from rankings
 }
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib import import_module
 
 import cv2
 import numpy as np
@@ -89,7 +90,13 @@ def host():
 @pytest.mark.parametrize("text", ["red circle", "Blue triangle", "red triangle"])
 def test_a_description_finds_its_pictures(library, text):
     assert [hit.shot.video.stem[:-2] for hit in library.search(text=text)[:2]] == [text.lower()] * 2
-    assert "torch" not in sys.modules
+
+
+def test_the_program_itself_never_imports_torch(library):
+    for module in ("shotseek.gui.window", "shotseek.engine.cli.app"):
+        import_module(module)
+    library.search("red circle 0.png", text="circle")
+    assert not {"torch", "transformers", "huggingface_hub"} & sys.modules.keys()
 
 
 def test_a_description_that_is_cut_short_says_so(library):

@@ -3,8 +3,6 @@
 import io
 import json
 import shutil
-import subprocess
-import sys
 
 import av
 import numpy as np
@@ -180,16 +178,6 @@ def test_without_the_extra_an_embedded_library_still_indexes_and_ranks_by_appear
         assert library.search(["red-rise0.mp4", "red-back0.mp4"]).choices.weights["appearance"] > 0.3
         with pytest.raises(ShotseekError, match="needs the neural extra"):
             library.search(text="red")
-
-
-def test_torch_is_not_imported(embedded):
-    script = f"""
-import sys
-import shotseek.gui.window, shotseek.engine.cli.app
-from shotseek.engine.api import Library
-Library({str(embedded)!r}).search("red-rise0.mp4")
-print({{"torch", "transformers", "huggingface_hub"}} & sys.modules.keys())"""
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 
 def test_where_the_speech_model_cannot_be_had_the_rest_is_kept_and_told(plain, models, shotseek, tmp_path):

@@ -120,7 +120,7 @@ def test_moments_and_whole_shots_share_one_ranking(catalogues):
 
 def test_a_concept_reorders_spans_with_their_rows(catalogues):
     ranked = search(catalogues[1], ["ad0.mp4"])
-    fused = _fused(ranked, np.array([0, 1, 2, 5, 4, 3]))
+    fused = _fused(ranked, np.array([0, 1, 2, 5, 4, 3])[ranked.rows])
     assert (fused.rows != ranked.rows).any()
     assert (fused.spans["video_id"] == catalogues[1].shots["video_id"][fused.rows]).all()
 

@@ -10,7 +10,7 @@ from shotseek.engine.library.names import find_span
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.progress import Progress
 from shotseek.engine.ranking.auto.heat import find_heat, piece_at
-from shotseek.engine.ranking.auto.shortlist import scan_library
+from shotseek.engine.ranking.auto.shortlist import Scan, scan_library
 from shotseek.engine.ranking.search import rank
 from shotseek.engine.timeline import Span
 
@@ -116,12 +116,13 @@ def test_teach_offers_neither_marks_nor_near_duplicates(varied):
     assert "twin" not in names(search(varied, "down", "across5.mp4").to_teach(38))
 
 
-def test_the_scan_equals_a_plain_product(library):
+@pytest.mark.parametrize("extras", [np.empty(0), np.random.default_rng(1).normal(0, 1000, 18)])
+def test_the_scan_equals_a_plain_product(library, extras):
     pieces = Pieces.of(library.catalogue())
     direction = np.random.default_rng(0).normal(size=256)
     allowed = np.arange(18) % 3 > 0
-    rows, scores = scan_library(pieces, direction, allowed)
-    expected = pieces.codes[pieces.rows] @ direction
+    rows, scores = scan_library(pieces, Scan(direction, extras), allowed)
+    expected = pieces.codes[pieces.rows] @ direction + (extras if len(extras) else 0)
     assert rows.tolist() == [row for row in np.argsort(-expected) if allowed[row]]
     assert_allclose(scores, expected[rows], atol=0.1)
 
