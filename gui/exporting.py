@@ -7,11 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import (
-    QFileDialog,
-    QMessageBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from shotseek.engine.export import annotations
 from shotseek.engine.export.files import AlreadyThereError
@@ -21,6 +17,7 @@ from shotseek.engine.export.naming import file_stem
 from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
+from shotseek.gui.dialogs import confirm
 from shotseek.gui.export_dialog import Choices, ExportDialog
 from shotseek.gui.jobs import Lane
 from shotseek.gui.session import Session
@@ -36,7 +33,7 @@ class ExportActions(QObject):
         super().__init__(window)
         self._window, self._session = window, session
         self._last, self._last_folder = Choices(), Path.home()
-        self.lane = Lane(session)
+        self.lane = Lane(session, after=session.saving)
         self.lane.failed.connect(session.failed)
 
     def export(self, listing: Listing, selection: np.ndarray, playing: Span | None = None) -> None:
@@ -74,12 +71,8 @@ class ExportActions(QObject):
             self._export_table("Labels", f"{library.folder.name} labels", partial(annotations.export_labels, library))
 
     def _export_table(self, title: str, name: str, export_table: Callable[..., str]) -> None:
-        saved = self._session.saving.idle_soon()
-
         def write(path: Path, progress: Progress, overwrite: bool) -> str:
             progress.report("Exporting")
-            saved.result()  # the newest marks and labels may not be stored yet
-            progress.check()
             return export_table(path, overwrite=overwrite)
 
         self.ask_where(title, name, FORMATS["csv"], write)
@@ -117,14 +110,8 @@ class ExportActions(QObject):
         def finish(outcome: str | AlreadyThereError) -> None:
             if isinstance(outcome, str):
                 self.done.emit(outcome)
-                return
-            question = QMessageBox(self._window, text=str(outcome), textFormat=Qt.TextFormat.PlainText)
-            question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            question.setWindowTitle("Export")
-            question.setDefaultButton(question.addButton(QMessageBox.StandardButton.Cancel))
-            agree = question.addButton("&Replace", QMessageBox.ButtonRole.DestructiveRole)
-            agree.clicked.connect(lambda: self._run(write, path, overwrite=True))
-            question.open()
+            else:
+                confirm(self._window, str(outcome), "&Replace", lambda: self._run(write, path, overwrite=True))
 
         self.lane.submit(work, finish)
 

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
@@ -28,8 +28,10 @@ class Lane(QObject):
     cancelled = Signal()
     _posted = Signal(object)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, *, after: "Lane | None" = None) -> None:
+        """Each job first waits for those that `after` was given before it."""
         super().__init__(parent)
+        self._after = after
         self._thread = ThreadPoolExecutor(1, "shotseek-lane", initializer=_give_way)
         self._live: list[Progress] = []
         self._closed = False
@@ -52,6 +54,8 @@ class Lane(QObject):
 
         progress = Progress(listen)
         self._live.append(progress)
+        if self._after:
+            self.wait_for(self._after)
         self._thread.submit(self._run, work, then, progress)
         self.busy_changed.emit(True)
 
@@ -60,9 +64,10 @@ class Lane(QObject):
         self._cancel_quietly()
         self.submit(work, then)
 
-    def idle_soon(self) -> Future[None]:
-        """For another lane to wait on. It is done once the jobs submitted so far are."""
-        return self._thread.submit(lambda: None)
+    def wait_for(self, other: "Lane") -> None:
+        """Later jobs start once the other lane has ended those that it has now. The caller does not wait."""
+        if not self._closed:
+            self._thread.submit(other._thread.submit(lambda: None).result)
 
     def cancel(self) -> None:
         if self.busy:

@@ -53,8 +53,8 @@ class Session(QObject):
         self._indexes = False  # whether there is more than shot edits in the indexing lane
         self._reports: list[IndexReport] = []  # of the indexing that is under way or waiting
 
-        self.opening, self.indexing, self.ranking = Lane(self), Lane(self), Lane(self)
-        self.saving, self._refreshing = Lane(self), Lane(self)
+        self.saving, self.ranking, self._refreshing = Lane(self), Lane(self), Lane(self)
+        self.opening, self.indexing = Lane(self, after=self.saving), Lane(self, after=self.saving)
         self.strips: Loader[Span, list[QImage]] = Loader(self, capacity=240)
         self.stills: Loader[Span, QImage] = Loader(self, capacity=100)
         self.alignments: Loader[Span, Alignment] = Loader(self, capacity=500)

@@ -44,7 +44,7 @@ class ConceptWork(QObject):
         self._changes = 0  # made to the labels so far
         self.last_given = Names()
         self.settings = ConceptSettings()
-        self.training = Lane(self)
+        self.training = Lane(self, after=saving)
         saving.failed.connect(self._reload_after_failure)
         self._reloading = False
         self.training.cancelled.connect(self._reload_when_stopped)
@@ -82,8 +82,7 @@ class ConceptWork(QObject):
 
     def _reload_when_stopped(self) -> None:
         """Training may have been stored before it was cancelled."""
-        stopped = self.training.idle_soon()
-        self._saving.submit(lambda _: stopped.result())
+        self._saving.wait_for(self.training)
         self.reload()
 
     def _show(self, changes: int, stored: StoredConcepts) -> None:
@@ -119,10 +118,9 @@ class ConceptWork(QObject):
 
     def train(self) -> None:
         if library := self._library:
-            settings, saved = self.settings, self._saving.idle_soon()
+            settings = self.settings
 
             def work(progress: Progress) -> ConceptReport:
-                saved.result()
                 with Child() as child:
                     return child.run(progress, train_and_score, library.folder, settings, reports=True)
 

@@ -103,10 +103,7 @@ class ShotEditor(QObject):
         self._apply(f"{'Redone' if command.done else 'Undone'}: {command.text().lower()}.", lambda _: edit, remember)
 
     def _apply(self, outcome: str, planned: Callable[[Catalogue], ShotEdit], then: Callable[[ShotEdit], None]) -> None:
-        saved = self._session.saving.idle_soon()
-
         def work(library: StoredLibrary, progress: Progress, report: IndexReport) -> ShotEdit:
-            saved.result()  # marks follow the edit only if they are stored
             opposite = editing.apply_edit(library, planned(library.catalogue()), progress)
             report.outcome = opposite.notice or outcome
             return opposite

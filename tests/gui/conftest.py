@@ -1,4 +1,5 @@
 import threading
+from contextlib import contextmanager
 
 import cv2
 import numpy as np
@@ -27,6 +28,18 @@ class Driver:
     def settle(self):
         self.qtbot.wait(20)
         self.until(lambda: not any(lane.busy for lane in self.session.findChildren(Lane)))
+
+    @contextmanager
+    def slow_disk(self):
+        """Nothing is saved until the block has ended, and other work has had time to overtake the saving."""
+        free = threading.Event()
+        self.session.saving.submit(lambda _: free.wait())
+        try:
+            yield
+            self.qtbot.wait(150)
+        finally:
+            free.set()
+        self.settle()
 
     def press(self, *keys, modifier=Qt.KeyboardModifier.NoModifier):
         for key in keys:

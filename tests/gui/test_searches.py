@@ -62,8 +62,27 @@ def test_a_search_is_exported_and_imported_by_dialog(user, tmp_path):
     user.window.commands["export_search"].trigger()
     user.choose_file(tmp_path / "mine")
     user.settle()
-    user.window.commands["clear_marks"].trigger()
-    user.window.commands["import_search"].trigger()
-    user.choose_file(tmp_path / "mine.shotseek-search")
-    user.until(lambda: user.session.ranked)
+    with user.slow_disk():  # or the library would seem to have the search already
+        user.window.commands["clear_marks"].trigger()
+        user.window.commands["import_search"].trigger()
+        user.choose_file(tmp_path / "mine.shotseek-search")
     assert names(user) == ["Search 1", "Search 2"] and user.listed()[0] == "rise0"
+
+
+def test_work_on_the_library_sees_marks_that_are_still_being_saved(user, tmp_path):
+    wanted = [user.span("rise0.mp4")]
+    with user.slow_disk():
+        user.mark("rise0.mp4")
+        user.window.commands["export_marks"].trigger()
+        user.choose_file(tmp_path / "marks.csv")
+        user.session.open(user.session.library.folder)
+    assert user.session.query.like == wanted
+    assert "rise0.mp4" in (tmp_path / "marks.csv").read_text()
+
+    (tmp_path / "other.csv").write_text("shot,mark\nsink0.mp4,no\n")
+    with user.slow_disk():
+        user.control("1")
+        user.mark("sink0.mp4")
+        user.window.commands["import_marks"].trigger()
+        user.choose_file(tmp_path / "other.csv")
+    assert (user.session.query.like, user.session.query.unlike) == (wanted, [user.span("sink0.mp4")])
