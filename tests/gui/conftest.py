@@ -29,6 +29,12 @@ class Driver:
         self.qtbot.wait(20)
         self.until(lambda: not any(lane.busy for lane in self.session.findChildren(Lane)))
 
+    def wait_out(self, lane):
+        """Cancelled jobs too, which `settle` cannot see."""
+        ended = []
+        lane.submit(lambda _: None, ended.append)
+        self.until(lambda: ended)
+
     @contextmanager
     def slow_disk(self):
         """Nothing is saved until the block has ended, and other work has had time to overtake the saving."""

@@ -55,7 +55,7 @@ def test_cancelled_training_leaves_the_earlier_concepts(archivist):
     report = archivist.session.concepts.report
     archivist.control("T")
     archivist.click(archivist.window.status.activities["training"].cancel)
-    archivist.session.concepts.training.idle_soon().result()
+    archivist.wait_out(archivist.session.concepts.training)
     assert load_report(archivist.session.library) == report
     assert archivist.window.concepts.train.isEnabled()
 
