@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from shotseek.engine.cli import terminal
@@ -30,20 +31,19 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from shotseek.engine.concepts import scoring, stored  # a second's import, which other commands are spared
 
-    with StoredLibrary(options.library) as library:
-        if options.action == "train":
-            settings = ConceptSettings(
-                system=options.system,
-                features=options.features,
-                gaussians=options.gaussians,
-                row_gaussians=options.row_gaussians,
-            )
-            if settings.row_gaussians and settings.system not in ("rows", "svm", "auto"):
-                terminal.say(f"--row-gaussians has no effect with --system {settings.system}.")
-            with terminal.progress_bar() as progress:
-                report = stored.train_concepts(library, settings, progress)
-                scoring.keyframe_scores(library, library.catalogue(), report, progress)
-        else:
+    if options.action == "train":
+        settings = ConceptSettings(
+            system=options.system,
+            features=options.features,
+            gaussians=options.gaussians,
+            row_gaussians=options.row_gaussians,
+        )
+        if settings.row_gaussians and settings.system not in ("rows", "svm", "auto"):
+            terminal.say(f"--row-gaussians has no effect with --system {settings.system}.")
+        with terminal.progress_bar() as progress:
+            report = scoring.train_and_score(Path(options.library), settings, progress)
+    else:
+        with StoredLibrary(options.library) as library:
             report = stored.require_report(library)
             if not stored.is_from(report, load_labels(library)):
                 terminal.say("The labels have changed since this training.")

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -184,7 +183,4 @@ def _print_moves(comparison: "Comparison", names: list[_Name], most: int) -> Non
 
 
 def _shot(catalogue: Catalogue, span: Span) -> Shot:
-    """A range has its own times, and the id of the shot that it begins in."""
-    track = catalogue.videos[span.video_id].track
-    shot = catalogue.shot(catalogue.rows_under(span)[0])
-    return replace(shot, start=track.seconds(span.start), end=track.seconds(span.end))
+    return catalogue.shot(catalogue.rows_under(span)[0], span)

@@ -10,6 +10,7 @@ from shotseek.engine.indexing.discovery import existing
 from shotseek.engine.indexing.neural import NeuralChoice, index_with_neural
 from shotseek.engine.library.embeddings import chosen_networks
 from shotseek.engine.library.library import StoredLibrary, is_library
+from shotseek.engine.library.networks import Network
 from shotseek.engine.neural import models
 
 
@@ -47,12 +48,15 @@ def run(options: Namespace) -> int:
     Cutting.asked_for(options.whole_files, options.sensitivity)
     flags = {name: getattr(options, name) for name in ("whole_files", "sensitivity", "workers", "scheduler")}
     with progress_bar() as progress:
-        chosen = {}
-        if not paths or is_library(Path(options.library).expanduser()):
-            with StoredLibrary(options.library) as library:
-                chosen = chosen_networks(library)
-        networks = None if choice.on is None else choice.networks(chosen, progress)
+        networks = None if choice.on is None else choice.networks(_chosen(options.library, bool(paths)), progress)
         with StoredLibrary(options.library, create=True) as library:
             report = index_with_neural(library, paths, networks, progress, **flags)
     status = say_report(report)
     return SOME_SKIPPED if choice.on and (report.unfinished or report.awaited) else status
+
+
+def _chosen(folder: str, may_be_new: bool) -> dict[str, Network]:
+    if may_be_new and not is_library(Path(folder).expanduser()):
+        return {}
+    with StoredLibrary(folder) as library:
+        return chosen_networks(library)

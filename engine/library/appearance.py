@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.line import Line
+from shotseek.engine.library.line import Line, nearest_outside
 from shotseek.engine.library.networks import IMAGE
 from shotseek.engine.library.stores import TIME_TYPE
 from shotseek.engine.parallel import in_threads
@@ -62,9 +62,7 @@ class Appearance:
         empty = np.flatnonzero(firsts == lasts)
         least, most = (edges[self._line.shots_at(starts[empty])] for edges in self.in_shots)
         empty, least, most = (each[least < most] for each in (empty, least, most))
-        before, after = (np.clip(firsts[empty] + step, least, most - 1) for step in (-1, 0))
-        nearer = starts[empty] - self.positions[before] < self.positions[after] - ends[empty]
-        firsts[empty] = np.where(nearer, before, after)
+        firsts[empty] = nearest_outside(self.positions, (starts[empty], ends[empty]), (least, most))
         lasts[empty] = firsts[empty] + 1
         return firsts, lasts
 
@@ -74,7 +72,7 @@ class Appearance:
 
     def products(self, direction: np.ndarray) -> np.ndarray:
         """(keyframes,): each one's vector, as `vectors` gives it, times a direction."""
-        unit = float(np.abs(direction).max()) / 8000 or 1.0  # 2,000 of these times a byte cannot overflow 32 bits
+        unit = float(np.abs(direction).max()) / 8000 or 1.0  # times a vector of length UNIT, that fits in 32 bits
         whole, found = np.rint(direction / unit).astype(np.int16), np.empty(len(self._rows), np.float32)
 
         def scan(first: int) -> None:

@@ -82,12 +82,14 @@ class Catalogue:
         counts = np.bincount(self._places[self.shots["video_id"]], minlength=len(self.videos))
         self._first_rows = np.concatenate([[0], np.cumsum(counts)]).tolist()
 
-    def shot(self, row: int) -> Shot:
-        video_id, start, end, shot_id, face = self.shots[row].item()
-        video = self.videos[video_id]
+    def shot(self, row: int, moment: Span | None = None) -> Shot:
+        """A moment has its own times, and the rest from the shot that it begins in."""
+        *whole, shot_id, face = self.shots[row].item()
+        span = moment or Span(*whole)
+        video = self.videos[span.video_id]
         track = video.track
-        times = track.seconds(start), track.seconds(end)
-        return Shot(shot_id, video.path, *times, track.width, track.height, face, Span(video_id, start, end))
+        times = track.seconds(span.start), track.seconds(span.end)
+        return Shot(shot_id, video.path, *times, track.width, track.height, face, span)
 
     def span(self, row: int) -> Span:
         return Span(*self.shots[row].item()[:3])

@@ -101,3 +101,8 @@ class Database:
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA synchronous = FULL")
         return connection
+
+
+def new_revision(connection: sqlite3.Connection) -> None:
+    """For every transaction that changes the catalogue, so that each program reads it again."""
+    connection.execute("UPDATE state SET revision = revision + 1")

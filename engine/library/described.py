@@ -6,7 +6,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.features.blocks import BLOCKS, DIMENSIONS
 from shotseek.engine.library import stores
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.line import Line
+from shotseek.engine.library.line import Line, nearest_outside
 
 
 class Described:
@@ -46,8 +46,7 @@ class Described:
         ids = spans["video_id"]
         starts, ends = self._line.edges(spans)
         firsts, lasts = self.positions.searchsorted(starts), self.positions.searchsorted(ends)
-        before, after = (np.clip(each, self._firsts[ids], self._ends[ids] - 1) for each in (firsts - 1, firsts))
-        nearest = np.where(starts - self.positions[before] < self.positions[after] - ends, before, after)
+        nearest = nearest_outside(self.positions, (starts, ends), (self._firsts[ids], self._ends[ids]))
         return np.where(firsts < lasts, firsts, nearest), np.where(firsts < lasts, lasts, nearest + 1)
 
     def shots_of(self, keyframes: np.ndarray) -> np.ndarray:

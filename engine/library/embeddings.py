@@ -11,13 +11,12 @@ from dataclasses import astuple
 import numpy as np
 
 from shotseek.engine.library.appearance import UNIT
+from shotseek.engine.library.database import new_revision
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.networks import Network, read_networks
 from shotseek.engine.library.stores import TIME_TYPE, Store
 
 Embedded = dict[int, np.ndarray]  # vectors of unit length, by their keyframes' ticks
-
-_NEW_REVISION = "UPDATE state SET revision = revision + 1"
 
 
 def chosen_networks(library: StoredLibrary) -> dict[str, Network]:
@@ -42,7 +41,7 @@ def use_networks(library: StoredLibrary, networks: list[Network]) -> None:
             "INSERT OR IGNORE INTO stores VALUES (?, 0)", ((each.store,) for each in after if each.dimensions)
         )
         if after != before:
-            connection.execute(_NEW_REVISION)
+            new_revision(connection)
 
 
 def save_embeddings(library: StoredLibrary, network: Network, by_fingerprint: Mapping[str, Embedded]) -> None:
@@ -55,7 +54,7 @@ def save_embeddings(library: StoredLibrary, network: Network, by_fingerprint: Ma
             connection.execute("INSERT INTO embeddings VALUES (?, ?, ?, ?, ?)", row)
             offset += len(run)
         connection.execute("UPDATE stores SET size = ? WHERE name = ?", (offset, network.store))
-        connection.execute(_NEW_REVISION)
+        new_revision(connection)
 
 
 def drop_damaged_embeddings(library: StoredLibrary) -> int:
@@ -74,7 +73,7 @@ def drop_damaged_embeddings(library: StoredLibrary) -> int:
         with library.database.writing() as connection:
             query = "DELETE FROM embeddings WHERE network_id = ? AND fingerprint = ? AND offset = ?"
             connection.executemany(query, damaged)
-            connection.execute(_NEW_REVISION)
+            new_revision(connection)
     return sum(damaged.values())
 
 

@@ -6,6 +6,8 @@ import numpy as np
 
 from shotseek.engine.library.catalogue import Catalogue
 
+Pair = tuple[np.ndarray, np.ndarray]  # where some ranges start, and where they end
+
 
 class Line:
     def __init__(self, catalogue: Catalogue) -> None:
@@ -25,13 +27,21 @@ class Line:
             ticks, self._durations.take(video_ids, mode="clip")
         )
 
-    def edges(self, spans: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def edges(self, spans: np.ndarray) -> Pair:
         return self.at(spans["video_id"], spans["start"]), self.at(spans["video_id"], spans["end"])
 
     @cached_property
-    def shot_edges(self) -> tuple[np.ndarray, np.ndarray]:
+    def shot_edges(self) -> Pair:
         return self.edges(self._shots)
 
     def shots_at(self, positions: np.ndarray) -> np.ndarray:
         """Their rows in the catalogue."""
         return self.shot_edges[0].searchsorted(positions, side="right") - 1
+
+
+def nearest_outside(positions: np.ndarray, ranges: Pair, among: Pair) -> np.ndarray:
+    """For ranges that hold none of the sorted positions: the index of the nearest, out of a run of them for each."""
+    (starts, ends), (first, end) = ranges, among
+    later = positions.searchsorted(starts)
+    before, after = (np.clip(each, first, end - 1) for each in (later - 1, later))
+    return np.where(starts - positions[before] < positions[after] - ends, before, after)

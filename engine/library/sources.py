@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from shotseek.engine.library.database import new_revision
 from shotseek.engine.library.library import StoredLibrary
 
 
@@ -19,5 +20,5 @@ def save_sources(library: StoredLibrary, sources: Mapping[int, str]) -> bool:
         connection.executemany("DELETE FROM sources WHERE video_id = ?", (change[:1] for change in changes))
         connection.executemany("INSERT INTO sources VALUES (?, ?)", (change for change in changes if change[1]))
         if changes:
-            connection.execute("UPDATE state SET revision = revision + 1")
+            new_revision(connection)
     return bool(changes)

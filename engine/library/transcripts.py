@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import islice
 
+from shotseek.engine.library.database import new_revision
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import Track, Video
 from shotseek.engine.library.words import END_OF_CUE, searchable
@@ -100,7 +101,7 @@ def save_transcripts(
             if write_transcripts(connection, video_id, origin, own, keep_others=keep_others)
         ]
         if changed:
-            connection.execute("UPDATE state SET revision = revision + 1")
+            new_revision(connection)
     return changed
 
 
@@ -113,7 +114,8 @@ def save_recognised(library: StoredLibrary, transcripts: Mapping[Video, Transcri
             for video, transcript in transcripts.items()
             if connection.execute(query, (video.id, video.source.fingerprint)).fetchone()
         ]
-        connection.execute("UPDATE state SET revision = revision + ?", (any(changes),))
+        if any(changes):
+            new_revision(connection)
 
 
 def write_transcripts(

@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.features.local.vocabulary import VERSION as VOCABULARY_VERSION
 from shotseek.engine.library import shot_cache
+from shotseek.engine.library.database import new_revision
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.patches import PATCHES, Splice, record_of
 from shotseek.engine.library.records import SourceFile, Track, Video
@@ -205,7 +206,7 @@ class LibraryWriter:
         with self.library.database.writing() as connection:
             _record_sizes(connection, appended)
             yield connection
-            connection.execute("UPDATE state SET revision = revision + 1")
+            new_revision(connection)
 
 
 def remove_videos(library: StoredLibrary, video_ids: Iterable[int]) -> None:

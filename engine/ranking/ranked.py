@@ -62,10 +62,7 @@ class RankedShots:
         return self.catalogue.span(self.rows[place]) if self.spans is None else Span(*self.spans[place].item())
 
     def shot(self, place: int) -> Shot:
-        """A moment has its own times, and the id of the shot that it is in."""
-        shot, span = self.catalogue.shot(self.rows[place]), self.span(place)
-        track = self.catalogue.videos[span.video_id].track
-        return replace(shot, start=track.seconds(span.start), end=track.seconds(span.end), span=span)
+        return self.catalogue.shot(self.rows[place], self.span(place))
 
     def tallies(self, threshold: float | None = None) -> dict[int, tuple[int, float]]:
         """By video id: how many hits score at least `threshold`, and their seconds in all. Best video first."""
