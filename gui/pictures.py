@@ -26,6 +26,12 @@ def to_image(picture: np.ndarray) -> QImage:
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGB32).copy()
 
 
+def from_jpeg(jpeg: bytes) -> QImage:
+    """Null if it is damaged. Qt's own reader makes QObjects, which off the GUI thread can lock the window up."""
+    picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
+    return QImage() if picture is None else to_image(picture)
+
+
 def read_strip(library: StoredLibrary, span: Span) -> list[QImage]:
     """A moment in a long take holds too few keyframes of its own, so its pictures come from the video."""
     keyframes, catalogue = library.keyframes(span, STRIP_LENGTH), library.catalogue()
@@ -36,14 +42,14 @@ def read_strip(library: StoredLibrary, span: Span) -> list[QImage]:
         ]
         if pictures := _decoded(catalogue.videos[span.video_id], times, _STRIP_BOX):
             return pictures
-    return [QImage.fromData(each.jpeg) for each in keyframes]
+    return [from_jpeg(each.jpeg) for each in keyframes]
 
 
 def read_still(library: StoredLibrary, moment: Span, box: Size = _STILL_BOX) -> QImage:
     """The frame at the start of a span, or the nearest keyframe if the video is out of reach."""
     video = library.catalogue().videos.get(moment.video_id)
     pictures = _decoded(video, [moment.start], box) if video else []
-    return next(iter(pictures or (QImage.fromData(each.jpeg) for each in library.keyframes(moment, 1))), QImage())
+    return next(iter(pictures or (from_jpeg(each.jpeg) for each in library.keyframes(moment, 1))), QImage())
 
 
 def _decoded(video: Video, times: list[int], box: Size) -> list[QImage]:

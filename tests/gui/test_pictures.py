@@ -1,0 +1,52 @@
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+
+from shotseek.gui.pictures import from_jpeg
+
+READING_WHILE_DISCONNECTING = """
+import sys, threading
+from pathlib import Path
+from PySide6.QtCore import QCoreApplication, QTimer
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.gui.pictures import read_strip
+
+class Listener:
+    def hear(self):
+        pass
+
+def read():
+    for _ in range(400):
+        assert not any(each.isNull() for each in read_strip(library, span))
+    print("read")
+
+application, library = QCoreApplication([]), StoredLibrary(Path(sys.argv[1]))
+span = library.catalogue().span(0)
+sys.setswitchinterval(0.0002)
+reader = threading.Thread(target=read)
+reader.start()
+while reader.is_alive():
+    timers = [QTimer() for _ in range(200)]  # enough to use each of the locks that Qt's objects share
+    for timer in timers:
+        timer.timeout.connect(Listener().hear)  # and is disconnected, as the listener goes
+"""
+
+
+def test_reading_pictures_cannot_lock_up_with_the_gui_thread(library):
+    command = [sys.executable, "-c", READING_WHILE_DISCONNECTING, library.folder]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stdout) == (0, "read\n")
+
+
+def test_a_keyframe_keeps_its_shape_and_colour():
+    image = from_jpeg(cv2.imencode(".jpg", np.full((20, 30, 3), (10, 120, 240), np.uint8))[1].tobytes())
+    assert image.size().toTuple() == (30, 20)
+    assert image.pixelColor(5, 5).getRgb() == pytest.approx((240, 120, 10, 255), abs=3)
+
+
+@pytest.mark.parametrize("damaged", [b"", bytes(500), b"\xff\xd8\xff\xe0"])
+def test_a_damaged_keyframe_is_a_blank(damaged):
+    assert from_jpeg(damaged).isNull()
