@@ -133,6 +133,9 @@ class Session(QObject):
         self.ranking_changed.emit()
         self.rank()
         self.neural.follow()
+        if previous:  # it may be the same library, changed since it was read
+            self.search.reload()
+            self.concepts.reload()
 
     def _picture_afresh(self, library: StoredLibrary) -> None:
         self.strips.use(partial(read_strip, library))

@@ -4,6 +4,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 
 from footage import numbered, write_video
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -67,6 +68,17 @@ def test_a_folder_that_is_no_library_is_refused_and_the_open_one_stays(user, tmp
     user.until(user.window.notice.isVisible)
     assert "There is no library at" in user.window.notice.message.text()
     assert len(user.listed()) == 18
+
+
+def test_a_mark_and_a_label_made_while_the_library_is_reopened_stay_on_show(user):
+    session, span, read = user.session, user.span("rise0.mp4"), threading.Event()
+    session.open(session.library.folder)
+    session.opening.submit(lambda _: read.set())
+    assert read.wait(60)  # it has been read, but the window has not heard yet
+    session.search.toggle_mark(span, True)
+    session.concepts.label(span, frozenset({"sky"}))
+    user.settle()
+    assert (session.query.like, session.concepts.labelling.labels) == ([span], {span: {"sky"}})
 
 
 def test_the_program_exits_cleanly_when_closed_during_training(library):
