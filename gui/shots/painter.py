@@ -131,7 +131,7 @@ class ShotPainter(QStyledItemDelegate):
         theme, half = current_theme(), box.height() / 2
         painter.setPen(QColor(theme.quiet))
         top = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop
-        painter.drawText(box.adjusted(0, half + 2, 0, 0), top, f"{entry.score:+.2f}".replace("-", "−"))
+        painter.drawText(box.adjusted(0, half + 2, 0, 0), top, f"{entry.score:+z.2f}".replace("-", "−"))
         painter.save()
         font = painter.font()
         font.setBold(True)

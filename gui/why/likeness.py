@@ -57,4 +57,4 @@ class LikenessView(QWidget):
             self.reading.setText("not embedded yet")
             return
         now = self._edges[0] + self._player.share * (self._edges[-1] - self._edges[0])
-        self.reading.setText(f"{self._scores[self._edges[1:-1].searchsorted(now)]:+.1f} here")
+        self.reading.setText(f"{self._scores[self._edges[1:-1].searchsorted(now)]:+z.1f} here")

@@ -95,7 +95,7 @@ class WhyPanel(QStackedWidget):
             step = int(np.searchsorted(edges[1:-1], now + 1e-6))
             state = int(alignment.states[step])
             state_text = f"state {state + 1} here, {alignment.posteriors[step, state]:.0%}"
-            evidence_text = f"{alignment.evidence[step]:+.1f} here, {alignment.evidence.mean():+.1f} on average"
+            evidence_text = f"{alignment.evidence[step]:+z.1f} here, {alignment.evidence.mean():+z.1f} on average"
         self._state_now.setText(state_text)
         self._evidence_now.setText(evidence_text)
         self.gallery.highlight(state)
