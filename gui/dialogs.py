@@ -17,6 +17,13 @@ def confirm(window: QWidget, question: str, verb: str, then: Callable[[], object
     box.open()
 
 
+def tell_of_unsaved(causes: list[str]) -> None:
+    """For when the window has gone. It returns once the message is dismissed."""
+    box = QMessageBox(icon=QMessageBox.Icon.Warning, textFormat=Qt.TextFormat.PlainText)
+    box.setText("\n\n".join(["Your last changes could not be saved.", *dict.fromkeys(causes)]))
+    box.exec()
+
+
 def ask_for_name(
     window: QWidget,
     title: str,

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
@@ -33,7 +33,7 @@ class Lane(QObject):
         super().__init__(parent)
         self._after = after
         self._thread = ThreadPoolExecutor(1, "shotseek-lane", initializer=_give_way)
-        self._live: list[Progress] = []
+        self._live: dict[Progress, Future[str]] = {}  # each comes to why it failed, if it did
         self._closed = False
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
@@ -53,10 +53,9 @@ class Lane(QObject):
                 self._posted.emit(partial(self._report, progress, stage, share))
 
         progress = Progress(listen)
-        self._live.append(progress)
         if self._after:
             self.wait_for(self._after)
-        self._thread.submit(self._run, work, then, progress)
+        self._live[progress] = self._thread.submit(self._run, work, then, progress)
         self.busy_changed.emit(True)
 
     def replace(self, work: Callable[[Progress], Result], then: Callable[[Result], object]) -> None:
@@ -75,26 +74,30 @@ class Lane(QObject):
             self.cancelled.emit()
             self.busy_changed.emit(False)
 
-    def close(self) -> None:
-        """Waits for the jobs that were not cancelled, and drops their results."""
+    def close(self) -> list[str]:
+        """Waits for the jobs that were not cancelled, and drops their results. Returns the failures not yet told."""
         self._closed = True
         self._thread.shutdown()
-        self._live.clear()
+        ended, self._live = self._live, {}
+        return [failure for job in ended.values() if (failure := job.result())]
 
     def _cancel_quietly(self) -> None:
         while self._live:
-            self._live.pop().cancel()
+            self._live.popitem()[0].cancel()
 
-    def _run(self, work: Callable[[Progress], Result], then: Callable[[Result], object], progress: Progress) -> None:
+    def _run(self, work: Callable[[Progress], Result], then: Callable[[Result], object], progress: Progress) -> str:
         outcome: Callable[[], object]
+        failure = ""
         try:
             progress.check()
             outcome = partial(then, work(progress))
         except CancelledError:
-            return
+            return ""
         except Exception as error:
-            outcome = partial(self.failed.emit, message_for(error))
+            failure = message_for(error)
+            outcome = partial(self.failed.emit, failure)
         self._posted.emit(partial(self._finish, progress, outcome))
+        return failure
 
     def _call(self, function: Callable[[], None]) -> None:
         function()
@@ -105,9 +108,11 @@ class Lane(QObject):
 
     def _finish(self, progress: Progress, outcome: Callable[[], object]) -> None:
         if progress in self._live:
-            self._live.remove(progress)
-            outcome()
-            self.busy_changed.emit(self.busy)
+            del self._live[progress]
+            try:
+                outcome()
+            finally:
+                self.busy_changed.emit(self.busy)
 
 
 def _give_way() -> None:

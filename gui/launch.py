@@ -44,6 +44,7 @@ def open_window(library: Path | None) -> int:
     os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia*=false")
     from PySide6.QtCore import QTimer
 
+    from shotseek.gui.dialogs import tell_of_unsaved
     from shotseek.gui.preferences import Preferences
 
     application, window = start_application(Preferences())
@@ -56,7 +57,13 @@ def open_window(library: Path | None) -> int:
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
     window.closed.connect(application.quit)
-    return application.exec()
+    status = application.exec()
+    if window.session.unsaved:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_DFL)
+        tell_of_unsaved(window.session.unsaved)
+        return 1
+    return status
 
 
 def _check_display() -> None:

@@ -48,6 +48,7 @@ class Session(QObject):
         self.library: StoredLibrary | None = None
         self.catalogue: Catalogue | None = None
         self.undo_stack = QUndoStack(self)
+        self.unsaved: list[str] = []  # once closed: why any of the last changes could not be saved
         self._answers: dict[int, Answer] = {}  # by search id
         self._keeps_history = False  # whether the last change to the library can be undone
         self._indexes = False  # whether there is more than shot edits in the indexing lane
@@ -86,7 +87,7 @@ class Session(QObject):
             if lane is not self.saving and (lane is not self.indexing or self._indexes):
                 lane.cancel()
         for lane in lanes:
-            lane.close()
+            self.unsaved += lane.close()
         if self.library:
             self.library.close()
 
@@ -133,8 +134,9 @@ class Session(QObject):
         self.ranking_changed.emit()
         self.rank()
         self.neural.follow()
-        if previous:  # it may be the same library, changed since it was read
-            self.search.reload()
+        if previous and previous.folder == library.folder:  # it may have been changed since it was read
+            self._refresh()
+            self.search.reload(turning=True)
             self.concepts.reload()
 
     def _picture_afresh(self, library: StoredLibrary) -> None:

@@ -1,10 +1,15 @@
+import threading
+
 import pytest
 from concept_footage import REEL, UNLABELLED, still_name, with_concept, write_still
 from PySide6.QtCore import QPointF, Qt
 
+from shotseek.engine.concepts.scoring import train_and_score
+from shotseek.engine.concepts.settings import ConceptSettings
 from shotseek.engine.concepts.stored import load_report
 from shotseek.engine.library.labels import load_labels
 from shotseek.engine.library.searches import load_searches
+from shotseek.engine.progress import Progress
 from shotseek.gui.concepts.blocks import MappedKeyframe
 
 
@@ -58,6 +63,34 @@ def test_cancelled_training_leaves_the_earlier_concepts(archivist):
     archivist.wait_out(archivist.session.concepts.training)
     assert load_report(archivist.session.library) == report
     assert archivist.window.concepts.train.isEnabled()
+
+
+def test_training_that_is_stored_though_cancelled_is_shown(archivist):
+    concepts, folder = archivist.session.concepts, archivist.session.library.folder
+    before, begun, cancelled = concepts.report, threading.Event(), threading.Event()
+
+    def too_far_on_to_stop(_):
+        begun.set()
+        cancelled.wait(60)
+        train_and_score(folder, ConceptSettings(system="rows"), Progress())
+
+    concepts.training.submit(too_far_on_to_stop)
+    assert begun.wait(60)
+    concepts.training.cancel()
+    cancelled.set()
+    archivist.wait_out(concepts.training)
+    archivist.settle()
+    assert before != concepts.report == load_report(archivist.session.library)
+
+
+def test_training_waits_for_labels_that_are_still_being_saved(archivist):
+    session, seen = archivist.session, []
+    with archivist.slow_disk():
+        archivist.press("T")
+        archivist.type("kite")
+        archivist.press("Return")
+        session.concepts.training.submit(lambda _: load_labels(session.library), seen.append)
+    assert any("kite" in names for names in seen[0].values())
 
 
 def test_a_new_label_asks_for_training_until_it_is_undone(archivist):

@@ -12,6 +12,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from shotseek.engine.library.library import is_library
+from shotseek.engine.library.writer import remove_videos
 
 
 def drop(user, *paths):
@@ -20,6 +21,12 @@ def drop(user, *paths):
     rest = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(300, 300), *rest))
     QApplication.sendEvent(user.window, QDropEvent(QPointF(300, 300), *rest))
+
+
+def run_program(program, library, *arguments):
+    command = [sys.executable, "-c", program, library.folder, *arguments]
+    environment = os.environ | {"XDG_CONFIG_HOME": str(library.folder)}
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, env=environment)
 
 
 def test_create_a_library_and_add_footage_by_dialog(blank, clips, tmp_path):
@@ -70,15 +77,51 @@ def test_a_folder_that_is_no_library_is_refused_and_the_open_one_stays(user, tmp
     assert len(user.listed()) == 18
 
 
-def test_a_mark_and_a_label_made_while_the_library_is_reopened_stay_on_show(user):
+def test_changes_made_while_the_library_is_reopened_stay_on_show(user):
     session, span, read = user.session, user.span("rise0.mp4"), threading.Event()
     session.open(session.library.folder)
     session.opening.submit(lambda _: read.set())
     assert read.wait(60)  # it has been read, but the window has not heard yet
+    remove_videos(session.library, [user.span("sink0.mp4").video_id])
+    session.search.add()
     session.search.toggle_mark(span, True)
     session.concepts.label(span, frozenset({"sky"}))
     user.settle()
-    assert (session.query.like, session.concepts.labelling.labels) == ([span], {span: {"sky"}})
+    assert (session.search.current.name, session.query.like) == ("Search 2", [span])
+    assert session.concepts.labelling.labels == {span: {"sky"}}
+    assert len(session.catalogue.videos) == 15
+
+
+def test_a_mark_that_cannot_be_saved_as_the_window_closes_is_owned_up_to(library):
+    program = """
+import sqlite3, sys
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from shotseek.engine.library import database
+from shotseek.gui import launch, window
+
+def dismiss():
+    if box := QApplication.activeModalWidget():
+        print(box.text())
+        box.accept()
+
+def start(self):
+    def mark_and_close():
+        other.execute("BEGIN IMMEDIATE")
+        self.session.search.toggle_mark(self.session.catalogue.span(4), True)
+        self.close()
+    self.session.opened.connect(lambda: QTimer.singleShot(0, mark_and_close))
+    self.setVisible(True)
+    QTimer(self, interval=20, timeout=dismiss).start()
+
+database._BUSY_SECONDS, window.Window.show = 0.1, start
+other = sqlite3.connect(Path(sys.argv[1], "library.sqlite"), isolation_level=None)
+sys.exit(launch.open_window(Path(sys.argv[1])))
+"""
+    done = run_program(program, library)
+    assert done.returncode == 1 and done.stdout.startswith("Your last changes could not be saved.")
+    assert "database is locked" in done.stdout
 
 
 def test_the_program_exits_cleanly_when_closed_during_training(library):
@@ -95,10 +138,7 @@ def start(self):
 window.Window.show = start
 sys.exit(launch.open_window(Path(sys.argv[1])))
 """
-    command = [sys.executable, "-c", program, library.folder, str(int(signal.SIGINT))]
-    done = subprocess.run(
-        command, capture_output=True, text=True, timeout=120, env=os.environ | {"XDG_CONFIG_HOME": str(library.folder)}
-    )
+    done = run_program(program, library, str(int(signal.SIGINT)))
     assert (done.returncode, "Traceback" in done.stderr, "QThread" in done.stderr) == (0, False, False)
 
 

@@ -70,13 +70,14 @@ def test_a_search_is_exported_and_imported_by_dialog(user, tmp_path):
 
 
 def test_work_on_the_library_sees_marks_that_are_still_being_saved(user, tmp_path):
-    wanted = [user.span("rise0.mp4")]
+    wanted, on_opening = [user.span("rise0.mp4")], []
+    user.session.opened.connect(lambda: on_opening.append(user.session.query.like))
     with user.slow_disk():
         user.mark("rise0.mp4")
         user.window.commands["export_marks"].trigger()
         user.choose_file(tmp_path / "marks.csv")
         user.session.open(user.session.library.folder)
-    assert user.session.query.like == wanted
+    assert on_opening == [wanted]
     assert "rise0.mp4" in (tmp_path / "marks.csv").read_text()
 
     (tmp_path / "other.csv").write_text("shot,mark\nsink0.mp4,no\n")
