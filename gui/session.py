@@ -135,9 +135,13 @@ class Session(QObject):
         self.rank()
         self.neural.follow()
         if previous and previous.folder == library.folder:  # it may have been changed since it was read
-            self._refresh()
-            self.search.reload(turning=True)
-            self.concepts.reload()
+            self._reload(turning=True)
+
+    def _reload(self, *, turning: bool = False) -> None:
+        """Show what is really stored. With `turning`, that includes which search is open."""
+        self._refresh()
+        self.concepts.reload()
+        self.search.reload(turning=turning)
 
     def _picture_afresh(self, library: StoredLibrary) -> None:
         self.strips.use(partial(read_strip, library))
@@ -178,10 +182,8 @@ class Session(QObject):
         self._pace_refreshing()
         if not busy:
             self._indexes = False
-            self._refresh()
+            self._reload()
             self._read_afresh()
-            self.concepts.reload()
-            self.search.reload()
             self.neural.follow()
 
     def _follow_neural(self, busy: bool) -> None:

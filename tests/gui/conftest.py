@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 
@@ -131,3 +134,15 @@ def user(blank, library):
     blank.session.open(library.folder)
     blank.until(lambda: blank.player.picture)
     return blank
+
+
+@pytest.fixture
+def run_program(library):
+    """Runs Python text in a process of its own, with the library's folder as its first argument."""
+
+    def run(program, *arguments):
+        command = [sys.executable, "-c", program, library.folder, *arguments]
+        environment = os.environ | {"XDG_CONFIG_HOME": str(library.folder)}
+        return subprocess.run(command, capture_output=True, text=True, timeout=120, env=environment)
+
+    return run

@@ -1,9 +1,6 @@
 import multiprocessing
-import os
 import shutil
 import signal
-import subprocess
-import sys
 import threading
 
 from footage import numbered, write_video
@@ -21,12 +18,6 @@ def drop(user, *paths):
     rest = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(300, 300), *rest))
     QApplication.sendEvent(user.window, QDropEvent(QPointF(300, 300), *rest))
-
-
-def run_program(program, library, *arguments):
-    command = [sys.executable, "-c", program, library.folder, *arguments]
-    environment = os.environ | {"XDG_CONFIG_HOME": str(library.folder)}
-    return subprocess.run(command, capture_output=True, text=True, timeout=120, env=environment)
 
 
 def test_create_a_library_and_add_footage_by_dialog(blank, clips, tmp_path):
@@ -92,7 +83,7 @@ def test_changes_made_while_the_library_is_reopened_stay_on_show(user):
     assert len(session.catalogue.videos) == 15
 
 
-def test_a_mark_that_cannot_be_saved_as_the_window_closes_is_owned_up_to(library):
+def test_a_mark_that_cannot_be_saved_as_the_window_closes_is_owned_up_to(run_program):
     program = """
 import sqlite3, sys
 from pathlib import Path
@@ -119,12 +110,12 @@ database._BUSY_SECONDS, window.Window.show = 0.1, start
 other = sqlite3.connect(Path(sys.argv[1], "library.sqlite"), isolation_level=None)
 sys.exit(launch.open_window(Path(sys.argv[1])))
 """
-    done = run_program(program, library)
+    done = run_program(program)
     assert done.returncode == 1 and done.stdout.startswith("Your last changes could not be saved.")
     assert "database is locked" in done.stdout
 
 
-def test_the_program_exits_cleanly_when_closed_during_training(library):
+def test_the_program_exits_cleanly_when_closed_during_training(run_program):
     program = """
 import os, signal, sys
 from pathlib import Path
@@ -138,7 +129,7 @@ def start(self):
 window.Window.show = start
 sys.exit(launch.open_window(Path(sys.argv[1])))
 """
-    done = run_program(program, library, str(int(signal.SIGINT)))
+    done = run_program(program, str(int(signal.SIGINT)))
     assert (done.returncode, "Traceback" in done.stderr, "QThread" in done.stderr) == (0, False, False)
 
 

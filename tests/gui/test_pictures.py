@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import cv2
 import numpy as np
 import pytest
@@ -35,9 +32,8 @@ while reader.is_alive():
 """
 
 
-def test_reading_pictures_cannot_lock_up_with_the_gui_thread(library):
-    command = [sys.executable, "-c", READING_WHILE_DISCONNECTING, library.folder]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+def test_reading_pictures_cannot_lock_up_with_the_gui_thread(run_program):
+    done = run_program(READING_WHILE_DISCONNECTING)
     assert (done.returncode, done.stdout) == (0, "read\n")
 
 
