@@ -18,9 +18,9 @@ from shotseek.engine.concepts.images import Images, Labelled
 from shotseek.engine.concepts.settings import ConceptSettings
 from shotseek.engine.concepts.training import train
 from shotseek.engine.concepts.training_set import TrainingSet
-from shotseek.engine.features.blocks import BLOCKS, DIMENSIONS
 from shotseek.engine.hmm import tied
 from shotseek.engine.progress import Progress
+from shotseek.engine.streams.blocks import BLOCKS, DIMENSIONS
 
 KEYFRAMES, CONCEPTS, GAUSSIANS = 40_000, 39, 100
 LOOKS, LOOKS_A_CONCEPT, CHECKED = 400, 60, 3000

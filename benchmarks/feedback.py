@@ -18,9 +18,9 @@ from sklearn.metrics import average_precision_score
 
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.ranking.search import rank
-from shotseek.engine.ranking.settings import Settings
-from shotseek.engine.ranking.teaching import shots_to_teach
+from shotseek.engine.search.search import rank
+from shotseek.engine.search.settings import Settings
+from shotseek.engine.search.teaching import shots_to_teach
 
 MARKS = 30
 USERS = {

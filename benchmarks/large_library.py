@@ -21,9 +21,9 @@ from synthetic import add_embeddings, kind_of, write_library
 from shotseek.engine.library.embeddings import use_networks
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import save_marks
-from shotseek.engine.ranking.search import rank
-from shotseek.engine.ranking.settings import Settings
-from shotseek.engine.ranking.teaching import shots_to_teach
+from shotseek.engine.search.search import rank
+from shotseek.engine.search.settings import Settings
+from shotseek.engine.search.teaching import shots_to_teach
 
 ROUNDS = 30
 

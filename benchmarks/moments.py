@@ -22,11 +22,11 @@ from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
 from shotseek.engine.progress import Progress
-from shotseek.engine.ranking.moments.finder import with_moments
-from shotseek.engine.ranking.moments.proposals import Proposals, propose
-from shotseek.engine.ranking.moments.scope import searched_inside
-from shotseek.engine.ranking.search import rank
-from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.search.moments.finder import with_moments
+from shotseek.engine.search.moments.proposals import Proposals, propose
+from shotseek.engine.search.moments.scope import searched_inside
+from shotseek.engine.search.search import rank
+from shotseek.engine.search.settings import Settings
 
 EXAMPLES = 4
 MOST_CLIPS = 16  # of one label on each side of the split

@@ -13,14 +13,14 @@ import numpy as np
 from scipy.stats import spearmanr
 from sklearn.svm import SVC
 
-from shotseek.engine.features.streams import STREAMS
 from shotseek.engine.hmm.sequences import bounds_of
 from shotseek.engine.hmm.training import initial_model
 from shotseek.engine.library.catalogue import StepRanges
 from shotseek.engine.progress import Progress
-from shotseek.engine.ranking.observations import Observations
-from shotseek.engine.ranking.score_kernel import ITERATIONS, SMOOTHING, rank_by_score_kernel
-from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.search.paper.observations import Observations
+from shotseek.engine.search.paper.score_kernel import ITERATIONS, SMOOTHING, rank_by_score_kernel
+from shotseek.engine.search.settings import Settings
+from shotseek.engine.streams.registry import STREAMS
 
 POSITIVES, NEGATIVES, SHOTS, KINDS = 27, 4626, 61_894, 600
 SETTINGS = Settings(method="modified", states=2, c=8000)

@@ -9,12 +9,6 @@ from pathlib import Path
 
 import numpy as np
 
-from shotseek.engine.features.blocks import BLOCKS, DIMENSIONS
-from shotseek.engine.features.flow import Movement
-from shotseek.engine.features.local.learning import learn_vocabulary
-from shotseek.engine.features.local.points import find_points
-from shotseek.engine.features.local.vectors import CAMERA_START, VECTOR_SIZE, as_bytes
-from shotseek.engine.features.local.vocabulary import CODE_AXES, STEP_SIZE, Vocabulary
 from shotseek.engine.library import stores
 from shotseek.engine.library.embeddings import save_embeddings, use_networks
 from shotseek.engine.library.library import StoredLibrary
@@ -25,6 +19,12 @@ from shotseek.engine.library.writer import AnalysedVideo, LibraryWriter
 from shotseek.engine.media.keyframes import thumbnail
 from shotseek.engine.media.pieces import Piece, Sample
 from shotseek.engine.progress import Progress
+from shotseek.engine.streams.blocks import BLOCKS, DIMENSIONS
+from shotseek.engine.streams.flow import Movement
+from shotseek.engine.streams.local.learning import learn_vocabulary
+from shotseek.engine.streams.local.points import find_points
+from shotseek.engine.streams.local.vectors import CAMERA_START, VECTOR_SIZE, as_bytes
+from shotseek.engine.streams.local.vocabulary import CODE_AXES, STEP_SIZE, Vocabulary
 
 KINDS = 500
 SHOTS_A_VIDEO = 1000

@@ -23,11 +23,11 @@ from shotseek.engine.library.names import find_span
 from shotseek.engine.library.records import Shot
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.progress import Progress
-from shotseek.engine.query import Query, answer
-from shotseek.engine.ranking.alignment import Aligner, Alignment
-from shotseek.engine.ranking.ranked import Choices, RankedShots
-from shotseek.engine.ranking.settings import Settings
-from shotseek.engine.ranking.teaching import shots_to_teach
+from shotseek.engine.search.alignment import Aligner, Alignment
+from shotseek.engine.search.query import Query, answer
+from shotseek.engine.search.ranking import Choices, RankedShots
+from shotseek.engine.search.settings import Settings
+from shotseek.engine.search.teaching import shots_to_teach
 from shotseek.engine.timeline import Span
 
 __all__ = [

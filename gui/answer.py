@@ -8,10 +8,10 @@ from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.described import Described
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
-from shotseek.engine.query import Query, answer
-from shotseek.engine.ranking.ranked import RankedShots
-from shotseek.engine.ranking.settings import Settings
-from shotseek.engine.ranking.teaching import shots_to_teach
+from shotseek.engine.search.query import Query, answer
+from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.search.settings import Settings
+from shotseek.engine.search.teaching import shots_to_teach
 from shotseek.engine.timeline import Span
 
 

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QHBoxLayout, QPushButton, QSpinBox, QWidget
 
-from shotseek.engine.features.streams import STREAMS
-from shotseek.engine.ranking.settings import METHODS, MOST_GAUSSIANS, MOST_STATES, Settings
+from shotseek.engine.search.settings import METHODS, MOST_GAUSSIANS, MOST_STATES, Settings
+from shotseek.engine.streams.registry import STREAMS
 from shotseek.gui.controls import Controls, popover
 from shotseek.gui.labels import plain_label
 from shotseek.gui.session import Session

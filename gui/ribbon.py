@@ -4,7 +4,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from shotseek.engine.library.searches import Search
-from shotseek.engine.ranking.alignment import Alignment, runs
+from shotseek.engine.search.alignment import Alignment, runs
 from shotseek.engine.timeline import Span
 from shotseek.gui.theme import mark_colour, state_colour
 

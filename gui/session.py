@@ -16,10 +16,10 @@ from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.networks import Network
 from shotseek.engine.library.searches import Search, load_searches
 from shotseek.engine.progress import Progress
-from shotseek.engine.query import Query
-from shotseek.engine.ranking.alignment import Alignment
-from shotseek.engine.ranking.ranked import RankedShots
-from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.search.alignment import Alignment
+from shotseek.engine.search.query import Query
+from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.search.settings import Settings
 from shotseek.engine.timeline import Span
 from shotseek.gui.answer import Answer
 from shotseek.gui.concepts.work import ConceptWork, StoredConcepts

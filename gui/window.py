@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
     QStackedWidget,
 )
 
-from shotseek.engine.ranking.alignment import Moment
+from shotseek.engine.search.alignment import Moment
 from shotseek.gui.commands import COMMANDS, CUTTINGS, install_commands
 from shotseek.gui.concepts.panel import ConceptPanel
 from shotseek.gui.exporting import ExportActions

@@ -6,8 +6,8 @@ import av
 import cv2
 import numpy as np
 
-from shotseek.engine.features.flow import Movement
 from shotseek.engine.media.pieces import Piece, Sample
+from shotseek.engine.streams.flow import Movement
 
 SIZE = (160, 120)
 SOUND_RATE = 44_100

@@ -9,7 +9,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.searches import find_search
 from shotseek.engine.phrases import counted
-from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.search.settings import Settings
 
 _TOP = 12
 _MARKS = {True: "like", False: "unlike", None: ""}
@@ -38,7 +38,7 @@ def run(options: Namespace) -> int:
 
 def _print_ranking(folder: Path) -> None:
     from shotseek.engine.demo.build import scene_of
-    from shotseek.engine.ranking.search import rank
+    from shotseek.engine.search.search import rank
 
     with StoredLibrary(folder) as library:
         catalogue = library.catalogue()

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 from shotseek.engine.cli import terminal
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.exchange.topics import Topic, read_topics
-from shotseek.engine.features.streams import STREAMS
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
 from shotseek.engine.library.searches import Search, find_search
-from shotseek.engine.ranking.settings import METHODS, WEIGHTED, Settings
+from shotseek.engine.search.settings import METHODS, WEIGHTED, Settings
+from shotseek.engine.streams.registry import STREAMS
 
 if TYPE_CHECKING:
-    from shotseek.engine.query import Query
-    from shotseek.engine.ranking.ranked import RankedShots
+    from shotseek.engine.search.query import Query
+    from shotseek.engine.search.ranking import RankedShots
 
 
 def add_query_flags(parser: ArgumentParser) -> None:
@@ -87,7 +87,7 @@ def read_queries(options: Namespace, library: StoredLibrary, catalogue: Catalogu
 
 
 def ranked_for(library: StoredLibrary, catalogue: Catalogue, asked: Asked) -> "RankedShots":
-    from shotseek.engine.query import answer  # a second's import, which other commands are spared
+    from shotseek.engine.search.query import answer  # a second's import, which other commands are spared
 
     with terminal.progress_bar() as progress:
         return answer(library, catalogue, asked.query, asked.settings, progress)
@@ -137,8 +137,8 @@ def _topics(options: Namespace, saved: Search) -> list[Topic]:
 
 
 def _query(library: StoredLibrary, catalogue: Catalogue, topic: Topic, saved: Search) -> "Query":
-    from shotseek.engine.query import Query, check_query
-    from shotseek.engine.ranking.said import find_said
+    from shotseek.engine.search.query import Query, check_query
+    from shotseek.engine.search.said import find_said
 
     try:
         like, unlike = ([find_span(catalogue, name) for name in names] for names in (topic.like, topic.unlike))

@@ -12,11 +12,11 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.exchange.topics import Topic
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.phrases import counted, listed
-from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.search.settings import Settings
 from shotseek.engine.timeline import clock
 
 if TYPE_CHECKING:
-    from shotseek.engine.ranking.ranked import RankedShots
+    from shotseek.engine.search.ranking import RankedShots
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from shotseek.engine.ranking.teaching import shots_to_teach  # a second's import, which other commands are spared
+    from shotseek.engine.search.teaching import shots_to_teach  # a second's import, which other commands are spared
 
     if options.top < 0:
         raise ShotseekError("--top must be 0 or more.")

@@ -13,7 +13,7 @@ from shotseek.engine.evaluation.randomisation import p_over_items, p_over_topics
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import InnerProgress, Progress
-from shotseek.engine.query import answer
+from shotseek.engine.search.query import answer
 from shotseek.engine.timeline import Span
 
 TREC_TOP = 2000

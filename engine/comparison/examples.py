@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.engine.progress import Progress
-from shotseek.engine.ranking.alignment import Aligner, Alignment
+from shotseek.engine.search.alignment import Aligner, Alignment
 from shotseek.engine.timeline import Span
 
 FEWEST_TO_JUDGE = 4

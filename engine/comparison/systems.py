@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.features.streams import STREAMS
-from shotseek.engine.ranking.settings import METHODS, WEIGHTED, Settings
+from shotseek.engine.search.settings import METHODS, WEIGHTED, Settings
+from shotseek.engine.streams.registry import STREAMS
 
 _PAPER = [f"{method}/{stream}" for stream in ("motion", "colour") for method in METHODS if method != "auto"]
 _NUMBERS = dict.fromkeys(("states", "dimensions", "candidates", "gaussians", "negative_gaussians"), int) | {"c": float}

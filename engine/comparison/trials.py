@@ -13,8 +13,8 @@ from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.labels import concept_name, load_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.phrases import listed
-from shotseek.engine.query import Query
-from shotseek.engine.ranking.ranked import RankedShots
+from shotseek.engine.search.query import Query
+from shotseek.engine.search.ranking import RankedShots
 from shotseek.engine.timeline import Span
 
 FOLDS = 5

@@ -8,8 +8,8 @@ import numpy as np
 from shotseek.engine.evaluation.measures import trec_order
 from shotseek.engine.evaluation.overlap import match, touching
 from shotseek.engine.library.catalogue import SPAN_TYPE, Catalogue
-from shotseek.engine.library.line import Line
-from shotseek.engine.ranking.ranked import RankedShots
+from shotseek.engine.library.joined_timeline import JoinedTimeline
+from shotseek.engine.search.ranking import RankedShots
 from shotseek.engine.timeline import Span
 
 _MARGIN_SECONDS = 0.05  # off each end of an example, so that a rounded time does not take a neighbour with it
@@ -79,7 +79,7 @@ class Truth:
 
 def on_line(catalogue: Catalogue, spans: np.ndarray) -> np.ndarray:
     """(spans, 2): starts and ends with the videos laid end to end, in the order of the shots."""
-    return np.column_stack(Line.of(catalogue).edges(spans))
+    return np.column_stack(JoinedTimeline.of(catalogue).edges(spans))
 
 
 def _shots_on_line(catalogue: Catalogue) -> np.ndarray:

@@ -7,10 +7,10 @@ import numpy as np
 from shotseek.engine.concepts.images import Images
 from shotseek.engine.concepts.latent import LatentSpace
 from shotseek.engine.concepts.visual import Decorrelation
-from shotseek.engine.features.blocks import COLUMNS
 from shotseek.engine.hmm import tied
 from shotseek.engine.hmm.inference import best_path_given
 from shotseek.engine.hmm.model import MixtureHMM
+from shotseek.engine.streams.blocks import COLUMNS
 
 PAPER_SCALE = 0.5
 

@@ -7,10 +7,10 @@ import numpy as np
 from shotseek.engine.concepts.evidence import Evidence
 from shotseek.engine.concepts.scoring import column_of, keyframe_scores
 from shotseek.engine.concepts.stored import ConceptReport, load_detector
-from shotseek.engine.features.blocks import COLUMNS, ROWS
 from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
+from shotseek.engine.streams.blocks import COLUMNS, ROWS
 from shotseek.engine.timeline import Span
 
 

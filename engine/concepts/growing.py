@@ -11,10 +11,10 @@ from shotseek.engine.concepts.images import Images, Labelled, scores_in_chunks
 from shotseek.engine.concepts.latent import LatentSpace
 from shotseek.engine.concepts.ranks import average_precisions
 from shotseek.engine.concepts.visual import Decorrelation
-from shotseek.engine.features.blocks import BLOCKS, COLUMNS, ROWS
 from shotseek.engine.hmm import tied
 from shotseek.engine.hmm.model import MixtureHMM
 from shotseek.engine.hmm.training import Smoothing
+from shotseek.engine.streams.blocks import BLOCKS, COLUMNS, ROWS
 
 SIZES = (1, 2, 4, 6, 8, 12, 16, 20, 25, 30, 40, 50, 65, 80, 100)
 ITERATIONS = 4  # at each size

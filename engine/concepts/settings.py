@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.features.blocks import PARTS
+from shotseek.engine.streams.blocks import PARTS
 
 SYSTEMS = ("baseline", "rows", "text", "source", "svm", "maxent", "auto")
 ALL_FEATURES = "".join(PARTS)

@@ -6,7 +6,7 @@ import numpy as np
 
 from shotseek.engine.concepts.images import Images
 from shotseek.engine.concepts.settings import ALL_FEATURES
-from shotseek.engine.features.blocks import COLUMNS, DIMENSIONS, PARTS, ROWS
+from shotseek.engine.streams.blocks import COLUMNS, DIMENSIONS, PARTS, ROWS
 
 _SAMPLE_IMAGES = 2000
 _NOISE = 0.02  # a variance, of standardised values: an axis with less is not magnified

@@ -84,7 +84,7 @@ def _tiers(hits: list[Hit]) -> Iterator[tuple[str, list[Hit]]]:
 
 
 def _states(hit: Hit, progress: Progress) -> Iterator[Annotation]:
-    from shotseek.engine.ranking.alignment import runs
+    from shotseek.engine.search.alignment import runs
 
     progress.check()
     if hit.aligner:

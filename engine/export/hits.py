@@ -12,8 +12,8 @@ from shotseek.engine.library.records import Video
 from shotseek.engine.timeline import Span
 
 if TYPE_CHECKING:
-    from shotseek.engine.ranking.alignment import Aligner
-    from shotseek.engine.ranking.ranked import RankedShots
+    from shotseek.engine.search.alignment import Aligner
+    from shotseek.engine.search.ranking import RankedShots
 
 STILL_SECONDS = 3  # for which a still is shown, in a timeline or a clip
 

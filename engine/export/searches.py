@@ -25,7 +25,7 @@ from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.searches import Search, Subject, add_search, load_searches, search_name, unused_name
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
-from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.search.settings import Settings
 from shotseek.engine.timeline import Span
 
 SUFFIX = ".shotseek-search"

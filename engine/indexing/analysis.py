@@ -11,11 +11,6 @@ from typing import BinaryIO
 
 import numpy as np
 
-from shotseek.engine.features.blocks import describe_blocks
-from shotseek.engine.features.faces import has_frontal_face
-from shotseek.engine.features.flow import Movement
-from shotseek.engine.features.local.vocabulary import Vocabulary
-from shotseek.engine.features.streams import STREAMS
 from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.segments import Segment, segment_starts
 from shotseek.engine.indexing.tasks import Split
@@ -26,6 +21,11 @@ from shotseek.engine.media.keyframes import choose_described, choose_keyframes, 
 from shotseek.engine.media.pieces import NO_END, Piece, Sample, pieces
 from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.media.text_tracks import read_text_tracks
+from shotseek.engine.streams.blocks import describe_blocks
+from shotseek.engine.streams.faces import has_frontal_face
+from shotseek.engine.streams.flow import Movement
+from shotseek.engine.streams.local.vocabulary import Vocabulary
+from shotseek.engine.streams.registry import STREAMS
 
 Report = Callable[[float], None]
 

@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.features import colour
 from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.records import Video
 from shotseek.engine.library.stores import FEATURE_TYPE, stream_store
 from shotseek.engine.library.writer import AnalysedVideo
 from shotseek.engine.phrases import counted
+from shotseek.engine.streams import colour
 from shotseek.engine.timeline import STEPS_PER_SECOND, Span, clock
 
 _VALUES = slice(1, None, 3)  # each cell's lightness, in the colour stream

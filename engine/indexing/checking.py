@@ -4,7 +4,6 @@ import zlib
 from dataclasses import dataclass, field
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.features.local.vocabulary import Vocabulary
 from shotseek.engine.indexing.indexer import run_jobs
 from shotseek.engine.indexing.planning import is_complete, is_in_place, plan
 from shotseek.engine.indexing.report import IndexReport
@@ -16,6 +15,7 @@ from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
+from shotseek.engine.streams.local.vocabulary import Vocabulary
 
 
 @dataclass

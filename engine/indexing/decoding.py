@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.indexing.analysis import analyse
-from shotseek.engine.indexing.planning import Job
+from shotseek.engine.indexing.planning import AnalysisJob
 from shotseek.engine.indexing.segments import join
 from shotseek.engine.indexing.tasks import Task
 from shotseek.engine.indexing.workers import Workers
@@ -27,11 +27,11 @@ def decode(
     pool: Workers,
     catalogue: Catalogue,
     record: VocabularyRecord,
-    jobs: list[Job],
+    jobs: list[AnalysisJob],
     progress: Progress,
     *,
     local_motion_only: bool = False,
-) -> Iterator[tuple[Job, AnalysedVideo | UnreadableVideoError]]:
+) -> Iterator[tuple[AnalysisJob, AnalysedVideo | UnreadableVideoError]]:
     if not jobs:
         return
     vocabulary = catalogue.mapped(record.store("vocabulary")).tobytes()

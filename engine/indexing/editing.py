@@ -8,7 +8,7 @@ from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.planning import is_complete, is_in_place
 from shotseek.engine.indexing.reanalysis import Reanalysis
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.following import Trace, follow_edit, stranded
+from shotseek.engine.library.edited_marks import Trace, follow_edit, stranded
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import Video
 from shotseek.engine.library.recutting import Layout, Stretch, read_extents, replace_shots, swap_layout

@@ -9,7 +9,7 @@ from shotseek.engine.indexing.carrying import MarkCarrier
 from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.decoding import decode
 from shotseek.engine.indexing.discovery import existing, find_footage
-from shotseek.engine.indexing.planning import Job, is_in_place, plan
+from shotseek.engine.indexing.planning import AnalysisJob, is_in_place, plan
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.sidecars import update_sidecars, without_sidecars
 from shotseek.engine.indexing.vocabulary import ready_vocabulary
@@ -63,14 +63,16 @@ def import_cuts(
             if video.cutting == cutting.label:
                 report.unchanged.append(video.path)
             elif is_in_place(video):
-                jobs.append(Job(video.source.as_now(), video, cutting))
+                jobs.append(AnalysisJob(video.source.as_now(), video, cutting))
             else:
                 report.skipped[video.path] = "it is missing, or has changed since it was indexed"
         run_jobs(writer, pool, jobs, report, progress)
     return report
 
 
-def run_jobs(writer: LibraryWriter, pool: Workers, jobs: list[Job], report: IndexReport, progress: Progress) -> None:
+def run_jobs(
+    writer: LibraryWriter, pool: Workers, jobs: list[AnalysisJob], report: IndexReport, progress: Progress
+) -> None:
     record = ready_vocabulary(writer, pool, jobs, report, progress)
     if record is None:
         return

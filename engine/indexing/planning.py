@@ -17,7 +17,7 @@ from shotseek.engine.progress import Progress
 
 
 @dataclass(frozen=True)
-class Job:
+class AnalysisJob:
     source: SourceFile
     replacing: Video | None
     cutting: Cutting
@@ -25,7 +25,7 @@ class Job:
 
 def plan(
     writer: LibraryWriter, files: list[Path], asked: Cutting | None, report: IndexReport, progress: Progress
-) -> list[Job]:
+) -> list[AnalysisJob]:
     """Settle the files that need no decoding, and return the rest. Content counts before a name does."""
     catalogue = writer.library.catalogue()
     by_path = {video.path: video for video in catalogue.videos.values()}
@@ -58,7 +58,7 @@ def plan(
         if known and same and known.source != source:
             relinks[known] = source
         if not known or not same or (asked and asked.overrules(known)):
-            jobs.append(Job(source, known, asked or Cutting.like(known)))
+            jobs.append(AnalysisJob(source, known, asked or Cutting.like(known)))
             if known and Cutting.was_imported(known):
                 report.notes.append(
                     f"{known.path} has changed, so its imported cuts no longer apply. Import them again."
@@ -68,7 +68,7 @@ def plan(
         elif is_complete(catalogue, known):
             (report.relinked if known in moves else report.unchanged).append(source.path)
         else:
-            jobs.append(Job(source, known, Cutting.kept(catalogue, known)))
+            jobs.append(AnalysisJob(source, known, Cutting.kept(catalogue, known)))
     if relinks:
         writer.relink(relinks, overwritten)
     return jobs

@@ -12,11 +12,6 @@ from pathlib import Path
 import numpy as np
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.features import colour
-from shotseek.engine.features.blocks import BLOCKS, DIMENSIONS
-from shotseek.engine.features.local.vectors import VECTOR_SIZE
-from shotseek.engine.features.local.vocabulary import CODE_SIZE, STEP_SIZE, STRIDE
-from shotseek.engine.features.streams import STREAMS
 from shotseek.engine.indexing.analysis import analyse_range
 from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.segments import Segment, join, segment_starts
@@ -30,6 +25,11 @@ from shotseek.engine.media.pieces import NO_END, SPARE_STEPS
 from shotseek.engine.media.reader import Frame, VideoReader
 from shotseek.engine.parallel import serial_blas
 from shotseek.engine.progress import Progress
+from shotseek.engine.streams import colour
+from shotseek.engine.streams.blocks import BLOCKS, DIMENSIONS
+from shotseek.engine.streams.local.vectors import VECTOR_SIZE
+from shotseek.engine.streams.local.vocabulary import CODE_SIZE, STEP_SIZE, STRIDE
+from shotseek.engine.streams.registry import STREAMS
 from shotseek.engine.timeline import STEPS_PER_SECOND, Span, step_count
 
 _STAGE = "Analysing the changed shots"

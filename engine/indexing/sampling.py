@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable
 from pathlib import Path
 
-from shotseek.engine.features.flow import Movement
-from shotseek.engine.features.local.points import Points, find_points
 from shotseek.engine.indexing.tasks import Split
 from shotseek.engine.media.pieces import pieces
 from shotseek.engine.media.reader import VideoReader
+from shotseek.engine.streams.flow import Movement
+from shotseek.engine.streams.local.points import Points, find_points
 
 _WINDOW_SECONDS = 5
 _SAMPLED_SHARE = 0.1  # of a long video

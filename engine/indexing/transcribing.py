@@ -27,14 +27,14 @@ from shotseek.engine.library.transcripts import (
 from shotseek.engine.media.sound import CHANNELS, sound
 from shotseek.engine.neural.host import Host
 from shotseek.engine.neural.models import fetch_whisper
-from shotseek.engine.neural.utterances import RATE, Line
+from shotseek.engine.neural.utterances import RATE, Utterance
 from shotseek.engine.progress import Progress
 
 CHUNK_SECONDS = 120.0  # of sound: what is held in memory
 _FINISHED = "all"  # a transcript's stamp is this, or else the seconds that it has reached
 _QUIET_AT_ONCE = 200  # videos with nothing said, in one transaction
 
-Listener = Callable[[np.ndarray, bool], tuple[list[Line], float]]
+Listener = Callable[[np.ndarray, bool], tuple[list[Utterance], float]]
 
 
 def transcribe_videos(library: StoredLibrary, host: Host, report: IndexReport, progress: Progress) -> None:
@@ -53,7 +53,7 @@ def transcribe_videos(library: StoredLibrary, host: Host, report: IndexReport, p
     def folder() -> Path:
         return fetch_whisper(host, name, progress)
 
-    def listen(samples: np.ndarray, is_last: bool) -> tuple[list[Line], float]:
+    def listen(samples: np.ndarray, is_last: bool) -> tuple[list[Utterance], float]:
         return host.call(progress, "speech.transcribe", folder(), samples, is_last)
 
     total, before, unsaved = sum(map(_seconds, starts)), 0.0, dict[Video, Transcript]()
@@ -83,11 +83,11 @@ def _seconds(video: Video) -> float:
     return video.track.seconds(video.track.duration)
 
 
-def _chunks(video: Video, start: float, listen: Listener) -> Iterator[tuple[list[Line], float]]:
+def _chunks(video: Video, start: float, listen: Listener) -> Iterator[tuple[list[Utterance], float]]:
     """Each one's lines, and the time that it reached."""
     while start < _seconds(video):
         end = min(start + CHUNK_SECONDS, _seconds(video))
-        samples, lines, reached = _samples(video, start, end), list[Line](), end
+        samples, lines, reached = _samples(video, start, end), list[Utterance](), end
         if samples.any():
             lines, heard = listen(samples, end == _seconds(video))
             reached = start + heard if heard < len(samples) / RATE else end

@@ -5,11 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from shotseek.engine.errors import UnreadableVideoError
-from shotseek.engine.features.local.learning import learn_vocabulary
 from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.decoding import decode, task_key
 from shotseek.engine.indexing.discovery import is_still
-from shotseek.engine.indexing.planning import Job, is_in_place
+from shotseek.engine.indexing.planning import AnalysisJob, is_in_place
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.sampling import probe, sample_points
 from shotseek.engine.indexing.tasks import Task
@@ -19,6 +18,7 @@ from shotseek.engine.library.records import SourceFile, Video
 from shotseek.engine.library.vocabularies import VocabularyRecord
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.progress import Progress
+from shotseek.engine.streams.local.learning import learn_vocabulary
 
 MOST_PIECES = 320  # in a sample
 _PROBED = 64  # of the largest new files, before their size is believed
@@ -29,7 +29,7 @@ _GROWTH_FROM_FULL_SAMPLE, _GROWTH_FROM_SMALL_SAMPLE = 8, 3
 
 
 def ready_vocabulary(
-    writer: LibraryWriter, pool: Workers, jobs: list[Job], report: IndexReport, progress: Progress
+    writer: LibraryWriter, pool: Workers, jobs: list[AnalysisJob], report: IndexReport, progress: Progress
 ) -> VocabularyRecord | None:
     """The vocabulary to encode new footage with, learned now if need be. None if there is no readable footage."""
     catalogue = writer.library.catalogue()
@@ -141,7 +141,7 @@ def _encode_again(
     """Goes on from where an earlier run stopped. Returns the videos that could not be read."""
     catalogue = writer.library.catalogue()
     jobs = {
-        Job(video.source.as_now(), video, Cutting.kept(catalogue, video)): video
+        AnalysisJob(video.source.as_now(), video, Cutting.kept(catalogue, video)): video
         for video in videos
         if not all(catalogue.has(video.id, store) for store in record.video_stores)
     }

@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.line import Line, nearest_outside
+from shotseek.engine.library.joined_timeline import JoinedTimeline, nearest_outside
 from shotseek.engine.library.networks import IMAGE
 from shotseek.engine.library.stores import TIME_TYPE
 from shotseek.engine.parallel import in_threads
@@ -23,7 +23,7 @@ class Appearance:
     """The embedded keyframes are numbered in the order of the shots."""
 
     def __init__(self, catalogue: Catalogue) -> None:
-        self.network, self._line = catalogue.networks[IMAGE], Line.of(catalogue)
+        self.network, self._line = catalogue.networks[IMAGE], JoinedTimeline.of(catalogue)
         self._stored = catalogue.mapped(self.network.store).view(np.int8).reshape(-1, self.network.dimensions)
         runs = catalogue.embedding_runs
         video_ids, offsets, sizes = np.array([(*run[:2], len(run[2])) for run in runs], np.int64).reshape(-1, 3).T

@@ -13,13 +13,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.features.streams import STREAMS
 from shotseek.engine.library import shot_cache
 from shotseek.engine.library.networks import IMAGE, read_networks, read_runs
 from shotseek.engine.library.patches import PATCHES, Place, Splice, read_splices, spliced
 from shotseek.engine.library.records import Shot, SourceFile, Track, Video
 from shotseek.engine.library.stores import FEATURE_TYPE, Store, stream_store
 from shotseek.engine.library.vocabularies import VocabularyRecord
+from shotseek.engine.streams.registry import STREAMS
 from shotseek.engine.timeline import Span, steps_before
 
 SPAN_TYPE = np.dtype([("video_id", "i8"), ("start", "i8"), ("end", "i8")])

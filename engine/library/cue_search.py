@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.line import Line
+from shotseek.engine.library.joined_timeline import JoinedTimeline
 from shotseek.engine.library.words import END_OF_CUE
 
 _SLIVER_SECONDS = 0.1  # a cue that runs over a cut by less was only timed loosely
@@ -73,7 +73,7 @@ def hits_of(connection: sqlite3.Connection, catalogue: Catalogue, cue_ids: np.nd
         (json.dumps(cue_ids.tolist()),),
     )
     transcripts, videos, starts, ends, characters = map(_numbers, columns.fetchone())
-    line = Line.of(catalogue)
+    line = JoinedTimeline.of(catalogue)
     starts, ends, (shot_starts, shot_ends) = line.at(videos, starts), line.at(videos, ends), line.shot_edges
 
     firsts = np.searchsorted(shot_ends, starts, side="right")

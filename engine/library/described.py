@@ -3,17 +3,17 @@
 import numpy as np
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.features.blocks import BLOCKS, DIMENSIONS
 from shotseek.engine.library import stores
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.line import Line, nearest_outside
+from shotseek.engine.library.joined_timeline import JoinedTimeline, nearest_outside
+from shotseek.engine.streams.blocks import BLOCKS, DIMENSIONS
 
 
 class Described:
     """A keyframe is known by its number. They are numbered in the order of the shots."""
 
     def __init__(self, catalogue: Catalogue) -> None:
-        self._line = Line.of(catalogue)
+        self._line = JoinedTimeline.of(catalogue)
         self._blocks = catalogue.mapped(stores.BLOCKS).view(stores.FEATURE_TYPE).reshape(-1, BLOCKS, DIMENSIONS)
         ids = np.fromiter(catalogue.videos, np.int64)
         row_bytes = BLOCKS * DIMENSIONS * stores.FEATURE_TYPE.itemsize

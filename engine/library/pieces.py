@@ -3,13 +3,13 @@
 import numpy as np
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.features.local.vectors import VECTOR_SIZE
-from shotseek.engine.features.local.vocabulary import CODE_SIZE, STEP_SIZE, STRIDE, Vocabulary
 from shotseek.engine.hmm.sequences import bounds_of
 from shotseek.engine.library.catalogue import SPAN_TYPE, Catalogue, StepRanges
-from shotseek.engine.library.line import Line
+from shotseek.engine.library.joined_timeline import JoinedTimeline
 from shotseek.engine.library.stores import FEATURE_TYPE
 from shotseek.engine.library.vocabularies import PIECE_TYPE
+from shotseek.engine.streams.local.vectors import VECTOR_SIZE
+from shotseek.engine.streams.local.vocabulary import CODE_SIZE, STEP_SIZE, STRIDE, Vocabulary
 from shotseek.engine.timeline import Span
 
 
@@ -36,7 +36,7 @@ class Pieces:
         self.rows, counts = catalogue.stored_rows(record.store("pieces"), self._video_ids, PIECE_TYPE.itemsize)
         self._video_bounds = bounds_of(counts)
 
-        self._line = Line.of(catalogue)
+        self._line = JoinedTimeline.of(catalogue)
         self._ends = self._line.at(np.repeat(self._video_ids, counts), self._times["end"][self.rows])
         self.bounds = np.append(np.searchsorted(self._ends, self._line.shot_edges[0], side="right"), len(self.rows))
 
@@ -56,7 +56,7 @@ class Pieces:
 
     @property
     def edges(self) -> tuple[np.ndarray, np.ndarray]:
-        """Every piece's start and end, on the catalogue's `Line`."""
+        """Every piece's start and end, on the catalogue's `JoinedTimeline`."""
         times = self._times[self.rows]
         return self._ends - (times["end"] - times["start"]), self._ends
 

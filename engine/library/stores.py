@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.features import blocks
-from shotseek.engine.features.streams import STREAMS
 from shotseek.engine.media import keyframes
+from shotseek.engine.streams import blocks
+from shotseek.engine.streams.registry import STREAMS
 
 FOLDER = "stores"
 FEATURE_TYPE = np.dtype("<f2")

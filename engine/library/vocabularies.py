@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shotseek.engine.features.local.vocabulary import VERSION
+from shotseek.engine.streams.local.vocabulary import VERSION
 
 PIECE_TYPE = np.dtype([("start", "<i8"), ("end", "<i8")])
 

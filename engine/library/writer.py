@@ -14,7 +14,6 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.features.local.vocabulary import VERSION as VOCABULARY_VERSION
 from shotseek.engine.library import shot_cache
 from shotseek.engine.library.database import new_revision
 from shotseek.engine.library.library import StoredLibrary
@@ -26,6 +25,7 @@ from shotseek.engine.library.stores import FOLDER, KEYFRAMES, Extent, Store
 from shotseek.engine.library.transcripts import Origin, Transcript, retime_cues, write_transcripts
 from shotseek.engine.library.vocabularies import VocabularyRecord
 from shotseek.engine.media.container import cause_of
+from shotseek.engine.streams.local.vocabulary import VERSION as VOCABULARY_VERSION
 
 FINISHED = "done"  # a file that marks a part of the work in the scratch folder as worth keeping
 _SCRATCH_KEPT_SECONDS = 30 * 24 * 3600

@@ -17,7 +17,7 @@ _SENTENCE_ENDS = tuple(".?!。？！")
 _UNSPACED = "\u2e80"  # from here on are the scripts that put no spaces between words
 
 Voiced = tuple[float, float]
-Line = tuple[float, float, str]
+Utterance = tuple[float, float, str]
 
 
 def passages(voiced: Sequence[Voiced]) -> list[list[Voiced]]:
@@ -34,7 +34,7 @@ def is_loop(text: str) -> bool:
     return len(text.encode()) > _MOST_COMPRESSION * len(zlib.compress(text.encode()))
 
 
-def lines_of(pieces: Sequence[tuple[str, float]], passage: Sequence[Voiced]) -> Iterator[Line]:
+def lines_of(pieces: Sequence[tuple[str, float]], passage: Sequence[Voiced]) -> Iterator[Utterance]:
     """From pieces of words, each with the time at which it ends. A line lies within one stretch of voice."""
     asides = [found.span() for found in _ASIDE.finditer("".join(text for text, _ in pieces))]
     ends = np.array([end for _, end in passage])

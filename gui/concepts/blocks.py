@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from shotseek.engine.concepts.explaining import BlockMap, map_blocks
 from shotseek.engine.concepts.stored import ConceptReport
-from shotseek.engine.features.blocks import COLUMNS, ROWS
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.streams.blocks import COLUMNS, ROWS
 from shotseek.engine.timeline import Span, clock
 from shotseek.gui.labels import plain_tip
 from shotseek.gui.loader import Loader

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from shotseek.engine.comparison.comparing import OVERLAP, TREC_TOP, Rules
-from shotseek.engine.features.streams import STREAMS
-from shotseek.engine.ranking.settings import METHODS
+from shotseek.engine.search.settings import METHODS
+from shotseek.engine.streams.registry import STREAMS
 from shotseek.gui.labels import plain_label
 
 MARKS, LABELS = "Held-out marks", "The library's labels"

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from shotseek.engine.comparison.examples import FEWEST_TO_JUDGE, AlignedExample, align_examples
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.ranking.ranked import RankedShots
+from shotseek.engine.search.ranking import RankedShots
 from shotseek.gui.inspection.page import Page
 from shotseek.gui.inspection.shot_rows import ShotRow, ShotRows
 from shotseek.gui.labels import ElidedLabel, plain_label

@@ -11,7 +11,7 @@ from shotseek.engine.comparison.comparing import Comparison, Move, p_text
 from shotseek.engine.comparison.systems import System, systems_for
 from shotseek.engine.evaluation.measures import CUTOFFS
 from shotseek.engine.phrases import counted
-from shotseek.engine.ranking.ranked import RankedShots
+from shotseek.engine.search.ranking import RankedShots
 from shotseek.gui.inspection.choosers import LABELS, MethodChooser, TruthChooser, method_title
 from shotseek.gui.inspection.measuring import Measured, Measurer
 from shotseek.gui.inspection.page import Page

@@ -12,7 +12,7 @@ from shotseek.engine.exchange.judgements import Judgements, read_judgements
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
-from shotseek.engine.query import Query
+from shotseek.engine.search.query import Query
 from shotseek.engine.timeline import Span
 
 _MOST_MOVES = 100

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QStackedLayout, QVBoxLayout, QWidget
 
-from shotseek.engine.ranking.ranked import RankedShots
+from shotseek.engine.search.ranking import RankedShots
 from shotseek.engine.timeline import Span
 from shotseek.gui.jobs import Lane
 from shotseek.gui.labels import plain_label

@@ -13,7 +13,7 @@ from shotseek.engine.comparison.truth import on_line
 from shotseek.engine.evaluation.overlap import touching
 from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.phrases import counted
-from shotseek.engine.ranking.ranked import RankedShots
+from shotseek.engine.search.ranking import RankedShots
 from shotseek.gui.inspection.page import Page
 from shotseek.gui.inspection.plots import ScorePlot
 from shotseek.gui.labels import plain_label

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.ranking.alignment import Alignment
+from shotseek.engine.search.alignment import Alignment
 from shotseek.engine.timeline import Span, clock
 from shotseek.gui.labels import plain_tip
 from shotseek.gui.pictures import paint_thumbnail

@@ -15,8 +15,8 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import MarkChanges, save_marks
 from shotseek.engine.library.searches import Search, Subject
-from shotseek.engine.query import Query
-from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.search.query import Query
+from shotseek.engine.search.settings import Settings
 from shotseek.engine.timeline import Span
 from shotseek.gui.jobs import Lane
 from shotseek.gui.undoing import Change

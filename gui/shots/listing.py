@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.ranking.ranked import RankedShots
-from shotseek.engine.ranking.settings import Settings
-from shotseek.engine.ranking.spans import rows_holding, shot_spans
+from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.search.settings import Settings
+from shotseek.engine.search.spans import rows_holding, shot_spans
 from shotseek.engine.timeline import Span
 from shotseek.gui.shots.model import Entry
 

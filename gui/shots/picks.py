@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from shotseek.engine.library.catalogue import span_array
-from shotseek.engine.ranking.spans import covered
+from shotseek.engine.search.spans import covered
 from shotseek.engine.timeline import Span
 from shotseek.gui.session import Session
 from shotseek.gui.shots.listing import Listing, keys_of

@@ -6,7 +6,7 @@ import numpy as np
 
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.transcripts import Cue, load_transcript, load_versions
-from shotseek.engine.ranking.highlights import Places, find_words
+from shotseek.engine.search.highlights import Places, find_words
 from shotseek.engine.timeline import Span
 
 

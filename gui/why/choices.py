@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSlider, QSpinBox, QWidget
 
-from shotseek.engine.features.local.vocabulary import STEP_SIZE
-from shotseek.engine.ranking.settings import MOST_STATES, WEIGHTED
+from shotseek.engine.search.settings import MOST_STATES, WEIGHTED
+from shotseek.engine.streams.local.vocabulary import STEP_SIZE
 from shotseek.gui.controls import Controls
 from shotseek.gui.labels import plain_label
 from shotseek.gui.session import Session

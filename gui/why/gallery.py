@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from shotseek.engine.ranking.alignment import Moment
+from shotseek.engine.search.alignment import Moment
 from shotseek.engine.timeline import Span
 from shotseek.gui.jobs import Lane
 from shotseek.gui.pictures import paint_thumbnail

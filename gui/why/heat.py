@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
 from shotseek.engine.library.pieces import Pieces
-from shotseek.engine.ranking.auto.heat import Heat, find_heat, piece_at
-from shotseek.engine.ranking.ranked import RankedShots
+from shotseek.engine.search.auto.heat import Heat, find_heat, piece_at
+from shotseek.engine.search.ranking import RankedShots
 from shotseek.engine.timeline import Span
 from shotseek.gui.jobs import Lane
 from shotseek.gui.playback.player import Player

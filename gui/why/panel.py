@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QStackedWidget, QVBoxLayout, QWidget
 
-from shotseek.engine.ranking.alignment import Alignment
+from shotseek.engine.search.alignment import Alignment
 from shotseek.gui.labels import ElidedLabel, plain_label
 from shotseek.gui.playback.player import Player
 from shotseek.gui.session import Session

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
 from shotseek.engine.library.catalogue import span_array
-from shotseek.engine.ranking.examples import Examples
-from shotseek.engine.ranking.ranked import RankedShots
+from shotseek.engine.search.examples import Examples
+from shotseek.engine.search.ranking import RankedShots
 from shotseek.gui.export_dialog import ExportDialog
 from shotseek.gui.exporting import ExportActions
 from shotseek.gui.shots.listing import Listing

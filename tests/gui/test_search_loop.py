@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 
 from shotseek.engine.library.marks import load_marks
 from shotseek.engine.library.searches import find_search
-from shotseek.engine.query import answer
+from shotseek.engine.search.query import answer
 from shotseek.gui import answer as answer_module
 from shotseek.gui.theme import LIGHT, apply_theme, current_theme, state_colour
 

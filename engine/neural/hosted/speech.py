@@ -10,7 +10,7 @@ import torch
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
 from shotseek.engine.neural.hosted.devices import device, on_one_thread, quick_type
-from shotseek.engine.neural.utterances import LONGEST_PASSAGE, RATE, Line, Voiced, is_loop, lines_of, passages
+from shotseek.engine.neural.utterances import LONGEST_PASSAGE, RATE, Utterance, Voiced, is_loop, lines_of, passages
 
 _VOICE = {"threshold": 0.4, "min_silence_duration_ms": 300, "speech_pad_ms": 150}
 _MARGIN_SECONDS = 0.7  # heard on each side of a passage, since soft first and last words pass for silence
@@ -23,9 +23,9 @@ _TRIES: tuple[dict[str, Any], ...] = (
 )  # the second after a loop
 
 
-def transcribe(folder: Path, samples: np.ndarray, is_last: bool) -> tuple[list[Line], float]:
+def transcribe(folder: Path, samples: np.ndarray, is_last: bool) -> tuple[list[Utterance], float]:
     """From int16 at RATE. Also gives the seconds dealt with: a passage that may go on is left for the next call."""
-    sound, lines = samples / np.float32(1 << 15), list[Line]()
+    sound, lines = samples / np.float32(1 << 15), list[Utterance]()
     found, done = passages(_voiced(sound)), len(sound) / RATE
     edges = [(each[0][0], each[-1][1]) for each in found]
     for place, (start, end) in enumerate(edges):

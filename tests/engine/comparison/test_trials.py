@@ -12,10 +12,10 @@ from shotseek.engine.exchange.judgements import Judgements
 from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.library.labels import save_labels
 from shotseek.engine.library.names import find_span
-from shotseek.engine.query import Query
-from shotseek.engine.ranking.examples import Examples
-from shotseek.engine.ranking.ranked import RankedShots
-from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.search.examples import Examples
+from shotseek.engine.search.query import Query
+from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.search.settings import Settings
 
 
 def spans(library, *names):

@@ -13,8 +13,8 @@ from shotseek.engine.concepts.annotator import Annotator, SourceStream, TextStre
 from shotseek.engine.concepts.images import Images
 from shotseek.engine.concepts.latent import LatentSpace
 from shotseek.engine.concepts.visual import Decorrelation
-from shotseek.engine.features.blocks import COLUMNS, DIMENSIONS
 from shotseek.engine.hmm import tied
+from shotseek.engine.streams.blocks import COLUMNS, DIMENSIONS
 
 TEXTS = ["red car on a road", "a red boat", "boat on the sea", "car on the road"]
 PLAIN = Decorrelation(np.zeros(DIMENSIONS, np.float32), np.eye(DIMENSIONS, 2, dtype=np.float32), np.ones(2))

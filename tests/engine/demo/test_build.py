@@ -12,9 +12,9 @@ from shotseek.engine.library.labels import load_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import load_marks, save_marks
 from shotseek.engine.progress import Progress
-from shotseek.engine.query import Query, answer
-from shotseek.engine.ranking.search import rank
-from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.search.query import Query, answer
+from shotseek.engine.search.search import rank
+from shotseek.engine.search.settings import Settings
 
 
 @pytest.fixture(scope="module")

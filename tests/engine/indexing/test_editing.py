@@ -8,7 +8,6 @@ from footage import pan, portrait, write_video
 from shotseek.engine.cli import app
 from shotseek.engine.cli import edit as command
 from shotseek.engine.errors import CancelledError, ShotseekError
-from shotseek.engine.features.streams import STREAMS
 from shotseek.engine.indexing import editing
 from shotseek.engine.indexing.checking import check_library
 from shotseek.engine.indexing.cutting import Cutting
@@ -24,6 +23,7 @@ from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.library.records import SourceFile
 from shotseek.engine.library.stores import KEYFRAMES
 from shotseek.engine.progress import Progress
+from shotseek.engine.streams.registry import STREAMS
 from shotseek.engine.timeline import Span
 
 pytestmark = pytest.mark.usefixtures("warm_worker")

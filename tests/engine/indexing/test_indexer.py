@@ -11,7 +11,7 @@ from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.marks import load_marks, save_marks
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.progress import Progress
-from shotseek.engine.ranking.observations import Observations
+from shotseek.engine.search.paper.observations import Observations
 
 
 def test_unreadable_files_are_named_and_the_rest_go_on(empty_library, clips, tmp_path):

@@ -14,7 +14,7 @@ from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span, find_video
 from shotseek.engine.library.sources import load_sources
 from shotseek.engine.library.transcripts import load_transcript
-from shotseek.engine.ranking.said import find_said
+from shotseek.engine.search.said import find_said
 
 pytestmark = pytest.mark.usefixtures("warm_worker")
 

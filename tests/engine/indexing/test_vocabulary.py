@@ -13,8 +13,8 @@ from shotseek.engine.library.marks import load_marks, save_marks
 from shotseek.engine.library.names import find_span
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.progress import Progress
-from shotseek.engine.ranking.search import rank
-from shotseek.engine.ranking.settings import Settings
+from shotseek.engine.search.search import rank
+from shotseek.engine.search.settings import Settings
 
 pytestmark = pytest.mark.usefixtures("warm_worker")
 

@@ -1,0 +1,64 @@
+"""Where in the frame the motion that earned a score was.
+
+A piece's vector is a sum over its points, so its score divides among them. The points are not stored:
+they are found again from the video, exactly as they were when it was indexed.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import gaussian_filter
+
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.media.geometry import with_area
+from shotseek.engine.media.pieces import pieces as cut_into_pieces
+from shotseek.engine.media.reader import VideoReader
+from shotseek.engine.progress import Progress
+from shotseek.engine.streams.flow import Movement
+from shotseek.engine.streams.local.points import TRACK_STEPS, Points, find_points
+from shotseek.engine.streams.local.vectors import point_credits
+from shotseek.engine.timeline import STEPS_PER_SECOND, Span
+
+_CELLS = 64 * 48
+_REACH = 3  # steps on each side of a point's own that share its credit
+_BLUR = (0.7, 2.0, 2.0)  # steps, rows, columns
+
+
+@dataclass(frozen=True)
+class Heat:
+    first_step: int
+    maps: np.ndarray  # (steps, height, width), from 0 to 1
+
+    def at(self, seconds: float) -> np.ndarray:
+        return self.maps[np.clip(round(seconds * STEPS_PER_SECOND) - self.first_step, 0, len(self.maps) - 1)]
+
+
+def piece_at(pieces: Pieces, moment: Span) -> Span | None:
+    """None for footage that has no features here."""
+    return Span(*pieces.spans(pieces.under(moment)[:1])[0].item()) if pieces.hold(moment) else None
+
+
+def find_heat(catalogue: Catalogue, direction: np.ndarray, piece: Span, progress: Progress) -> Heat:
+    """`direction` is a ranking's. Only what raised the score shows."""
+    video = catalogue.videos[piece.video_id]
+    with VideoReader(video.path, for_analysis=True) as reader:
+        decoded = next(cut_into_pieces(reader, cuts=(), within=(piece.start, piece.end)))
+    progress.check()
+    points = find_points(Movement(decoded))
+    credits = point_credits(points, Pieces.of(catalogue).vocabulary.books, direction)
+    width, height = with_area((video.track.width, video.track.height), _CELLS)
+    maps = np.maximum(gaussian_filter(_spread(points, credits, width, height), _BLUR), 0)
+    brightest = np.quantile(maps.max(axis=(1, 2)), 0.75) + 1e-12
+    return Heat(decoded.first_step, np.minimum(maps / brightest, 1).astype(np.float32))
+
+
+def _spread(points: Points, credits: np.ndarray, width: int, height: int) -> np.ndarray:
+    """Each credit, laid along the middle of its point's track."""
+    maps = np.zeros((len(points.energy), height, width))
+    for offset in range(-_REACH, _REACH + 1):
+        steps = points.steps + offset
+        columns, rows = np.floor(points.tracks[:, TRACK_STEPS // 2 + offset] * (width, height)).astype(int).T
+        seen = (steps >= 0) & (steps < len(maps)) & (columns >= 0) & (columns < width) & (rows >= 0) & (rows < height)
+        np.add.at(maps, (steps[seen], rows[seen], columns[seen]), credits[seen])
+    return maps

@@ -1,0 +1,180 @@
+import json
+import shutil
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+from footage import scenery, write_video
+
+from shotseek.engine.api import Library, Settings, ShotseekError
+from shotseek.engine.hmm.spotting import spot
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.names import find_span
+from shotseek.engine.library.writer import remove_videos
+from shotseek.engine.search.query import _fused
+from shotseek.engine.search.search import rank
+from shotseek.engine.search.teaching import shots_to_teach
+
+RATE = 10
+# What a square does, and for how many seconds. Each letter is one way of shaking, and a dash is rest.
+TAKE = [("-", 2), ("ad", 2), ("-", 2), ("da", 2), ("-", 3), ("ad", 3), ("-", 2), ("da", 2), ("-", 2), ("ad", 2)]
+TAKE += [("-", 2), ("zzzzzzzz", 8), ("-", 2)]
+FIRST, SLOW, LAST, REVERSED = (2, 4), (11, 14), (20, 22), (6, 8)
+
+
+def acted(script, seed=0):
+    backdrop, square = scenery(seed, contrast=0.6), scenery(1000, (36, 36), contrast=2)
+    for ways, seconds in script:
+        for way in ways:
+            for turn in np.linspace(0, 2 * np.pi, RATE * seconds // len(ways), endpoint=False):
+                swing = round(12 * np.sin(turn))
+                x, y = {"-": (0, 0), "a": (swing, 0), "d": (0, swing), "z": (swing, swing)}[way]
+                picture = backdrop.copy()
+                picture[42 + y : 78 + y, 62 + x : 98 + x] = square
+                yield picture
+
+
+@pytest.fixture(scope="module")
+def folders(tmp_path_factory, warm_worker):
+    """A library of the take alone, and one with short clips too."""
+    folder = tmp_path_factory.mktemp("moments")
+    write_video(folder / "take.mp4", acted(TAKE), rate=RATE)
+    for seed, ways in enumerate(["ad", "ad", "ad", "da", "zz"]):
+        write_video(folder / "clips" / f"{ways}{seed}.mp4", acted([(ways, 2)], seed + 1), rate=RATE)
+    with Library(folder / "mixed", create=True) as library:
+        library.index(folder / "take.mp4", folder / "clips", whole_files=True)
+    with StoredLibrary(shutil.copytree(folder / "mixed", folder / "alone")) as library:
+        remove_videos(library, {each.id for each in library.catalogue().videos.values() if each.path.stem != "take"})
+    return folder / "alone", folder / "mixed"
+
+
+@pytest.fixture(scope="module")
+def catalogues(folders):
+    with StoredLibrary(folders[0]) as alone, StoredLibrary(folders[1]) as mixed:
+        yield alone.catalogue(), mixed.catalogue()
+
+
+def search(catalogue, like, unlike=(), **settings):
+    def spans(names):
+        return [
+            find_span(catalogue, name if name[0] in tuple("adz") else "take.mp4@{}-{}".format(*name)) for name in names
+        ]
+
+    return rank(catalogue, spans(like), spans(unlike), Settings(**settings))
+
+
+def shots(ranked):
+    return [ranked.shot(place) for place in range(len(ranked.rows))]
+
+
+def place_of(ranked, times):
+    """Of the best hit that overlaps a range of the take by half their union."""
+    start, end = times
+    for place, shot in enumerate(shots(ranked)):
+        shared, union = min(end, shot.end) - max(start, shot.start), max(end, shot.end) - min(start, shot.start)
+        if shot.video.stem == "take" and shared >= union / 2:
+            return place
+    return None
+
+
+def test_one_range_finds_its_repeats_in_the_only_take(catalogues):
+    ranked = search(catalogues[0], [FIRST])
+    assert {place_of(ranked, times) for times in (FIRST, SLOW, LAST)} == {0, 1, 2}
+    assert ranked.span(place_of(ranked, FIRST)) == ranked.examples.positives[0]
+    assert all(before.end <= after.start for before, after in pairwise(sorted(shot.span for shot in shots(ranked))))
+    alignment, slow = ranked.aligner.align(ranked.span(place_of(ranked, SLOW))), ranked.shot(place_of(ranked, SLOW))
+    assert (alignment.edges[0], alignment.edges[-1]) == (slow.start, slow.end)
+    assert alignment.states[-1] > alignment.states[0]
+    ((count, seconds),) = ranked.tallies(ranked.scores[2]).values()
+    assert count == 3 and 5 < seconds < 9
+    assert ranked.tallies() and not ranked.tallies(9)
+
+
+def test_an_action_that_goes_on_is_one_hit(catalogues):
+    ranked = search(catalogues[0], [(24, 26)])
+    assert place_of(ranked, (26, 32)) in (0, 1)
+
+
+def test_an_unwanted_range_sinks_alone_and_is_not_taught(catalogues):
+    ranked = search(catalogues[0], [FIRST], [REVERSED])
+    place = place_of(ranked, REVERSED)
+    assert ranked.span(place) == ranked.examples.negatives[0] and ranked.scores[place] <= -1
+    assert max(place_of(ranked, times) for times in (FIRST, SLOW, LAST)) == 2
+    offered = shots_to_teach(ranked).tolist()
+    assert offered and not {place, place_of(ranked, FIRST)} & set(offered)
+
+
+def test_moments_and_whole_shots_share_one_ranking(catalogues):
+    catalogue, like = catalogues[1], ["ad0.mp4", "ad1.mp4"]
+    ranked, plain = search(catalogue, like), search(catalogue, like, moments=False)
+    names = [shot.video.stem for shot in shots(ranked)]
+    assert set(ranked.rows) == set(range(6)) and (np.diff(ranked.scores) <= 0).all()
+    assert max(names.index("ad2"), place_of(ranked, FIRST), place_of(ranked, LAST)) < names.index("da3")
+    assert plain.spans is None
+    assert set(zip(plain.rows[plain.rows < 5], plain.scores[plain.rows < 5], strict=True)) <= set(
+        zip(ranked.rows, ranked.scores, strict=True)
+    )
+    names = [shot.video.stem for shot in shots(search(catalogue, [FIRST, LAST]))]
+    assert max(names.index(f"ad{seed}") for seed in range(3)) < min(names.index("da3"), names.index("zz4"))
+
+
+def test_a_concept_reorders_spans_with_their_rows(catalogues):
+    ranked = search(catalogues[1], ["ad0.mp4"])
+    fused = _fused(ranked, np.array([0, 1, 2, 5, 4, 3])[ranked.rows])
+    assert (fused.rows != ranked.rows).any()
+    assert (fused.spans["video_id"] == catalogues[1].shots["video_id"][fused.rows]).all()
+
+
+@pytest.mark.parametrize(
+    ("like", "unlike", "settings"),
+    [
+        ([(3, 3.01)], [], {}),
+        ([(0.1, 34)], [], {}),
+        ([(2, 30)], [(3, 5)], {"moments": True}),
+        ([FIRST, (3, 5)], [(0, 34)], {}),
+        ([FIRST], [], {"candidates": 1}),
+        ([FIRST], [], {"stream": "camera"}),
+        ([FIRST], [], {"stream": "colour"}),
+        ([FIRST], [], {"weights": {"order": 1}, "states": 8, "dimensions": 1}),
+    ],
+)
+def test_awkward_marks_and_settings_still_rank_every_shot(catalogues, like, unlike, settings):
+    for catalogue in catalogues:
+        ranked = search(catalogue, like, unlike, **settings)
+        assert set(ranked.rows) == set(range(len(catalogue.shots))) and np.isfinite(ranked.scores).all()
+        assert all(catalogue.holds(shot.span) for shot in shots(ranked))
+        assert set(ranked.examples.ranges) <= {shot.span for shot in shots(ranked)}
+        shots_to_teach(ranked)
+
+
+def test_filters_can_leave_no_take_to_search(catalogues):
+    assert len(search(catalogues[1], [FIRST], max_seconds=5).rows) == 5
+    nothing = search(catalogues[1], [FIRST], min_seconds=99)
+    assert not len(nothing.rows) and not nothing.tallies() and not len(shots_to_teach(nothing))
+
+
+def test_the_papers_methods_need_more_than_one_take(catalogues):
+    with pytest.raises(ShotseekError, match="only the auto method"):
+        search(catalogues[0], [FIRST], method="modified")
+
+
+def test_the_command_line_counts_matches_in_each_video(folders, shotseek):
+    command = ["search", folders[0], "--like", "take.mp4@2-4", "--json"]
+    _, output, messages = shotseek(*command, "--top", 3)
+    hits = list(map(json.loads, output.splitlines()))
+    assert len(hits) == 3 and "take.mp4: " in messages
+    tally = json.loads(shotseek(*command, "--per-video", "--threshold", hits[2]["score"])[1])
+    assert (tally["count"], tally["seconds"]) == (3, pytest.approx(sum(hit["end"] - hit["start"] for hit in hits)))
+
+
+def test_spotting_equals_trying_every_alignment():
+    evidence, bounds = np.random.default_rng(0).normal(size=(3, 24)), np.array([0, 2, 13, 24])
+    scores, firsts = spot(evidence, bounds, 2.0, 0.3)
+    for last in range(24):
+        options = [(-np.inf, firsts[last])]
+        for lengths in product(range(1, 5), repeat=3):
+            edges = last + 1 - sum(lengths) + np.cumsum([0, *lengths])
+            if edges[0] >= bounds[bounds <= last].max():
+                means = [evidence[state, first:end].mean() for state, (first, end) in enumerate(pairwise(edges))]
+                options.append((np.mean(means - 0.3 * np.log(np.divide(lengths, 2)) ** 2), edges[0]))
+        assert (scores[last], firsts[last]) == pytest.approx(max(options))
