@@ -76,7 +76,7 @@ def measure_scrolling(folder):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtWidgets import QApplication
 
-    from shotseek.gui.preferences import Preferences
+    from shotseek.gui.state.preferences import Preferences
     from shotseek.gui.window import Window
 
     application, window = QApplication([]), Window(Preferences(folder / "window.ini"))

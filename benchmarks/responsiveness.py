@@ -40,7 +40,7 @@ def measure(folder):
     from PySide6.QtTest import QTest
 
     from shotseek.gui.launch import start_application
-    from shotseek.gui.preferences import Preferences
+    from shotseek.gui.state.preferences import Preferences
 
     application, window = start_application(Preferences(Path(tempfile.mkdtemp(dir=folder), "window.ini")))
     window.resize(1440, 900)

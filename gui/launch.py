@@ -14,7 +14,7 @@ from shotseek.engine.errors import ShotseekError
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-    from shotseek.gui.preferences import Preferences
+    from shotseek.gui.state.preferences import Preferences
     from shotseek.gui.window import Window
 
 _PROBE = "from PySide6 import QtMultimedia, QtWidgets; QtWidgets.QApplication([])"
@@ -24,7 +24,7 @@ _SWITCH_SECONDS = 0.0002  # how long a busy background thread can keep the GUI t
 def start_application(preferences: "Preferences") -> tuple["QApplication", "Window"]:
     from PySide6.QtWidgets import QApplication
 
-    from shotseek.gui.theme import apply_theme
+    from shotseek.gui.widgets.theme import apply_theme
     from shotseek.gui.window import Window
 
     sys.setswitchinterval(_SWITCH_SECONDS)
@@ -44,8 +44,8 @@ def open_window(library: Path | None) -> int:
     os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia*=false")
     from PySide6.QtCore import QTimer
 
-    from shotseek.gui.dialogs import tell_of_unsaved
-    from shotseek.gui.preferences import Preferences
+    from shotseek.gui.state.preferences import Preferences
+    from shotseek.gui.widgets.dialogs import tell_of_unsaved
 
     application, window = start_application(Preferences())
     if library:

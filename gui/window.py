@@ -12,31 +12,31 @@ from PySide6.QtWidgets import (
 
 from shotseek.engine.search.alignment import Moment
 from shotseek.gui.commands import COMMANDS, CUTTINGS, install_commands
-from shotseek.gui.concepts.panel import ConceptPanel
-from shotseek.gui.exporting import ExportActions
-from shotseek.gui.files import FileActions, local_paths
-from shotseek.gui.inspection.inspector import Inspector
-from shotseek.gui.neural.switch import NeuralSwitch
-from shotseek.gui.options import SearchOptions
-from shotseek.gui.playback.player import Player
-from shotseek.gui.preferences import Preferences
-from shotseek.gui.searches.actions import SearchActions
-from shotseek.gui.searches.table import SearchTable
-from shotseek.gui.searches.words_box import WordsBox
-from shotseek.gui.session import Session
-from shotseek.gui.shortcuts import ShortcutSheet
-from shotseek.gui.shots.actions import ShotActions
-from shotseek.gui.shots.browser import Browser
-from shotseek.gui.shots.editing import ShotEditor
-from shotseek.gui.shots.examples import ExampleTray
-from shotseek.gui.sidebar import VideoList
-from shotseek.gui.status import Notice
-from shotseek.gui.status_bar import StatusBar
-from shotseek.gui.theme import DARK, LIGHT, apply_theme, current_theme
-from shotseek.gui.toolbar import make_toolbar
-from shotseek.gui.viewer import Viewer
-from shotseek.gui.welcome import Welcome, app_icon, library_title
-from shotseek.gui.workspace import Workspace, stacked
+from shotseek.gui.panes.concepts.panel import ConceptPanel
+from shotseek.gui.panes.export.actions import ExportActions
+from shotseek.gui.panes.inspection.inspector import Inspector
+from shotseek.gui.panes.library.actions import FileActions, local_paths
+from shotseek.gui.panes.library.videos import VideoList
+from shotseek.gui.panes.library.welcome import Welcome, app_icon, library_title
+from shotseek.gui.panes.searches.actions import SearchActions
+from shotseek.gui.panes.searches.table import SearchTable
+from shotseek.gui.panes.shortcuts import ShortcutSheet
+from shotseek.gui.panes.shots.actions import ShotActions
+from shotseek.gui.panes.shots.browser import Browser
+from shotseek.gui.panes.shots.examples import ExampleTray
+from shotseek.gui.panes.status.activity import Notice
+from shotseek.gui.panes.status.bar import StatusBar
+from shotseek.gui.panes.toolbar.neural import NeuralSwitch
+from shotseek.gui.panes.toolbar.options import SearchOptions
+from shotseek.gui.panes.toolbar.toolbar import make_toolbar
+from shotseek.gui.panes.toolbar.words_box import WordsBox
+from shotseek.gui.panes.viewer.viewer import Viewer
+from shotseek.gui.panes.workspace import Workspace, stacked
+from shotseek.gui.state.editing import ShotEditor
+from shotseek.gui.state.playback.player import Player
+from shotseek.gui.state.preferences import Preferences
+from shotseek.gui.state.session import Session
+from shotseek.gui.widgets.theme import DARK, LIGHT, apply_theme, current_theme
 
 _REMEMBERED = ("grid", "mute")  # commands that stay as they were left
 

@@ -12,9 +12,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QLineEdit
 
 from shotseek.engine.library.names import find_span
-from shotseek.gui.jobs import Lane
-from shotseek.gui.preferences import Preferences
-from shotseek.gui.theme import DARK, apply_theme
+from shotseek.gui.state.lane import Lane
+from shotseek.gui.state.preferences import Preferences
+from shotseek.gui.widgets.theme import DARK, apply_theme
 from shotseek.gui.window import Window
 
 

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from shotseek.engine.timeline import Span
 from shotseek.gui.commands import COMMANDS
-from shotseek.gui.preferences import Preferences
-from shotseek.gui.shortcuts import ShortcutSheet
+from shotseek.gui.panes.shortcuts import ShortcutSheet
+from shotseek.gui.state.preferences import Preferences
 from shotseek.gui.window import Window
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier

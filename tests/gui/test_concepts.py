@@ -10,7 +10,7 @@ from shotseek.engine.concepts.stored import load_report
 from shotseek.engine.library.labels import load_labels
 from shotseek.engine.library.searches import load_searches
 from shotseek.engine.progress import Progress
-from shotseek.gui.concepts.blocks import MappedKeyframe
+from shotseek.gui.panes.concepts.blocks import MappedKeyframe
 
 
 def opened(driver, library):

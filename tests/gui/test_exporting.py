@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QMessageBox
 from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.search.examples import Examples
 from shotseek.engine.search.ranking import RankedShots
-from shotseek.gui.export_dialog import ExportDialog
-from shotseek.gui.exporting import ExportActions
-from shotseek.gui.shots.listing import Listing
+from shotseek.gui.panes.export.actions import ExportActions
+from shotseek.gui.panes.export.dialog import ExportDialog
+from shotseek.gui.state.listing import Listing
 
 
 @pytest.fixture

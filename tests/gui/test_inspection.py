@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from shotseek.engine.comparison import comparing
-from shotseek.gui.inspection.inspector import Inspector
+from shotseek.gui.panes.inspection.inspector import Inspector
 
 LEFT = Qt.MouseButton.LeftButton
 

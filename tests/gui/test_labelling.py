@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.labels import concept_name, load_labels
 from shotseek.engine.timeline import Span
-from shotseek.gui.concepts.labelling import Labelling, read_names, write_names
+from shotseek.gui.state.labelling import Labelling, read_names, write_names
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from shotseek.engine.indexing import embedding
-from shotseek.gui import session
-from shotseek.gui.neural.switch import ModelsDialog
+from shotseek.gui.panes.toolbar.neural import ModelsDialog
+from shotseek.gui.state import session
 
 
 @pytest.fixture

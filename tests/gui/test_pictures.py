@@ -2,14 +2,14 @@ import cv2
 import numpy as np
 import pytest
 
-from shotseek.gui.pictures import from_jpeg
+from shotseek.gui.state.pictures import from_jpeg
 
 READING_WHILE_DISCONNECTING = """
 import sys, threading
 from pathlib import Path
 from PySide6.QtCore import QCoreApplication, QTimer
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.gui.pictures import read_strip
+from shotseek.gui.state.pictures import read_strip
 
 class Listener:
     def hear(self):

@@ -4,7 +4,7 @@ from footage import numbered, pitch, write_video
 from PySide6.QtCore import QObject
 
 from shotseek.engine.indexing.indexer import index_footage
-from shotseek.gui.playback import speaker
+from shotseek.gui.state.playback import speaker
 
 
 @pytest.fixture

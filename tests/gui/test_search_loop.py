@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor
 from shotseek.engine.library.marks import load_marks
 from shotseek.engine.library.searches import find_search
 from shotseek.engine.search.query import answer
-from shotseek.gui import answer as answer_module
-from shotseek.gui.theme import LIGHT, apply_theme, current_theme, state_colour
+from shotseek.gui.state import answer as answer_module
+from shotseek.gui.widgets.theme import LIGHT, apply_theme, current_theme, state_colour
 
 RISES = ("rise0.mp4", "rise1.mp4", "rise2.mp4")
 

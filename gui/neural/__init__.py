@@ -1,1 +1,0 @@
-"""The neural extra in the window."""

@@ -1,0 +1,139 @@
+"""Where in the selected shot's keyframe the HMM sees the chosen concept."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from shotseek.engine.concepts.explaining import BlockMap, map_blocks
+from shotseek.engine.concepts.stored import ConceptReport
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.streams.blocks import COLUMNS, ROWS
+from shotseek.engine.timeline import Span, clock
+from shotseek.gui.state.loader import Loader
+from shotseek.gui.state.pictures import fitted, read_still
+from shotseek.gui.state.playback.player import Player
+from shotseek.gui.state.session import Session
+from shotseek.gui.widgets.labels import plain_tip
+from shotseek.gui.widgets.theme import current_theme
+
+_PICTURE_BOX = (960, 720)
+_DARKEST = 165  # the shade's opacity where the concept is surely absent
+_ALIGNED = QColor("#ffb000")
+
+
+@dataclass(frozen=True)
+class MappedKeyframe:
+    blocks: BlockMap
+    moment: int  # in the video's ticks
+    picture: QImage
+
+
+def _map_keyframe(
+    library: StoredLibrary, catalogue: Catalogue, report: ConceptReport, concept: str, span: Span
+) -> MappedKeyframe | str:
+    if not (blocks := map_blocks(library, catalogue, report, concept, span)):
+        return f"The {report.settings.system} system has no HMM, so it has no blocks to show."
+    moment = catalogue.videos[span.video_id].track.ticks(blocks.seconds)
+    return MappedKeyframe(blocks, moment, read_still(library, Span(span.video_id, moment, moment + 1), _PICTURE_BOX))
+
+
+class BlockView(QWidget):
+    def __init__(self, session: Session, player: Player) -> None:
+        super().__init__()
+        self._session, self._player = session, player
+        self._maps: Loader[Span, MappedKeyframe | str] = Loader(session, capacity=12)
+        self._source: tuple[Catalogue, ConceptReport, str] | None = None
+        self.setAccessibleName("Concepts by block")
+        self._maps.lane.failed.connect(session.failed)
+        session.ranking_changed.connect(self._follow_ranking)
+        for signal in (player.shot_changed, self._maps.loaded):
+            signal.connect(self.update)
+
+    def _follow_ranking(self) -> None:
+        """Once there is a ranking the footage is scored, and a map is quick."""
+        session, source = self._session, None
+        if session.ranked and session.concepts.report and session.concepts.is_trained(session.search.subject.concept):
+            source = session.ranked.catalogue, session.concepts.report, session.search.subject.concept
+        if source != self._source:
+            self._source = source
+            self._maps.use(partial(_map_keyframe, session.library, *source) if source and session.library else None)
+
+    @property
+    def shown(self) -> MappedKeyframe | str:
+        """Or why there is none."""
+        if not self._source:
+            return "Pick a trained concept on the left to see where in the picture it is found."
+        if not (span := self._player.span):
+            return "Select a shot to see where the concept is found."
+        return (self._source[0].holds(span) and self._maps.get(span)) or ""
+
+    def block_box(self, keyframe: MappedKeyframe, row: int, column: int) -> QRectF:
+        frame = self._frame(keyframe)
+        left, right = (round(frame.left() + frame.width() * edge / COLUMNS) for edge in (column, column + 1))
+        top, bottom = (round(frame.top() + frame.height() * edge / ROWS) for edge in (row, row + 1))
+        return QRectF(left, top, right - left, bottom - top)
+
+    def _frame(self, keyframe: MappedKeyframe) -> QRectF:
+        room = QRectF(self.rect()).adjusted(0, self.fontMetrics().height() + 8, 0, 0)
+        frame = fitted(keyframe.picture, room)
+        frame.moveTop(room.top())
+        return frame
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        keyframe = self.shown
+        with QPainter(self) as painter:
+            painter.setPen(QColor(current_theme().quiet))
+            if isinstance(keyframe, str):
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.rect().adjusted(20, 0, -20, 0), flags, keyframe)
+                return
+            concept = self._session.query.concept
+            caption = f"Bright where one HMM sees “{concept}”, at {clock(keyframe.blocks.seconds)}"
+            caption = self.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideMiddle, self.width())
+            painter.drawText(self.rect().adjusted(0, 3, 0, 0), Qt.AlignmentFlag.AlignLeft, caption)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(self._frame(keyframe), keyframe.picture)
+            font = painter.font()
+            font.setPointSizeF(font.pointSizeF() * 0.85)
+            painter.setFont(font)
+            for row, column in np.ndindex(ROWS, COLUMNS):
+                self._paint_block(painter, keyframe, row, column)
+
+    def _paint_block(self, painter: QPainter, keyframe: MappedKeyframe, row: int, column: int) -> None:
+        box, name = self.block_box(keyframe, row, column), keyframe.blocks.aligned[row][column]
+        painter.fillRect(box, QColor(0, 0, 0, round(_DARKEST * (1 - keyframe.blocks.posteriors[row, column]))))
+        own = name == self._session.search.subject.concept
+        painter.setPen(QPen(_ALIGNED if own else QColor(255, 255, 255, 36)))
+        painter.drawRect(box.adjusted(0, 0, -1, -1))
+        if name:
+            metrics = painter.fontMetrics()
+            text = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(box.width()) - 4)
+            tag = QRectF(
+                box.left(), box.bottom() - metrics.height(), metrics.horizontalAdvance(text) + 4, metrics.height()
+            )
+            if own:
+                painter.fillRect(tag, _ALIGNED)
+            painter.setPen(QColor("black") if own else QColor(255, 255, 255, 215))
+            painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and isinstance(keyframe := self.shown, MappedKeyframe):
+            for row, column in np.ndindex(ROWS, COLUMNS):
+                if self.block_box(keyframe, row, column).contains(event.pos()):
+                    name, chance = keyframe.blocks.aligned[row][column], keyframe.blocks.posteriors[row, column]
+                    tip = (
+                        f"{self._session.search.subject.concept}: {chance:.0%}\nAligned to: {name or 'the background'}"
+                    )
+                    QToolTip.showText(event.globalPos(), plain_tip(tip), self)
+                    return True
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if isinstance(keyframe := self.shown, MappedKeyframe):
+            self._player.set_rate(0)
+            self._player.seek(keyframe.moment)

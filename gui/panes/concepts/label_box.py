@@ -1,0 +1,124 @@
+"""Typing the concepts that the shot in the player shows."""
+
+import re
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.timeline import Span
+from shotseek.gui.state.labelling import Names, read_names, write_names
+from shotseek.gui.state.playback.player import Player
+from shotseek.gui.state.session import Session
+from shotseek.gui.widgets.text_box import TextBox
+from shotseek.gui.widgets.theme import current_theme
+
+_STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
+_TIP = (
+    "Name every concept that this shot shows, with commas between. It counts as an example without the others.\n"
+    "Tab takes the suggestion. ↑ and ↓ save and go to the next shot. Enter alone means none of them."
+)
+
+
+class LabelBox(TextBox):
+    stepped = Signal(int)  # to another shot
+    own_keys = (*TextBox.own_keys, *_STEPS)
+
+    def __init__(self, session: Session, player: Player) -> None:
+        super().__init__("Labels", _TIP)
+        self._session, self._concepts, self._player = session, session.concepts, player
+        self._span: Span | None = None
+        player.state_changed.connect(self._follow_player)
+        session.concepts.labels_changed.connect(self._show_unless_typing)
+        self.cursorPositionChanged.connect(lambda: self.update())
+        session.leaving.connect(self._let_go)
+        self.show_current()
+
+    def begin(self) -> None:
+        self.setFocus()
+        self.show_current()
+
+    def accept(self) -> bool:
+        try:
+            names = read_names(self.text())
+        except ShotseekError as error:
+            self._session.failed.emit(str(error))
+            return False
+        self.setModified(False)
+        if self._span and self._session.catalogue and self._session.catalogue.holds(self._span):
+            self._concepts.label(self._span, names)
+        self.show_current()
+        return True
+
+    def show_current(self) -> None:
+        self._span = self._player.chosen
+        names = self._concepts.labelling.of(self._span) if self._span else None
+        self.setText(write_names(names or ()) + (", " if names and self.hasFocus() else ""))
+        if not self.hasFocus():
+            self.setCursorPosition(0)
+        hint = "What it shows, such as: map, car" if self.hasFocus() else "Press T to say what it shows"
+        self.setPlaceholderText(hint if names is None else "No concept")
+        self.setEnabled(self._span is not None)
+
+    def _show_unless_typing(self) -> None:
+        if not self.isModified():
+            self.show_current()
+
+    def save_typed(self) -> bool:
+        """Returns False if what was typed cannot be saved."""
+        return not self.isModified() or self.accept()
+
+    def _let_go(self) -> None:
+        self.save_typed()
+        self._span = None
+        self.setModified(False)
+
+    def _follow_player(self) -> None:
+        if self._player.chosen != self._span:
+            self.save_typed()
+            self.show_current()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._show_unless_typing()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if event.reason() not in (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason):
+            self.save_typed()
+            self._show_unless_typing()
+        super().focusOutEvent(event)
+
+    @property
+    def suggestion(self) -> str:
+        """The rest of a name. It is only shown, and is no part of the text until Tab takes it."""
+        if not self.hasFocus() or self.hasSelectedText() or self.cursorPosition() < len(self.text()):
+            return ""
+        *others, last = self._typed()
+        return self._concepts.labelling.completion(last, Names(each.strip().lower() for each in others))
+
+    def _typed(self) -> list[str]:
+        """The last may be unfinished, or empty."""
+        return re.split("[,;]", self.text())
+
+    def event(self, event: QEvent) -> bool:
+        pressed = event.key() if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) else None
+        if pressed == Qt.Key.Key_Tab and self.isModified():
+            ending = self.suggestion
+            self.end(False)
+            self.insert(f"{ending}, " if self._typed()[-1].strip() else "")
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not (step := _STEPS.get(Qt.Key(event.key()))):
+            super().keyPressEvent(event)
+        elif self.save_typed():
+            self.stepped.emit(step)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if rest := self.suggestion:
+            with QPainter(self) as painter:
+                painter.setPen(QColor(current_theme().quiet))
+                box = self.rect().adjusted(self.cursorRect().center().x() + 1, 0, -4, 0)
+                painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, f"{rest}    (Tab)")

@@ -1,0 +1,117 @@
+"""The table of concepts, with the means to train them."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+
+from shotseek.engine.concepts.settings import SYSTEMS
+from shotseek.engine.library.labels import concept_name
+from shotseek.engine.phrases import counted
+from shotseek.gui.panes.concepts.table import ConceptTable
+from shotseek.gui.panes.controls import popover
+from shotseek.gui.state.session import Session
+from shotseek.gui.widgets.dialogs import ask_for_name
+from shotseek.gui.widgets.labels import plain_label
+
+_FEATURES = {"C": "Colour", "E": "Edges", "T": "Texture"}
+
+
+class ConceptPanel(QWidget):
+    def __init__(self, session: Session, train: QAction) -> None:
+        super().__init__()
+        self._session = session
+        self._concepts = concepts = session.concepts
+        self.table = ConceptTable(session)
+        self.hint = plain_label(style="quiet", wrap=True)
+        self.train = QToolButton()
+        self.train.setText("Train")
+        self.train.setToolTip(train.toolTip())
+        self.train.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.train.clicked.connect(train.trigger)
+        self.system = QComboBox()
+        self.system.addItems(SYSTEMS)
+        self.system.currentTextChanged.connect(self._take_settings)
+        self.features = {letter: QCheckBox(text) for letter, text in _FEATURES.items()}
+
+        options = QWidget()
+        form = QFormLayout(options)
+        form.addRow("System", self.system)
+        for place, box in enumerate(self.features.values()):
+            form.addRow("" if place else "Features", box)
+            box.toggled.connect(self._take_settings)
+        self.notes = plain_label(style="quiet", wrap=True)
+        self.notes.setFixedWidth(20 * self.fontMetrics().height())
+        form.addRow(self.notes)
+        buttons = QHBoxLayout()
+        buttons.addWidget(self.train)
+        buttons.addWidget(popover("Options…", options))
+        buttons.addStretch()
+        foot = QVBoxLayout()
+        foot.setContentsMargins(8, 4, 8, 8)
+        foot.setSpacing(6)
+        foot.addWidget(self.hint)
+        foot.addLayout(buttons)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.table, 1)
+        column.addLayout(foot)
+
+        session.opened.connect(self._show_settings)
+        for signal in (session.opened, concepts.labels_changed, concepts.training.busy_changed):
+            signal.connect(self._show_state)
+
+    def rename(self) -> None:
+        if old := self._chosen():
+            question = "New name, on every shot. The name of another concept merges the two."
+            ask_for_name(
+                self, "Rename the Concept", question, old, partial(self._rename, old), self._session.failed.emit
+            )
+
+    def remove(self) -> None:
+        if old := self._chosen():
+            self._rename(old, "")
+
+    def _rename(self, old: str, text: str) -> None:
+        self._concepts.rename(old, new := concept_name(text))
+        self._session.search.rename_concept(old, new)
+
+    def _chosen(self) -> str:
+        if not (concept := self._session.search.subject.concept):
+            self._session.failed.emit("Pick the concept in the list on the left first.")
+        return concept
+
+    def _take_settings(self) -> None:
+        letters = "".join(letter for letter, box in self.features.items() if box.isChecked())
+        settings = self._concepts.settings
+        self._concepts.settings = replace(
+            settings, system=self.system.currentText(), features=letters or settings.features
+        )
+        self._show_settings()
+
+    def _show_settings(self) -> None:
+        settings = self._concepts.settings
+        with QSignalBlocker(self.system):
+            self.system.setCurrentText(settings.system)
+        for letter, box in self.features.items():
+            with QSignalBlocker(box):
+                box.setChecked(letter in settings.features)
+
+    def _show_state(self) -> None:
+        concepts = self._concepts
+        due = concepts.needs_training and not concepts.training.busy
+        notes = concepts.report.notices if concepts.report else []
+        noted = f"Options has {counted(len(notes), 'note')} on this training." if notes else ""
+        self.notes.setText("\n\n".join(notes))
+        self.notes.setVisible(bool(notes))
+        if not concepts.labelling.counts:
+            self.hint.setText("Press T on a shot to label what it shows.")
+        else:
+            self.hint.setText("The labels have changed." if due and concepts.report else noted)
+        self.hint.setVisible(bool(self.hint.text()))
+        self.train.setEnabled(bool(concepts.labelling.counts) and not concepts.training.busy)
+        self.train.setObjectName("primary" if due else "")
+        self.train.style().polish(self.train)

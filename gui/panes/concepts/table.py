@@ -1,0 +1,72 @@
+"""The library's concepts, each with its labels and its check-set AP. Picking one ranks the footage for it."""
+
+from PySide6.QtCore import QModelIndex
+
+from shotseek.engine.concepts.detector import Concept
+from shotseek.engine.phrases import counted
+from shotseek.gui.state.concepts import ConceptWork
+from shotseek.gui.state.session import Session
+from shotseek.gui.widgets.side_list import SideList, SideModel
+
+_FEWEST_CHECKED = 3  # with fewer labels held out, AP says little
+
+
+class _ConceptModel(SideModel[str]):
+    """The empty name stands for no concept."""
+
+    headings = (
+        ("Concept", "Pick one to rank the footage for it"),
+        ("Labels", "How many shots are labelled with it"),
+        (
+            "AP",
+            "Average precision on labelled shots that were kept out of training. 1.00 is a perfect ranking.\n"
+            "One in brackets rests on too few to trust.",
+        ),
+    )
+
+    def __init__(self, concepts: ConceptWork) -> None:
+        super().__init__()
+        self._concepts = concepts
+        self.trained: dict[str, Concept] = {}
+
+    def cells(self, name: str) -> tuple[str, ...]:
+        trained = self.trained.get(name)
+        precision = "–" if not trained or trained.average_precision is None else f"{trained.average_precision:.2f}"
+        if trained and 0 < trained.checked < _FEWEST_CHECKED and precision != "–":
+            precision = f"({precision})"
+        return (name, f"{self._concepts.labelling.counts[name]:,}", precision) if name else ("None", "", "")
+
+    def tip(self, name: str) -> str:
+        return name and f"{name}\n{_about(self.trained.get(name))}"
+
+    def is_quiet(self, name: str) -> bool:
+        return name not in self.trained
+
+
+def _about(concept: Concept | None) -> str:
+    if concept is None:
+        return "Not trained yet."
+    trained = f"Trained on {counted(concept.labels, 'label')}, and ranked by {concept.system}."
+    if concept.average_precision is None:
+        return f"{trained}\nToo few labels could be held out to measure it."
+    return f"{trained}\nAP {concept.average_precision:.3f}, measured with {concept.checked:,} of them held out."
+
+
+class ConceptTable(SideList):
+    def __init__(self, session: Session) -> None:
+        self._model = _ConceptModel(session.concepts)
+        super().__init__("Concepts", self._model, ("Labels", "(0.00)"))
+        self._session = session
+        self.selectionModel().currentRowChanged.connect(self._choose)
+        for signal in (session.concepts.labels_changed, session.search.subject_changed):
+            signal.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        concepts, chosen = self._session.concepts, self._session.search.subject.concept
+        self._model.trained = {each.name: each for each in concepts.report.concepts} if concepts.report else {}
+        names = sorted({"", chosen, *self._model.trained, *concepts.labelling.counts})
+        self.show_items(names, names.index(chosen))
+
+    def _choose(self, current: QModelIndex) -> None:
+        if current.isValid():
+            self._session.search.look_for(concept=self._model.items[current.row()])

@@ -1,0 +1,1 @@
+"""Writing results, marks and labels for other programs."""

@@ -1,0 +1,99 @@
+"""Choosing which shots to export, and in what format."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QSpinBox,
+    QWidget,
+)
+
+from shotseek.engine.export.formats import FORMATS, LONGEST_HANDLES
+from shotseek.engine.phrases import counted
+from shotseek.gui.state.listing import Listing
+from shotseek.gui.widgets.labels import plain_label
+
+
+@dataclass(frozen=True)
+class Choices:
+    format: str = "csv"
+    top: int | None = None  # None for the format's own
+    handles: float = 0
+
+
+class ExportDialog(QDialog):
+    def __init__(self, parent: QWidget, listing: Listing, selected: int, playing: bool, last: Choices) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        count = len(listing.rows)
+        self._top = last.top
+        self.shots = QComboBox()
+        self.shots.setAccessibleName("Shots")
+        self.shots.addItem("The top results" if listing.ranked else "The first in the list")
+        if selected or playing:
+            self.shots.addItem(f"The selection ({counted(selected, 'shot')})" if selected else "What is in the player")
+        self.shots.setCurrentIndex(int(selected > 0))
+        self.count = QSpinBox(minimum=1, maximum=count, suffix=f" of {count:,}")
+        self.count.setAccessibleName("Number of shots")
+        self.format = QComboBox()
+        self.format.setAccessibleName("Format")
+        for name, kind in FORMATS.items():
+            self.format.addItem(kind.title, name)
+        self.format.setCurrentIndex(self.format.findData(last.format))
+        self._purpose = plain_label(style="quiet")
+        self._purpose.setMinimumWidth(
+            max(self.fontMetrics().size(0, kind.purpose).width() for kind in FORMATS.values())
+        )
+        self.handles = QDoubleSpinBox(maximum=LONGEST_HANDLES, singleStep=0.5, suffix=" s at each end")
+        self.handles.setAccessibleName("Handles, in seconds")
+        self.handles.setToolTip("Extra footage before and after each shot, as far as its video goes")
+        self.handles.setValue(last.handles)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        proceed = buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
+        proceed.setObjectName("primary")
+        proceed.setDefault(True)
+
+        self._form = form = QFormLayout(self)
+        form.setContentsMargins(18, 18, 18, 14)
+        form.setSpacing(10)
+        form.addRow("&Format", self.format)
+        form.addRow("", self._purpose)
+        form.addRow("&Shots", self.shots)
+        form.addRow("&Number", self.count)
+        form.addRow("&Handles", self.handles)
+        form.addRow(buttons)
+        self.format.setFocus()
+
+        self._follow_choices()
+        self.format.currentIndexChanged.connect(self._follow_choices)
+        self.shots.currentIndexChanged.connect(self._follow_choices)
+        self.count.valueChanged.connect(self._take_count)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+
+    @property
+    def choices(self) -> Choices:
+        return Choices(self.format.currentData(), self._top, self.handles.value())
+
+    @property
+    def takes_selection(self) -> bool:
+        return self.shots.currentIndex() == 1
+
+    def _follow_choices(self) -> None:
+        kind = FORMATS[self.format.currentData()]
+        self._purpose.setText(kind.purpose)
+        self.format.setAccessibleDescription(kind.purpose)
+        for field, applies in ((self.handles, kind.handles), (self.count, not self.takes_selection)):
+            field.setEnabled(applies)
+            self._form.labelForField(field).setEnabled(applies)
+        with QSignalBlocker(self.count):
+            self.count.setValue(self._top or kind.top)
+
+    def _take_count(self, count: int) -> None:
+        self._top = count

@@ -1,0 +1,77 @@
+"""What the inspector's pages share: work in the background, for the ranking of the moment, and only while on show."""
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QPushButton, QStackedLayout, QVBoxLayout, QWidget
+
+from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.timeline import Span
+from shotseek.gui.state.lane import Lane
+from shotseek.gui.state.session import Session
+from shotseek.gui.widgets.labels import plain_label
+
+
+class Page(QWidget):
+    """A subclass fills `body`, and starts its work in `inspect`."""
+
+    chosen = Signal(Span)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.lane = session, Lane(session)
+        self._stale = True
+        self.body = QWidget()
+        self.message = plain_label(style="quiet", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.retry = QPushButton("Start Again", autoDefault=False)
+        self.retry.clicked.connect(self.refresh)
+        empty = QWidget()
+        column = QVBoxLayout(empty)
+        column.addStretch()
+        column.addWidget(self.message)
+        column.addWidget(self.retry, 0, Qt.AlignmentFlag.AlignHCenter)
+        column.addStretch()
+        self.stack = QStackedLayout()
+        self.stack.addWidget(empty)
+        self.stack.addWidget(self.body)
+        self.lane.failed.connect(self.say)
+        self.lane.cancelled.connect(lambda: self.say("Stopped.", retry=True))
+        session.ranking_changed.connect(self.refresh)
+
+    def inspect(self, ranked: RankedShots) -> None:
+        raise NotImplementedError
+
+    def recolour(self) -> None:
+        """The theme has changed."""
+
+    def refresh(self) -> None:
+        ranked, self._stale = self.session.ranked, not self.isVisible()
+        if self._stale:
+            return
+        if ranked and len(ranked.rows):
+            if self.stack.currentWidget() is not self.body:
+                self.say("")
+            self.inspect(ranked)
+        else:
+            self.lane.cancel()
+            nothing = "There is no ranking to inspect yet. In the main window, press + on a few shots that you want."
+            self.say("The search finds no shots. Loosen its words or its filters." if ranked else nothing)
+
+    def say(self, message: str, *, retry: bool = False) -> None:
+        """In place of the body."""
+        self.message.setText(message)
+        self.retry.setVisible(retry)
+        self.stack.setCurrentIndex(0)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self.say("")
+            self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stale = self._stale or self.lane.busy
+        self.lane.cancel()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self.recolour()

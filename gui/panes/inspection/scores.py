@@ -1,0 +1,108 @@
+"""The distribution of a ranking's scores, with a threshold that selects results."""
+
+import math
+from bisect import bisect_right
+from dataclasses import dataclass
+from operator import neg
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QPushButton, QVBoxLayout
+
+from shotseek.engine.comparison.truth import on_line
+from shotseek.engine.evaluation.overlap import touching
+from shotseek.engine.library.catalogue import span_array
+from shotseek.engine.phrases import counted
+from shotseek.engine.search.ranking import RankedShots
+from shotseek.gui.panes.inspection.page import Page
+from shotseek.gui.panes.inspection.plots import ScorePlot
+from shotseek.gui.state.session import Session
+from shotseek.gui.widgets.labels import plain_label
+
+_LOOKED_THROUGH = 200  # of the best results. Without moments, the threshold starts in the widest gap among them.
+
+
+@dataclass(frozen=True)
+class _Distribution:
+    scores: np.ndarray  # best first
+    edges: np.ndarray
+    counts: np.ndarray
+    marks: dict[bool, np.ndarray]  # the examples' scores
+    usual: float  # the threshold, until it is moved
+
+    @classmethod
+    def of(cls, ranked: RankedShots) -> "_Distribution":
+        catalogue, scores = ranked.catalogue, ranked.scores
+        counts, edges = np.histogram(scores[np.isfinite(scores)].astype(float), min(80, 20 + math.isqrt(len(scores))))
+        marked = np.flatnonzero(np.isin(ranked.rows, ranked.examples.marked_rows))
+        hits = on_line(catalogue, span_array([ranked.span(place) for place in marked.tolist()]))
+        marks = {
+            wanted: scores[marked[touching(hits, on_line(catalogue, span_array(spans)))]]
+            for wanted, spans in ((True, ranked.examples.positives), (False, ranked.examples.negatives))
+        }
+        best = scores[: min(_LOOKED_THROUGH, len(scores) // 2 + 1)]
+        best = best[min(len(marks[True]), len(best) - 1) :]  # the examples stand apart in any case
+        gap = np.diff(best, append=best[-1]).argmin()
+        usual = float(best[gap : gap + 2].mean()) if ranked.spans is None else ranked.threshold
+        return cls(scores, edges, counts, marks, usual)
+
+
+class ScoresPage(Page):
+    threshold_chosen = Signal(float)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._scores, self._moved = np.empty(0), False
+        self.plot = ScorePlot()
+        self.threshold = QDoubleSpinBox()
+        self.threshold.setKeyboardTracking(False)
+        self.threshold.setAccelerated(True)
+        self.threshold.setAccessibleName("Score threshold")
+        self.threshold.setRange(-1e9, 1e9)
+        self.threshold.setFixedWidth(8 * self.fontMetrics().height())
+        self.count = plain_label()
+        self.select = QPushButton("&Select These", autoDefault=False)
+        self.select.setToolTip("Select the results at or above the threshold in the main window")
+        label = plain_label("&Threshold")
+        label.setBuddy(self.threshold)
+        row = QHBoxLayout()
+        for widget in (label, self.threshold, self.select, self.count):
+            row.addWidget(widget)
+        row.addStretch()
+        row.addWidget(plain_label("Drag to select.  ▲ wanted  ✕ not wanted", "quiet"))
+        column = QVBoxLayout(self.body)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addLayout(row)
+        column.addWidget(self.plot, 1)
+        self.setLayout(self.stack)
+        self.plot.dragged.connect(self._place)
+        for signal in (self.plot.dropped, self.threshold.valueChanged, self.select.clicked):
+            signal.connect(self._choose)
+
+    def inspect(self, ranked: RankedShots) -> None:
+        self.lane.replace(lambda _: _Distribution.of(ranked), self._show)
+
+    def recolour(self) -> None:
+        self.plot.recolour()
+
+    def _show(self, found: _Distribution) -> None:
+        self._scores, (low, high), before = found.scores, found.edges[[0, -1]], self.threshold.value()
+        decimals = max(2, 3 - math.floor(math.log10(high - low)))
+        with QSignalBlocker(self.threshold):
+            self.threshold.setDecimals(decimals)
+            self.threshold.setSingleStep(10.0 ** (1 - decimals))
+        self.plot.draw(found.edges, found.counts, found.marks)
+        self._place(before if self._moved and low <= before <= high else found.usual)
+        self.stack.setCurrentWidget(self.body)
+
+    def _place(self, threshold: float) -> None:
+        with QSignalBlocker(self.threshold):
+            self.threshold.setValue(threshold)
+        self.plot.show_threshold(self.threshold.value())
+        above = bisect_right(self._scores, -self.threshold.value(), key=neg)
+        self.count.setText(f"{above:,} of {counted(len(self._scores), 'result')} at or above it")
+
+    def _choose(self) -> None:
+        self._moved = True
+        self._place(self.threshold.value())
+        self.threshold_chosen.emit(self.threshold.value())

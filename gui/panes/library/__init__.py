@@ -1,0 +1,1 @@
+"""Choosing a library, and the videos in it."""

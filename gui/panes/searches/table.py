@@ -1,0 +1,39 @@
+"""The list of searches. Choosing one puts it on show."""
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout
+
+from shotseek.engine.library.searches import Search
+from shotseek.gui.panes.controls import command_button
+from shotseek.gui.state.searches import SearchWork
+from shotseek.gui.widgets.side_list import SideList, SideModel
+
+
+class _SearchModel(SideModel[Search]):
+    headings = (("Search", "Each keeps its own marks and settings"), ("Marks", "Wanted and not wanted"))
+
+    def cells(self, search: Search) -> tuple[str, ...]:
+        return search.name, f"{len(search.marks):,}"
+
+    def tip(self, search: Search) -> str:
+        return f"{search.name}\nFor {search.subject}" if search.subject else search.name
+
+
+class SearchTable(SideList):
+    def __init__(self, work: SearchWork, new: QAction) -> None:
+        self._model = _SearchModel()
+        super().__init__("Searches", self._model, ("Marks",))
+        self._work = work
+        heading = QHBoxLayout(self.horizontalHeader().viewport())
+        heading.setContentsMargins(self.fontMetrics().horizontalAdvance("Search") + 18, 4, 0, 0)
+        heading.addWidget(command_button(new, "New", "link"), 0, Qt.AlignmentFlag.AlignLeft)
+        self.selectionModel().currentRowChanged.connect(self._choose)
+        work.list_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        self.show_items(list(self._work.all.values()), list(self._work.all).index(self._work.current.id))
+
+    def _choose(self, current: QModelIndex) -> None:
+        if current.isValid():
+            self._work.turn_to(self._model.items[current.row()].id)

@@ -1,0 +1,99 @@
+"""The tray of marked examples."""
+
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QFrame, QGridLayout, QListView, QMenu, QStyledItemDelegate, QStyleOptionViewItem
+
+from shotseek.engine.timeline import Span
+from shotseek.gui.panes.shots.model import Entry, Index, ShotModel
+from shotseek.gui.state.pictures import paint_thumbnail
+from shotseek.gui.state.playback.player import Player
+from shotseek.gui.state.session import Session
+from shotseek.gui.widgets.labels import ElidedLabel
+from shotseek.gui.widgets.theme import mark_colour
+
+_TILE = QSize(84, 50)
+
+
+class ExampleTray(QFrame):
+    chosen = Signal(Span)
+
+    def __init__(self, session: Session, player: Player) -> None:
+        super().__init__()
+        self._session = session
+        self.setObjectName("tray")
+        self.rows = {positive: _ExampleRow(session, player, positive) for positive in (True, False)}
+        self._headings = {positive: ElidedLabel("quiet") for positive in self.rows}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(10, 6, 10, 0)
+        grid.setVerticalSpacing(3)
+        for column, (positive, row) in enumerate(self.rows.items()):
+            grid.addWidget(self._headings[positive], 0, column)
+            grid.addWidget(row, 1, column)
+            grid.setColumnStretch(column, 1)
+            row.clicked.connect(lambda index, row=row: self.chosen.emit(row.shots.entry(index.row()).span))
+        session.search.marks_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        if not (catalogue := self._session.catalogue):
+            return
+        for positive, row in self.rows.items():
+            spans = reversed(self._session.search.current.examples(positive))
+            entries = [Entry(catalogue.videos[span.video_id], span) for span in spans]
+            row.shots.reset(len(entries), entries.__getitem__)
+            hint = "press + on a shot" if positive else "press − on a wrong result"
+            self._headings[positive].setText(f"{row.accessibleName()}: {len(entries) or hint}")
+
+
+class _ExampleRow(QListView):
+    """Newest first."""
+
+    def __init__(self, session: Session, player: Player, positive: bool) -> None:
+        super().__init__(flow=QListView.Flow.LeftToRight, uniformItemSizes=True)
+        self.session, self.player, self.positive = session, player, positive
+        self.shots = ShotModel(self)
+        self.setObjectName("side")
+        self.setAccessibleName("Wanted" if positive else "Not wanted")
+        self.setModel(self.shots)
+        self.setItemDelegate(_TilePainter(self))
+        self.setFixedHeight(_TILE.height() + 12)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._offer_menu)
+        player.shot_changed.connect(self.viewport().update)
+        session.strips.arrived.connect(self._repaint)
+
+    def _repaint(self, spans: list[Span] | None) -> None:
+        if spans is None or not self.session.search.current.marks.keys().isdisjoint(spans):
+            self.viewport().update()
+
+    def _offer_menu(self, point: QPoint) -> None:
+        if (index := self.indexAt(point)).isValid():
+            span = self.shots.entry(index.row()).span
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction("Unmark", lambda: self.session.search.toggle_mark(span, None))
+            menu.popup(self.viewport().mapToGlobal(point))
+
+
+class _TilePainter(QStyledItemDelegate):
+    def __init__(self, row: _ExampleRow) -> None:
+        super().__init__(row)
+        self._row = row
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return _TILE
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        row = self._row
+        span = row.shots.entry(index.row()).span
+        strip = row.session.strips.get(span)
+        box = QRectF(option.rect.topLeft(), _TILE).adjusted(0, 0, -4, 0)
+        colour = mark_colour(row.positive)
+        paint_thumbnail(painter, box, strip[len(strip) // 2] if strip else None)
+        painter.fillRect(box.adjusted(0, box.height() - 3, 0, 0), colour)
+        if span == row.player.span:
+            painter.setPen(QPen(colour, 3, j=Qt.PenJoinStyle.MiterJoin))
+            painter.drawRect(box.adjusted(1.5, 1.5, -1.5, -1.5))

@@ -1,0 +1,46 @@
+"""One tab's list of shots."""
+
+from PySide6.QtCore import QModelIndex, Signal
+
+from shotseek.gui.panes.shots.model import Entry
+from shotseek.gui.panes.shots.view import ShotView
+from shotseek.gui.state.listing import Listing
+from shotseek.gui.state.picks import Picks
+from shotseek.gui.state.playback.player import Player
+from shotseek.gui.state.session import Session
+
+
+class ShotPage(ShotView):
+    """A list that keeps its place when its contents change."""
+
+    selected = Signal(Entry)
+
+    def __init__(self, session: Session, player: Player, picks: Picks, name: str) -> None:
+        super().__init__(session, player, picks)
+        self.name = name
+        self.setAccessibleName(name)
+
+    @property
+    def current(self) -> Entry | None:
+        return None if self.position is None else self.shots.entry(self.position)
+
+    def show_listing(self, listing: Listing | None, *, from_top: bool) -> None:
+        """Unless `from_top`, the current shot stays current, and stays where it is on the screen."""
+        current, before, earlier = None if from_top else self.current, self.position or 0, self.listing
+        scrolled, shots = 0 if from_top else self.verticalScrollBar().value(), self.shots
+        if listing and listing.ranked and earlier and current:
+            listing = listing.following(earlier, before + 1)
+        self.listing = listing
+        shots.reset(*((len(listing.rows), listing.entry) if listing else (0, shots.entry)), shots.columns)
+        self.updateGeometries()
+        if listing and current and (position := listing.position(current.span)) is not None:
+            self.restore(position)
+            rows_moved = position // shots.columns - before // shots.columns
+            scrolled += rows_moved * self.verticalHeader().defaultSectionSize()
+        self.verticalScrollBar().setValue(scrolled)
+        self.show_picks()
+
+    def currentChanged(self, current: QModelIndex, previous: QModelIndex) -> None:  # type: ignore[override]
+        super().currentChanged(current, previous)
+        if (position := self.shots.position(current)) is not None:
+            self.selected.emit(self.shots.entry(position))

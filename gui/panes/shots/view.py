@@ -1,0 +1,240 @@
+"""The main list: a row with a keyframe strip for each shot, or a grid of thumbnails."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from shotseek.engine.timeline import Span
+from shotseek.gui.panes.shots.layouts import NARROWEST_TILE, PAD, CellLayout, Parts
+from shotseek.gui.panes.shots.model import Entry, ShotModel
+from shotseek.gui.panes.shots.painter import ShotPainter
+from shotseek.gui.state.listing import Listing
+from shotseek.gui.state.picks import Picks
+from shotseek.gui.state.playback.player import Player
+from shotseek.gui.state.session import Session
+from shotseek.gui.widgets.theme import current_theme
+
+_NOWHERE = (-1, 0.0)
+
+
+class ShotView(QTableView):
+    """A table, because QListView measures every row and a table does not.
+
+    One shot is current, and plays. Any number may be picked, for export.
+    """
+
+    opened = Signal(Entry, object)  # a click, with the share along the ribbon if it was on that
+
+    def __init__(self, session: Session, player: Player, picks: Picks) -> None:
+        self.hovered = _NOWHERE  # a position, and the share along its pictures
+        super().__init__(showGrid=False)
+        self.setTabKeyNavigation(False)
+        self.setMouseTracking(True)
+        self.session, self.player, self.picks = session, player, picks
+        self.listing: Listing | None = None
+        self.shots = ShotModel(self)
+        self.empty_text = ""
+        self.parts = Parts()
+        self.picked = np.empty(0, int)  # positions, in order
+        self.setObjectName("flat")
+        self.setModel(self.shots)
+        self.setItemDelegate(ShotPainter(self))
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.hide()
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.shots.modelReset.connect(self._fit_rows)
+        for loader in (session.strips, session.alignments, session.readings):
+            loader.arrived.connect(self._repaint)
+        session.stills.loaded.connect(lambda: self._hover(*self.hovered))
+        for signal in (session.search.marks_changed, session.concepts.labels_changed):
+            signal.connect(self.viewport().update)
+        picks.changed.connect(self.show_picks)
+        player.picture_changed.connect(self._repaint_current)
+        self.verticalScrollBar().valueChanged.connect(lambda: self._hover(*_NOWHERE))
+
+    @property
+    def position(self) -> int | None:
+        """Of the current shot."""
+        return self.shots.position(self.currentIndex())
+
+    def select(self, position: int) -> None:
+        if self.shots.count:
+            self.setCurrentIndex(self.shots.index_at(min(max(position, 0), self.shots.count - 1)))
+
+    def move_selection(self, by: int, *, picking: bool = False) -> None:
+        before = self.position
+        self.select(0 if before is None else before + by)
+        if picking and before is not None and self.position is not None:
+            self._pick_between(before, self.position)
+
+    # Picks
+
+    def is_picked(self, position: int) -> bool:
+        place = self.picked.searchsorted(position)
+        return bool(place < len(self.picked) and self.picked[place] == position)
+
+    def show_picks(self) -> None:
+        spans = self.picks.spans
+        found = np.sort(self.listing.positions_of(spans)) if self.listing and len(spans) else np.empty(0, int)
+        self.picked = found[found >= 0]
+        self.viewport().update()
+
+    def toggle_pick(self) -> None:
+        """With in and out points set, that range."""
+        if self.listing and self.position is not None:
+            self.picks.toggle(self.listing, self.position, self.player.part)
+
+    def pick_all(self) -> None:
+        if self.listing:
+            self.picks.set(self.listing.spans(np.arange(self.shots.count)))
+
+    def _pick_between(self, one: int, other: int) -> None:
+        if self.listing:
+            self.picks.add(self.listing, np.arange(min(one, other), max(one, other) + 1))
+
+    # Layout
+
+    def show_as_grid(self, grid: bool) -> None:
+        self.parts = replace(self.parts, grid=grid)
+        self._fit_rows()
+        self.scrollTo(self.currentIndex())
+
+    def row_layout(self, position: int) -> CellLayout:
+        row, column = divmod(position, self.shots.columns)
+        return self._layout_at(self.columnViewportPosition(column), self.rowViewportPosition(row))
+
+    def _layout_at(self, left: int, top: int) -> CellLayout:
+        cell = QRectF(left, top, self.horizontalHeader().defaultSectionSize(), 0)
+        return CellLayout.of(cell, self.fontMetrics().height(), self.parts)
+
+    def _fit_rows(self) -> None:
+        shots, rows, bar = self.shots, self.verticalHeader(), self.verticalScrollBar()
+        scored, ranked = shots.count > 0 and shots.entry(0).rank is not None, self.session.ranked
+        aligned, said = bool(ranked and ranked.aligner), bool(self.session.search.subject.said)
+        self.parts = Parts(self.parts.grid, scored, scored and aligned, scored and said)
+        columns = max(1, self.viewport().width() // NARROWEST_TILE) if self.parts.grid else 1
+        self.horizontalHeader().setDefaultSectionSize(self.viewport().width() // columns)
+        height = self._layout_at(0, 0).bottom
+        if (height, columns) != (rows.defaultSectionSize(), shots.columns):
+            above, position = bar.value() / rows.defaultSectionSize() * shots.columns, self.position
+            rows.setDefaultSectionSize(height)
+            if columns != shots.columns:
+                shots.reset(shots.count, shots.entry, columns)
+                if position is not None:
+                    self.restore(position)
+            self.updateGeometries()
+            bar.setValue(round(above / columns * height))
+        self.viewport().update()
+
+    def restore(self, position: int) -> None:
+        """Make a shot current again, without telling anyone."""
+        self.blockSignals(True)
+        self.select(position)
+        self.blockSignals(False)
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        self.verticalScrollBar().setSingleStep(32)
+
+    def _repaint(self, keys: list[Span | int] | None) -> None:
+        """Only the shots that something has arrived for, by span or video id: painting them all is a stall."""
+        if keys is None:
+            self.viewport().update()
+        elif self.isVisible():
+            shots, height = self.shots, self.verticalHeader().defaultSectionSize()
+            first = max(0, self.rowAt(0)) * shots.columns
+            for position in range(first, min(shots.count, first + (self.height() // height + 2) * shots.columns)):
+                if (span := shots.entry(position).span) in keys or span.video_id in keys:
+                    self.viewport().update(self.visualRect(shots.index_at(position)))
+
+    def _repaint_current(self) -> None:
+        self.viewport().update(self.visualRect(self.currentIndex()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_rows()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.shots.count:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(current_theme().quiet))
+                box = self.viewport().rect().adjusted(40, 0, -40, 0)
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.empty_text)
+
+    # Keys and the mouse
+
+    def _step_for(self, event: QKeyEvent) -> int:
+        """In a grid, the arrows go the way that they point."""
+        columns, key = self.shots.columns, Qt.Key
+        steps = {key.Key_Left: -1, key.Key_Right: 1, key.Key_Up: -columns, key.Key_Down: columns}
+        others = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+        return steps.get(key(event.key()), 0) if self.parts.grid and not event.modifiers() & others else 0
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._step_for(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if step := self._step_for(event):
+            self.move_selection(step, picking=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+        elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
+            self.select(0 if event.key() == Qt.Key.Key_Home else self.shots.count)
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """A letter that is no command does nothing."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point, before = event.position(), self.position
+        position = self.shots.position(self.indexAt(point.toPoint()))
+        if position is None or event.button() != Qt.MouseButton.LeftButton:
+            return
+        entry, layout = self.shots.entry(position), self.row_layout(position)
+        self.setAutoScroll(False)  # nothing may move under the pointer
+        self.select(position)
+        self.setAutoScroll(True)
+        pressed = [mark for mark, box in layout.buttons.items() if box.adjusted(-4, -1, 4, 1).contains(point)]
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.toggle_pick()
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._pick_between(position if before is None else before, position)
+        elif pressed:
+            self.session.search.toggle_mark(self.player.part or entry.span, pressed[0])
+        elif self.parts.aligned and layout.ribbon.adjusted(0, -2, 0, PAD).contains(point):
+            self.opened.emit(entry, (point.x() - layout.ribbon.left()) / layout.ribbon.width())
+        else:
+            self.opened.emit(entry, None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        position = self.shots.position(self.indexAt(point.toPoint()))
+        if position is not None and (strip := self.row_layout(position).strip).contains(point):
+            self._hover(position, min(0.999, (point.x() - strip.left()) / strip.width()))
+        else:
+            self._hover(*_NOWHERE)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """A tooltip would cover the pictures that are being scrubbed."""
+        return (event.type() == QEvent.Type.ToolTip and self.hovered != _NOWHERE) or super().viewportEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(*_NOWHERE)
+
+    def _hover(self, position: int, share: float) -> None:
+        for each in {self.hovered[0], position} - {-1}:
+            self.viewport().update(self.visualRect(self.shots.index_at(each)))
+        self.hovered = position, share
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """A second click would take back the mark that the first one made."""

@@ -1,0 +1,40 @@
+"""The toolbar's choices of method, stream and options."""
+
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QHBoxLayout, QPushButton, QSpinBox, QWidget
+
+from shotseek.engine.search.settings import METHODS, MOST_GAUSSIANS, MOST_STATES, Settings
+from shotseek.engine.streams.registry import STREAMS
+from shotseek.gui.panes.controls import Controls, popover
+from shotseek.gui.state.session import Session
+from shotseek.gui.widgets.labels import plain_label
+
+
+class SearchOptions(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.controls = Controls(session, self)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for field, choices in (("method", METHODS), ("stream", (None, *STREAMS))):
+            row.addWidget(plain_label(field.title(), "quiet"))
+            row.addWidget(self.controls.choice(field, choices))
+            row.addSpacing(6)
+        row.addWidget(popover("Options…", self._form(session)))
+
+    def _form(self, session: Session) -> QWidget:
+        page, controls = QWidget(), self.controls
+        form = QFormLayout(page)
+        form.addRow("Find moments inside shots", controls.choice("moments", (None, True, False)))
+        form.addRow(plain_label("Model", "heading"))
+        form.addRow("States", controls.optional_number("states", QSpinBox(), MOST_STATES))
+        form.addRow("SVM's C", controls.optional_number("c", QDoubleSpinBox(decimals=3), 1e6))
+        form.addRow("Candidates", controls.number("candidates", QSpinBox(singleStep=500), 1, 1_000_000))
+        form.addRow(plain_label("Modified and Fisher", "heading"))
+        form.addRow("Gaussians, positive", controls.number("gaussians", QSpinBox(), 1, MOST_GAUSSIANS))
+        form.addRow("Gaussians, negative", controls.number("negative_gaussians", QSpinBox(), 1, MOST_GAUSSIANS))
+        form.addRow(controls.switch("covariance_gradients", "Covariance gradients"))
+        form.addRow(controls.switch("diagonal_information", "Diagonal information matrix"))
+        reset = QPushButton("Restore Defaults")
+        reset.clicked.connect(lambda: session.search.set_settings(Settings()))
+        form.addRow(reset)
+        return page

@@ -1,0 +1,52 @@
+"""The toolbar's searches by words: for what is shown, and for what is said."""
+
+from PySide6.QtCore import Signal
+
+from shotseek.gui.state.session import Session
+from shotseek.gui.widgets.text_box import TextBox
+
+# For each field of a search's subject: the box's name, its placeholder and its tip.
+_KINDS = {
+    "text": (
+        "Description",
+        "Describe what is shown  (D)",
+        "Finds shots that look like your words. Marks then refine it.",
+    ),
+    "said": (
+        "Words that are said",
+        "Spoken words  (Ctrl+F)",
+        'Finds shots whose transcript has all the words. Put a phrase in "quotes".',
+    ),
+}
+
+
+class WordsBox(TextBox):
+    repeated = Signal()  # the words that are already looked for
+    asked = Signal()
+
+    def __init__(self, session: Session, field: str) -> None:
+        name, placeholder, tip = _KINDS[field]
+        super().__init__(name, tip)
+        self._search, self._field = session.search, field
+        self.setPlaceholderText(placeholder)
+        self.setClearButtonEnabled(True)
+        self.setMaximumWidth(22 * self.fontMetrics().height())
+        self.textEdited.connect(lambda text: text or self.accept())
+        session.search.subject_changed.connect(self._follow_subject)
+
+    def accept(self) -> bool:
+        self.setModified(False)
+        words = " ".join(self.text().split())
+        if words and words == getattr(self._search.subject, self._field):
+            self.repeated.emit()
+        self._search.look_for(**{self._field: words})
+        if words:
+            self.asked.emit()
+        return True
+
+    def show_current(self) -> None:
+        self.setText(getattr(self._search.subject, self._field))
+
+    def _follow_subject(self) -> None:
+        if not self.hasFocus():
+            self.show_current()

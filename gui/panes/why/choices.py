@@ -1,0 +1,87 @@
+"""What auto chose for this search, and the means to overrule it."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSlider, QSpinBox, QWidget
+
+from shotseek.engine.search.settings import MOST_STATES, WEIGHTED
+from shotseek.engine.streams.local.vocabulary import STEP_SIZE
+from shotseek.gui.panes.controls import Controls
+from shotseek.gui.state.session import Session
+from shotseek.gui.widgets.labels import plain_label
+
+_MEANINGS = {
+    "motion": "how things move",
+    "rhythm": "how fast and how regularly",
+    "shape": "what the moving things look like",
+    "direction": "left against right",
+    "scene": "colour and texture all over",
+    "camera": "pans, zooms and shake",
+    "appearance": "what is in the picture: the neural extra",
+    "order": "what comes first: the HMM",
+}
+
+
+class ChoicesPage(QWidget):
+    """A slider shows its stream's share. Moving it fixes that share, and the others still adapt."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.controls = Controls(session, self)
+        self.sliders = {name: QSlider(Qt.Orientation.Horizontal) for name in WEIGHTED}
+        self._readings = {name: plain_label() for name in WEIGHTED}
+        self._chosen = {field: plain_label(style="quiet") for field in ("states", "dimensions")}
+        self.reset = QPushButton("Choose Everything from My Examples")
+
+        grid = QGridLayout(self)
+        grid.setHorizontalSpacing(12)
+        grid.setColumnMinimumWidth(1, 150)
+        grid.setColumnMinimumWidth(2, self.fontMetrics().horizontalAdvance("100% fixed"))
+        for row, (name, slider) in enumerate(self.sliders.items()):
+            slider.setMaximum(100)
+            slider.setTracking(False)
+            slider.setAccessibleName(name.title())
+            slider.valueChanged.connect(partial(self._fix, name))
+            cells = plain_label(name.title()), slider, self._readings[name], plain_label(_MEANINGS[name], "quiet")
+            for column, cell in enumerate(cells):
+                grid.addWidget(cell, row, column)
+        for field, title, most in (("states", "Phases (states)", MOST_STATES), ("dimensions", "Dimensions", STEP_SIZE)):
+            row = grid.rowCount()
+            grid.addWidget(plain_label(title), row, 0)
+            box = QSpinBox()
+            box.setAccessibleName(title)
+            grid.addWidget(self.controls.optional_number(field, box, most), row, 1)
+            grid.addWidget(self._chosen[field], row, 2, 1, 2)
+        grid.addWidget(self.reset, grid.rowCount(), 0, 1, 4)
+        self.reset.clicked.connect(
+            lambda: session.search.set_settings(replace(session.settings, weights={}, states=None, dimensions=None))
+        )
+        session.ranking_changed.connect(self._show_choices)
+
+    def _fix(self, name: str, percent: int) -> None:
+        """The share just set holds. Other fixed ones give way to it if they must."""
+        share = percent / 100
+        others = {other: value for other, value in self._session.settings.weights.items() if other != name}
+        room = min(1.0, (1 - share) / (sum(others.values()) or 1))
+        weights = {other: value * room for other, value in others.items()} | {name: share}
+        if len(weights) < len(self._session.settings.weighted) or any(weights.values()):
+            self._session.search.set_settings(replace(self._session.settings, weights=weights))
+        else:
+            self._show_choices()
+
+    def _show_choices(self) -> None:
+        if not (self._session.ranked and (choices := self._session.ranked.choices)):
+            return
+        embedded = bool(self._session.ranked.catalogue.embedding_runs)
+        for name, slider in self.sliders.items():
+            fixed = " fixed" if name in self._session.settings.weights else ""
+            self._readings[name].setText(f"{choices.weights[name]:.0%}{fixed}")
+            slider.setEnabled(name in self._session.settings.weighted and (name != "appearance" or embedded))
+            if not slider.isSliderDown():
+                with QSignalBlocker(slider):
+                    slider.setValue(round(100 * choices.weights[name]))
+        for field, label in self._chosen.items():
+            label.setText(f"{getattr(choices, field)} in use")

@@ -1,0 +1,76 @@
+"""The glow over the player that shows where the motion that earned a score was."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+
+from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.search.auto.heat import Heat, find_heat, piece_at
+from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.timeline import Span
+from shotseek.gui.state.lane import Lane
+from shotseek.gui.state.playback.player import Player
+from shotseek.gui.state.session import Session
+
+_GLOW = (255, 176, 0)
+_FAINTEST = 0.15  # heat below this is not drawn
+_OPACITY = 150
+
+
+def can_glow(ranked: RankedShots | None) -> bool:
+    """The scene, appearance and the camera have no place in the frame."""
+    weights = ranked.choices.weights if ranked and ranked.choices else {}
+    return any(share for name, share in weights.items() if name not in ("scene", "appearance", "camera"))
+
+
+class HeatOverlay(QObject):
+    """Follows the playhead from piece to piece. If the video cannot be read, the player says so."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session, player: Player) -> None:
+        super().__init__(session)
+        self._session, self._player = session, player
+        self._lane = Lane(session)
+        self._shown = True
+        self._ranked: RankedShots | None = None
+        self._piece: Span | None = None
+        self.heat: Heat | None = None
+        for signal in (player.picture_changed, session.ranking_changed):
+            signal.connect(self._follow)
+
+    def set_shown(self, shown: bool) -> None:
+        self._shown = shown
+        self._follow()
+
+    def image(self) -> QImage | None:
+        """For the picture on show, to be stretched over it."""
+        player = self._player
+        if not (self.heat and player.video and player.picture):
+            return None
+        strength = self.heat.at(player.video.track.seconds(player.picture.start))
+        pixels = np.empty((*strength.shape, 4), np.uint8)
+        pixels[..., :3] = _GLOW
+        pixels[..., 3] = _OPACITY * np.maximum(strength - _FAINTEST, 0) / (1 - _FAINTEST)
+        return QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888).copy()
+
+    def _follow(self) -> None:
+        ranked, span, picture = self._session.ranked, self._player.span, self._player.picture
+        piece = None
+        if self._shown and ranked and can_glow(ranked) and span and picture:
+            piece = piece_at(Pieces.of(ranked.catalogue), Span(span.video_id, picture.start, picture.start + 1))
+        if piece == self._piece and ranked is self._ranked:
+            return
+        if piece != self._piece:  # after a new ranking, the old glow stays until the new one is ready
+            self._show(None)
+        self._piece, self._ranked = piece, ranked
+        if piece and ranked and ranked.direction is not None:
+            self._lane.replace(partial(find_heat, ranked.catalogue, ranked.direction, piece), self._show)
+        else:
+            self._lane.cancel()
+
+    def _show(self, heat: Heat | None) -> None:
+        self.heat = heat
+        self.changed.emit()

@@ -1,0 +1,142 @@
+"""Which shots a list shows, and in what order. No Qt."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.search.settings import Settings
+from shotseek.engine.search.spans import rows_holding, shot_spans
+from shotseek.engine.timeline import Span
+from shotseek.gui.panes.shots.model import Entry
+
+
+@dataclass(frozen=True)
+class Listing:
+    catalogue: Catalogue
+    rows: np.ndarray  # of the catalogue. A shot with several moments in it comes several times.
+    ranked: RankedShots | None = None
+    places: np.ndarray | None = None  # each listed shot's place in the ranking
+    held: int = 0  # how many shots at the top are kept out of their ranked order
+
+    @classmethod
+    def of_library(cls, catalogue: Catalogue) -> "Listing":
+        return cls(catalogue, np.arange(len(catalogue.shots)))
+
+    @classmethod
+    def of_ranking(cls, ranked: RankedShots) -> "Listing":
+        return cls(ranked.catalogue, ranked.rows, ranked, np.arange(len(ranked.rows)))
+
+    @classmethod
+    def of_teaching(cls, ranked: RankedShots, places: np.ndarray, earlier: "Listing | None", count: int) -> "Listing":
+        """The shots at some places in a ranking, and the first `count` of an earlier list as well."""
+        whole = cls.of_ranking(ranked)
+        if earlier:
+            places = np.append(places, np.setdiff1d(whole.found(earlier, np.arange(count)), places))
+        return whole._taking(places)
+
+    def entry(self, position: int) -> Entry:
+        if self.ranked is None or self.places is None:
+            span = self.catalogue.span(self.rows[position])
+            return Entry(self.catalogue.videos[span.video_id], span)
+        place = int(self.places[position])
+        span, score = self.ranked.span(place), float(self.ranked.scores[place])
+        return Entry(self.catalogue.videos[span.video_id], span, place + 1, score, position < self.held)
+
+    def position(self, span: Span | None) -> int | None:
+        """Of the entry that is the span, or else of the one that overlaps it most."""
+        if span is None or not self.catalogue.holds(span):
+            return None
+        rows = self.catalogue.rows_under(span)
+        return self._nearest(np.flatnonzero((self.rows >= rows.start) & (self.rows < rows.stop)), span)
+
+    def spans(self, positions: np.ndarray) -> np.ndarray:
+        if self.ranked and self.ranked.spans is not None and self.places is not None:
+            return self.ranked.spans[self.places[positions]]
+        return shot_spans(self.catalogue, self.rows[positions])
+
+    def positions_of(self, spans: np.ndarray) -> np.ndarray:
+        """As `position`, for many, with -1 for none."""
+        found, held = np.full(len(spans), -1), np.flatnonzero(np.isin(spans["video_id"], list(self.catalogue.videos)))
+        rows = rows_holding(self.catalogue, spans[held])
+        if not len(near := np.flatnonzero(np.isin(self.rows, rows))):
+            return found
+        own, wanted = keys_of(self.spans(near)), keys_of(spans[held])
+        order = np.argsort(own)
+        same = order[np.minimum(own.searchsorted(wanted, sorter=order), len(own) - 1)]
+        found[held] = np.where(own[same] == wanted, near[same], -1)
+        for place in np.flatnonzero((own[same] != wanted) & np.isin(rows, self.rows[near])):
+            nearest = self._nearest(near[self.rows[near] == rows[place]], Span(*spans[held[place]].item()))
+            found[held[place]] = -1 if nearest is None else nearest
+        return found
+
+    def scoring(self, least: float) -> np.ndarray:
+        """The positions whose score is at least this."""
+        return np.flatnonzero(self.ranked.scores[self.places] >= least if self.ranked else [])
+
+    def only(self, video_id: int) -> "Listing":
+        rows = self.catalogue.rows_of(video_id) if video_id in self.catalogue.videos else range(0)
+        return self._taking((self.rows >= rows.start) & (self.rows < rows.stop))
+
+    def filtered(self, settings: Settings) -> "Listing":
+        if not settings.filters:
+            return self
+        return self._taking(settings.passing(self.catalogue.seconds, self.catalogue.shots["face"])[self.rows])
+
+    def without(self, spans: Iterable[Span], rows: np.ndarray, *, keeping: Span | None) -> "Listing":
+        unwanted, kept = set(filter(self.catalogue.holds, spans)), ~np.isin(self.rows, rows)
+        for position in np.flatnonzero(np.isin(self.rows, [self.catalogue.rows_under(each)[0] for each in unwanted])):
+            kept[position] &= self.entry(int(position)).span not in unwanted
+        if (own := self.position(keeping)) is not None:
+            kept[own] = True
+        return self._taking(kept)
+
+    def following(self, earlier: "Listing", count: int) -> "Listing":
+        """The first shots of an earlier list as they were, and then the others in order.
+
+        Someone working down the list keeps their place, and meets the best new results next.
+        """
+        first = self.found(earlier, np.arange(count))
+        if np.array_equal(first, np.arange(len(first))):
+            return self
+        return replace(self._taking(np.append(first, np.delete(np.arange(len(self.rows)), first))), held=len(first))
+
+    def found(self, earlier: "Listing", positions: np.ndarray) -> np.ndarray:
+        """Where some entries of an earlier list are in this one, less those that are gone. A moment may have moved."""
+        rows, slots = earlier._rows_in(self.catalogue, positions), len(self.catalogue.shots) + 1  # -1 is the last
+        position_of = np.full(slots, -1, np.int32)
+        position_of[self.rows] = np.arange(len(self.rows), dtype=np.int32)
+        found = position_of[rows]
+        if any(each.ranked and each.ranked.spans is not None for each in (self, earlier)):
+            repeated = np.bincount(self.rows, minlength=slots) > 1
+            moments = np.flatnonzero(repeated[self.rows])
+            for place in np.flatnonzero(repeated[rows]):
+                near = self._nearest(moments[self.rows[moments] == rows[place]], earlier.entry(positions[place]).span)
+                found[place] = -1 if near is None else near
+            found = found[np.sort(np.unique(found, return_index=True)[1])]
+        return found[found >= 0]
+
+    def _nearest(self, positions: np.ndarray, span: Span) -> int | None:
+        own = self.spans(positions)
+        shared = np.minimum(own["end"], span.end) - np.maximum(own["start"], span.start)
+        overlaps = shared / (own["end"] - own["start"] + span.end - span.start - shared)
+        return int(positions[overlaps.argmax()]) if overlaps.max(initial=0) > 0 else None
+
+    def _rows_in(self, catalogue: Catalogue, positions: np.ndarray) -> np.ndarray:
+        """The rows that some entries have in a later catalogue, or -1 where they are gone."""
+        if catalogue is self.catalogue:
+            return self.rows[positions]
+        ids, own = catalogue.shots["id"], self.catalogue.shots["id"]
+        row_of = np.full(max(ids.max(initial=0), own.max(initial=0)) + 1, -1)
+        row_of[ids] = np.arange(len(ids))
+        return row_of[own[self.rows[positions]]]
+
+    def _taking(self, which: np.ndarray) -> "Listing":
+        return replace(self, rows=self.rows[which], places=None if self.places is None else self.places[which])
+
+
+def keys_of(spans: np.ndarray) -> np.ndarray:
+    """A 64-bit hash of each, since NumPy is slow to sort records."""
+    return (spans["video_id"] * 0x5851F42D4C957F2D + spans["start"]) * 0x2545F4914F6CDD1D + spans["end"]

@@ -1,0 +1,131 @@
+"""Decodes a shot's frames a little ahead of the player, round and round, in either direction."""
+
+import threading
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+
+from PySide6.QtGui import QImage
+
+from shotseek.engine.errors import ShotseekError, UnreadableVideoError
+from shotseek.engine.library.records import Video
+from shotseek.engine.media.geometry import Size, inside
+from shotseek.engine.media.reader import VideoReader
+from shotseek.engine.timeline import Span
+from shotseek.gui.state.lane import message_for
+from shotseek.gui.state.pictures import to_image
+
+_AHEAD = 6
+_REVERSE_SECONDS = 1.0  # decoded forwards at a time, then shown backwards
+
+
+@dataclass(frozen=True)
+class Picture:
+    start: int  # ticks, inside the shot
+    end: int
+    image: QImage
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    video: Video
+    span: Span
+    time: int  # the first picture is the one on show then
+    forward: bool
+
+
+class Feed:
+    """`take` and `request` never wait for the decoder."""
+
+    def __init__(self) -> None:
+        self.box: Size = (640, 360)  # pictures are scaled down to fit it
+        self._changed = threading.Condition()
+        self._request: Request | None = None
+        self._ready: deque[Picture | str] = deque()
+        self._closed = False
+        self._reader: VideoReader | None = None
+        self._video: Video | None = None
+        self._thread = threading.Thread(target=self._serve, name="shotseek-feed", daemon=True)
+        self._thread.start()
+
+    def request(self, request: Request | None) -> None:
+        with self._changed:
+            self._request = request
+            self._ready.clear()
+            self._changed.notify()
+
+    def take(self) -> Picture | str | None:
+        """The next picture, or why there will be none, or None if it is not ready."""
+        with self._changed:
+            self._changed.notify()
+            return self._ready.popleft() if self._ready else None
+
+    def close(self) -> None:
+        self._closed = True
+        self.request(None)
+        self._thread.join()
+
+    def _serve(self) -> None:
+        served = None
+        while not self._closed:
+            with self._changed:
+                while self._request is served and not self._closed:
+                    self._changed.wait()
+                served = self._request
+            if served and not self._closed:
+                self._play(served)
+        self._close_reader()
+
+    def _play(self, request: Request) -> None:
+        try:
+            for picture in self._looped(request):
+                if not self._offer(request, picture):
+                    return
+        except Exception as error:
+            self._close_reader()
+            self._offer(request, f"Cannot play {request.video.path}: {message_for(error).rstrip('.')}.")
+
+    def _offer(self, request: Request, item: Picture | str) -> bool:
+        with self._changed:
+            self._changed.wait_for(lambda: self._request is not request or len(self._ready) < _AHEAD)
+            if self._request is request:
+                self._ready.append(item)
+            return self._request is request
+
+    def _looped(self, request: Request) -> Iterator[Picture]:
+        reader, span = self._reader_for(request.video), request.span
+        start, end = (request.time, span.end) if request.forward else (span.start, request.time + 1)
+        while True:
+            shown = 0
+            for picture in (self._forwards if request.forward else self._backwards)(reader, span, start, end):
+                shown += 1
+                yield picture
+            if not shown and (start, end) == (span.start, span.end):
+                raise UnreadableVideoError("it has no frames here")
+            start, end = span.start, span.end
+
+    def _forwards(self, reader: VideoReader, span: Span, start: int, end: int) -> Iterator[Picture]:
+        full = (reader.geometry.width, reader.geometry.height)
+        for frame in takewhile(lambda frame: frame.start < end, reader.frames(start)):
+            image = to_image(reader.picture(frame, min(full, inside(full, self.box))))
+            yield Picture(max(frame.start, span.start), min(frame.end, span.end), image)
+
+    def _backwards(self, reader: VideoReader, span: Span, start: int, end: int) -> Iterator[Picture]:
+        stride = max(1, round(_REVERSE_SECONDS / reader.time_base))
+        while end > start and (pictures := list(self._forwards(reader, span, max(start, end - stride), end))):
+            yield from reversed(pictures)
+            end = pictures[0].start
+
+    def _reader_for(self, video: Video) -> VideoReader:
+        if self._reader is None or video != self._video:
+            self._close_reader()
+            self._reader, self._video = VideoReader(video.path), video
+            if self._reader.time_base != video.track.time_base or video.path.stat().st_size != video.source.size:
+                raise ShotseekError("it has changed since it was indexed. Add it again")
+        return self._reader
+
+    def _close_reader(self) -> None:
+        if self._reader:
+            self._reader.close()
+        self._reader = None

@@ -1,0 +1,194 @@
+"""The transport: which frame of the selected shot is on show, and how it moves."""
+
+import time
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from shotseek.engine.library.records import Video
+from shotseek.engine.media.geometry import Size
+from shotseek.engine.timeline import Span
+from shotseek.gui.state.playback.feed import Feed, Picture, Request
+from shotseek.gui.state.playback.speaker import Speaker
+
+_TICK_MILLISECONDS = 5
+_FASTEST = 8
+_MOST_LATE_SECONDS = 0.15  # past this the clock waits for the decoder, and the sound starts again
+
+
+class Player(QObject):
+    """Loops inside the shot's bounds. `rate` is 0 when paused, and negative in reverse."""
+
+    shot_changed = Signal()
+    picture_changed = Signal()
+    state_changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.video: Video | None = None
+        self.span: Span | None = None
+        self.part: Span | None = None  # from the in point to the out point
+        self.picture: Picture | None = None
+        self.problem = ""
+        self.rate = 0
+        self._muted = False
+        self._forward = True
+        self._seeking = False  # the next picture is shown as soon as it comes
+        self._sought = 0
+        self._steps = 0  # frames still to move by, with their sign
+        self._due: float | None = None  # when the picture on show has had its time
+        self._feed = Feed()
+        self._speaker = Speaker(self)
+        self._timer = QTimer(self, interval=_TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._feed.close()
+        self._speaker.close()
+
+    @property
+    def share(self) -> float:
+        """How far through the shot the picture on show begins."""
+        if not self.span or not self.picture:
+            return 0.0
+        return (self.picture.start - self.span.start) / (self.span.end - self.span.start)
+
+    def load(self, video: Video | None, span: Span | None) -> None:
+        """It goes on playing, or stays paused."""
+        if (video, span) == (self.video, self.span) and not self.problem:
+            return
+        self.video, self.span, self.part, self.picture, self.problem = video, span, None, None, ""
+        self.rate = 1 if self.rate and span else 0
+        self.seek(span.start if span else 0)
+        for signal in (self.shot_changed, self.picture_changed, self.state_changed):
+            signal.emit()
+
+    def seek(self, ticks: int) -> None:
+        self._steps = 0
+        self._go_to(ticks, forward=self.rate >= 0)
+
+    def skip(self, seconds: float) -> None:
+        if self.video and self.picture:
+            self.seek((self._sought if self._seeking else self.picture.start) + self.video.track.ticks(seconds))
+
+    @property
+    def chosen(self) -> Span | None:
+        """What a mark is put on."""
+        return self.part or self.span
+
+    def set_part(self, part: Span | None) -> None:
+        self.part = None if part == self.span else part
+        self.state_changed.emit()
+
+    def set_in(self) -> None:
+        """At the frame on show. An out point before it is dropped."""
+        if self.span and self.chosen and self.picture:
+            start = max(self.picture.start, self.span.start)
+            self.set_part(
+                Span(self.span.video_id, start, self.chosen.end if self.chosen.end > start else self.span.end)
+            )
+
+    def set_out(self) -> None:
+        """After the frame on show."""
+        if self.span and self.chosen and self.picture:
+            end = min(self.picture.end, self.span.end)
+            self.set_part(
+                Span(self.span.video_id, self.chosen.start if self.chosen.start < end else self.span.start, end)
+            )
+
+    def seek_share(self, share: float) -> None:
+        if self.span:
+            self.seek(self.span.start + int(share * (self.span.end - self.span.start)))
+
+    def toggle(self) -> None:
+        self.set_rate(0 if self.rate else 1)
+
+    def shuttle(self, direction: int) -> None:
+        """Play that way, and faster each time that it is asked again."""
+        self.set_rate(direction * min(_FASTEST, max(1, 2 * self.rate * direction)))
+
+    def set_rate(self, rate: int) -> None:
+        if self.span and rate != self.rate and not self.problem:
+            self.rate, self._due = rate, None
+            self._speaker.stop()
+            self._timer.start()
+            self.state_changed.emit()
+
+    def step(self, direction: int) -> None:
+        """Pause, and move one frame. Past either end it comes round to the other."""
+        self.set_rate(0)
+        self._steps += direction
+        self._timer.start()
+
+    def set_muted(self, muted: bool) -> None:
+        self._muted, self._due = muted, None
+        self._speaker.stop()
+
+    def set_box(self, box: Size) -> None:
+        """The size of the screen, in device pixels."""
+        self._feed.box = box
+        if self.picture and not self.rate and not self._seeking:
+            self._go_to(self.picture.start, forward=self._forward)
+
+    def _go_to(self, ticks: int, *, forward: bool) -> None:
+        self._forward, self._seeking, self._due = forward, True, None
+        self._speaker.stop()
+        if self.video and self.span:
+            self._sought = min(max(ticks, self.span.start), self.span.end - 1)
+            self._feed.request(Request(self.video, self.span, self._sought, forward))
+            self._timer.start()
+        else:
+            self._feed.request(None)
+
+    def _tick(self) -> None:
+        shown = self.picture
+        while self._steps and self._heading(self._steps) and self._advance():
+            self._steps -= 1 if self._steps > 0 else -1
+        if not self._steps and self._heading(self.rate) and self.rate:
+            self._follow_clock()
+        if not self.span or self.problem or not (self.rate or self._steps or self._seeking):
+            self._timer.stop()
+        if self.picture is not shown:
+            self.picture_changed.emit()
+
+    def _heading(self, way: int) -> bool:
+        """Finish any seek, then turn the feed that way (0 is either). True once its next picture follows on."""
+        if self._seeking and self._advance():
+            self._seeking = False
+        if not self._seeking and self.picture and way and (way > 0) != self._forward:
+            self._go_to(self.picture.start, forward=way > 0)
+        return not self._seeking
+
+    def _follow_clock(self) -> None:
+        now = time.monotonic()
+        if self._due is None:
+            self._due = now + self._showing_time()
+            self._start_sound()
+        while self.picture and now >= self._due:
+            previous = self.picture.start
+            if not self._advance():
+                return
+            if now - self._due > _MOST_LATE_SECONDS or self.picture.start <= previous:
+                self._due = now
+                self._start_sound()
+            self._due += self._showing_time()
+
+    def _advance(self) -> bool:
+        item = self._feed.take()
+        if isinstance(item, str):
+            self.problem, self.rate = item, 0
+            self._speaker.stop()
+            self.state_changed.emit()
+        elif item:
+            self.picture = item
+        return isinstance(item, Picture)
+
+    def _showing_time(self) -> float:
+        assert self.video and self.picture
+        return self.video.track.seconds(self.picture.end - self.picture.start) / abs(self.rate)
+
+    def _start_sound(self) -> None:
+        if self.rate == 1 and not self._muted and self.video and self.span and self.picture:
+            track = self.video.track
+            start, end = (track.seconds(track.origin + ticks) for ticks in (self.picture.start, self.span.end))
+            self._speaker.play(self.video.path, start, end)

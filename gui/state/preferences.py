@@ -1,0 +1,44 @@
+"""What the window remembers between runs, apart from any library."""
+
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_config_path
+from PySide6.QtCore import QSettings
+
+from shotseek.gui.widgets.theme import DARK, LIGHT, Theme, system_theme
+
+_RECENT = 8
+_THEMES = {"dark": DARK, "light": LIGHT}
+
+
+class Preferences:
+    def __init__(self, path: Path | None = None) -> None:
+        self._file = QSettings(str(path or user_config_path("shotseek") / "window.ini"), QSettings.Format.IniFormat)
+
+    def get(self, key: str, kind: type) -> Any:
+        """An empty one of that kind, if it was never set."""
+        return self._file.value(key, kind(), kind)
+
+    def set(self, key: str, value: object) -> None:
+        self._file.setValue(key, value)
+
+    def save(self) -> None:
+        self._file.sync()
+
+    @property
+    def theme(self) -> Theme:
+        return _THEMES.get(self.get("theme", str)) or system_theme()
+
+    @theme.setter
+    def theme(self, theme: Theme) -> None:
+        """Choosing the system's own goes back to following the system."""
+        self.set("theme", next((name for name, each in _THEMES.items() if each is theme is not system_theme()), ""))
+
+    @property
+    def recent(self) -> list[Path]:
+        """Libraries, the latest first."""
+        return [Path(each) for each in self.get("recent", list) if each]
+
+    def remember(self, folder: Path) -> None:
+        self.set("recent", list(dict.fromkeys(map(str, [folder, *self.recent])))[:_RECENT])
