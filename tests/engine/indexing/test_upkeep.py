@@ -5,13 +5,13 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-import tempfile
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pytest
 from footage import action, numbered, scenery, write_video
+from permissions import bound_by_permissions, make_read_only
 
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.marks import load_marks, save_marks
@@ -147,25 +147,11 @@ def test_a_full_disk_gets_a_message_and_damages_nothing(shotseek, library, tmp_p
     assert index_footage(library, [path]).added == [path]
 
 
-@contextmanager
-def bound_by_permissions():
-    """Root may write anywhere, so be somebody else for a moment."""
-    user = os.getuid()
-    os.setresuid(*[user or 65534] * 2, user)
-    try:
-        yield
-    finally:
-        os.setresuid(user, user, user)
-
-
-def test_a_read_only_library_can_be_read_and_refuses_changes(shotseek, indexed):
-    with tempfile.TemporaryDirectory() as parent:
-        Path(parent).chmod(0o755)
-        folder = shutil.copytree(indexed, Path(parent, "library"))
-        expected = shotseek("shots", indexed)
-        folder.chmod(0o555)
-        with bound_by_permissions():
-            listed, refused = shotseek("shots", folder), shotseek("index", folder, parent)
-        folder.chmod(0o755)
-    assert listed == expected
-    assert refused[0] == 2 and "Cannot write to the library" in refused[2]
+def test_a_read_only_library_can_be_read_and_refuses_changes(shotseek, indexed, tmp_path):
+    folder = make_read_only(shutil.copytree(indexed, tmp_path / "library"))
+    expected = shotseek("shots", indexed)
+    with pytest.raises(PermissionError):
+        bound_by_permissions((folder / "note").touch)
+    assert bound_by_permissions(shotseek, "shots", folder) == expected
+    status, _, messages = bound_by_permissions(shotseek, "index", folder, tmp_path)
+    assert status == 2 and "Cannot write to the library" in messages
