@@ -5,7 +5,6 @@ and the library is ranked again after each mark. The measure is mAP over the sho
 """
 
 import argparse
-import csv
 import os
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -14,6 +13,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
+from labelled_sets import read_entries
 from sklearn.metrics import average_precision_score
 
 from shotseek.engine.indexing.indexer import index_footage
@@ -73,8 +73,7 @@ def main():
     parser.add_argument("--starts", type=int, default=3, help="first examples tried for each label")
     parser.add_argument("--plot", type=Path, help="a PNG file for the three curves")
     options = parser.parse_args()
-    with (options.set / "labels.csv").open(newline="", encoding="utf-8") as file:
-        label_of = {row["clip"]: row["label"] for row in csv.DictReader(file)}
+    label_of = {each.file: each.label for each in read_entries(options.set / "labels.csv")}
 
     with tempfile.TemporaryDirectory() as scratch, StoredLibrary(options.library or scratch, create=True) as library:
         index_footage(library, [options.set / "clips"], whole_files=True)

@@ -6,7 +6,6 @@ Each search has four training examples of one label and no negatives. Only hits 
 """
 
 import argparse
-import csv
 import json
 import tempfile
 from functools import cache, partial
@@ -16,8 +15,8 @@ from pathlib import Path
 import av
 import cv2
 import numpy as np
+from labelled_sets import read_entries, span_precision
 
-from shotseek.engine.evaluation.measures import average_precision
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
@@ -110,11 +109,10 @@ def compose(folder, labels, unrelated):
 
 def read_split(folder, split):
     """{clip: label}"""
-    with (folder / "labels.csv").open(newline="", encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file) if row["split"] == split]
-    labels = sorted({row["label"] for row in rows})
-    kept = [row for label in labels for row in [row for row in rows if row["label"] == label][:MOST_CLIPS]]
-    return {folder / "clips" / row["clip"]: row["label"] for row in kept}
+    entries = read_entries(folder / "labels.csv", split)
+    labels = sorted({each.label for each in entries})
+    kept = [each for label in labels for each in [each for each in entries if each.label == label][:MOST_CLIPS]]
+    return {folder / "clips" / each.file: each.label for each in kept}
 
 
 def prepare(options, work):
@@ -143,18 +141,10 @@ def searches(catalogue, examples):
 
 
 def precision(catalogue, spans, truth, label, least):
-    """Average precision. A hit is right if it overlaps enough, over their union, a moment that no better hit took."""
-    left = {name: [(start, end) for own, start, end in moments if own == label] for name, moments in truth.items()}
-    total, right = sum(map(len, left.values())), []
-    for video_id, *ticks in spans.tolist():
-        video = catalogue.videos[video_id]
-        if (moments := left.get(video.path.name)) is not None:
-            start, end = map(video.track.seconds, ticks)
-            overlaps = [(min(end, b) - max(start, a)) / (max(end, b) - min(start, a)) for a, b in moments]
-            right.append(max(overlaps, default=0) >= least)
-            if right[-1]:
-                moments.pop(int(np.argmax(overlaps)))
-    return average_precision(np.array(right), total)
+    wanted = {name: [(start, end) for own, start, end in moments if own == label] for name, moments in truth.items()}
+    in_videos = ((catalogue.videos[video_id], ticks) for video_id, *ticks in spans.tolist())
+    hits = [(video.path.name, *map(video.track.seconds, ticks)) for video, ticks in in_videos]
+    return span_precision(hits, wanted, least)
 
 
 def parse(arguments=None):
