@@ -5,7 +5,7 @@ import pytest
 from concept_footage import LABELLED, REEL, UNLABELLED, shown, still_name, words, write_reel, write_still
 
 from shotseek.engine.api import ConceptSettings, Library
-from shotseek.engine.exchange.annotations import import_labels, import_transcripts
+from shotseek.engine.formats.reading.annotations import import_labels, import_transcripts
 from shotseek.engine.library.library import StoredLibrary
 
 

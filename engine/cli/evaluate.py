@@ -90,7 +90,7 @@ def _trials(
 ) -> "dict[_Name, Trial]":
     """One of several topics that cannot be measured is skipped, with the cause."""
     from shotseek.engine.comparison.trials import FOLDS, NothingToFindError, Trial, topic_for
-    from shotseek.engine.exchange.judgements import Judgements, read_labels, read_qrels
+    from shotseek.engine.formats.reading.judgements import Judgements, read_labels, read_qrels
 
     judgements = read_qrels(options.qrels, catalogue) if options.qrels else None
     if options.labels is _OWN_LABELS:

@@ -6,10 +6,10 @@ from pathlib import Path
 from shotseek.engine.cli import terminal
 from shotseek.engine.cli.queries import add_query_flags, ranked_for, read_queries
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.export.annotations import export_labels, export_marks
-from shotseek.engine.export.files import AlreadyThereError
-from shotseek.engine.export.formats import FORMATS, check_handles, export, format_for, implied_format
-from shotseek.engine.export.hits import Hit, Job, hits_of
+from shotseek.engine.formats.writing.annotations import export_labels, export_marks
+from shotseek.engine.formats.writing.excerpts import Excerpt, Export, excerpts_of
+from shotseek.engine.formats.writing.exporting import FORMATS, check_handles, format_for, implied_format, write_export
+from shotseek.engine.formats.writing.files import AlreadyThereError
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
 from shotseek.engine.library.searches import find_search
@@ -77,22 +77,24 @@ def _export_shots(library: StoredLibrary, path: Path, options: Namespace) -> Non
     if options.handles and not kind.handles:
         taking = ", ".join(name for name, each in FORMATS.items() if each.handles)
         raise ShotseekError(f"--handles goes with these formats only: {taking}.")
-    hits: list[Hit] = []
+    hits: list[Excerpt] = []
     if options.all:
-        hits = [Hit.of(catalogue, catalogue.span(row)) for row in range(len(catalogue.shots))]
+        hits = [Excerpt.of(catalogue, catalogue.span(row)) for row in range(len(catalogue.shots))]
     elif options.shots:
-        hits = [Hit.of(catalogue, span) for span in dict.fromkeys(find_span(catalogue, name) for name in options.shots)]
+        hits = [
+            Excerpt.of(catalogue, span) for span in dict.fromkeys(find_span(catalogue, name) for name in options.shots)
+        ]
     else:
         top = kind.top if options.top is None else options.top
         for asked in read_queries(options, library, catalogue):
             ranked, topic = ranked_for(library, catalogue, asked), asked.topic
             if notice := ranked.notice or ("" if len(ranked.rows) else "No shot matches."):
                 terminal.say(topic.place + notice)
-            hits += hits_of(
+            hits += excerpts_of(
                 ranked, range(len(ranked.rows))[: top or None], "" if topic.name is None else str(topic.name)
             )
-    job = Job(library, hits, hits[0].topic if options.saved and hits else path.stem, options.handles)
+    export = Export(library, hits, hits[0].topic if options.saved and hits else path.stem, options.handles)
     with terminal.progress_bar() as progress:
-        outcome = export(job, kind, path, progress, overwrite=options.overwrite)
-    for line in (outcome, *job.notes):
+        outcome = write_export(export, kind, path, progress, overwrite=options.overwrite)
+    for line in (outcome, *export.notes):
         terminal.say(line)

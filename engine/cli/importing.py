@@ -6,8 +6,8 @@ from pathlib import Path
 from shotseek.engine.cli.keeping_up import embed_again
 from shotseek.engine.cli.terminal import DONE, progress_bar, say, say_report
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.exchange.annotations import TABLES, import_marks, import_subtitles
-from shotseek.engine.exchange.shot_lists import read_shot_list
+from shotseek.engine.formats.reading.annotations import TABLES, import_marks, import_subtitles
+from shotseek.engine.formats.reading.shot_lists import read_shot_list
 from shotseek.engine.indexing.indexer import import_cuts
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.searches import find_search

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from shotseek.engine.cli import terminal
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.exchange.topics import Topic, read_topics
+from shotseek.engine.formats.reading.topics import Topic, read_topics
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span

@@ -9,7 +9,7 @@ import numpy as np
 from shotseek.engine.cli import terminal
 from shotseek.engine.cli.queries import add_query_flags, ranked_for, read_queries
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.exchange.topics import Topic
+from shotseek.engine.formats.reading.topics import Topic
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.search.settings import Settings

@@ -83,8 +83,8 @@ def _remove(library: StoredLibrary, options: Namespace) -> None:
 
 
 def _export(library: StoredLibrary, options: Namespace) -> None:
-    from shotseek.engine.export.files import AlreadyThereError
-    from shotseek.engine.export.searches import export_search
+    from shotseek.engine.formats.searches import export_search
+    from shotseek.engine.formats.writing.files import AlreadyThereError
 
     search = find_search(library, options.name)
     try:
@@ -96,7 +96,7 @@ def _export(library: StoredLibrary, options: Namespace) -> None:
 
 
 def _import(library: StoredLibrary, options: Namespace) -> None:
-    from shotseek.engine.export.searches import import_search
+    from shotseek.engine.formats.searches import import_search
 
     with terminal.progress_bar() as progress:
         search, outcome = import_search(library, options.file, progress)

@@ -8,7 +8,7 @@ import numpy as np
 from shotseek.engine.comparison.truth import Truth, on_line
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.evaluation.overlap import clusters
-from shotseek.engine.exchange.judgements import Judgements
+from shotseek.engine.formats.reading.judgements import Judgements
 from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.labels import concept_name, load_labels
 from shotseek.engine.library.library import StoredLibrary

@@ -14,10 +14,10 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.records import Video
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.timeline import Span
+from shotseek.engine.times import SECONDS_PATTERN, parse_seconds
 
 SLACK_SECONDS = 0.0006  # a time printed to the millisecond still names its own frame
-_TIME = r"((?:\d{1,6}:){0,2}(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+))\s*s?"
-_TIMED = re.compile(rf"(.+?)\s*@\s*{_TIME}(?:\s*[-–]\s*{_TIME})?", re.DOTALL)
+_TIMED = re.compile(rf"(.+?)\s*@\s*({SECONDS_PATTERN})(?:\s*[-–]\s*({SECONDS_PATTERN}))?", re.DOTALL)
 _TIMECODE = re.compile(r"\d[:;]\d\d[:;]\d\d[:;]\d")
 _ID = re.compile(r"\d{1,18}")
 
@@ -28,8 +28,8 @@ def find_span(catalogue: Catalogue, name: str) -> Span:
         return _shot_with_id(catalogue, int(name))
     timed = _TIMED.fullmatch(name)
     if timed and not _matching_videos(catalogue, name):
-        end = _seconds(timed[3]) if timed[3] else None
-        return span_at(catalogue, find_called(catalogue, timed[1]), _seconds(timed[2]), end, name)
+        end = typed_seconds(timed[3]) if timed[3] else None
+        return span_at(catalogue, find_called(catalogue, timed[1]), typed_seconds(timed[2]), end, name)
     file, _, time = (part.strip() for part in name.rpartition("@"))
     if file and videos_called(catalogue, file) and not _matching_videos(catalogue, name):
         cause = "is timecode, which only a table's start and end columns take" if _TIMECODE.search(time) else ""
@@ -136,11 +136,6 @@ def folded(text: str) -> str:
 
 def typed_seconds(text: str) -> float:
     """One time, written as it is after a file's @."""
-    if not (time := re.fullmatch(_TIME, text.strip())):
+    if (seconds := parse_seconds(text.strip())) is None:
         raise ShotseekError(f"{text.strip() or '(nothing)'} is not a time. Write one as 62.5 or 1:02.5.")
-    return _seconds(time[1])
-
-
-def _seconds(text: str) -> float:
-    parts = text.replace(",", ".").split(":")
-    return sum(float(part) * 60**power for power, part in enumerate(reversed(parts)))
+    return float(seconds)

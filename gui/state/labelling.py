@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
-from shotseek.engine.exchange.tables import as_item, items
+from shotseek.engine.formats.cells import as_item, items
 from shotseek.engine.library.labels import concept_name
 from shotseek.engine.timeline import Span
 

@@ -8,7 +8,7 @@ from shotseek.engine.comparison.comparing import Comparer, Comparison, Move, Rul
 from shotseek.engine.comparison.systems import System
 from shotseek.engine.comparison.trials import NothingToFindError, Trial, topic_for
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.exchange.judgements import Judgements, read_judgements
+from shotseek.engine.formats.reading.judgements import Judgements, read_judgements
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress

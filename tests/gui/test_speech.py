@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPointF
 
-from shotseek.engine.exchange.annotations import import_subtitles
+from shotseek.engine.formats.reading.annotations import import_subtitles
 
 SUBTITLES = """1
 00:00:00,100 --> 00:00:01,000

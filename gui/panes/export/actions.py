@@ -9,11 +9,11 @@ import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from shotseek.engine.export import annotations
-from shotseek.engine.export.files import AlreadyThereError
-from shotseek.engine.export.formats import FORMATS, Format, export
-from shotseek.engine.export.hits import Hit, Job, hits_of
-from shotseek.engine.export.naming import file_stem
+from shotseek.engine.formats.writing import annotations
+from shotseek.engine.formats.writing.excerpts import Excerpt, Export, excerpts_of
+from shotseek.engine.formats.writing.exporting import FORMATS, Format, write_export
+from shotseek.engine.formats.writing.files import AlreadyThereError
+from shotseek.engine.formats.writing.naming import file_stem
 from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
@@ -49,14 +49,14 @@ class ExportActions(QObject):
             self._last = choices = dialog.choices
             kind, count = FORMATS[choices.format], dialog.count.value()
             chosen = selection if dialog.takes_selection else None
-            job = Job(library, [], topic or library.folder.name, choices.handles if kind.handles else 0)
+            export = Export(library, [], topic or library.folder.name, choices.handles if kind.handles else 0)
 
             def write(path: Path, progress: Progress, overwrite: bool) -> str:
                 progress.report("Exporting")
-                filled = replace(job, hits=_hits(listing, chosen, count, topic), notes=[])
-                return "\n".join([export(filled, kind, path, progress, overwrite=overwrite), *filled.notes])
+                filled = replace(export, excerpts=_hits(listing, chosen, count, topic), notes=[])
+                return "\n".join([write_export(filled, kind, path, progress, overwrite=overwrite), *filled.notes])
 
-            self.ask_where(kind.title, job.title, kind, write)
+            self.ask_where(kind.title, export.title, kind, write)
 
         dialog.accepted.connect(proceed)
         dialog.open()
@@ -116,7 +116,7 @@ class ExportActions(QObject):
         self.lane.submit(work, finish)
 
 
-def _hits(listing: Listing, chosen: np.ndarray | None, count: int, topic: str) -> list[Hit]:
+def _hits(listing: Listing, chosen: np.ndarray | None, count: int, topic: str) -> list[Excerpt]:
     """The top ones go by rank, though the list may hold rows that were passed out of their order.
 
     A selection keeps its own times, and goes in the order of the list. What the list has lost comes last.
@@ -124,13 +124,13 @@ def _hits(listing: Listing, chosen: np.ndarray | None, count: int, topic: str) -
     catalogue, ranked, places = listing.catalogue, listing.ranked, listing.places
     if chosen is None:
         if ranked and places is not None:
-            return hits_of(ranked, np.sort(places)[:count], topic)
+            return excerpts_of(ranked, np.sort(places)[:count], topic)
         chosen = listing.spans(np.arange(count))
     positions, hits = listing.positions_of(chosen), []
     for each in np.lexsort((chosen["start"], positions, positions < 0)):
         if catalogue.holds(span := Span(*chosen[each].item())):
-            hit = Hit.of(catalogue, span, topic)
+            hit = Excerpt.of(catalogue, span, topic)
             if ranked and places is not None and positions[each] >= 0:
-                hit = replace(hits_of(ranked, [places[positions[each]]], topic)[0], span=span, whole=hit.whole)
+                hit = replace(excerpts_of(ranked, [places[positions[each]]], topic)[0], span=span, whole=hit.whole)
             hits.append(hit)
     return hits

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from shotseek.engine.export.formats import FORMATS, LONGEST_HANDLES
+from shotseek.engine.formats.writing.exporting import FORMATS, LONGEST_HANDLES
 from shotseek.engine.phrases import counted
 from shotseek.gui.state.listing import Listing
 from shotseek.gui.widgets.labels import plain_label

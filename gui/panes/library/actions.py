@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QObject, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from shotseek.engine.exchange.annotations import TABLES, import_subtitles
-from shotseek.engine.exchange.shot_lists import read_shot_list
-from shotseek.engine.export.searches import SUFFIX, import_search
+from shotseek.engine.formats.reading.annotations import TABLES, import_subtitles
+from shotseek.engine.formats.reading.shot_lists import read_shot_list
+from shotseek.engine.formats.searches import SUFFIX, import_search
 from shotseek.engine.indexing.checking import check_library
 from shotseek.engine.indexing.discovery import SUFFIXES
 from shotseek.engine.indexing.indexer import import_cuts

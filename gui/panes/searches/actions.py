@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from shotseek.engine.export.formats import FORMATS
-from shotseek.engine.export.searches import SUFFIX, export_search
+from shotseek.engine.formats.searches import SUFFIX, export_search
+from shotseek.engine.formats.writing.exporting import FORMATS
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
 from shotseek.gui.panes.export.actions import ExportActions

@@ -1,7 +1,7 @@
 import pytest
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.exchange.judgements import read_judgements, read_qrels
+from shotseek.engine.formats.reading.judgements import read_judgements, read_qrels
 from shotseek.engine.library.names import find_span
 
 CLEAN = "up 0 4 1\nup 0 rise1.mp4 2\nup 0 5 0\nup 0 6 -1\ndown 0 a-reel.mp4@0.2-0.8 1\n"

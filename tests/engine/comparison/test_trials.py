@@ -8,7 +8,7 @@ from shotseek.engine.comparison.systems import systems_for
 from shotseek.engine.comparison.trials import NothingToFindError, Trial
 from shotseek.engine.comparison.truth import Truth
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.exchange.judgements import Judgements
+from shotseek.engine.formats.reading.judgements import Judgements
 from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.library.labels import save_labels
 from shotseek.engine.library.names import find_span

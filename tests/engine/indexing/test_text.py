@@ -7,7 +7,7 @@ import av
 import pytest
 from footage import action, write_video
 
-from shotseek.engine.exchange.annotations import import_sources, import_transcripts
+from shotseek.engine.formats.reading.annotations import import_sources, import_transcripts
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.labels import load_labels, save_labels
 from shotseek.engine.library.library import StoredLibrary

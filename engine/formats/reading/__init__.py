@@ -1,0 +1,1 @@
+"""Files that other programs write: tables, subtitles, shot lists, topics and judgements."""

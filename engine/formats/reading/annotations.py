@@ -1,0 +1,226 @@
+"""Importing labels, marks, transcripts, subtitles and sources. Each is whole or not at all, and says what it did."""
+
+import unicodedata
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from itertools import accumulate
+from pathlib import Path
+from typing import TypeVar
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.formats.cells import from_text, items
+from shotseek.engine.formats.reading.places import (
+    FILE_HEADINGS,
+    PLACE_COLUMNS,
+    SHOT_HEADINGS,
+    TIME_COLUMNS,
+    named_video,
+    row_span,
+)
+from shotseek.engine.formats.reading.tables import Columns, Row, checked, read_each, read_table, with_plurals
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.labels import add_labels, concept_name
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.marks import load_marks, save_marks
+from shotseek.engine.library.names import find_called, videos_called
+from shotseek.engine.library.records import Video
+from shotseek.engine.library.sources import save_sources
+from shotseek.engine.library.transcripts import Cue, Origin, Transcript, cues_in, load_named, save_transcripts
+from shotseek.engine.library.writer import LibraryWriter
+from shotseek.engine.media.subtitles import read_subtitles, video_names
+from shotseek.engine.media.text import read_text
+from shotseek.engine.phrases import counted, listed
+from shotseek.engine.timeline import Span, clock
+
+LABELS = {"shot": SHOT_HEADINGS, "concept": with_plurals(["concept", "concept name", "label", "tag", "keyword"])}
+_MARKS = {"shot": SHOT_HEADINGS, "mark": ["mark", "marks", "wanted", "positive", "relevant", "relevance"]}
+_TRANSCRIPTS = {
+    "shot": SHOT_HEADINGS,
+    "text": with_plurals(["text", "transcript", "speech", "words", "caption", "subtitle"]),
+}
+_SOURCES = {"video": FILE_HEADINGS, "source": with_plurals(["source", "programme", "program", "channel", "series"])}
+
+_MARK_WORDS = {
+    **dict.fromkeys(["wanted", "+", "+1", "1", "yes", "true", "like", "positive"], True),
+    **dict.fromkeys(["unwanted", "not wanted", "-", "-1", "0", "no", "false", "unlike", "negative"], False),
+}
+_TABLE = ""  # the name of the transcript that tables fill; one from a subtitle file has the file's
+
+Named = TypeVar("Named")
+Value = TypeVar("Value")
+
+
+def read_labels(catalogue: Catalogue, path: Path) -> dict[Span, set[str]]:
+    labels = defaultdict(set)
+    for span, concepts in _read_shots(catalogue, path, LABELS, cache(_concepts)):
+        labels[span].update(concepts)
+    return dict(labels)
+
+
+def import_labels(library: StoredLibrary, path: Path) -> str:
+    """Adds to the labels that the library has."""
+    labels = read_labels(library.catalogue(), path)
+    changed = add_labels(library, labels)
+    pairs, concepts = sum(map(len, labels.values())), len(set().union(*labels.values()))
+    shots = counted(len(labels), "shot")
+    if not pairs:
+        done = f"Noted {shots} as looked at" if changed else f"Nothing changed: {shots} had been looked at already"
+        return f"{done}. The concept column is empty."
+    return _summary(f"{counted(pairs, 'label')} of {counted(concepts, 'concept')} on {shots}", changed)
+
+
+def import_marks(library: StoredLibrary, path: Path, search: int | None = None) -> str:
+    """Adds to a search's marks, or to those of the open one. Where a shot has a mark already, the table's wins."""
+    catalogue, marks = library.catalogue(), dict[Span, bool]()
+    for span, mark in _read_shots(catalogue, path, _MARKS, _mark):
+        if marks.setdefault(span, mark) != mark:
+            video = catalogue.videos[span.video_id]
+            raise ShotseekError(
+                f"Nothing was imported. {path} marks {video.path.name} at {clock(video.track.seconds(span.start))} "
+                "as both wanted and unwanted. Keep one."
+            )
+    old = load_marks(library, search)
+    changes = {span: mark for span, mark in marks.items() if old.get(span) != mark}
+    save_marks(library, changes, search)
+    return _summary(counted(len(marks), "mark"), bool(changes))
+
+
+def import_transcripts(library: StoredLibrary, path: Path) -> str:
+    """A shot's rows replace what earlier tables gave for it. Empty text takes that away."""
+    with LibraryWriter(library):
+        catalogue, cues = library.catalogue(), defaultdict(list)
+        rows = _read_shots(catalogue, path, _TRANSCRIPTS, _one_line)
+        for span, text in dict.fromkeys(rows):
+            cues[span.video_id].append(Cue(span.start, span.end, text))
+        transcripts = {
+            video_id: [Transcript(_TABLE, _merged(old, cues[video_id]))]
+            for video_id, old in load_named(library, Origin.IMPORTED, _TABLE, cues).items()
+        }
+        changed = save_transcripts(library, Origin.IMPORTED, transcripts, keep_others=True)
+    spoken = {span for span, text in rows if text}
+    what = f"the text of {counted(len(spoken), 'shot')}" if spoken else ""
+    silent = len({span for span, _ in rows} - spoken)
+    return _summary(what, bool(changed), f"{counted(silent, 'shot')} with no text from a table" if silent else "")
+
+
+def import_subtitles(library: StoredLibrary, path: Path, video: str | None = None) -> str:
+    """Replaces what a file of the same name gave the video."""
+    subtitles = read_subtitles(path)
+    with LibraryWriter(library):
+        catalogue = library.catalogue()
+        chosen = _implied_video(catalogue, path) if video is None else find_called(catalogue, video)
+        track = chosen.track
+        cues = cues_in(track, subtitles)
+        late = sum(cue.start >= track.duration for cue in cues)
+        if late == len(cues):
+            raise ShotseekError(
+                f"The subtitles in {path} start at {clock(max(0, subtitles[0].start))}, and {chosen.path.name} "
+                f"lasts {clock(track.seconds(track.duration))}. Check that they are for that video."
+            )
+        transcripts = {chosen.id: [Transcript(path.name, cues)]}
+        changed = save_transcripts(library, Origin.IMPORTED, transcripts, keep_others=True)
+    beyond = f", leaving out {late:,} past its end" if late else ""
+    return _summary(f"{counted(len(cues) - late, 'subtitle')} for {chosen.path.name}{beyond}", bool(changed))
+
+
+def import_sources(library: StoredLibrary, path: Path) -> str:
+    """An empty source takes a video's away."""
+    with LibraryWriter(library):
+        catalogue, sources = library.catalogue(), dict[int, str]()
+        rows = read_table(path, read_text(path), _SOURCES)
+        for video, source in _read(
+            path, rows, lambda row: named_video(catalogue, from_text(row.cells["video"])), "source", _one_line
+        ):
+            if sources.setdefault(video.id, source) != source:
+                raise ShotseekError(
+                    f'{path} gives {video.path.name} two sources, "{sources[video.id]}" and "{source}". Keep one.'
+                )
+        changed = save_sources(library, sources)
+    given = list(filter(None, sources.values()))
+    what = f"{counted(len(set(given)), 'source')} for {counted(len(given), 'video')}" if given else ""
+    without = len(sources) - len(given)
+    return _summary(what, changed, f"{counted(without, 'video')} with no source" if without else "")
+
+
+TABLES: dict[str, Callable[[StoredLibrary, Path], str]] = {
+    "labels": import_labels,
+    "marks": import_marks,
+    "transcripts": import_transcripts,
+    "sources": import_sources,
+}
+
+
+def _read_shots(
+    catalogue: Catalogue, path: Path, columns: Columns, clean: Callable[[str], Value]
+) -> list[tuple[Span, Value]]:
+    rows = read_table(path, read_text(path), {**columns, **PLACE_COLUMNS}, optional=PLACE_COLUMNS, numeric=TIME_COLUMNS)
+    _, value = columns
+    return _read(path, rows, partial(row_span, catalogue), value, clean)
+
+
+def _read(
+    path: Path, table: list[Row], find: Callable[[Row], Named], value: str, clean: Callable[[str], Value]
+) -> list[tuple[Named, Value]]:
+    """For each row, what it names and what its `value` column says. Refuses with every row that is wrong."""
+    if not table:
+        raise ShotseekError(f"{path} has no rows under its header.")
+    found: dict[tuple[str, ...], Named] = {}
+
+    def read(row: Row) -> tuple[Named, Value]:
+        key = (*(cell for column, cell in row.cells.items() if column != value), *row.others)
+        if key not in found:
+            found[key] = find(row)
+        return found[key], clean(row.cells[value])
+
+    return read_each(path, table, read, "Nothing was imported. ")
+
+
+def _concepts(cell: str) -> set[str]:
+    """An apostrophe before a cell says that it is text, whatever it looks like."""
+    text = from_text(cell)
+    return {concept_name(checked(item) if text == cell else item) for item in items(text)} - {""}
+
+
+def _mark(text: str) -> bool:
+    if (mark := _MARK_WORDS.get(_one_line(text).lower())) is None:
+        raise ShotseekError(f'A mark is wanted or unwanted, not "{text[:40]}".' if text else "The mark is missing.")
+    return mark
+
+
+def _implied_video(catalogue: Catalogue, path: Path) -> Video:
+    fitting = (videos_called(catalogue, name) for name in video_names(path.name))
+    videos = next(filter(None, fitting), None)
+    if videos is None and len(catalogue.videos) != 1:
+        raise ShotseekError(
+            f"No video in the library is named like {path.name}. Choose one in the window, or give --video."
+        )
+    videos = videos or list(catalogue.videos.values())
+    if len(videos) > 1:
+        videos = [video for video in videos if video.path.parent.resolve() == path.parent.resolve()] or videos
+    if len(videos) > 1:
+        paths = [str(video.path) for video in videos]
+        raise ShotseekError(
+            f"{path.name} could be for any of these videos. Choose one in the window, or give --video:{listed(paths)}"
+        )
+    return videos[0]
+
+
+def _merged(old: Iterable[Cue], new: list[Cue]) -> list[Cue]:
+    """The new cues that have text, and the old ones that no new one overlaps."""
+    new = sorted(new, key=lambda cue: cue.start)
+    starts = [cue.start for cue in new]
+    reach = [0, *accumulate((cue.end for cue in new), max)]  # the latest end among the first so many
+    return [cue for cue in old if reach[bisect_left(starts, cue.end)] <= cue.start] + [cue for cue in new if cue.text]
+
+
+def _one_line(cell: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(from_text(checked(cell)).split()))
+
+
+def _summary(what: str, changed: bool, emptied: str = "") -> str:
+    """`what` came in, and `emptied` is what the rows with no value leave."""
+    if not changed:
+        return f"Nothing changed: the library already has {', and '.join(filter(None, (what, emptied)))}."
+    return " ".join(filter(None, (what and f"Imported {what}.", emptied and f"Left {emptied}.")))

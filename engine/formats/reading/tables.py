@@ -1,0 +1,172 @@
+"""Tables as people save or type them."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.media.text import without_controls
+from shotseek.engine.phrases import counted, listed
+
+Columns = Mapping[str, Sequence[str]]  # each column's possible headings, best first
+Read = TypeVar("Read")
+
+_TIME_HEADINGS = ("{} time seconds", "{} seconds", "{} sec", "{} s", "{}", "{} time", "{} timecode", "{} tc")
+_DELIMITERS = ",;\t|"
+_LINES_ABOVE_HEADER = 100
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:([ '’\xa0\u202f])\d{3}(?:\1\d{3})*(?:[.,]\d+)?|(,\d{3})+\.\d+|(\.\d{3})+,\d+)")
+_DECIMAL = re.compile(r"\d*([.,])\d+")
+_DECIMAL_OR_GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_FORMULA_ERROR = re.compile(r"#(?:N/[ABD]|NV|Н/Д|[¡¿]?[A-ZÀ-ÞА-Я/0_]{3,}[!?]|#{2,})|Err:\d{3}")
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str  # where it was written, as the start of a message
+    cells: dict[str, str]  # every column asked for: "" where the row or the table lacks it
+    headings: Mapping[str, str] = field(default_factory=dict)  # the one that each column was found by
+    others: Sequence[str] = ()  # the cells of columns not asked for
+
+
+def read_table(
+    path: Path, text: str, columns: Columns, *, optional: Collection[str] = (), numeric: Collection[str] = ()
+) -> list[Row]:
+    """The rows under the header. Numbers in `numeric` columns get a decimal point and lose their grouping."""
+    lines = io.StringIO(without_controls(text) + "\n", newline=None).readlines()
+    top, delimiter, header = _header(path, lines, columns, optional)
+    found = _found(header, columns)
+    positions = {name: position for name, (position, _) in found.items()}
+    headings = {name: heading for name, (_, heading) in found.items()}
+    unasked = [position for position in range(len(header)) if position not in positions.values()]
+    for position in positions.values():
+        if header.count(header[position]) > 1:
+            raise ShotseekError(f'{path}, line {top + 1}: two columns are called "{header[position]}".')
+
+    rows = []
+    for place, cells in _records(path, lines, top + 1, delimiter):
+        if not any(cells) or list(map(_heading, cells)) == header:  # joined files repeat the header
+            continue
+        if cells[0].startswith("#") and not any(cells[1:]):
+            continue
+        if any(cells[len(header) :]):
+            raise ShotseekError(
+                f"{place}the row has {len(cells)} cells and the header has {len(header)}. "
+                f"Put quotes around values that contain {delimiter!r}."
+            )
+        cells += [""] * len(header)
+        asked = {name: cells[positions[name]] if name in positions else "" for name in columns}
+        rows.append(Row(place, asked, headings, [cells[position] for position in unasked]))
+    _standardise_numbers(rows, numeric)
+    return rows
+
+
+def read_each(path: Path, rows: Iterable[Row], read: Callable[[Row], Read], opening: str = "") -> list[Read]:
+    """Refuses with every row that is wrong, in a message that begins with `opening`."""
+    results, problems = [], []
+    for row in rows:
+        try:
+            results.append(read(row))
+        except ShotseekError as error:
+            problems.append(row.place.removeprefix(f"{path}, ") + str(error).replace("\n", "\n  "))
+    if problems:
+        raise ShotseekError(f"{opening}{path} has a problem in {counted(len(problems), 'row')}:{listed(problems)}")
+    return results
+
+
+def with_plurals(headings: Iterable[str]) -> list[str]:
+    return [each for heading in headings for each in (heading, f"{heading}s")]
+
+
+def time_headings(*words: str) -> list[str]:
+    return [form.format(word) for word in words for form in _TIME_HEADINGS]
+
+
+def checked(cell: str) -> str:
+    """Refuses what a spreadsheet writes where a formula has failed."""
+    if _FORMULA_ERROR.fullmatch(cell):
+        raise ShotseekError(f"{cell} is a spreadsheet's error. Correct the cell, or delete the row.")
+    return cell
+
+
+def _header(path: Path, lines: list[str], columns: Columns, optional: Collection[str]) -> tuple[int, str, list[str]]:
+    required = [name for name in columns if name not in optional]
+    closest, fault = (0, 0), f"{path} has no header row with the columns {' and '.join(required)}"
+    for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER)):
+        for delimiter in _DELIMITERS:
+            # PySceneDetect's first row lists every cut, which is one huge cell under the wrong delimiter.
+            cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True))
+            header = list(map(_heading, cells))
+            found = _found(header, columns)
+            if not (missing := [name for name in required if name not in found]):
+                return number, delimiter, header
+            named = [f'"{cell.strip()[:40]}"' for cell in cells if cell.strip()]
+            if len(missing) < len(required) and (len(found), len(named)) > closest:
+                closest = len(found), len(named)
+                fault = (
+                    f"{path}, line {number + 1}: the header has no {' or '.join(missing)} column, "
+                    f"only {', '.join(named[:8])}{'…' * (len(named) > 8)}"
+                )
+    example = list(columns)[: list(columns).index(required[-1]) + 1]
+    raise ShotseekError(f"{fault}. The table should begin: {','.join(example)}")
+
+
+def _heading(cell: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", cell.casefold()))
+
+
+def _found(header: list[str], columns: Columns) -> dict[str, tuple[int, str]]:
+    """Each column's position, and which of its headings stands there."""
+    squeezed = [heading.replace(" ", "") for heading in header]
+    found: dict[str, tuple[int, str]] = {}
+    for name, headings in columns.items():
+        for heading in headings:
+            if (joined := heading.replace(" ", "")) in squeezed:
+                found.setdefault(name, (squeezed.index(joined), heading))
+    return found
+
+
+def _records(path: Path, lines: list[str], first: int, delimiter: str) -> Iterator[tuple[str, list[str]]]:
+    # An unclosed quote swallows the rest of the file, and with it this empty last line.
+    reader = csv.reader([*lines[first:], "\n"], delimiter=delimiter, skipinitialspace=True)
+    place, cells = "", list[str]()
+    while True:
+        next_place = f"{path}, line {first + reader.line_num + 1}: "
+        try:
+            record = next(reader, None)
+        except csv.Error as error:
+            raise ShotseekError(f"{next_place}a quote is not closed, or a cell is too long.") from error
+        if record is None:
+            break
+        if cells:
+            yield place, [cell.strip() for cell in cells]
+        place, cells = next_place, record
+    if cells:
+        raise ShotseekError(f"{place}a quote is not closed.")
+
+
+def _standardise_numbers(rows: list[Row], numeric: Collection[str]) -> None:
+    values = [(row, name, row.cells[name]) for row in rows for name in numeric]
+    certain_marks = {
+        _last_mark(value)
+        for _, _, value in values
+        if (_DECIMAL.fullmatch(value) or _GROUPED.fullmatch(value)) and not _DECIMAL_OR_GROUPED.fullmatch(value)
+    } - {""}
+    for row, name, value in values:
+        if _DECIMAL_OR_GROUPED.fullmatch(value) and certain_marks and value[-4] not in certain_marks:
+            raise ShotseekError(
+                f'{row.place}"{value}" could be a decimal or thousands, as other rows use another decimal mark. '
+                "Use one mark, and no thousands separators."
+            )
+        if _GROUPED.fullmatch(value):
+            row.cells[name] = re.sub(rf"[^\d{_last_mark(value)}]", "", value).replace(",", ".")
+        elif _DECIMAL.fullmatch(value):
+            row.cells[name] = value.replace(",", ".")
+
+
+def _last_mark(number: str) -> str:
+    return re.sub(r"[^.,]", "", number)[-1:]

@@ -1,0 +1,82 @@
+"""What is exported: ranges of videos, with their ranks if they have any."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from shotseek.engine.formats.writing.timecodes import FrameClock
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.records import Video
+from shotseek.engine.timeline import Span
+
+if TYPE_CHECKING:
+    from shotseek.engine.search.alignment import Aligner
+    from shotseek.engine.search.ranking import RankedShots
+
+STILL_SECONDS = 3  # for which a still is shown, in a timeline or a clip
+
+_NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A range of a video, with its standing if it comes from a ranking."""
+
+    video: Video
+    span: Span
+    shot_id: int  # of the shot that it begins in
+    whole: bool  # whether it is exactly that shot
+    topic: str = ""
+    rank: int | None = None
+    score: float | None = None
+    aligner: "Aligner | None" = None
+
+    @classmethod
+    def of(cls, catalogue: Catalogue, span: Span, topic: str = "") -> "Excerpt":
+        row = catalogue.rows_under(span)[0]
+        shot_id = int(catalogue.shots["id"][row])
+        return cls(catalogue.videos[span.video_id], span, shot_id, catalogue.span(row) == span, topic)
+
+    @property
+    def seconds(self) -> tuple[float, float]:
+        return self.video.track.seconds(self.span.start), self.video.track.seconds(self.span.end)
+
+    @property
+    def standing(self) -> str:
+        """Its topic, rank and score, as people read them."""
+        parts = [self.topic, self.rank and f"rank {self.rank}", self.score is not None and f"score {self.score:+.3f}"]
+        return one_line(", ".join(part for part in parts if isinstance(part, str) and part))
+
+    def with_handles(self, seconds: float) -> Span:
+        """Longer at each end by a whole number of frames, as far as the video goes."""
+        track, span = self.video.track, self.span
+        rate = FrameClock.of(track).rate
+        handle = round(round(seconds * rate) / rate / track.time_base)
+        return Span(span.video_id, max(0, span.start - handle), min(track.duration, span.end + handle))
+
+
+def excerpts_of(ranked: "RankedShots", places: Iterable[int], topic: str = "") -> list[Excerpt]:
+    catalogue, excerpts = ranked.catalogue, []
+    for place in map(int, places):
+        row, span = ranked.rows[place], ranked.span(place)
+        shot = catalogue.videos[span.video_id], span, int(catalogue.shots["id"][row]), catalogue.span(row) == span
+        excerpts.append(Excerpt(*shot, topic, place + 1, float(ranked.scores[place]), ranked.aligner))
+    return excerpts
+
+
+@dataclass(frozen=True)
+class Export:
+    """All that a format is given to write."""
+
+    library: StoredLibrary
+    excerpts: list[Excerpt]
+    title: str = "Shotseek"
+    handles: float = 0  # seconds
+    notes: list[str] = field(default_factory=list)  # formats add what the user should know about the result
+
+
+def one_line(text: object) -> str:
+    """A file's name may hold line breaks, control characters and bytes that are not text. No format's fields may."""
+    return _NOT_TEXT.sub("\ufffd", str(text))

@@ -1,0 +1,98 @@
+"""The table of formats, and the one function that exports in any of them."""
+
+import os
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.formats.writing import clip_files, edl, elan, otio, sheet, table, trec, xmeml
+from shotseek.engine.formats.writing.excerpts import Export
+from shotseek.engine.formats.writing.files import folder_for_files, new_files
+from shotseek.engine.formats.writing.protected import refuse_library_files
+from shotseek.engine.phrases import counted
+from shotseek.engine.progress import InnerProgress, Progress
+
+LONGEST_HANDLES = 3600  # seconds
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    suffixes: tuple[str, ...]  # the usual one first
+    purpose: str
+    write: Callable[[Export, Path, Progress], None]
+    split: Callable[[Export], dict[str, Export]] | None = None  # for several files: each one's stem and part
+    handles: bool = False
+    top: int = 20  # how many results it takes unless told
+
+
+FORMATS = {
+    "csv": Format("CSV table", (".csv",), "One row a shot, for a spreadsheet or a script.", table.write),
+    "otio": Format(
+        "OpenTimelineIO", (".otio",), "A timeline in which each clip keeps its own rate.", otio.write, handles=True
+    ),
+    "xml": Format("Final Cut XML", (".xml",), "A timeline for Premiere or Resolve.", xmeml.write, handles=True),
+    "edl": Format("CMX 3600 EDL", (".edl",), "An edit list in the sources' timecode.", edl.write, handles=True),
+    "clips": Format(
+        "Video clips",
+        (".mp4",),
+        "A folder with one MP4 a shot, exact to the frame, with sound.",
+        clip_files.write,
+        clip_files.split,
+        handles=True,
+    ),
+    "sheet": Format("Contact sheet", (".html", ".htm"), "One page of keyframes, to print or send.", sheet.write),
+    "elan": Format("ELAN", (".eaf",), "A folder with one file a video. The states are a tier.", elan.write, elan.split),
+    "trec": Format("TREC run", (".trec", ".run"), "The ranking, for trec_eval.", trec.write, top=1000),
+}
+
+
+def implied_format(path: Path) -> str | None:
+    return next((name for name, each in FORMATS.items() if path.suffix.lower() in each.suffixes), None)
+
+
+def format_for(path: Path, name: str | None = None) -> Format:
+    """By its name, or else by the path's suffix."""
+    if chosen := FORMATS.get(name or implied_format(path) or ""):
+        return chosen
+    choices = ", ".join(f"{key} ({each.suffixes[0]})" for key, each in FORMATS.items())
+    problem = f"There is no format called {name}" if name else f"The name {path} implies no format, so give --format"
+    raise ShotseekError(f"{problem}. The formats are {choices}.")
+
+
+def check_handles(seconds: float) -> None:
+    if not 0 <= seconds <= LONGEST_HANDLES:
+        raise ShotseekError(f"Handles must be from 0 to {LONGEST_HANDLES} seconds.")
+
+
+def write_export(export: Export, kind: Format, path: Path, progress: Progress, *, overwrite: bool = False) -> str:
+    """Returns what was done, in one line. `export.notes` has the rest.
+
+    A format of several files takes `path` as their folder. With its suffix, `path` names the file if there is just one,
+    and otherwise the folder, less the suffix.
+    """
+    check_handles(export.handles)
+    if not export.excerpts:
+        raise ShotseekError("There are no shots to export.")
+    parts, folder = {path: export}, None
+    if kind.split:
+        stems = kind.split(export)
+        names_file = path.suffix.lower() in kind.suffixes and not os.path.isdir(path)  # noqa: PTH112 (never raises)
+        if not names_file or len(stems) > 1:
+            folder = path.with_suffix("") if names_file else path
+            parts = {folder / f"{stem}{kind.suffixes[0]}": part for stem, part in stems.items()}
+    refuse_library_files(export.library, parts)
+    with folder_for_files(folder) if folder else nullcontext(), new_files(list(parts), overwrite=overwrite) as drafts:
+        for number, (draft, part) in enumerate(zip(drafts, parts.values(), strict=True)):
+            progress.report("Exporting", number / len(parts) if folder else None)
+            kind.write(part, draft, _share(progress, number, len(parts)))
+        progress.check()
+    place = f"{counted(len(parts), 'file')} in {folder}" if folder else path
+    return f"Exported {counted(len(export.excerpts), 'shot')} to {place}."
+
+
+def _share(whole: Progress, number: int, count: int) -> Progress:
+    """One file's progress, reported as part of the whole."""
+    return InnerProgress(whole, lambda stage, share: whole.report(stage, (number + (share or 0)) / count))

@@ -1,0 +1,47 @@
+"""Results as CSV, for spreadsheets and scripts."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from shotseek.engine.formats.cells import as_text
+from shotseek.engine.formats.writing.excerpts import Export
+from shotseek.engine.formats.writing.timecodes import FrameClock
+from shotseek.engine.progress import Progress
+
+_HEADINGS = ("topic", "rank", "id", "video", "start", "end", "score", "timecode_in", "timecode_out")
+
+
+def write(export: Export, path: Path, progress: Progress) -> None:
+    write_table(path, _HEADINGS, _rows(export, progress))
+
+
+def write_table(path: Path, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = io.StringIO()
+    writer = csv.writer(table)
+    writer.writerow(headings)
+    writer.writerows([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    text = table.getvalue()
+    # Excel takes a file for UTF-8 only if it has a byte-order mark, which trips other readers.
+    path.write_bytes(text.encode("utf-8" if text.isascii() else "utf-8-sig", "backslashreplace"))
+
+
+def _rows(export: Export, progress: Progress) -> Iterator[Sequence[object]]:
+    clocks: dict[int, FrameClock] = {}
+    for excerpt in export.excerpts:
+        progress.check()
+        video, (start, end) = excerpt.video, excerpt.seconds
+        clock = clocks.get(video.id) or clocks.setdefault(video.id, FrameClock.of(video.track))
+        frames = clock.frames(video.track, excerpt.span.start, excerpt.span.end)
+        labels = clock.label(frames.start), clock.label(frames.stop)
+        yield (
+            excerpt.topic,
+            excerpt.rank,
+            excerpt.shot_id,
+            str(video.path),
+            round(start, 6),
+            round(end, 6),
+            excerpt.score,
+            *labels,
+        )
