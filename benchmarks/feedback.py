@@ -18,13 +18,14 @@ from sklearn.metrics import average_precision_score
 
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.search.search import rank
+from shotseek.engine.progress import Progress
+from shotseek.engine.search.query import Query
+from shotseek.engine.search.searching import search
 from shotseek.engine.search.settings import Settings
-from shotseek.engine.search.teaching import shots_to_teach
 
 MARKS = 30
 USERS = {
-    "Teach": lambda ranked, unmarked, random: next(iter(ranked.rows[shots_to_teach(ranked)]), unmarked[0]),
+    "Teach": lambda ranked, unmarked, random: next(iter(ranked.rows[ranked.teaching_places()]), unmarked[0]),
     "Top of the ranking": lambda ranked, unmarked, random: unmarked[0],
     "Random": lambda ranked, unmarked, random: random.choice(unmarked),
 }
@@ -32,17 +33,18 @@ USERS = {
 
 def session(folder, labels, choose, first):
     """Average precision after each number of marks."""
-    with StoredLibrary(folder) as library:
-        catalogue = library.catalogue()
+    library = StoredLibrary(folder)
+    catalogue = library.catalogue()
     wanted, marked, random = labels == labels[first], [first], np.random.default_rng(first)
     curve = []
     for _ in range(MARKS + 1):
         like, unlike = ([catalogue.span(row) for row in marked if wanted[row] == side] for side in (True, False))
-        ranked = rank(catalogue, like, unlike, Settings())
+        ranked = search(library, catalogue, Query(like, unlike), Settings(), Progress())
         unmarked = ranked.rows[~np.isin(ranked.rows, marked)]
         left = wanted[unmarked]
         curve.append(average_precision_score(left, -np.arange(len(left))) if left.any() else np.nan)
         marked.append(int(USERS[choose](ranked, unmarked, random)))
+    library.close()
     return curve
 
 

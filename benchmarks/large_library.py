@@ -21,9 +21,10 @@ from synthetic import add_embeddings, kind_of, write_library
 from shotseek.engine.library.embeddings import use_networks
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import save_marks
-from shotseek.engine.search.search import rank
+from shotseek.engine.progress import Progress
+from shotseek.engine.search.query import Query
+from shotseek.engine.search.searching import search
 from shotseek.engine.search.settings import Settings
-from shotseek.engine.search.teaching import shots_to_teach
 
 ROUNDS = 30
 
@@ -54,8 +55,8 @@ def measure_rounds(folder):
         save_marks(library, changes)
         marks.update(changes)
         like, unlike = ([span for span in marks if marks[span] is side] for side in (True, False))
-        ranked = rank(library.catalogue(), like, unlike, Settings())
-        return ranked, ranked.rows[shots_to_teach(ranked)[0]]
+        ranked = search(library, library.catalogue(), Query(like, unlike), Settings(), Progress())
+        return ranked, ranked.rows[ranked.teaching_places()[0]]
 
     first, (ranked, offered) = timed(feedback_round, dict(marks))
     rounds = []

@@ -11,6 +11,7 @@ import tempfile
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
+from unittest.mock import patch
 
 import av
 import cv2
@@ -21,10 +22,10 @@ from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.moments.finder import with_moments
+from shotseek.engine.search import searching
 from shotseek.engine.search.moments.proposals import Proposals, propose
-from shotseek.engine.search.moments.scope import searched_inside
-from shotseek.engine.search.search import rank
+from shotseek.engine.search.query import Query
+from shotseek.engine.search.scorers.examples import ExampleScorer
 from shotseek.engine.search.settings import Settings
 
 EXAMPLES = 4
@@ -116,7 +117,7 @@ def read_split(folder, split):
 
 
 def prepare(options, work):
-    """The catalogue, the training examples as (name, label), and the test takes' truth."""
+    """The library's folder, the training examples as (name, label), and the test takes' truth."""
     unrelated = sorted(path for path in options.unrelated.iterdir() if path.suffix in (".mp4", ".webm"))
     tested, trained = ("train", "test") if options.swap else ("test", "train")
     truth = compose(work / tested, read_split(options.set, tested), unrelated)
@@ -129,7 +130,7 @@ def prepare(options, work):
         paths, examples = list(training), [(clip.name, label) for clip, label in training.items()]
     with StoredLibrary(work / ("ranges" if options.ranges else f"{trained} clips"), create=True) as library:
         index_footage(library, [work / tested, *paths], whole_files=True)
-        return library.catalogue(), examples, truth
+        return library.folder, examples, truth
 
 
 def searches(catalogue, examples):
@@ -162,42 +163,43 @@ def parse(arguments=None):
 def windows(hop):
     """In the HMM's place: spans of the examples' mean length, `hop` of that apart and at least a step."""
 
-    def slide(judge, stretches, most, progress):
-        length = round(judge.views.lengths(judge.positives).mean())
+    def slide(model, stretches, most, progress):
+        length = round(model.views.lengths(model.positives).mean())
         stride = max(1, round(hop * length))
-        starts = [np.arange(0, max(steps - length, 0) + 1, stride) for steps in judge.views.lengths(stretches)]
+        starts = [np.arange(0, max(steps - length, 0) + 1, stride) for steps in model.views.lengths(stretches)]
         firsts = np.concatenate(starts)
-        spans = judge.views.parts(np.repeat(stretches, list(map(len, starts))), firsts, firsts + length)
+        spans = model.views.parts(np.repeat(stretches, list(map(len, starts))), firsts, firsts + length)
         return Proposals(spans, np.zeros(len(spans)))
 
     return slide
 
 
-def by_windows(proposer, catalogue, like):
-    """The same features, SVM and merging."""
-    ranked = rank(catalogue, like, [], Settings(moments=False))
-    inside = searched_inside(catalogue, ranked.examples, None, Settings())
-    return with_moments(ranked, inside, Settings(), Progress(), proposer)
+def find(library, like, proposer):
+    """Whatever proposes the spans, the features, the SVM and the merging are the same."""
+    with patch.object(searching, "ExampleScorer", partial(ExampleScorer, proposer=proposer)):
+        return searching.search(library, library.catalogue(), Query(like), Settings(), Progress()).spans()
 
 
-FINDERS = {
-    "Fixed windows, half a length apart": partial(by_windows, windows(0.5)),
-    "Fixed windows, at every step": partial(by_windows, windows(0)),
-    "Fixed windows, placed by a rigid HMM": partial(by_windows, partial(propose, stiffness=1e4)),
-    "Moments": lambda catalogue, like: rank(catalogue, like, [], Settings()),
+PROPOSERS = {
+    "Fixed windows, half a length apart": windows(0.5),
+    "Fixed windows, at every step": windows(0),
+    "Fixed windows, placed by a rigid HMM": partial(propose, stiffness=1e4),
+    "Moments": propose,
 }
 
 
 def main():
     options = parse()
     with tempfile.TemporaryDirectory() as scratch:
-        catalogue, examples, truth = prepare(options, options.work or Path(scratch))
+        folder, examples, truth = prepare(options, options.work or Path(scratch))
+        library = StoredLibrary(folder)
+        catalogue = library.catalogue()
         queries = list(searches(catalogue, examples))
         print(f"{sum(map(len, truth.values()))} moments in {len(truth)} takes, and {len(queries)} searches.")
         print(f"{'mAP at temporal overlap':>36}", *(f"{least:5}" for least in OVERLAPS))
         figures = {}
-        for name, find in FINDERS.items():
-            found = [(label, find(catalogue, like).spans) for label, like in queries]
+        for name, proposer in PROPOSERS.items():
+            found = [(label, find(library, like, proposer)) for label, like in queries]
             figures[name] = [
                 np.mean([precision(catalogue, spans, truth, label, least) for label, spans in found])
                 for least in OVERLAPS

@@ -18,7 +18,7 @@ from shotseek.engine.hmm.training import initial_model
 from shotseek.engine.library.catalogue import StepRanges
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.paper.observations import Observations
-from shotseek.engine.search.paper.score_kernel import ITERATIONS, SMOOTHING, rank_by_score_kernel
+from shotseek.engine.search.paper.score_kernel import ITERATIONS, SMOOTHING, train_score_kernel
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.streams.registry import STREAMS
 
@@ -47,7 +47,9 @@ def synthetic_library(random):
 def run_shotseek(steps, positives, negatives, shots):
     """The product's own ranker, from the stored float16 steps: standardising and starting the models count too."""
     began = time.perf_counter()
-    scores = rank_by_score_kernel(Observations(STREAM, steps, shots), positives, negatives, SETTINGS, Progress()).scores
+    observations = Observations(STREAM, steps, shots)
+    kernel = train_score_kernel(observations, positives, negatives, SETTINGS, Progress())
+    scores = observations.each_batch(kernel.decide, shots, Progress(), "")
     np.argsort(-scores)
     return time.perf_counter() - began, scores
 

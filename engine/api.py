@@ -1,12 +1,9 @@
 """Shotseek from Python. The names in `__all__` are the public API; see docs/python.md."""
 
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Self, overload
-
-from hmmlearn.hmm import GMMHMM
+from typing import Self
 
 from shotseek.engine.concepts.detector import Concept
 from shotseek.engine.concepts.explaining import BlockMap, map_blocks
@@ -19,15 +16,14 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.embeddings import chosen_networks
 from shotseek.engine.library.labels import add_labels
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.names import find_span
 from shotseek.engine.library.records import Shot
-from shotseek.engine.phrases import counted, listed
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.alignment import Aligner, Alignment
-from shotseek.engine.search.query import Query, answer
-from shotseek.engine.search.ranking import Choices, RankedShots
+from shotseek.engine.search.alignment import Alignment
+from shotseek.engine.search.choices import Choices
+from shotseek.engine.search.query import Query
+from shotseek.engine.search.ranking import Hit, Ranking, ShotName, span_of
+from shotseek.engine.search.searching import search
 from shotseek.engine.search.settings import Settings
-from shotseek.engine.search.teaching import shots_to_teach
 from shotseek.engine.timeline import Span
 
 __all__ = [
@@ -47,68 +43,6 @@ __all__ = [
     "Shot",
     "ShotseekError",
 ]
-
-
-@dataclass(frozen=True)
-class Hit:
-    rank: int  # from 1
-    score: float
-    shot: Shot
-
-
-ShotName = Hit | Shot | int | str | os.PathLike[str]
-
-
-class Ranking(Sequence[Hit]):
-    """The shots of a library, best first."""
-
-    def __init__(self, ranked: RankedShots) -> None:
-        self._ranked = ranked
-
-    def __len__(self) -> int:
-        return len(self._ranked.rows)
-
-    def __repr__(self) -> str:
-        best = [f"{hit.rank}  {hit.score:+.2f}  {hit.shot.video.name}@{hit.shot.start:.3f}" for hit in self[:10]]
-        return f"Ranking of {counted(len(self), 'shot')}{listed(best, 10)}"
-
-    @overload
-    def __getitem__(self, index: int) -> Hit: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Hit]: ...
-    def __getitem__(self, index: int | slice) -> Hit | list[Hit]:
-        places = range(len(self))[index]
-        if isinstance(places, range):
-            return [self[place] for place in places]
-        ranked = self._ranked
-        return Hit(places + 1, float(ranked.scores[places]), ranked.shot(places))
-
-    @property
-    def choices(self) -> Choices | None:
-        """What auto chose for this query. None for the other methods."""
-        return self._ranked.choices
-
-    @property
-    def notice(self) -> str:
-        """Something to know about this ranking, such as that no shot had all the words."""
-        return self._ranked.notice
-
-    def to_teach(self, count: int = 12) -> list[Hit]:
-        """The shots whose marks would help most, without near duplicates."""
-        return [self[place] for place in shots_to_teach(self._ranked, count)]
-
-    def align(self, shot: ShotName) -> Alignment:
-        """A shot's course through the positive HMM's states."""
-        return self._aligner().align(_span(self._ranked.catalogue, shot))
-
-    def models(self) -> tuple[GMMHMM, GMMHMM]:
-        """The positive and the negative HMM."""
-        return self._aligner().positive.to_hmmlearn(), self._aligner().negative.to_hmmlearn()
-
-    def _aligner(self) -> Aligner:
-        if self._ranked.aligner is None:
-            raise ShotseekError("This ranking used no HMM.")
-        return self._ranked.aligner
 
 
 class Library:
@@ -158,8 +92,8 @@ class Library:
         """Rank the shots by any of: examples, a description, a concept, and words that are said. Nothing is stored."""
         catalogue = self._stored.catalogue()
         positives, negatives = (_spans(catalogue, () if shots is None else shots) for shots in (like, unlike))
-        query = Query(positives, negatives, concept, said, text)
-        return Ranking(answer(self._stored, catalogue, query, settings or Settings(), progress or Progress()))
+        query = Query(positives, negatives, text=text, concept=concept, said=said)
+        return search(self._stored, catalogue, query, settings or Settings(), progress or Progress())
 
     def label(self, shots: ShotName | Iterable[ShotName], *concepts: str) -> None:
         """Add concepts to shots' labels. With none, it records that the shots were looked at."""
@@ -177,7 +111,9 @@ class Library:
     def block_map(self, shot: ShotName, concept: str) -> BlockMap:
         """Where in a shot's best keyframe the HMM sees a concept."""
         catalogue = self._stored.catalogue()
-        if found := map_blocks(self._stored, catalogue, require_report(self._stored), concept, _span(catalogue, shot)):
+        if found := map_blocks(
+            self._stored, catalogue, require_report(self._stored), concept, span_of(catalogue, shot)
+        ):
             return found
         raise ShotseekError("The system that was trained last has no HMM.")
 
@@ -194,13 +130,4 @@ class Library:
 def _spans(catalogue: Catalogue, shots: ShotName | Iterable[ShotName]) -> list[Span]:
     if isinstance(shots, str) or not isinstance(shots, Iterable):
         shots = [shots]
-    return [_span(catalogue, shot) for shot in shots]
-
-
-def _span(catalogue: Catalogue, shot: ShotName) -> Span:
-    shot = shot.shot if isinstance(shot, Hit) else shot
-    if not isinstance(shot, Shot):
-        return find_span(catalogue, str(shot))
-    if not catalogue.holds(shot.span) or catalogue.videos[shot.span.video_id].path != shot.video:
-        raise ShotseekError(f"That shot of {shot.video} is from another library.")
-    return shot.span
+    return [span_of(catalogue, shot) for shot in shots]

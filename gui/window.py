@@ -156,7 +156,7 @@ class Window(QMainWindow):
 
     def _use_threshold(self, least: float) -> None:
         self.browser.pick_scoring(least)
-        if (ranked := self.session.ranked) and ranked.spans is not None:
+        if (ranked := self.session.ranked) and ranked.has_moments:
             self.videos.show_tallies(ranked.tallies(least))
 
     def export(self) -> None:

@@ -38,7 +38,8 @@ def run(options: Namespace) -> int:
 
 def _print_ranking(folder: Path) -> None:
     from shotseek.engine.demo.build import scene_of
-    from shotseek.engine.search.search import rank
+    from shotseek.engine.search.query import Query
+    from shotseek.engine.search.searching import search as rank
 
     with StoredLibrary(folder) as library:
         catalogue = library.catalogue()
@@ -48,8 +49,8 @@ def _print_ranking(folder: Path) -> None:
     if not like:
         terminal.say("No shot is marked as an example of what you want, so there is no ranking yet.")
         return
-    with terminal.progress_bar() as progress:
-        ranked = rank(catalogue, like, unlike, settings, progress)
+    with StoredLibrary(folder) as library, terminal.progress_bar() as progress:
+        ranked = rank(library, catalogue, Query(like, unlike), settings, progress)
     rows = []
     for place, (row, score) in enumerate(zip(ranked.rows[:_TOP], ranked.scores, strict=False), 1):
         shot = catalogue.shot(row)

@@ -17,7 +17,7 @@ from shotseek.engine.streams.registry import STREAMS
 
 if TYPE_CHECKING:
     from shotseek.engine.search.query import Query
-    from shotseek.engine.search.ranking import RankedShots
+    from shotseek.engine.search.ranking import Ranking
 
 
 def add_query_flags(parser: ArgumentParser) -> None:
@@ -86,11 +86,11 @@ def read_queries(options: Namespace, library: StoredLibrary, catalogue: Catalogu
     return [Asked(topic, _query(library, catalogue, topic, saved), settings) for topic in _topics(options, saved)]
 
 
-def ranked_for(library: StoredLibrary, catalogue: Catalogue, asked: Asked) -> "RankedShots":
-    from shotseek.engine.search.query import answer  # a second's import, which other commands are spared
+def ranked_for(library: StoredLibrary, catalogue: Catalogue, asked: Asked) -> "Ranking":
+    from shotseek.engine.search.searching import search  # a second's import, which other commands are spared
 
     with terminal.progress_bar() as progress:
-        return answer(library, catalogue, asked.query, asked.settings, progress)
+        return search(library, catalogue, asked.query, asked.settings, progress)
 
 
 def _settings(options: Namespace, saved: Search) -> Settings:
@@ -137,8 +137,8 @@ def _topics(options: Namespace, saved: Search) -> list[Topic]:
 
 
 def _query(library: StoredLibrary, catalogue: Catalogue, topic: Topic, saved: Search) -> "Query":
-    from shotseek.engine.search.query import Query, check_query
-    from shotseek.engine.search.said import find_said
+    from shotseek.engine.search.query import Query
+    from shotseek.engine.search.searching import check_query
 
     try:
         like, unlike = ([find_span(catalogue, name) for name in names] for names in (topic.like, topic.unlike))
@@ -147,10 +147,8 @@ def _query(library: StoredLibrary, catalogue: Catalogue, topic: Topic, saved: Se
             [*(span for span in saved.examples(mark) if span not in given), *spans]
             for mark, spans in ((True, like), (False, unlike))
         )
-        query = Query(like, unlike, topic.concept, topic.said, topic.text)
+        query = Query(like, unlike, text=topic.text, concept=topic.concept, said=topic.said)
         check_query(library, catalogue, query)
-        if topic.place and query.said.strip():
-            find_said(library, catalogue, query.said)
     except ShotseekError as error:
         raise ShotseekError(f"{topic.place}{error}") from error
     return query

@@ -16,7 +16,7 @@ from shotseek.engine.search.settings import Settings
 from shotseek.engine.timeline import clock
 
 if TYPE_CHECKING:
-    from shotseek.engine.search.ranking import RankedShots
+    from shotseek.engine.search.ranking import Ranking
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,8 +32,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from shotseek.engine.search.teaching import shots_to_teach  # a second's import, which other commands are spared
-
     if options.top < 0:
         raise ShotseekError("--top must be 0 or more.")
     if options.teach and options.per_video:
@@ -47,21 +45,19 @@ def run(options: Namespace) -> int:
             if options.per_video:
                 _print_tallies(ranked, asked.topic, options)
                 continue
-            count = options.top or len(ranked.rows)
-            places = shots_to_teach(ranked, count) if options.teach else np.arange(len(ranked.rows))[:count]
+            count = options.top or len(ranked)
+            places = ranked.teaching_places(count) if options.teach else np.arange(min(count, len(ranked)))
             _print_ranking(ranked, places, asked.topic, asked.settings, as_json=options.json)
             if (ranked.counts_moments or options.threshold is not None) and not options.teach:
                 terminal.say(asked.topic.place + _tallies_in_brief(ranked, options.threshold))
     return terminal.DONE
 
 
-def _print_ranking(
-    ranked: "RankedShots", places: np.ndarray, query: Topic, settings: Settings, *, as_json: bool
-) -> None:
+def _print_ranking(ranked: "Ranking", places: np.ndarray, query: Topic, settings: Settings, *, as_json: bool) -> None:
     topic = query.name
     if ranked.notice:
         terminal.say(f"{query.place}{ranked.notice}")
-    hits = ((int(place) + 1, ranked.shot(place), float(ranked.scores[place])) for place in places)
+    hits = ((hit.rank, hit.shot, hit.score) for hit in ranked.hits(places))
     if not len(places):
         terminal.say(query.place + _why_nothing(ranked, query, settings))
     elif as_json:
@@ -78,7 +74,7 @@ def _print_ranking(
         )
 
 
-def _print_tallies(ranked: "RankedShots", query: Topic, options: Namespace) -> None:
+def _print_tallies(ranked: "Ranking", query: Topic, options: Namespace) -> None:
     videos, tallies = ranked.catalogue.videos, ranked.tallies(options.threshold).items()
     if ranked.notice:
         terminal.say(f"{query.place}{ranked.notice}")
@@ -100,7 +96,7 @@ def _print_tallies(ranked: "RankedShots", query: Topic, options: Namespace) -> N
         )
 
 
-def _tallies_in_brief(ranked: "RankedShots", threshold: float | None) -> str:
+def _tallies_in_brief(ranked: "Ranking", threshold: float | None) -> str:
     threshold = ranked.threshold if threshold is None else threshold
     lines = [
         f"{ranked.catalogue.videos[each].path.name}: {counted(count, 'hit')}, {clock(seconds)} in all"
@@ -113,8 +109,8 @@ def _named(query: Topic) -> dict[str, str]:
     return {} if query.name is None else {"topic": repr(query.name).strip("'")}
 
 
-def _why_nothing(ranked: "RankedShots", query: Topic, settings: Settings) -> str:
-    if len(ranked.rows):
+def _why_nothing(ranked: "Ranking", query: Topic, settings: Settings) -> str:
+    if ranked:
         return "There is nothing new to ask about."
     if not len(ranked.catalogue.shots):
         return "The library has no shots."

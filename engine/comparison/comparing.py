@@ -13,7 +13,7 @@ from shotseek.engine.evaluation.randomisation import p_over_items, p_over_topics
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import InnerProgress, Progress
-from shotseek.engine.search.query import answer
+from shotseek.engine.search.searching import search
 from shotseek.engine.timeline import Span
 
 TREC_TOP = 2000
@@ -114,7 +114,7 @@ class Comparer:
     def _run(self, trial: Trial, system: System, overlap: float, progress: Progress) -> np.ndarray:
         key = f"{system.settings} {overlap}"
         if len(self.trials) > 1 or key not in self._kept:
-            rank = partial(answer, self._library, trial.truth.catalogue, settings=system.settings)
+            rank = partial(search, self._library, trial.truth.catalogue, settings=system.settings)
             self._kept[key] = trial.run(partial(rank, progress=InnerProgress(progress)), overlap).astype(np.int32)
         return self._kept[key]
 

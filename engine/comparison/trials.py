@@ -1,7 +1,7 @@
 """A query with its truth: from judgements, or from its own marks by cross-validation."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from shotseek.engine.library.labels import concept_name, load_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.phrases import listed
 from shotseek.engine.search.query import Query
-from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.search.ranking import Ranking
 from shotseek.engine.timeline import Span
 
 FOLDS = 5
@@ -62,11 +62,11 @@ class Trial:
 
         def without(fold: int) -> Query:
             wanted, unwanted = ([span for span in spans if held[span] != fold] for spans in (like, unlike))
-            return replace(query, like=wanted, unlike=unwanted)
+            return query.replace(like=wanted, unlike=unwanted)
 
         return cls(truth, list(map(without, range(count))), f"the marks, held out in {count} folds", held_out=True)
 
-    def run(self, rank: Callable[[Query], RankedShots], overlap: float) -> np.ndarray:
+    def run(self, rank: Callable[[Query], Ranking], overlap: float) -> np.ndarray:
         """The numbers of the hits, best first.
 
         The folds make one ranking: each mark stands below as many unmarked hits as it did when it was held out.

@@ -9,7 +9,7 @@ from shotseek.engine.evaluation.measures import trec_order
 from shotseek.engine.evaluation.overlap import match, touching
 from shotseek.engine.library.catalogue import SPAN_TYPE, Catalogue
 from shotseek.engine.library.joined_timeline import JoinedTimeline
-from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.search.ranking import Ranking
 from shotseek.engine.timeline import Span
 
 _MARGIN_SECONDS = 0.05  # off each end of an example, so that a rounded time does not take a neighbour with it
@@ -50,7 +50,7 @@ class Truth:
     def span(self, number: int) -> Span:
         return Span(*self.spans[number].item())
 
-    def judge(self, ranked: RankedShots, overlap: float) -> tuple[np.ndarray, np.ndarray]:
+    def judge(self, ranked: Ranking, overlap: float) -> tuple[np.ndarray, np.ndarray]:
         """The numbers and scores of the hits that count, best first.
 
         A judged range is found by the best hit that overlaps it enough, and its other hits are misses. A judged shot
@@ -58,7 +58,7 @@ class Truth:
         """
         catalogue, count = self.catalogue, len(self.spans)
         order = trec_order(ranked.scores, catalogue.shots["id"][ranked.rows])
-        hits = _shots_on_line(catalogue)[ranked.rows] if ranked.spans is None else on_line(catalogue, ranked.spans)
+        hits = on_line(catalogue, ranked.spans())
         order = order[~touching(hits, self.left_out)[order]]
         own = on_line(catalogue, self.spans)
         unseen = ~touching(own, self.left_out)
@@ -70,7 +70,7 @@ class Truth:
         if len(ranges):
             found = match(hits[order], own[ranges], overlap)
             numbers[found >= 0] = ranges[found[found >= 0]]
-        if ranked.spans is not None:
+        if ranked.has_moments:
             single = np.flatnonzero((numbers < count) | (self.rows >= 0).all())
             again = np.delete(single, np.unique(numbers[single], return_index=True)[1])
             numbers, order = np.delete(numbers, again), np.delete(order, again)

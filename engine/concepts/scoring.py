@@ -1,4 +1,4 @@
-"""Every shot's score for a concept. A video is scored when it is first needed, and again only if it changes."""
+"""Every keyframe's score for a concept. A video is scored when it is first needed, and again only if it changes."""
 
 import hashlib
 from collections import defaultdict
@@ -11,7 +11,6 @@ import numpy as np
 
 from shotseek.engine.concepts.evidence import Evidence
 from shotseek.engine.concepts.images import CHUNK
-from shotseek.engine.concepts.ranks import by_harmonic_rank
 from shotseek.engine.concepts.settings import ConceptSettings
 from shotseek.engine.concepts.stored import ConceptReport, load_detector, train_concepts
 from shotseek.engine.errors import ShotseekError
@@ -43,15 +42,6 @@ def column_of(report: ConceptReport, concept: str) -> int:
     near = get_close_matches(name, names, n=1)
     hint = f'Did you mean "{near[0]}"?' if near else f"These were:{listed(names, 20)}"
     raise ShotseekError(f'No concept called "{name}" was trained. {hint}')
-
-
-def shot_scores(
-    library: StoredLibrary, catalogue: Catalogue, report: ConceptReport, concept: str, progress: Progress
-) -> np.ndarray:
-    """(shots,)"""
-    scores = keyframe_scores(library, catalogue, report, progress)[:, column_of(report, concept)]
-    runs = catalogue.derived("keyframes of shots", lambda: Described.of(catalogue).in_spans(catalogue.shots))
-    return by_harmonic_rank(scores.astype(np.float64), *runs) if len(scores) else np.empty(0)
 
 
 def keyframe_scores(

@@ -128,8 +128,15 @@ class Catalogue:
     @cached_property
     def seconds(self) -> np.ndarray:
         """(shots,): each shot's length."""
-        numerator, denominator = self._time_bases[:, self.shots["video_id"]]
-        return (self.shots["end"] - self.shots["start"]) * numerator / denominator
+        return self.seconds_in(self.shots["video_id"], self.shots["end"] - self.shots["start"])
+
+    def seconds_in(self, video_ids: np.ndarray, ticks: np.ndarray) -> np.ndarray:
+        numerators, denominators = self.time_bases(video_ids)
+        return ticks * numerators / denominators
+
+    def time_bases(self, video_ids: np.ndarray) -> np.ndarray:
+        """(2, videos): numerators and denominators."""
+        return self._time_bases[:, video_ids]
 
     def has(self, video_id: int, store: str) -> bool:
         return bool(self._extents[store][video_id, 0] >= 0)

@@ -1,29 +1,18 @@
-"""Looking phrases up in the index of cues, and placing the cues in shots. Words are in their searchable form."""
+"""Looking phrases up in the index of cues, and placing the cues in spans. Words are in their searchable form."""
 
 import json
 import sqlite3
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.joined_timeline import JoinedTimeline
+from shotseek.engine.library.catalogue import SPAN_TYPE, Catalogue
+from shotseek.engine.library.joined_timeline import JoinedTimeline, RangeIndex
 from shotseek.engine.library.words import END_OF_CUE
 
 _SLIVER_SECONDS = 0.1  # a cue that runs over a cut by less was only timed loosely
-_PAUSE_SECONDS = 2  # a phrase does not run on across a longer one
+PAUSE_SECONDS = 2  # a phrase does not run on across a longer one
 _LONGEST_SPLIT_PHRASE = 24  # words
-
-
-@dataclass(frozen=True)
-class Hits:
-    """An entry for each cue and shot that overlap."""
-
-    rows: np.ndarray
-    shares: np.ndarray  # of the cue's time
-    transcripts: np.ndarray
-    characters: np.ndarray  # in the cue
 
 
 def cues_with(connection: sqlite3.Connection, words: Sequence[str], *, at_start: bool = False) -> np.ndarray:
@@ -46,7 +35,7 @@ def cues_across(connection: sqlite3.Connection, words: Sequence[str]) -> np.ndar
            CROSS JOIN cues AS next ON next.id = first.id + 1 AND next.transcript_id = first.transcript_id
            JOIN transcripts ON transcripts.id = first.transcript_id JOIN videos ON videos.id = video_id
            WHERE (next.start - first.end) * tick_numerator <= ? * tick_denominator""",
-        (json.dumps(candidates), _PAUSE_SECONDS),
+        (json.dumps(candidates), PAUSE_SECONDS),
     )
     firsts = _numbers(found.fetchone()[0])
     return np.union1d(firsts, firsts + 1)
@@ -64,26 +53,34 @@ def cues_of_videos(connection: sqlite3.Connection, cue_ids: np.ndarray, video_id
     return cue_ids[np.searchsorted(edges, cue_ids, side="right") % 2 == 1]
 
 
-def hits_of(connection: sqlite3.Connection, catalogue: Catalogue, cue_ids: np.ndarray) -> Hits:
-    columns = connection.execute(  # as a few long strings, since a tuple for each of a million rows is slow
-        """SELECT group_concat(transcript_id), group_concat(video_id), group_concat(start), group_concat(end),
-                  group_concat(length(text))
-           FROM json_each(?) AS wanted CROSS JOIN cues ON cues.id = wanted.value
-           CROSS JOIN transcripts ON transcripts.id = transcript_id""",
-        (json.dumps(cue_ids.tolist()),),
-    )
-    transcripts, videos, starts, ends, characters = map(_numbers, columns.fetchone())
-    line = JoinedTimeline.of(catalogue)
-    starts, ends, (shot_starts, shot_ends) = line.at(videos, starts), line.at(videos, ends), line.shot_edges
+class Mentions:
+    """Some cues, as far as they lie inside a catalogue's videos."""
 
-    firsts = np.searchsorted(shot_ends, starts, side="right")
-    counts = np.where(starts < ends, np.searchsorted(shot_starts, ends) - firsts, 0)
-    cues = np.repeat(np.arange(len(counts)), counts)
-    rows = np.arange(len(cues)) + (firsts - np.cumsum(counts) + counts)[cues]
-    overlaps = np.minimum(ends[cues], shot_ends[rows]) - np.maximum(starts[cues], shot_starts[rows])
-    of_cue, of_shot = overlaps / (ends - starts)[cues], overlaps / (shot_ends[rows] - shot_starts[rows])
-    real = (of_shot * catalogue.seconds[rows] >= _SLIVER_SECONDS) | (np.maximum(of_cue, of_shot) >= 0.5)
-    return Hits(rows[real], of_cue[real], transcripts[cues[real]], characters[cues[real]])
+    def __init__(self, connection: sqlite3.Connection, catalogue: Catalogue, cue_ids: np.ndarray) -> None:
+        columns = connection.execute(  # as a few long strings, since a tuple for each of a million rows is slow
+            """SELECT group_concat(transcript_id), group_concat(video_id), group_concat(start), group_concat(end),
+                      group_concat(length(text))
+               FROM json_each(?) AS wanted CROSS JOIN cues ON cues.id = wanted.value
+               CROSS JOIN transcripts ON transcripts.id = transcript_id""",
+            (json.dumps(cue_ids.tolist()),),
+        )
+        transcripts, videos, starts, ends, characters = map(_numbers, columns.fetchone())
+        self._catalogue, self._line = catalogue, JoinedTimeline.of(catalogue)
+        lengths = self._line.at(videos, ends) - self._line.at(videos, starts)
+        shown = lengths > 0
+        self.spans = np.rec.fromarrays([videos, starts, starts + lengths], SPAN_TYPE)[shown].view(np.ndarray)
+        self.transcripts, self.characters = transcripts[shown], characters[shown]
+        self._index = RangeIndex(self._line.edges(self.spans))
+
+    def inside(self, spans: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each span and cue that really overlap: the places of both, and the share of the cue's time."""
+        owners, cues = self._index.overlapping(self._line.edges(spans))
+        outer, own = spans[owners], self.spans[cues]
+        ticks = np.minimum(own["end"], outer["end"]) - np.maximum(own["start"], outer["start"])
+        of_cue, of_span = ticks / (own["end"] - own["start"]), ticks / (outer["end"] - outer["start"])
+        real = self._catalogue.seconds_in(own["video_id"], ticks) >= _SLIVER_SECONDS
+        real |= np.maximum(of_cue, of_span) >= 0.5
+        return owners[real], cues[real], of_cue[real]
 
 
 def _numbers(joined: str | None) -> np.ndarray:

@@ -38,6 +38,36 @@ class JoinedTimeline:
         """Their rows in the catalogue."""
         return self.shot_edges[0].searchsorted(positions, side="right") - 1
 
+    def points_in(self, positions: np.ndarray, edges: Pair) -> Pair:
+        """For each range, the first of some sorted positions that it holds, and the one after its last.
+
+        A range that holds none gets its shot's nearest, if that has any.
+        """
+        firsts, lasts = positions.searchsorted(edges[0]), positions.searchsorted(edges[1])
+        empty = np.flatnonzero(firsts == lasts)
+        least, most = (positions.searchsorted(each[self.shots_at(edges[0][empty])]) for each in self.shot_edges)
+        empty, least, most = (each[least < most] for each in (empty, least, most))
+        firsts[empty] = nearest_outside(positions, (edges[0][empty], edges[1][empty]), (least, most))
+        lasts[empty] = firsts[empty] + 1
+        return firsts, lasts
+
+
+class RangeIndex:
+    """Ranges on the line, which may overlap each other, arranged for finding those that overlap others."""
+
+    def __init__(self, edges: Pair) -> None:
+        self._order, self._ends = np.argsort(edges[0], kind="stable"), edges[1]
+        self._starts, self._reaches = edges[0][self._order], np.maximum.accumulate(edges[1][self._order])
+
+    def overlapping(self, edges: Pair) -> Pair:
+        """For every pair that overlaps: the place of the one that was given, and of the one that is held here."""
+        firsts = self._reaches.searchsorted(edges[0], side="right")
+        counts = np.maximum(self._starts.searchsorted(edges[1]) - firsts, 0)
+        given = np.repeat(np.arange(len(counts)), counts)
+        held = self._order[np.arange(len(given)) + (firsts - counts.cumsum() + counts)[given]]
+        real = self._ends[held] > edges[0][given]
+        return given[real], held[real]
+
 
 def nearest_outside(positions: np.ndarray, ranges: Pair, among: Pair) -> np.ndarray:
     """For ranges that hold none of the sorted positions: the index of the nearest, out of a run of them for each."""

@@ -1,5 +1,7 @@
 """A catalogue's local-motion features. They are kept by piece: a whole shot, or about 10 s of a long one."""
 
+from functools import cached_property
+
 import numpy as np
 
 from shotseek.engine.errors import ShotseekError
@@ -43,6 +45,11 @@ class Pieces:
     @classmethod
     def of(cls, catalogue: Catalogue) -> "Pieces":
         return catalogue.derived("pieces", lambda: cls(catalogue))
+
+    @cached_property
+    def in_shots(self) -> np.ndarray:
+        """Whether each shot has any."""
+        return np.diff(self.bounds) > 0
 
     def spans(self, pieces: np.ndarray) -> np.ndarray:
         spans = np.empty(len(pieces), SPAN_TYPE)

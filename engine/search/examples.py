@@ -41,6 +41,10 @@ class Examples:
             )
         return cls(catalogue.in_order(like), catalogue.in_order(unlike), marked, len(catalogue.shots), ranges)
 
+    @property
+    def wants_a_range(self) -> bool:
+        return not set(self.ranges).isdisjoint(self.positives)
+
     def touch(self, spans: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Whether marks overlap each span. `rows` are the shots that hold them."""
         touched = np.isin(rows, self.marked_rows)

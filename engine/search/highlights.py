@@ -6,7 +6,7 @@ from contextlib import closing
 from functools import cache
 
 from shotseek.engine.library.words import TOKENIZER, searchable, word_places
-from shotseek.engine.search.said import MOST_TERMS, query_words
+from shotseek.engine.search.spoken_terms import MOST_TERMS, query_words
 
 Places = list[tuple[int, int]]  # each word's first character, and the one after its last
 

@@ -1,82 +1,217 @@
-"""What a ranker gives back."""
+"""What a search gives back."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
+from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.names import find_span
 from shotseek.engine.library.records import Shot
-from shotseek.engine.phrases import counted
-from shotseek.engine.search.alignment import Aligner
-from shotseek.engine.search.auto.shortlist import Scan
+from shotseek.engine.phrases import counted, listed
+from shotseek.engine.search.candidates import Candidates
+from shotseek.engine.search.choices import Choices
 from shotseek.engine.search.examples import Examples
+from shotseek.engine.search.ordering import best_first
+from shotseek.engine.search.query import Query
+from shotseek.engine.search.scorers.scorer import Likeness, Scorer
+from shotseek.engine.search.settings import Settings
 from shotseek.engine.search.spans import seconds_of
+from shotseek.engine.table import Table
 from shotseek.engine.timeline import Span
 
-# From a span to the edges, in seconds, of the times that its embedded keyframes stand for, and their scores.
-Likeness = Callable[[Span], tuple[np.ndarray, np.ndarray]]
+if TYPE_CHECKING:
+    from hmmlearn.hmm import GMMHMM
+
+    from shotseek.engine.search.alignment import Aligner, Alignment
+    from shotseek.engine.search.auto.heat import Glow
+
+_HITS_AT_ONCE = 1024
+_FURTHER = 8  # times as many hits are put in order, whenever more are asked for
 
 
 @dataclass(frozen=True)
-class Choices:
-    """What auto chose for a query."""
-
-    weights: dict[str, float]  # each stream's share of the kernel; that of "order" is the HMM's
-    states: int
-    dimensions: int
-
-    def __str__(self) -> str:
-        first, second = sorted(self.weights, key=lambda name: -self.weights[name])[:2]
-        lead = f"mainly {first}" if self.weights[first] > 1.5 * self.weights[second] else f"{first} and {second}"
-        lead = lead if self.weights[second] else f"{first} alone"
-        share = self.weights["order"]
-        return (
-            f"{lead}, {counted(self.states, 'phase')}; the HMM counts for {share:.0%}"
-            if share
-            else f"{lead}, with no HMM"
-        )
+class Hit:
+    rank: int  # from 1
+    score: float
+    shot: Shot
+    opens_at: float = 0.0  # seconds: where the words that were looked for are said, or else its start
 
 
-@dataclass(frozen=True)
-class RankedShots:
-    catalogue: Catalogue
+ShotName = Hit | Shot | Span | int | str | os.PathLike[str]
+
+
+def span_of(catalogue: Catalogue, shot: ShotName) -> Span:
+    """Whichever way it is named."""
+    shot = shot.shot if isinstance(shot, Hit) else shot
+    if isinstance(shot, Span):
+        if not catalogue.holds(shot):
+            raise ShotseekError("That span is not in this library.")
+        return shot
+    if not isinstance(shot, Shot):
+        return find_span(catalogue, str(shot))
+    if not catalogue.holds(shot.span) or catalogue.videos[shot.span.video_id].path != shot.video:
+        raise ShotseekError(f"That shot of {shot.video} is from another library.")
+    return shot.span
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranking(Sequence[Hit]):
+    """Hits, best first. They are put in order only as far as they are read. A hit's place is its rank less 1."""
+
+    query: Query
+    settings: Settings
     examples: Examples
-    rows: np.ndarray  # best first
-    scores: np.ndarray  # in the same order
-    aligner: Aligner | None = None  # None where the method has no HMM
-    choices: Choices | None = None  # from auto only, as are the next two
-    direction: np.ndarray | None = None  # along which a piece's vector raises its score
-    scan: Scan | None = None
-    likeness: Likeness | None = None  # where there is a description
-    notice: str = ""  # something that the user should know about this ranking
-    spans: np.ndarray | None = None  # where some hits are moments: every hit's range. A row may then come again.
+    candidates: Candidates
+    candidate_scores: np.ndarray
     threshold: float = 0.0  # the score from which a hit counts as a match
+    notice: str = ""  # something to know about this ranking, such as that no shot had all the words
+    scorers: Sequence[Scorer] = ()
+    _ordered: list[np.ndarray] = field(init=False, default_factory=lambda: [np.empty(0, int)])  # the latest only
+
+    def __len__(self) -> int:
+        return len(self.candidates)
+
+    def __repr__(self) -> str:
+        best = [f"{hit.rank}  {hit.score:+.2f}  {hit.shot.video.name}@{hit.shot.start:.3f}" for hit in self[:10]]
+        return f"Ranking of {counted(len(self), 'shot')}{listed(best, 10)}"
+
+    @overload
+    def __getitem__(self, index: int) -> Hit: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Hit]: ...
+    def __getitem__(self, index: int | slice) -> Hit | list[Hit]:
+        places = range(len(self))[index]
+        return self.hits(places) if isinstance(places, range) else self.hits([places])[0]
+
+    def __iter__(self) -> Iterator[Hit]:
+        for first in range(0, len(self), _HITS_AT_ONCE):
+            yield from self[first : first + _HITS_AT_ONCE]
+
+    def hits(self, places: Iterable[int]) -> list[Hit]:
+        places = np.fromiter(places, np.int64)
+        chosen = self._at(places)
+        spans, scores = self.candidates.spans(chosen), self.candidate_scores[chosen]
+        ticks = np.max([spans["start"], *(scorer.openings(spans) for scorer in self.scorers)], axis=0)
+        openings = self.catalogue.seconds_in(spans["video_id"], ticks)
+        return list(map(Hit, (places + 1).tolist(), scores.tolist(), self._shots(chosen), openings.tolist()))
+
+    def to_teach(self, count: int = 12) -> list[Hit]:
+        """The hits whose marks would help most, without near duplicates."""
+        return self.hits(self.teaching_places(count))
+
+    def align(self, shot: ShotName) -> "Alignment":
+        """A shot's course through the positive HMM's states."""
+        return self._hmms.align(span_of(self.catalogue, shot))
+
+    def models(self) -> "tuple[GMMHMM, GMMHMM]":
+        """The positive and the negative HMM."""
+        return self._hmms.positive.to_hmmlearn(), self._hmms.negative.to_hmmlearn()
+
+    def table(self, top: int | None = None) -> Table:
+        """A row for each hit, or for the best few."""
+        rows = (
+            (hit.rank, hit.shot.id, str(hit.shot.video), hit.shot.start, hit.shot.end, hit.score, hit.opens_at)
+            for hit in self[:top]
+        )
+        return Table(("rank", "id", "video", "start", "end", "score", "opens_at"), rows)
+
+    def to_pandas(self, top: int | None = None) -> Any:
+        return self.table(top).to_pandas()
+
+    # What the scorers can show of their reasons
+
+    @property
+    def choices(self) -> Choices | None:
+        """What auto chose for this query. None for the other methods."""
+        return next((each.choices for each in self.scorers if each.choices), None)
+
+    @property
+    def aligner(self) -> "Aligner | None":
+        return next((each.aligner for each in self.scorers if each.aligner), None)
+
+    @property
+    def glow(self) -> "Glow | None":
+        return next((each.glow for each in self.scorers if each.glow), None)
+
+    @property
+    def likeness(self) -> Likeness | None:
+        return next((each.likeness for each in self.scorers if each.likeness), None)
+
+    # As arrays
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.candidates.catalogue
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """Of the shot that each hit is in. With moments, a row may come again."""
+        return self.candidates.rows(self._best(len(self)))
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        return self.candidate_scores[self._best(len(self))]
+
+    def spans(self, places: np.ndarray | None = None) -> np.ndarray:
+        """Of the hits at some places, or of all."""
+        return self.candidates.spans(self._best(len(self)) if places is None else self._at(places))
+
+    def span(self, place: int) -> Span:
+        return Span(*self.spans(np.array([place]))[0].item())
+
+    def shot(self, place: int) -> Shot:
+        return self._shots(self._at(np.array([place])))[0]
+
+    @property
+    def has_moments(self) -> bool:
+        return len(self.candidates.moments) > 0
 
     @property
     def counts_moments(self) -> bool:
         """Whether `tallies` are worth showing unasked. Words alone have a best hit even where nothing fits them."""
-        return self.spans is not None and bool(self.examples.positives)
-
-    def span(self, place: int) -> Span:
-        return self.catalogue.span(self.rows[place]) if self.spans is None else Span(*self.spans[place].item())
-
-    def shot(self, place: int) -> Shot:
-        return self.catalogue.shot(self.rows[place], self.span(place))
+        return self.has_moments and bool(self.examples.positives)
 
     def tallies(self, threshold: float | None = None) -> dict[int, tuple[int, float]]:
         """By video id: how many hits score at least `threshold`, and their seconds in all. Best video first."""
-        count = np.count_nonzero(self.scores >= (self.threshold if threshold is None else threshold))
-        spans = self.catalogue.shots[self.rows[:count]] if self.spans is None else self.spans[:count]
+        count = np.count_nonzero(self.candidate_scores >= (self.threshold if threshold is None else threshold))
+        spans = self.spans(np.arange(count))
         video_ids, firsts, owners = np.unique(spans["video_id"], return_index=True, return_inverse=True)
         counts, seconds = np.bincount(owners), np.bincount(owners, seconds_of(self.catalogue, spans))
         return {int(video_ids[each]): (int(counts[each]), float(seconds[each])) for each in np.argsort(firsts)}
 
-    def rescored(self, scores: np.ndarray) -> "RankedShots":
-        """The same hits, in the order of new scores."""
-        return replace(self, scores=scores).taking(np.argsort(-scores, kind="stable"))
+    def teaching_places(self, count: int = 12, leaving_out: np.ndarray | None = None) -> np.ndarray:
+        """Of the hits `to_teach`. `leaving_out` are the rows of shots that are known already."""
+        from shotseek.engine.search.teaching import most_telling, pool_size  # it loads the models' libraries
 
-    def taking(self, which: np.ndarray) -> "RankedShots":
-        """The hits at these places, or under this mask."""
-        spans = None if self.spans is None else self.spans[which]
-        return replace(self, rows=self.rows[which], scores=self.scores[which], spans=spans)
+        if leaving_out is None:
+            places = np.arange(min(len(self), pool_size(self.examples)))
+        else:
+            places = np.flatnonzero(~np.isin(self.rows, leaving_out))[: pool_size(self.examples)]
+        scores = self.candidate_scores[self._at(places)]
+        return places[most_telling(self.catalogue, self.examples, self.spans(places), scores, count)]
+
+    @property
+    def _hmms(self) -> "Aligner":
+        if self.aligner is None:
+            raise ShotseekError("This ranking used no HMM.")
+        return self.aligner
+
+    def _shots(self, chosen: np.ndarray) -> list[Shot]:
+        found = (part(chosen).tolist() for part in (self.candidates.rows, self.candidates.spans, self.candidates.faces))
+        shots = [(self.catalogue.shot(row, Span(*span)), face) for row, span, face in zip(*found, strict=True)]
+        return [shot if shot.has_face == face else replace(shot, has_face=face) for shot, face in shots]
+
+    def _at(self, places: np.ndarray) -> np.ndarray:
+        """From places in the ranking to places among the candidates."""
+        return self._best(int(places.max(initial=-1)) + 1)[places]
+
+    def _best(self, count: int) -> np.ndarray:
+        order = self._ordered[0]
+        if len(order) < min(count, len(self)):
+            order = self._ordered[0] = best_first(self.candidate_scores, _FURTHER * max(count, _HITS_AT_ONCE))
+        return order

@@ -22,16 +22,8 @@ def rows_holding(catalogue: Catalogue, spans: np.ndarray) -> np.ndarray:
     return line.shots_at(line.at(spans["video_id"], (spans["start"] + spans["end"]) // 2)).astype(np.int32)
 
 
-def time_bases(catalogue: Catalogue, spans: np.ndarray) -> np.ndarray:
-    """(2, spans): numerators and denominators."""
-    video_ids, places = np.unique(spans["video_id"], return_inverse=True)
-    ratios = [catalogue.videos[each].track.time_base.as_integer_ratio() for each in video_ids.tolist()]
-    return np.array(ratios, np.int64).reshape(-1, 2)[places].T
-
-
 def seconds_of(catalogue: Catalogue, spans: np.ndarray) -> np.ndarray:
-    numerators, denominators = time_bases(catalogue, spans)
-    return (spans["end"] - spans["start"]) * numerators / denominators
+    return catalogue.seconds_in(spans["video_id"], spans["end"] - spans["start"])
 
 
 def covered(spans: np.ndarray, marks: Sequence[Span]) -> np.ndarray:

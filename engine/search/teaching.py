@@ -8,9 +8,9 @@ from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.search.auto.order import unit_rows
 from shotseek.engine.search.auto.space import Space
+from shotseek.engine.search.examples import Examples
 from shotseek.engine.search.moments.views import Views
-from shotseek.engine.search.ranking import RankedShots
-from shotseek.engine.search.spans import shot_spans
+from shotseek.engine.search.spans import rows_holding, shot_spans
 from shotseek.engine.streams.local.vectors import STREAM_EDGES, VECTOR_STREAMS
 from shotseek.engine.streams.local.vocabulary import CODE_AXES
 
@@ -21,18 +21,22 @@ _SAME_CODE, _SAME_SCENE = 0.9, 0.5  # cosines. A duplicate reaches both: where n
 _SCENE = slice(*STREAM_EDGES[VECTOR_STREAMS.index("scene") :][:2])
 
 
-def shots_to_teach(ranked: RankedShots, count: int = 12) -> np.ndarray:
-    """Places in the ranking of the unmarked hits that it is least sure of, each unlike the others and the marks."""
-    catalogue, examples = ranked.catalogue, ranked.examples
-    rows = ranked.rows[: _POOL + len(examples.marked_rows) + len(examples.ranges)]
-    shots = shot_spans(catalogue, rows)
-    spans = shots if ranked.spans is None else ranked.spans[: len(rows)]
-    places = np.flatnonzero(~examples.touch(spans, rows))
+def pool_size(examples: Examples) -> int:
+    """How many of the best hits to choose from."""
+    return _POOL + len(examples.marked_rows) + len(examples.ranges)
+
+
+def most_telling(
+    catalogue: Catalogue, examples: Examples, spans: np.ndarray, scores: np.ndarray, count: int
+) -> np.ndarray:
+    """Places among the best hits of the unmarked ones that are least certain, each unlike the others and the marks."""
+    rows = rows_holding(catalogue, spans)
+    shots, places = shot_spans(catalogue, rows), np.flatnonzero(~examples.touch(spans, rows))
     if not len(places):
         return places
     codes, scenes = _directions(catalogue, np.concatenate([rows[places], examples.marked_rows]))
     if (moments := spans[places] != shots[places]).any():
-        codes, scenes = _with_moments(ranked, spans[places], moments, (codes, scenes))
+        codes, scenes = _with_moments(catalogue, examples, spans[places], moments, (codes, scenes))
 
     def compared_with(others: slice) -> tuple[np.ndarray, np.ndarray]:
         cosines = codes[: len(places)] @ codes[others].T
@@ -41,7 +45,7 @@ def shots_to_teach(ranked: RankedShots, count: int = 12) -> np.ndarray:
 
     sameness, used = compared_with(slice(len(places), None))
     # With no example there is no boundary, and the likeliest shots are the ones to start from.
-    doubt = -np.abs(ranked.scores[places] - _MOST_DOUBTFUL) if ranked.examples.positives else -places / _POOL
+    doubt = -np.abs(scores[places] - _MOST_DOUBTFUL) if examples.positives else -places / _POOL
     chosen: list[int] = []
     while len(chosen) < count and not used.all():
         chosen.append(best := int(np.argmax(np.where(used, -np.inf, doubt - _SAMENESS_COST * sameness))))
@@ -62,10 +66,10 @@ def _directions(catalogue: Catalogue, rows: np.ndarray) -> list[np.ndarray]:
 
 
 def _with_moments(
-    ranked: RankedShots, spans: np.ndarray, moments: np.ndarray, of_shots: Sequence[np.ndarray]
+    catalogue: Catalogue, examples: Examples, spans: np.ndarray, moments: np.ndarray, of_shots: Sequence[np.ndarray]
 ) -> list[np.ndarray]:
     """A moment has no code, so its mean steps stand in. They get columns of their own, and each mark gets a row."""
-    views, marks = Views.of(ranked.catalogue), span_array([*ranked.examples.positives, *ranked.examples.negatives])
+    views, marks = Views.of(catalogue), span_array([*examples.positives, *examples.negatives])
     places = np.append(np.flatnonzero(moments), len(of_shots[0]) + np.arange(len(marks)))
     summaries = views.summaries(views.cores(np.concatenate([spans[moments], marks])))
     found = []

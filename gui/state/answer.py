@@ -8,10 +8,10 @@ from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.described import Described
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.query import Query, answer
-from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.search.query import Query
+from shotseek.engine.search.ranking import Ranking
+from shotseek.engine.search.searching import search
 from shotseek.engine.search.settings import Settings
-from shotseek.engine.search.teaching import shots_to_teach
 from shotseek.engine.timeline import Span
 
 
@@ -19,7 +19,7 @@ from shotseek.engine.timeline import Span
 class Answer:
     query: Query
     settings: Settings
-    ranked: RankedShots
+    ranked: Ranking
     to_teach: np.ndarray  # places in the ranking
     labelled_rows: np.ndarray  # in a search for a concept, they are no news
     tallies: dict[int, tuple[int, float]]  # where there are moments
@@ -34,12 +34,10 @@ class Answer:
         labelled: list[Span],
         progress: Progress,
     ) -> "Answer":
-        ranked, rows = answer(library, catalogue, query, settings, progress), np.empty(0, int)
+        ranked, rows = search(library, catalogue, query, settings, progress), np.empty(0, int)
         if labelled := list(filter(catalogue.holds, labelled)):
             described = Described.of(catalogue)
             rows = described.shots_of(described.in_spans(span_array(labelled))[0])
-            new = np.flatnonzero(~np.isin(ranked.rows, rows))
-            to_teach = new[shots_to_teach(ranked.taking(new))]
-        else:
-            to_teach = shots_to_teach(ranked)
+        _ = ranked.rows, ranked.scores  # put in order here, and not on the GUI thread
+        to_teach = ranked.teaching_places(leaving_out=rows)
         return cls(query, settings, ranked, to_teach, rows, ranked.tallies() if ranked.counts_moments else {})

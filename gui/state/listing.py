@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.search.ranking import Ranking
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.search.spans import rows_holding, shot_spans
 from shotseek.engine.timeline import Span
@@ -17,7 +17,7 @@ from shotseek.gui.panes.shots.model import Entry
 class Listing:
     catalogue: Catalogue
     rows: np.ndarray  # of the catalogue. A shot with several moments in it comes several times.
-    ranked: RankedShots | None = None
+    ranked: Ranking | None = None
     places: np.ndarray | None = None  # each listed shot's place in the ranking
     held: int = 0  # how many shots at the top are kept out of their ranked order
 
@@ -26,11 +26,11 @@ class Listing:
         return cls(catalogue, np.arange(len(catalogue.shots)))
 
     @classmethod
-    def of_ranking(cls, ranked: RankedShots) -> "Listing":
+    def of_ranking(cls, ranked: Ranking) -> "Listing":
         return cls(ranked.catalogue, ranked.rows, ranked, np.arange(len(ranked.rows)))
 
     @classmethod
-    def of_teaching(cls, ranked: RankedShots, places: np.ndarray, earlier: "Listing | None", count: int) -> "Listing":
+    def of_teaching(cls, ranked: Ranking, places: np.ndarray, earlier: "Listing | None", count: int) -> "Listing":
         """The shots at some places in a ranking, and the first `count` of an earlier list as well."""
         whole = cls.of_ranking(ranked)
         if earlier:
@@ -53,8 +53,8 @@ class Listing:
         return self._nearest(np.flatnonzero((self.rows >= rows.start) & (self.rows < rows.stop)), span)
 
     def spans(self, positions: np.ndarray) -> np.ndarray:
-        if self.ranked and self.ranked.spans is not None and self.places is not None:
-            return self.ranked.spans[self.places[positions]]
+        if self.ranked is not None and self.places is not None:
+            return self.ranked.spans(self.places[positions])
         return shot_spans(self.catalogue, self.rows[positions])
 
     def positions_of(self, spans: np.ndarray) -> np.ndarray:
@@ -109,7 +109,7 @@ class Listing:
         position_of = np.full(slots, -1, np.int32)
         position_of[self.rows] = np.arange(len(self.rows), dtype=np.int32)
         found = position_of[rows]
-        if any(each.ranked and each.ranked.spans is not None for each in (self, earlier)):
+        if any(each.ranked and each.ranked.has_moments for each in (self, earlier)):
             repeated = np.bincount(self.rows, minlength=slots) > 1
             moments = np.flatnonzero(repeated[self.rows])
             for place in np.flatnonzero(repeated[rows]):

@@ -18,7 +18,7 @@ from shotseek.engine.library.searches import Search, load_searches
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.alignment import Alignment
 from shotseek.engine.search.query import Query
-from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.search.ranking import Ranking
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.timeline import Span
 from shotseek.gui.state.answer import Answer
@@ -224,9 +224,9 @@ class Session(QObject):
             self.search.reload()
             self.catalogue_changed.emit()
         if (
-            (rank or not (self.ranked or self.ranking.busy))
+            (rank or not (self.answer or self.ranking.busy))
             and not self.indexing.busy
-            and not (self.ranked and self.ranked.catalogue is catalogue)
+            and not (self.answer and self.answer.ranked.catalogue is catalogue)
         ):
             self.rank()
 
@@ -237,7 +237,7 @@ class Session(QObject):
         return self._answers.get(self.search.current.id)
 
     @property
-    def ranked(self) -> RankedShots | None:
+    def ranked(self) -> Ranking | None:
         return self.answer.ranked if self.answer else None
 
     @property
@@ -295,7 +295,12 @@ class Session(QObject):
         if stale or now.id != before.id:
             self.ranking.cancel()
             self._show_answer()
-        if now.id == before.id or not self.ranked or self.ranked.catalogue is not self.catalogue or self.out_of_date:
+        if (
+            now.id == before.id
+            or self.ranked is None
+            or self.ranked.catalogue is not self.catalogue
+            or self.out_of_date
+        ):
             self.rank()
 
     def _follow_concepts(self) -> None:

@@ -7,10 +7,9 @@ import opentimelineio as otio
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
+from rankings import ranking_of
 
 from shotseek.engine.library.catalogue import span_array
-from shotseek.engine.search.examples import Examples
-from shotseek.engine.search.ranking import RankedShots
 from shotseek.gui.panes.export.actions import ExportActions
 from shotseek.gui.panes.export.dialog import ExportDialog
 from shotseek.gui.state.listing import Listing
@@ -38,7 +37,7 @@ def confirm(user, dialog, path):
 
 def test_the_top_results_and_then_a_selection_by_keyboard(user, actions, tmp_path):
     catalogue = user.session.catalogue
-    ranked = RankedShots(catalogue, Examples.of(catalogue, [], []), np.arange(18)[::-1], np.linspace(1, -1, 18))
+    ranked = ranking_of(catalogue, [catalogue.span(row) for row in range(18)][::-1], np.linspace(1, -1, 18))
     places = np.roll(np.arange(18), 1)  # the user has passed the last, which is held at the top
     listing = replace(Listing.of_ranking(ranked), rows=ranked.rows[places], places=places, held=1)
 

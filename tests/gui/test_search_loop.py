@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 
 from shotseek.engine.library.marks import load_marks
 from shotseek.engine.library.searches import find_search
-from shotseek.engine.search.query import answer
+from shotseek.engine.search.searching import search
 from shotseek.gui.state import answer as answer_module
 from shotseek.gui.widgets.theme import LIGHT, apply_theme, current_theme, state_colour
 
@@ -32,9 +32,9 @@ def held(monkeypatch):
         assert threading.current_thread() is not threading.main_thread()
         while not release.wait(0.01):
             arguments[-1].report("Training the positive HMM", 0.3)
-        return answer(*arguments)
+        return search(*arguments)
 
-    monkeypatch.setattr(answer_module, "answer", slowly)
+    monkeypatch.setattr(answer_module, "search", slowly)
     yield release
     release.set()
 

@@ -13,7 +13,7 @@ from shotseek.engine.timeline import Span
 
 if TYPE_CHECKING:
     from shotseek.engine.search.alignment import Aligner
-    from shotseek.engine.search.ranking import RankedShots
+    from shotseek.engine.search.ranking import Ranking
 
 STILL_SECONDS = 3  # for which a still is shown, in a timeline or a clip
 
@@ -57,7 +57,7 @@ class Excerpt:
         return Span(span.video_id, max(0, span.start - handle), min(track.duration, span.end + handle))
 
 
-def excerpts_of(ranked: "RankedShots", places: Iterable[int], topic: str = "") -> list[Excerpt]:
+def excerpts_of(ranked: "Ranking", places: Iterable[int], topic: str = "") -> list[Excerpt]:
     catalogue, excerpts = ranked.catalogue, []
     for place in map(int, places):
         row, span = ranked.rows[place], ranked.span(place)

@@ -15,6 +15,7 @@ from shotseek.engine.media.geometry import with_area
 from shotseek.engine.media.pieces import pieces as cut_into_pieces
 from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.progress import Progress
+from shotseek.engine.search.choices import Choices
 from shotseek.engine.streams.flow import Movement
 from shotseek.engine.streams.local.points import TRACK_STEPS, Points, find_points
 from shotseek.engine.streams.local.vectors import point_credits
@@ -34,23 +35,34 @@ class Heat:
         return self.maps[np.clip(round(seconds * STEPS_PER_SECOND) - self.first_step, 0, len(self.maps) - 1)]
 
 
-def piece_at(pieces: Pieces, moment: Span) -> Span | None:
-    """None for footage that has no features here."""
-    return Span(*pieces.spans(pieces.under(moment)[:1])[0].item()) if pieces.hold(moment) else None
+@dataclass(frozen=True)
+class Glow:
+    catalogue: Catalogue
+    direction: np.ndarray  # along which a piece's vector raises its score
 
+    @classmethod
+    def of(cls, catalogue: Catalogue, direction: np.ndarray, choices: Choices) -> "Glow | None":
+        """None where nothing that counted has a place in the frame."""
+        placed = any(share for name, share in choices.weights.items() if name not in ("scene", "appearance", "camera"))
+        return cls(catalogue, direction) if placed else None
 
-def find_heat(catalogue: Catalogue, direction: np.ndarray, piece: Span, progress: Progress) -> Heat:
-    """`direction` is a ranking's. Only what raised the score shows."""
-    video = catalogue.videos[piece.video_id]
-    with VideoReader(video.path, for_analysis=True) as reader:
-        decoded = next(cut_into_pieces(reader, cuts=(), within=(piece.start, piece.end)))
-    progress.check()
-    points = find_points(Movement(decoded))
-    credits = point_credits(points, Pieces.of(catalogue).vocabulary.books, direction)
-    width, height = with_area((video.track.width, video.track.height), _CELLS)
-    maps = np.maximum(gaussian_filter(_spread(points, credits, width, height), _BLUR), 0)
-    brightest = np.quantile(maps.max(axis=(1, 2)), 0.75) + 1e-12
-    return Heat(decoded.first_step, np.minimum(maps / brightest, 1).astype(np.float32))
+    def piece_at(self, moment: Span) -> Span | None:
+        """None for footage that has no features here."""
+        pieces = Pieces.of(self.catalogue)
+        return Span(*pieces.spans(pieces.under(moment)[:1])[0].item()) if pieces.hold(moment) else None
+
+    def heat(self, piece: Span, progress: Progress) -> Heat:
+        """Only what raised the score shows. It reads the video."""
+        video = self.catalogue.videos[piece.video_id]
+        with VideoReader(video.path, for_analysis=True) as reader:
+            decoded = next(cut_into_pieces(reader, cuts=(), within=(piece.start, piece.end)))
+        progress.check()
+        points = find_points(Movement(decoded))
+        credits = point_credits(points, Pieces.of(self.catalogue).vocabulary.books, self.direction)
+        width, height = with_area((video.track.width, video.track.height), _CELLS)
+        maps = np.maximum(gaussian_filter(_spread(points, credits, width, height), _BLUR), 0)
+        brightest = np.quantile(maps.max(axis=(1, 2)), 0.75) + 1e-12
+        return Heat(decoded.first_step, np.minimum(maps / brightest, 1).astype(np.float32))
 
 
 def _spread(points: Points, credits: np.ndarray, width: int, height: int) -> np.ndarray:

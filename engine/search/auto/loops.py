@@ -14,10 +14,11 @@ def scan(
     direction: np.ndarray,
     extras: np.ndarray,
     first: int,
-    keys: np.ndarray,
+    unit: float,
+    scores: np.ndarray,
 ) -> None:
-    """Score shots from `first` on by their best piece, into keys that sort best first and then by row."""
-    for place in range(len(keys)):
+    """Score shots from `first` on by their best piece, times `unit`."""
+    for place in range(len(scores)):
         shot = first + place
         best = -_BEST
         for piece in range(bounds[shot], bounds[shot + 1]):
@@ -26,17 +27,7 @@ def scan(
             for index in range(len(direction)):
                 total = np.int32(total + np.int32(code[index]) * np.int32(direction[index]))
             best = max(best, int(total))
-        keys[place] = np.uint64(_BEST - best) << np.uint64(32) | np.uint64(shot)
-
-
-@njit(cache=True, nogil=True)
-def unpack(keys: np.ndarray, unit: float) -> tuple[np.ndarray, np.ndarray]:
-    """Rows, and scores times `unit`."""
-    rows, scores = np.empty(len(keys), np.int32), np.empty(len(keys), np.float32)
-    for place in range(len(keys)):
-        rows[place] = keys[place] & np.uint64(0xFFFFFFFF)
-        scores[place] = (_BEST - np.int64(keys[place] >> np.uint64(32))) * unit
-    return rows, scores
+        scores[place] = best * unit
 
 
 @njit(cache=True, nogil=True, fastmath=True)

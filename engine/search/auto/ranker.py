@@ -1,28 +1,17 @@
-"""Two stages: scan the library's codes, then rank the best candidates with the whole machine."""
+"""Two stages: scan the library's codes, then rank the best candidates with the whole model."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
-from shotseek.engine.hmm.sequences import Sequences
-from shotseek.engine.library.catalogue import Catalogue, span_array
-from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.parallel import in_threads, serial_blas
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.alignment import Aligner
-from shotseek.engine.search.auto.order import OrderSpace
-from shotseek.engine.search.auto.shortlist import Scan, best_pieces, scan_library
+from shotseek.engine.search.auto.shortlist import Scan, best_pieces, scan_shots
 from shotseek.engine.search.auto.shot_model import ShotModel
 from shotseek.engine.search.auto.space import Space
-from shotseek.engine.search.auto.training_pieces import bounded
-from shotseek.engine.search.examples import Examples
-from shotseek.engine.search.paper.observations import gather
-from shotseek.engine.search.ranking import Choices, RankedShots
-from shotseek.engine.search.settings import WEIGHTED, Settings
-from shotseek.engine.streams.local.vocabulary import STRIDE
-from shotseek.engine.timeline import STEPS_PER_SECOND, Span
+from shotseek.engine.search.ordering import best_first
+from shotseek.engine.search.request import Request
 
 _PIECES_A_TASK = 256
 _SMOOTHED = 192  # of the best candidates
@@ -31,54 +20,50 @@ _NEIGHBOURS_SAY = 0.5
 _ORDER_THAT_SILENCES = 0.5  # the more order counts, the more often look-alikes differ in what matters
 
 
+@dataclass(frozen=True)
+class ScoredShots:
+    model: ShotModel
+    scan: Scan
+    scores: np.ndarray  # (shots,); only those of the allowed ones mean anything
+
+
 @serial_blas
-def rank_adaptively(
-    catalogue: Catalogue, examples: Examples, allowed: np.ndarray | None, settings: Settings, progress: Progress
-) -> RankedShots:
-    space = Space.of(catalogue)
+def score_shots(request: Request, allowed: np.ndarray) -> ScoredShots:
+    examples, settings, progress = request.examples, request.settings, request.progress
+    space = Space.of(request.catalogue)
     pieces = space.pieces
-    machine = ShotModel.train(space, examples, settings, progress)
+    model = ShotModel.train(space, examples, settings, progress)
 
     progress.report("Scanning the library", 0.5)
-    scan = Scan(pieces.vocabulary.code_direction(machine.direction), space.looks.scan(machine.looks_direction))
-    rows, scores = scan_library(pieces, scan, allowed)
+    scan = Scan(pieces.vocabulary.code_direction(model.direction), space.looks.scan(model.looks_direction))
+    scores = scan_shots(pieces, scan)
 
     progress.report("Ranking the candidates", 0.7)
-    count = min(settings.candidates, len(rows))
-    found, owners = best_pieces(pieces, rows[:count], scan)
+    rows = best_first(scores, settings.candidates, None if allowed.all() else allowed)
+    found, owners = best_pieces(pieces, rows, scan)
     if len(found):
-        piece_scores = _score(machine, found, np.isin(rows[owners], examples.marked_rows), progress)
-        best = np.full(count, piece_scores.min())
+        piece_scores = _score(model, found, np.isin(rows[owners], examples.marked_rows), progress)
+        best = np.full(len(rows), piece_scores.min())
         np.maximum.at(best, owners, piece_scores)
         # The rest keep the scan's order and spacing, below the last candidate.
-        scores[count:] += best.min() - scores[count - 1]
-        places = np.lexsort((rows[:count], -best))
-        rows[:count], scores[:count] = rows[places], best[places]
-        np.minimum(scores[count:], scores[count - 1], out=scores[count:])
-
-    ranked = RankedShots(catalogue, examples, rows, scores, direction=machine.direction, scan=scan)
-    return explained(ranked, machine.order, machine.weights)
+        least = np.nextafter(np.float32(best.min()), np.float32(-np.inf))
+        scores += least - scores[rows[-1]]
+        np.minimum(scores, least, out=scores)
+        scores[rows] = best
+    return ScoredShots(model, scan, scores)
 
 
-def explained(ranked: RankedShots, order: OrderSpace, weights: np.ndarray) -> RankedShots:
-    """With the HMMs and the choices that led to it."""
-    observe, examples = partial(_observe, Pieces.of(ranked.catalogue)), ranked.examples.positives
-    aligner = Aligner(ranked.catalogue, observe, order.positive, order.negative, examples, follows_posteriors=True)
-    choices = Choices(dict(zip(WEIGHTED, weights.tolist(), strict=True)), order.positive.states, order.dimensions)
-    return replace(ranked, aligner=aligner if weights[-1] else None, choices=choices)
-
-
-def _score(machine: ShotModel, pieces: np.ndarray, marked: np.ndarray, progress: Progress) -> np.ndarray:
+def _score(model: ShotModel, pieces: np.ndarray, marked: np.ndarray, progress: Progress) -> np.ndarray:
     def score(part: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         progress.check()
-        order_vectors = machine.order_vectors(part)
-        return machine.decide(part, order_vectors), order_vectors
+        order_vectors = model.order_vectors(part)
+        return model.decide(part, order_vectors), order_vectors
 
     parts = np.array_split(pieces, -(-len(pieces) // _PIECES_A_TASK))
     scores, order_vectors = map(np.concatenate, zip(*in_threads(score, parts), strict=True))
-    say = _NEIGHBOURS_SAY * (1 - machine.weights[-1] / _ORDER_THAT_SILENCES)
+    say = _NEIGHBOURS_SAY * (1 - model.weights[-1] / _ORDER_THAT_SILENCES)
     if say > 0:
-        smooth_the_best(scores, lambda best: machine.kernel(pieces[best], order_vectors[best]), say * ~marked)
+        smooth_the_best(scores, lambda best: model.kernel(pieces[best], order_vectors[best]), say * ~marked)
     return scores
 
 
@@ -97,13 +82,3 @@ def _smoothed(scores: np.ndarray, kernel: np.ndarray, say: np.ndarray) -> np.nda
     links += links.T
     links /= links.sum(axis=1, keepdims=True)
     return np.linalg.solve(np.eye(len(scores)) - say[:, None] * links, (1 - say) * scores)
-
-
-def _observe(pieces: Pieces, span: Span) -> tuple[Sequences, np.ndarray]:
-    """A long take goes through the states afresh in each piece, as it did when it was scored."""
-    spans = span_array(bounded(pieces, span))
-    steps = pieces.timeline_steps(spans)
-    starts = np.concatenate(
-        [first + np.arange(length) for first, length in zip(steps.firsts, steps.lengths, strict=True)]
-    )
-    return gather(pieces.steps, pieces.step_ranges(spans)), starts * STRIDE / STEPS_PER_SECOND

@@ -20,33 +20,30 @@ class Scan(NamedTuple):
     extras: np.ndarray = np.empty(0, np.float32)  # added to each piece's score, unless it is empty
 
 
-def scan_library(pieces: Pieces, scan: Scan, allowed: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
-    """Rows of the allowed shots, best first, and their scores."""
-    keys, unit = _scan(pieces.codes, pieces.rows, pieces.bounds, *scan)
-    keys = keys if allowed is None else keys[allowed]
-    keys.sort()
-    return loops.unpack(keys, unit)
+def scan_shots(pieces: Pieces, scan: Scan) -> np.ndarray:
+    """(shots,) float32"""
+    return _scan(pieces.codes, pieces.rows, pieces.bounds, *scan)
 
 
 def scan_pieces(pieces: Pieces, which: np.ndarray, scan: Scan) -> np.ndarray:
     """The scores of some pieces, in their own order."""
     extras = scan.extras[which] if len(scan.extras) else scan.extras
-    return loops.unpack(*_scan(pieces.codes, pieces.rows[which], np.arange(len(which) + 1), scan.direction, extras))[1]
+    return _scan(pieces.codes, pieces.rows[which], np.arange(len(which) + 1), scan.direction, extras)
 
 
 def _scan(
     codes: np.ndarray, rows: np.ndarray, bounds: np.ndarray, direction: np.ndarray, extras: np.ndarray
-) -> tuple[np.ndarray, float]:
+) -> np.ndarray:
     # 256 of the direction's values times a byte, and an extra, cannot overflow 32 bits.
     unit = max(float(np.abs(direction).max()) / 32_000, float(np.abs(extras).max(initial=0)) / 1e9) or 1.0
     whole, added = np.rint(direction / unit).astype(np.int16), (extras / unit).astype(np.int32)
-    keys = np.empty(len(bounds) - 1, np.uint64)
+    scores = np.empty(len(bounds) - 1, np.float32)
 
     def scan(first: int) -> None:
-        loops.scan(codes, rows, bounds, whole, added, first, keys[first : first + _SHOTS_A_TASK])
+        loops.scan(codes, rows, bounds, whole, added, first, unit, scores[first : first + _SHOTS_A_TASK])
 
-    list(in_threads(scan, range(0, len(keys), _SHOTS_A_TASK)))
-    return keys, unit
+    list(in_threads(scan, range(0, len(scores), _SHOTS_A_TASK)))
+    return scores
 
 
 def all_pieces(pieces: Pieces, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

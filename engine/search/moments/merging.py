@@ -40,7 +40,7 @@ def without_overlaps(spans: np.ndarray, scores: np.ndarray, marks: np.ndarray) -
     return np.array(sorted(kept), spans.dtype), np.array([kept[span] for span in sorted(kept)], np.int64)
 
 
-def unbroken(judge: SpanModel, spans: np.ndarray, scores: np.ndarray, progress: Progress) -> np.ndarray:
+def unbroken(model: SpanModel, spans: np.ndarray, scores: np.ndarray, progress: Progress) -> np.ndarray:
     """For each span but the last, in order of time: whether it and the next are matches that make one event.
 
     They do if they move alike, and the span across their join matches as well as they do. So an action that
@@ -48,12 +48,12 @@ def unbroken(judge: SpanModel, spans: np.ndarray, scores: np.ndarray, progress: 
     """
     lower = np.minimum(scores[:-1], scores[1:])
     gaps = spans["start"][1:] - spans["end"][:-1]
-    found = (np.diff(spans["video_id"]) == 0) & (lower >= judge.threshold)
+    found = (np.diff(spans["video_id"]) == 0) & (lower >= model.threshold)
     found &= gaps <= _GAP * (spans["end"] - spans["start"])[1:]
     if len(pairs := np.flatnonzero(found)):
         bridges, middles = spans[pairs], (spans["start"] + spans["end"]) // 2
         bridges["start"], bridges["end"] = middles[pairs], middles[pairs + 1]
-        before, after = (unit_rows(judge.views.means("motion", spans[pairs + side])) for side in (0, 1))
+        before, after = (unit_rows(model.views.means("motion", spans[pairs + side])) for side in (0, 1))
         alike = (before * after).sum(axis=1) >= _ALIKE
-        found[pairs] = alike & (judge.scores(bridges, progress) >= lower[pairs] - _DIP)
+        found[pairs] = alike & (model.scores(bridges, progress) >= lower[pairs] - _DIP)
     return found

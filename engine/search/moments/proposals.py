@@ -22,26 +22,26 @@ _SAY, _USUAL_FIT = 0.3, 0.6  # the examples themselves fit by about 1, and the b
 
 class Proposals(NamedTuple):
     spans: np.ndarray
-    bonuses: np.ndarray  # added to the judge's scores
+    bonuses: np.ndarray  # added to the model's scores
 
 
 def propose(
-    judge: SpanModel, stretches: np.ndarray, most: int, progress: Progress, stiffness: float = _STIFFNESS
+    model: SpanModel, stretches: np.ndarray, most: int, progress: Progress, stiffness: float = _STIFFNESS
 ) -> Proposals:
     """The best `most` spans inside the stretches."""
-    views = judge.views
-    *of_views, of_looks = np.bincount(VIEW_OF_STREAM, judge.weights).tolist()
+    views = model.views
+    *of_views, of_looks = np.bincount(VIEW_OF_STREAM, model.weights).tolist()
     shares = dict(zip(VIEWS, of_views, strict=True))
     shares["scene"] += of_looks  # the nearest thing to it that has steps
     shares = {view: share for view, share in shares.items() if share >= _LEAST_SHARE}
-    lengths = views.lengths(judge.positives)
+    lengths = views.lengths(model.positives)
     states = int(np.clip(round(lengths.mean() / _STEPS_A_STATE), 1, _MOST_STATES))
     pooling = np.hstack([_pooling(length, states) for length in lengths]) / len(lengths)
 
     # Gaussians that share the background's covariance have a linear log-likelihood ratio to it.
     directions = {}
     for view, share in shares.items():
-        means = pooling @ views.steps(view, judge.positives)
+        means = pooling @ views.steps(view, model.positives)
         direction = means @ views.whitening(1) if view == "motion" else means
         directions[view] = (share * direction / ((direction * means).sum() / states + 1e-6)).astype(np.float32)
 

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.svm import SVC
 
 from shotseek.engine.hmm.sequences import batch_slices, bounds_of
-from shotseek.engine.library.catalogue import span_array
+from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.parallel import in_threads
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.auto import order
@@ -22,6 +22,7 @@ from shotseek.engine.streams.local.vocabulary import STEP_SIZE
 from shotseek.engine.timeline import Span
 
 _MOST_WINDOWS = 400
+_SPANS_AT_ONCE = 4096
 _STATES = 4
 _ORDER_GAIN = 3.0  # a mean step says much less than a piece's vector, so order counts for more here
 _MOST_LEFT_OUT = 8
@@ -41,7 +42,8 @@ class SpanModel:
     threshold: float  # the score from which a span is a match
 
     @classmethod
-    def train(cls, views: Views, examples: Examples, settings: Settings) -> "SpanModel":
+    def train(cls, catalogue: Catalogue, examples: Examples, settings: Settings) -> "SpanModel":
+        views = Views.of(catalogue)
         positives, negatives = (
             span_array([part for span in spans for part in example_parts(views.pieces, span)])
             for spans in (examples.positives, examples.negatives)
@@ -94,7 +96,8 @@ class SpanModel:
         return vectors @ self.direction + self.bias
 
     def scores(self, spans: np.ndarray, progress: Progress, shift: int = 0) -> np.ndarray:
-        return self.decide(self.vectors(spans, progress, shift))
+        parts = np.split(spans, range(_SPANS_AT_ONCE, len(spans), _SPANS_AT_ONCE))
+        return np.concatenate([self.decide(self.vectors(part, progress, shift)) for part in parts])
 
 
 def _weighted(parts: list[np.ndarray], weights: np.ndarray) -> np.ndarray:

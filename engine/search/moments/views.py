@@ -7,7 +7,6 @@ from shotseek.engine.library.catalogue import Catalogue, StepRanges
 from shotseek.engine.search.auto.order import unit_rows
 from shotseek.engine.search.auto.space import Space
 from shotseek.engine.search.paper.observations import gather
-from shotseek.engine.search.spans import time_bases
 from shotseek.engine.streams.local.vocabulary import STRIDE
 from shotseek.engine.timeline import STEPS_PER_SECOND
 
@@ -65,7 +64,7 @@ class Views:
 
     def parts(self, spans: np.ndarray, firsts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """Of each span, the part between two of its own steps."""
-        parts, (numerators, denominators) = spans.copy(), time_bases(self.pieces.catalogue, spans)
+        parts, (numerators, denominators) = spans.copy(), self.pieces.catalogue.time_bases(spans["video_id"])
         own = self.pieces.timeline_steps(spans)
         starts, stops = (
             (own.firsts + steps) * STRIDE * denominators // (numerators * STEPS_PER_SECOND) for steps in (firsts, ends)

@@ -1,5 +1,7 @@
 """The paper's linear and RBF kernels, on one vector a shot."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from shotseek.engine.library.catalogue import StepRanges
@@ -11,14 +13,13 @@ from shotseek.engine.search.settings import Settings
 _GAMMA = 0.01
 
 
-def rank_by_baseline(
+def train_baseline(
     observations: Observations, positives: StepRanges, negatives: StepRanges, settings: Settings, progress: Progress
-) -> np.ndarray:
+) -> Callable[[StepRanges], np.ndarray]:
+    """Returns what scores any ranges."""
     wanted, unwanted = (
         observations.each_batch(observations.summaries, ranges, progress, STAGE) for ranges in (positives, negatives)
     )
     gamma = _GAMMA if settings.method == "rbf" else None
-    machine = train_svm(wanted, unwanted, c=settings.c or PAPER_C, gamma=gamma, progress=progress)
-    return observations.each_batch(
-        lambda ranges: machine.decide(observations.summaries(ranges)), observations.shots, progress, "Ranking"
-    )
+    svm = train_svm(wanted, unwanted, c=settings.c or PAPER_C, gamma=gamma, progress=progress)
+    return lambda ranges: svm.decide(observations.summaries(ranges))

@@ -1,5 +1,6 @@
 """The paper's Fisher and Modified score kernels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,16 +21,16 @@ SMOOTHING = Smoothing(variance_floor=0.5, pseudocount=1.0)  # the library's vari
 
 
 @dataclass(frozen=True)
-class ScoreKernelResult:
-    scores: np.ndarray  # for every shot
+class ScoreKernel:
+    decide: Callable[[StepRanges], np.ndarray]
     positive: MixtureHMM
     negative: MixtureHMM
 
 
 @serial_blas
-def rank_by_score_kernel(
+def train_score_kernel(
     observations: Observations, positives: StepRanges, negatives: StepRanges, settings: Settings, progress: Progress
-) -> ScoreKernelResult:
+) -> ScoreKernel:
     """The Fisher kernel has no use for the negative HMM, but the evidence shown beside a ranking has."""
     positive = _train(observations, positives, settings.states or STATES, settings.gaussians, "positive", progress)
     negative = _train(
@@ -45,12 +46,9 @@ def rank_by_score_kernel(
         for ranges in (positives, negatives)
     )
     scale = _information_scale(np.vstack([wanted, unwanted])) if settings.diagonal_information else 1.0
-    machine = train_svm(wanted * scale, unwanted * scale, c=settings.c or PAPER_C, progress=progress)
-    project = space.projection(machine.direction * scale)
-    scores = observations.each_batch(
-        lambda ranges: project(observations.sequences(ranges)), observations.shots, progress, "Ranking"
-    )
-    return ScoreKernelResult(scores + machine.bias, positive, negative)
+    svm = train_svm(wanted * scale, unwanted * scale, c=settings.c or PAPER_C, progress=progress)
+    project = space.projection(svm.direction * scale)
+    return ScoreKernel(lambda ranges: project(observations.sequences(ranges)) + svm.bias, positive, negative)
 
 
 def _train(

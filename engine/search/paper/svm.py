@@ -52,10 +52,10 @@ def train_svm(
         gram = vectors @ vectors.T if gamma is None else rbf_kernel(vectors, gamma=gamma)
         solver = SVC(C=c, kernel="precomputed", tol=_TOLERANCE, max_iter=_MOST_ITERATIONS, random_state=0)
         solver.fit(gram, np.arange(len(vectors)) < len(positives))
-        machine = Svm(vectors[solver.support_], solver.dual_coef_[0], float(solver.intercept_[0]), gamma)
-        excess = machine.decide(negatives) + 1
+        svm = Svm(vectors[solver.support_], solver.dual_coef_[0], float(solver.intercept_[0]), gamma)
+        excess = svm.decide(negatives) + 1
         excess[working] = 0
         joining = np.argsort(-excess)[: min(_JOINING, np.count_nonzero(excess > _TOLERANCE))]
         if not len(joining):
-            return machine
+            return svm
         working = np.concatenate([working, joining])

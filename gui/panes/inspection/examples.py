@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from shotseek.engine.comparison.examples import FEWEST_TO_JUDGE, AlignedExample, align_examples
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.search.ranking import Ranking
 from shotseek.gui.panes.inspection.page import Page
 from shotseek.gui.panes.inspection.shot_rows import ShotRow, ShotRows
 from shotseek.gui.state.session import Session
@@ -30,10 +30,10 @@ class ExamplesPage(Page):
 
     def refresh(self) -> None:
         super().refresh()
-        if not (self.session.ranked and len(self.session.ranked.rows)):
+        if not self.session.ranked:
             self.say("")  # the scores above say why
 
-    def inspect(self, ranked: RankedShots) -> None:
+    def inspect(self, ranked: Ranking) -> None:
         if ranked.aligner:
             self.lane.replace(partial(align_examples, ranked.aligner), partial(self._show, ranked.catalogue))
         else:

@@ -11,7 +11,7 @@ from shotseek.engine.comparison.comparing import Comparison, Move, p_text
 from shotseek.engine.comparison.systems import System, systems_for
 from shotseek.engine.evaluation.measures import CUTOFFS
 from shotseek.engine.phrases import counted
-from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.search.ranking import Ranking
 from shotseek.gui.panes.inspection.choosers import LABELS, MethodChooser, TruthChooser, method_title
 from shotseek.gui.panes.inspection.page import Page
 from shotseek.gui.panes.inspection.plots import CurvePlot, method_swatch
@@ -79,7 +79,7 @@ class MeasuresPage(Page):
         if self.truth.source == LABELS:
             self.refresh()
 
-    def inspect(self, ranked: RankedShots) -> None:
+    def inspect(self, ranked: Ranking) -> None:
         session, source = self.session, self.truth.source
         assert session.library
         if not self._measurer:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QStackedLayout, QVBoxLayout, QWidget
 
-from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.search.ranking import Ranking
 from shotseek.engine.timeline import Span
 from shotseek.gui.state.lane import Lane
 from shotseek.gui.state.session import Session
@@ -38,7 +38,7 @@ class Page(QWidget):
         self.lane.cancelled.connect(lambda: self.say("Stopped.", retry=True))
         session.ranking_changed.connect(self.refresh)
 
-    def inspect(self, ranked: RankedShots) -> None:
+    def inspect(self, ranked: Ranking) -> None:
         raise NotImplementedError
 
     def recolour(self) -> None:
@@ -48,14 +48,14 @@ class Page(QWidget):
         ranked, self._stale = self.session.ranked, not self.isVisible()
         if self._stale:
             return
-        if ranked and len(ranked.rows):
+        if ranked:
             if self.stack.currentWidget() is not self.body:
                 self.say("")
             self.inspect(ranked)
         else:
             self.lane.cancel()
             nothing = "There is no ranking to inspect yet. In the main window, press + on a few shots that you want."
-            self.say("The search finds no shots. Loosen its words or its filters." if ranked else nothing)
+            self.say(nothing if ranked is None else "The search finds no shots. Loosen its words or its filters.")
 
     def say(self, message: str, *, retry: bool = False) -> None:
         """In place of the body."""

@@ -13,7 +13,7 @@ from shotseek.engine.comparison.truth import on_line
 from shotseek.engine.evaluation.overlap import touching
 from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.phrases import counted
-from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.search.ranking import Ranking
 from shotseek.gui.panes.inspection.page import Page
 from shotseek.gui.panes.inspection.plots import ScorePlot
 from shotseek.gui.state.session import Session
@@ -31,7 +31,7 @@ class _Distribution:
     usual: float  # the threshold, until it is moved
 
     @classmethod
-    def of(cls, ranked: RankedShots) -> "_Distribution":
+    def of(cls, ranked: Ranking) -> "_Distribution":
         catalogue, scores = ranked.catalogue, ranked.scores
         counts, edges = np.histogram(scores[np.isfinite(scores)].astype(float), min(80, 20 + math.isqrt(len(scores))))
         marked = np.flatnonzero(np.isin(ranked.rows, ranked.examples.marked_rows))
@@ -43,7 +43,7 @@ class _Distribution:
         best = scores[: min(_LOOKED_THROUGH, len(scores) // 2 + 1)]
         best = best[min(len(marks[True]), len(best) - 1) :]  # the examples stand apart in any case
         gap = np.diff(best, append=best[-1]).argmin()
-        usual = float(best[gap : gap + 2].mean()) if ranked.spans is None else ranked.threshold
+        usual = ranked.threshold if ranked.has_moments else float(best[gap : gap + 2].mean())
         return cls(scores, edges, counts, marks, usual)
 
 
@@ -79,7 +79,7 @@ class ScoresPage(Page):
         for signal in (self.plot.dropped, self.threshold.valueChanged, self.select.clicked):
             signal.connect(self._choose)
 
-    def inspect(self, ranked: RankedShots) -> None:
+    def inspect(self, ranked: Ranking) -> None:
         self.lane.replace(lambda _: _Distribution.of(ranked), self._show)
 
     def recolour(self) -> None:

@@ -141,7 +141,7 @@ class Browser(QWidget):
             and current
             and (
                 search_id != self._search_id
-                or (listing.catalogue is not self._session.catalogue and not self._session.ranked)
+                or (listing.catalogue is not self._session.catalogue and self._session.ranked is None)
             )
         ):
             self._left_at[self._search_id] = current.span

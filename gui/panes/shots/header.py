@@ -113,8 +113,8 @@ class NoteBar(QFrame):
         left, ranked = self._session.search.left_behind, self._session.ranked
         self.note.setText(text)
         self.setVisible(bool(text))
-        self.adjust.setVisible(of_results and bool(ranked and ranked.choices))
-        self._inspect.setVisible(of_results and bool(ranked))
+        self.adjust.setVisible(of_results and ranked is not None and bool(ranked.choices))
+        self._inspect.setVisible(of_results and ranked is not None)
         self.earlier_marks.setVisible(bool(left and left.marks))
         if left:
             self.earlier_marks.setText(f"Use {counted(len(left.marks), 'earlier mark')}")

@@ -23,7 +23,7 @@ def why_no_results(session: Session) -> str:
         return "Results appear as soon as the first keyframes are embedded."
     if session.ranking.busy:
         return "Ranking…"
-    if not session.ranked:
+    if session.ranked is None:
         return "Press Enter to rank."
     if session.search.subject.said and not len(session.ranked.rows):
         filtered = ", among the shots that the filters leave" * session.settings.filters
@@ -34,7 +34,7 @@ def why_no_results(session: Session) -> str:
 def about_page(session: Session, listing: Listing | None, picked: int, *, teaching: bool) -> str:
     if picked:
         return f"{picked:,} selected. Ctrl+E exports; Ctrl+Shift+A deselects."
-    if not listing or not (ranked := listing.ranked):
+    if not listing or (ranked := listing.ranked) is None:
         return (
             "+ marks a shot as an example. For part of one, set I and O first." if listing and len(listing.rows) else ""
         )

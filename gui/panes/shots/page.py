@@ -28,7 +28,7 @@ class ShotPage(ShotView):
         """Unless `from_top`, the current shot stays current, and stays where it is on the screen."""
         current, before, earlier = None if from_top else self.current, self.position or 0, self.listing
         scrolled, shots = 0 if from_top else self.verticalScrollBar().value(), self.shots
-        if listing and listing.ranked and earlier and current:
+        if listing and listing.ranked is not None and earlier and current:
             listing = listing.following(earlier, before + 1)
         self.listing = listing
         shots.reset(*((len(listing.rows), listing.entry) if listing else (0, shots.entry)), shots.columns)

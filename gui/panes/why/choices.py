@@ -73,7 +73,7 @@ class ChoicesPage(QWidget):
             self._show_choices()
 
     def _show_choices(self) -> None:
-        if not (self._session.ranked and (choices := self._session.ranked.choices)):
+        if self._session.ranked is None or not (choices := self._session.ranked.choices):
             return
         embedded = bool(self._session.ranked.catalogue.embedding_runs)
         for name, slider in self.sliders.items():

@@ -6,9 +6,8 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
-from shotseek.engine.library.pieces import Pieces
-from shotseek.engine.search.auto.heat import Heat, find_heat, piece_at
-from shotseek.engine.search.ranking import RankedShots
+from shotseek.engine.search.auto.heat import Heat
+from shotseek.engine.search.ranking import Ranking
 from shotseek.engine.timeline import Span
 from shotseek.gui.state.lane import Lane
 from shotseek.gui.state.playback.player import Player
@@ -19,10 +18,8 @@ _FAINTEST = 0.15  # heat below this is not drawn
 _OPACITY = 150
 
 
-def can_glow(ranked: RankedShots | None) -> bool:
-    """The scene, appearance and the camera have no place in the frame."""
-    weights = ranked.choices.weights if ranked and ranked.choices else {}
-    return any(share for name, share in weights.items() if name not in ("scene", "appearance", "camera"))
+def can_glow(ranked: Ranking | None) -> bool:
+    return bool(ranked and ranked.glow)
 
 
 class HeatOverlay(QObject):
@@ -35,7 +32,7 @@ class HeatOverlay(QObject):
         self._session, self._player = session, player
         self._lane = Lane(session)
         self._shown = True
-        self._ranked: RankedShots | None = None
+        self._ranked: Ranking | None = None
         self._piece: Span | None = None
         self.heat: Heat | None = None
         for signal in (player.picture_changed, session.ranking_changed):
@@ -59,15 +56,15 @@ class HeatOverlay(QObject):
     def _follow(self) -> None:
         ranked, span, picture = self._session.ranked, self._player.span, self._player.picture
         piece = None
-        if self._shown and ranked and can_glow(ranked) and span and picture:
-            piece = piece_at(Pieces.of(ranked.catalogue), Span(span.video_id, picture.start, picture.start + 1))
+        if self._shown and ranked and ranked.glow and span and picture:
+            piece = ranked.glow.piece_at(Span(span.video_id, picture.start, picture.start + 1))
         if piece == self._piece and ranked is self._ranked:
             return
         if piece != self._piece:  # after a new ranking, the old glow stays until the new one is ready
             self._show(None)
         self._piece, self._ranked = piece, ranked
-        if piece and ranked and ranked.direction is not None:
-            self._lane.replace(partial(find_heat, ranked.catalogue, ranked.direction, piece), self._show)
+        if piece and ranked and ranked.glow:
+            self._lane.replace(partial(ranked.glow.heat, piece), self._show)
         else:
             self._lane.cancel()
 

@@ -66,7 +66,7 @@ class WhyPanel(QStackedWidget):
 
     def _refresh(self) -> None:
         ranked, span = self._session.ranked, self._player.span
-        if not ranked:
+        if ranked is None:
             self._hint.setText("Once you mark an example, this shows which parts of a shot match it.")
         elif not ranked.examples.positives:
             self._hint.setText("Mark a result as wanted, and this shows which parts of a shot match it.")

@@ -2,6 +2,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from rankings import ranking_of
 
 from shotseek.engine.comparison.examples import odd_one
 from shotseek.engine.comparison.systems import systems_for
@@ -12,9 +13,7 @@ from shotseek.engine.formats.reading.judgements import Judgements
 from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.library.labels import save_labels
 from shotseek.engine.library.names import find_span
-from shotseek.engine.search.examples import Examples
 from shotseek.engine.search.query import Query
-from shotseek.engine.search.ranking import RankedShots
 from shotseek.engine.search.settings import Settings
 
 
@@ -25,8 +24,7 @@ def spans(library, *names):
 
 
 def ranking(catalogue, hits):
-    rows = np.array([catalogue.rows_under(span)[0] for span in hits])
-    return RankedShots(catalogue, Examples.of(catalogue, [], []), rows, -np.arange(len(rows)), spans=span_array(hits))
+    return ranking_of(catalogue, hits, -np.arange(len(hits)))
 
 
 def found(library, relevant, hits, seen=(), overlap=0.5):

@@ -6,7 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shotseek.engine.concepts.images import Images, Labelled
-from shotseek.engine.concepts.ranks import average_precisions, by_harmonic_rank
+from shotseek.engine.concepts.ranks import KeyframeRanks, average_precisions
+
+
+def by_harmonic_rank(scores, firsts, ends):
+    return KeyframeRanks(scores).of_runs(firsts, ends)
 
 
 @given(st.lists(st.integers(1, 4), min_size=1, max_size=8), st.integers(0, 2**16))

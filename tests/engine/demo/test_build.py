@@ -1,6 +1,7 @@
 import av
 import numpy as np
 import pytest
+from rankings import rank
 
 from shotseek.engine.cli.app import run
 from shotseek.engine.concepts.stored import load_report
@@ -12,8 +13,6 @@ from shotseek.engine.library.labels import load_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import load_marks, save_marks
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.query import Query, answer
-from shotseek.engine.search.search import rank
 from shotseek.engine.search.settings import Settings
 
 
@@ -53,7 +52,7 @@ def test_three_take_offs_in_different_light_are_marked(library):
 
 def test_every_take_off_ranks_above_every_landing(library):
     catalogue = library.catalogue()
-    ranked = rank(catalogue, list(load_marks(library)), [], Settings())
+    ranked = rank(library, list(load_marks(library)), [], Settings())
     kinds = [scene_of(catalogue.shot(row)).kind for row in ranked.rows]
     assert [kind for kind in kinds if kind in ("take-off", "landing")] == ["take-off"] * 9 + ["landing"] * 7
 
@@ -139,6 +138,6 @@ def test_the_concepts_are_found_in_the_reel_that_has_no_labels(library):
     names = [each.name for each in load_report(library).concepts]
     assert names == ["aeroplane", "meadow", "vehicle", "water"]
     for name in names:
-        shots = map(catalogue.shot, answer(library, catalogue, Query(concept=name), Settings(), Progress()).rows)
+        shots = map(catalogue.shot, rank(library, concept=name).rows)
         shows = [name in KINDS[scene_of(shot).kind].concepts for shot in shots if shot.span not in labelled]
         assert len(shows) == 10 and shows[0]

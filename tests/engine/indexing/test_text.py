@@ -6,6 +6,7 @@ from fractions import Fraction
 import av
 import pytest
 from footage import action, write_video
+from rankings import rank
 
 from shotseek.engine.formats.reading.annotations import import_sources, import_transcripts
 from shotseek.engine.indexing.indexer import index_footage
@@ -14,7 +15,6 @@ from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span, find_video
 from shotseek.engine.library.sources import load_sources
 from shotseek.engine.library.transcripts import load_transcript
-from shotseek.engine.search.said import find_said
 
 pytestmark = pytest.mark.usefixtures("warm_worker")
 
@@ -81,7 +81,7 @@ def test_text_tracks_are_read_on_our_clock(films):
     assert transcript(library, "styled.mkv") == [(0.4, "Bold, yes")]
     assert transcript(library, "phone.mp4") == [(0.4, "hello")]
     assert transcript(library, "broken.mkv") == []
-    assert len(find_said(library, library.catalogue(), "sign").rows) == 1
+    assert len(rank(library, said="sign")) == 1
 
 
 def test_subtitle_files_are_followed_without_decoding_again(films):

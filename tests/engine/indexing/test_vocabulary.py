@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 from footage import scenery
+from rankings import rank
 
 from shotseek.engine.errors import CancelledError
 from shotseek.engine.indexing.indexer import index_footage
@@ -13,7 +14,6 @@ from shotseek.engine.library.marks import load_marks, save_marks
 from shotseek.engine.library.names import find_span
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.search import rank
 from shotseek.engine.search.settings import Settings
 
 pytestmark = pytest.mark.usefixtures("warm_worker")
@@ -28,7 +28,7 @@ def one_clip(empty_library, clips, tmp_path):
 
 
 def ranked_rows(library):
-    return rank(library.catalogue(), list(load_marks(library)), [], Settings()).rows.tolist()
+    return rank(library, list(load_marks(library)), [], Settings()).rows.tolist()
 
 
 def test_growing_learns_again_with_progress_and_the_old_vocabulary_serves_meanwhile(one_clip, library, clips):
@@ -99,7 +99,7 @@ def test_a_few_unmarked_videos_that_are_gone_do_not_hold_up_learning(one_clip, c
     report = index_footage(one_clip, sorted(clips.glob("*[0-9].mp4")))
     assert report.relearned and "ranks last" in report.notes[0]
     catalogue = one_clip.catalogue()
-    ranked = rank(catalogue, [find_span(catalogue, "rise0.mp4")], [], Settings())
+    ranked = rank(one_clip, [find_span(catalogue, "rise0.mp4")], [], Settings())
     assert sorted(ranked.rows[-3:]) == list(catalogue.rows_of(1))
 
 

@@ -5,15 +5,13 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 from footage import scenery, write_video
+from rankings import rank
 
 from shotseek.engine.api import Library, Settings, ShotseekError
 from shotseek.engine.hmm.spotting import spot
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
 from shotseek.engine.library.writer import remove_videos
-from shotseek.engine.search.query import _fused
-from shotseek.engine.search.search import rank
-from shotseek.engine.search.teaching import shots_to_teach
 
 RATE = 10
 # What a square does, and for how many seconds. Each letter is one way of shaking, and a dash is rest.
@@ -49,22 +47,24 @@ def folders(tmp_path_factory, warm_worker):
 
 
 @pytest.fixture(scope="module")
-def catalogues(folders):
+def libraries(folders):
     with StoredLibrary(folders[0]) as alone, StoredLibrary(folders[1]) as mixed:
-        yield alone.catalogue(), mixed.catalogue()
+        yield alone, mixed
 
 
-def search(catalogue, like, unlike=(), **settings):
+def search(library, like, unlike=(), **settings):
+    catalogue = library.catalogue()
+
     def spans(names):
         return [
             find_span(catalogue, name if name[0] in tuple("adz") else "take.mp4@{}-{}".format(*name)) for name in names
         ]
 
-    return rank(catalogue, spans(like), spans(unlike), Settings(**settings))
+    return rank(library, spans(like), spans(unlike), Settings(**settings))
 
 
 def shots(ranked):
-    return [ranked.shot(place) for place in range(len(ranked.rows))]
+    return [hit.shot for hit in ranked]
 
 
 def place_of(ranked, times):
@@ -77,8 +77,8 @@ def place_of(ranked, times):
     return None
 
 
-def test_one_range_finds_its_repeats_in_the_only_take(catalogues):
-    ranked = search(catalogues[0], [FIRST])
+def test_one_range_finds_its_repeats_in_the_only_take(libraries):
+    ranked = search(libraries[0], [FIRST])
     assert {place_of(ranked, times) for times in (FIRST, SLOW, LAST)} == {0, 1, 2}
     assert ranked.span(place_of(ranked, FIRST)) == ranked.examples.positives[0]
     assert all(before.end <= after.start for before, after in pairwise(sorted(shot.span for shot in shots(ranked))))
@@ -90,39 +90,32 @@ def test_one_range_finds_its_repeats_in_the_only_take(catalogues):
     assert ranked.tallies() and not ranked.tallies(9)
 
 
-def test_an_action_that_goes_on_is_one_hit(catalogues):
-    ranked = search(catalogues[0], [(24, 26)])
+def test_an_action_that_goes_on_is_one_hit(libraries):
+    ranked = search(libraries[0], [(24, 26)])
     assert place_of(ranked, (26, 32)) in (0, 1)
 
 
-def test_an_unwanted_range_sinks_alone_and_is_not_taught(catalogues):
-    ranked = search(catalogues[0], [FIRST], [REVERSED])
+def test_an_unwanted_range_sinks_alone_and_is_not_taught(libraries):
+    ranked = search(libraries[0], [FIRST], [REVERSED])
     place = place_of(ranked, REVERSED)
     assert ranked.span(place) == ranked.examples.negatives[0] and ranked.scores[place] <= -1
     assert max(place_of(ranked, times) for times in (FIRST, SLOW, LAST)) == 2
-    offered = shots_to_teach(ranked).tolist()
+    offered = ranked.teaching_places().tolist()
     assert offered and not {place, place_of(ranked, FIRST)} & set(offered)
 
 
-def test_moments_and_whole_shots_share_one_ranking(catalogues):
-    catalogue, like = catalogues[1], ["ad0.mp4", "ad1.mp4"]
-    ranked, plain = search(catalogue, like), search(catalogue, like, moments=False)
+def test_moments_and_whole_shots_share_one_ranking(libraries):
+    library, like = libraries[1], ["ad0.mp4", "ad1.mp4"]
+    ranked, plain = search(library, like), search(library, like, moments=False)
     names = [shot.video.stem for shot in shots(ranked)]
     assert set(ranked.rows) == set(range(6)) and (np.diff(ranked.scores) <= 0).all()
     assert max(names.index("ad2"), place_of(ranked, FIRST), place_of(ranked, LAST)) < names.index("da3")
-    assert plain.spans is None
+    assert ranked.has_moments and not plain.has_moments
     assert set(zip(plain.rows[plain.rows < 5], plain.scores[plain.rows < 5], strict=True)) <= set(
         zip(ranked.rows, ranked.scores, strict=True)
     )
-    names = [shot.video.stem for shot in shots(search(catalogue, [FIRST, LAST]))]
+    names = [shot.video.stem for shot in shots(search(library, [FIRST, LAST]))]
     assert max(names.index(f"ad{seed}") for seed in range(3)) < min(names.index("da3"), names.index("zz4"))
-
-
-def test_a_concept_reorders_spans_with_their_rows(catalogues):
-    ranked = search(catalogues[1], ["ad0.mp4"])
-    fused = _fused(ranked, np.array([0, 1, 2, 5, 4, 3])[ranked.rows])
-    assert (fused.rows != ranked.rows).any()
-    assert (fused.spans["video_id"] == catalogues[1].shots["video_id"][fused.rows]).all()
 
 
 @pytest.mark.parametrize(
@@ -138,24 +131,25 @@ def test_a_concept_reorders_spans_with_their_rows(catalogues):
         ([FIRST], [], {"weights": {"order": 1}, "states": 8, "dimensions": 1}),
     ],
 )
-def test_awkward_marks_and_settings_still_rank_every_shot(catalogues, like, unlike, settings):
-    for catalogue in catalogues:
-        ranked = search(catalogue, like, unlike, **settings)
+def test_awkward_marks_and_settings_still_rank_every_shot(libraries, like, unlike, settings):
+    for library in libraries:
+        catalogue = library.catalogue()
+        ranked = search(library, like, unlike, **settings)
         assert set(ranked.rows) == set(range(len(catalogue.shots))) and np.isfinite(ranked.scores).all()
         assert all(catalogue.holds(shot.span) for shot in shots(ranked))
         assert set(ranked.examples.ranges) <= {shot.span for shot in shots(ranked)}
-        shots_to_teach(ranked)
+        ranked.teaching_places()
 
 
-def test_filters_can_leave_no_take_to_search(catalogues):
-    assert len(search(catalogues[1], [FIRST], max_seconds=5).rows) == 5
-    nothing = search(catalogues[1], [FIRST], min_seconds=99)
-    assert not len(nothing.rows) and not nothing.tallies() and not len(shots_to_teach(nothing))
+def test_filters_can_leave_no_take_to_search(libraries):
+    assert len(search(libraries[1], [FIRST], max_seconds=5, moments=False)) == 5
+    nothing = search(libraries[1], [FIRST], min_seconds=99)
+    assert not len(nothing.rows) and not nothing.tallies() and not len(nothing.to_teach())
 
 
-def test_the_papers_methods_need_more_than_one_take(catalogues):
+def test_the_papers_methods_need_more_than_one_take(libraries):
     with pytest.raises(ShotseekError, match="only the auto method"):
-        search(catalogues[0], [FIRST], method="modified")
+        search(libraries[0], [FIRST], method="modified")
 
 
 def test_the_command_line_counts_matches_in_each_video(folders, shotseek):

@@ -1,11 +1,12 @@
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from rankings import rank
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.names import find_video
 from shotseek.engine.library.transcripts import Origin, Transcript, cues_in, save_transcripts
-from shotseek.engine.search.said import find_said, query_words
+from shotseek.engine.search.spoken_terms import query_words
 
 
 def say(library, *cues, name="reel", file="a-reel.mp4"):
@@ -16,7 +17,7 @@ def say(library, *cues, name="reel", file="a-reel.mp4"):
 
 
 def found(library, words):
-    return find_said(library, library.catalogue(), words).rows.tolist()
+    return rank(library, said=words).rows.tolist()
 
 
 def test_words_are_found_whatever_their_form(library):
@@ -35,9 +36,9 @@ def test_words_are_found_whatever_their_form(library):
 
 def test_all_the_words_or_else_the_most(library):
     say(library, (0, 0.5, "a red"), (0.5, 1, "old car"), (1.3, 2, "a red car"), (2.3, 3, "a red bus"))
-    said = find_said(library, library.catalogue(), "red car")
+    said = rank(library, said="red car")
     assert said.rows.tolist() == [1, 0] and said.scores[0] > said.scores[1] and not said.notice
-    said = find_said(library, library.catalogue(), "old red boat")
+    said = rank(library, said="old red boat")
     assert said.rows.tolist() == [0] and "2 of the 3" in said.notice
 
 
@@ -67,7 +68,7 @@ def test_a_cue_counts_for_the_shots_that_it_really_overlaps(library):
 def test_every_track_is_searched_and_none_counts_twice(library):
     say(library, (0, 1, "dog"), (2.3, 3, "dog"))
     say(library, (0, 1, "dog"), (1.3, 2, "Hund"), name="second")
-    in_both, in_one = find_said(library, library.catalogue(), "dog").scores
+    in_both, in_one = rank(library, said="dog").scores
     assert in_both == in_one and found(library, "hund") == [1]
     say(library, (1.3, 2, "Katze"), name="second")
     assert found(library, "hund") == []

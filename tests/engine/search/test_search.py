@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 from footage import portrait, scenery, write_video
+from rankings import rank
 
 from shotseek.engine.errors import CancelledError, ShotseekError
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.search import rank
 from shotseek.engine.search.settings import METHODS, Settings
 from shotseek.engine.streams.registry import STREAMS
 
@@ -19,9 +19,9 @@ EVERY_RANKER = [
 ]
 
 
-def search(catalogue, like, unlike=(), settings=None, progress=None):
-    like, unlike = ([find_span(catalogue, f"{name}.mp4") for name in names] for names in (like, unlike))
-    return rank(catalogue, like, unlike, settings or Settings(), progress)
+def search(library, like, unlike=(), settings=None, progress=None):
+    like, unlike = ([find_span(library.catalogue(), f"{name}.mp4") for name in names] for names in (like, unlike))
+    return rank(library, like, unlike, settings, progress)
 
 
 def names(ranked):
@@ -35,21 +35,21 @@ def awkward(tmp_path_factory):
         "black": [scenery(0) * 0] * 30,
         "black-too": [scenery(0) * 0] * 30,
         "frozen": [scenery(0)] * 30,
-        "two-frames": [scenery(1), np.roll(scenery(1), 2, axis=1)],
-        "one-frame": [scenery(2)],
+        "two-frames": [scenery(0), np.roll(scenery(0), 2, axis=1)],
+        "one-frame": [scenery(0)[::-1]],
         "face": [portrait()] * 30,
     }.items():
         write_video(folder / "clips" / f"{name}.mp4", pictures)
     with StoredLibrary(folder / "library", create=True) as library:
         index_footage(library, [folder / "clips"])
-        return library.catalogue()
+        yield library
 
 
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("kind", ["rise", "sink"])
 def test_the_same_action_ranks_first_whatever_the_scenery(library, method, kind):
     other = "sink" if kind == "rise" else "rise"
-    ranked = search(library.catalogue(), [f"{kind}0", f"{kind}1", f"{kind}2"], [f"{other}0"], Settings(method=method))
+    ranked = search(library, [f"{kind}0", f"{kind}1", f"{kind}2"], [f"{other}0"], Settings(method=method))
     assert sorted(names(ranked)[:5]) == [f"{kind}{take}" for take in range(5)]
     assert (np.diff(ranked.scores) <= 0).all()
 
@@ -57,9 +57,9 @@ def test_the_same_action_ranks_first_whatever_the_scenery(library, method, kind)
 @pytest.mark.parametrize("settings", EVERY_RANKER, ids=lambda each: f"{each.method}-{each.stream}")
 class TestEveryRanker:
     def test_the_same_marks_in_any_order_give_the_same_ranking(self, library, settings):
-        first = search(library.catalogue(), ["rise0", "rise3"], ["sink1", "back2"], settings)
+        first = search(library, ["rise0", "rise3"], ["sink1", "back2"], settings)
         with StoredLibrary(library.folder) as reopened:
-            second = search(reopened.catalogue(), ["rise3", "rise0", "rise3"], ["back2", "sink1"], settings)
+            second = search(reopened, ["rise3", "rise0", "rise3"], ["back2", "sink1"], settings)
         assert np.array_equal(first.rows, second.rows)
         assert np.array_equal(first.scores, second.scores)
 
@@ -69,7 +69,9 @@ class TestEveryRanker:
         assert sorted(ranked.rows) == list(range(6))
         assert np.isfinite(ranked.scores).all()
         if ranked.aligner:
-            assert all(np.isfinite(ranked.aligner.align(awkward.span(row)).evidence).all() for row in ranked.rows)
+            assert all(
+                np.isfinite(ranked.aligner.align(awkward.catalogue().span(row)).evidence).all() for row in ranked.rows
+            )
 
     def test_identical_shots_marked_both_ways_still_rank(self, awkward, settings):
         assert np.isfinite(search(awkward, ["black"], ["black-too"], settings).scores).all()
@@ -77,7 +79,7 @@ class TestEveryRanker:
     def test_cancelling_stops_it(self, library, settings):
         progress = Progress(lambda *_: progress.cancel())
         with pytest.raises(CancelledError):
-            search(library.catalogue(), ["rise0"], settings=settings, progress=progress)
+            search(library, ["rise0"], settings=settings, progress=progress)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +97,7 @@ class TestEveryRanker:
 )
 def test_each_option_takes_effect(library, option):
     usual, changed = (
-        search(library.catalogue(), ["rise0", "rise1"], settings=Settings(**{"method": "modified", **options}))
+        search(library, ["rise0", "rise1"], settings=Settings(**{"method": "modified", **options}))
         for options in ({}, option)
     )
     assert np.isfinite(changed.scores).all()
@@ -103,7 +105,7 @@ def test_each_option_takes_effect(library, option):
 
 
 def test_the_papers_models_have_the_papers_sizes(library):
-    aligner = search(library.catalogue(), ["rise0", "rise1"], settings=Settings(method="modified")).aligner
+    aligner = search(library, ["rise0", "rise1"], settings=Settings(method="modified")).aligner
     assert (aligner.positive.means.shape, aligner.negative.means.shape) == ((2, 4, 58), (2, 2, 58))
 
 
@@ -113,13 +115,15 @@ def test_filters(awkward):
             names(search(awkward, ["frozen"], [], Settings(**filters)))
         )
 
-    assert left_out(no_faces=True) - {"one-frame", "two-frames"} == {"face"}  # random blobs can pass for a face
+    assert left_out(no_faces=True) == {"face"}
+    assert left_out(only_faces=True) == {"black", "black-too", "frozen", "one-frame", "two-frames"}
+    assert left_out(max_seconds=1) == {"black", "black-too", "frozen", "face"}
     assert left_out(min_seconds=1) == {"one-frame", "two-frames"}
 
 
 def test_marks_that_cannot_rank_say_what_to_do(awkward):
-    every = [awkward.span(row) for row in range(6)]
-    for like, unlike, message in ([], every, "Mark at least one"), (every, [], "Every shot"), (every, every, "both"):
+    every = [awkward.catalogue().span(row) for row in range(6)]
+    for like, unlike, message in ([], every, "at least one example"), (every, [], "Every shot"), (every, every, "both"):
         with pytest.raises(ShotseekError, match=message):
             rank(awkward, like, unlike, Settings())
     assert len(rank(awkward, every[:3], every[3:], Settings()).rows) == 6
@@ -128,7 +132,7 @@ def test_marks_that_cannot_rank_say_what_to_do(awkward):
 def test_an_alignment_changes_state_where_the_action_turns(library):
     catalogue = library.catalogue()
     settings = Settings(method="modified", gaussians=1)
-    aligner = search(catalogue, ["rise0", "rise1", "rise2", "rise3"], settings=settings).aligner
+    aligner = search(library, ["rise0", "rise1", "rise2", "rise3"], settings=settings).aligner
     rise, back = (aligner.align(find_span(catalogue, name)) for name in ("rise4.mp4", "back4.mp4"))
     assert (rise.edges[0], rise.edges[-1]) == (0, 1.92)
     assert set(rise.states[:7]) == {0} and set(rise.states[-7:]) == {1}

@@ -4,14 +4,13 @@ import numpy as np
 import pytest
 from footage import PATHS, camera_move, one_then_another, write_video
 from numpy.testing import assert_allclose
+from rankings import rank
 
 from shotseek.engine.api import Library, Settings
 from shotseek.engine.library.names import find_span
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.auto.heat import find_heat, piece_at
-from shotseek.engine.search.auto.shortlist import Scan, scan_library
-from shotseek.engine.search.search import rank
+from shotseek.engine.search.auto.shortlist import Scan, scan_shots
 from shotseek.engine.timeline import Span
 
 ORDERS = [("across", "down"), ("down", "across")]
@@ -70,8 +69,12 @@ def test_a_long_take_is_scored_by_its_best_piece_and_aligned_throughout(varied):
 
 
 def test_a_range_of_a_long_take_is_an_example(varied):
-    ranking = varied.search("long.mp4@20-22.3")
-    assert {name[:4] for name in names(ranking[:4])} <= {"long", "acro", "twin"}
+    busy, idle = (
+        [name[:4] for name in names(varied.search(f"long.mp4@{times}")) if name != "long"]
+        for times in ("20-22.3", "5-7.3")
+    )
+    assert set(busy[:4]) <= {"acro", "twin"}
+    assert idle[0] == "stil"
 
 
 def test_the_user_can_overrule_each_choice(varied):
@@ -120,18 +123,15 @@ def test_teach_offers_neither_marks_nor_near_duplicates(varied):
 def test_the_scan_equals_a_plain_product(library, extras):
     pieces = Pieces.of(library.catalogue())
     direction = np.random.default_rng(0).normal(size=256)
-    allowed = np.arange(18) % 3 > 0
-    rows, scores = scan_library(pieces, Scan(direction, extras), allowed)
     expected = pieces.codes[pieces.rows] @ direction + (extras if len(extras) else 0)
-    assert rows.tolist() == [row for row in np.argsort(-expected) if allowed[row]]
-    assert_allclose(scores, expected[rows], atol=0.1)
+    assert_allclose(scan_shots(pieces, Scan(direction, extras)), expected, atol=0.1)
 
 
 def test_the_heat_lies_on_the_moving_subject(library):
     catalogue = library.catalogue()
-    ranked = rank(catalogue, [find_span(catalogue, f"rise{take}.mp4") for take in range(3)], [], Settings())
+    ranked = rank(library, [find_span(catalogue, f"rise{take}.mp4") for take in range(3)], [], Settings())
     span = find_span(catalogue, "rise4.mp4")
-    heat = find_heat(catalogue, ranked.direction, piece_at(Pieces.of(catalogue), Span(span.video_id, 5, 6)), Progress())
+    heat = ranked.glow.heat(ranked.glow.piece_at(Span(span.video_id, 5, 6)), Progress())
     for seconds in (0.4, 0.9, 1.5):
         glow = heat.at(seconds)
         centre = [

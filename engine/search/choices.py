@@ -1,0 +1,23 @@
+"""What the default ranker chose for a query."""
+
+from dataclasses import dataclass
+
+from shotseek.engine.phrases import counted
+
+
+@dataclass(frozen=True)
+class Choices:
+    weights: dict[str, float]  # each stream's share of the kernel; that of "order" is the HMM's
+    states: int
+    dimensions: int
+
+    def __str__(self) -> str:
+        first, second = sorted(self.weights, key=lambda name: -self.weights[name])[:2]
+        lead = f"mainly {first}" if self.weights[first] > 1.5 * self.weights[second] else f"{first} and {second}"
+        lead = lead if self.weights[second] else f"{first} alone"
+        share = self.weights["order"]
+        return (
+            f"{lead}, {counted(self.states, 'phase')}; the HMM counts for {share:.0%}"
+            if share
+            else f"{lead}, with no HMM"
+        )

@@ -1,0 +1,66 @@
+"""From several scorers to one list of candidates, and one score for each."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from shotseek.engine.library.catalogue import SPAN_TYPE, span_array
+from shotseek.engine.library.faces import faces_in
+from shotseek.engine.library.joined_timeline import JoinedTimeline, RangeIndex
+from shotseek.engine.search.candidates import Candidates
+from shotseek.engine.search.request import Request
+from shotseek.engine.search.scope import Scope
+from shotseek.engine.search.scorers.scorer import Scorer
+from shotseek.engine.search.spans import rows_holding
+
+
+def fuse(request: Request, scope: Scope, scorers: Sequence[Scorer], marked: int) -> tuple[Candidates, np.ndarray]:
+    """The first scorer leads, and sets the scale. Each other adds its standard scores, level at the wanted examples.
+
+    `marked` is how many of those a person marked.
+    """
+    candidates, (fused, *others) = _gathered(request, scope, scorers)
+    followers = [(each, scores) for each, scores in zip(scorers[1:], others, strict=True) if each.say(marked)]
+    if not followers or not len(candidates):
+        return candidates, fused
+    spread, wanted, rejected = fused.std() or 1, span_array(request.examples.positives), _rejected(request, candidates)
+    for scorer, scores in followers:
+        own = scorer.standard(scores)
+        own = own - (np.nan_to_num(scorer.standard(scorer.score(wanted))).mean() if len(wanted) else 0)
+        own[rejected] = own.min()  # this scorer may have brought them up, and must not again
+        fused = fused + spread * scorer.say(marked) * own
+    return candidates, fused
+
+
+def _gathered(request: Request, scope: Scope, scorers: Sequence[Scorer]) -> tuple[Candidates, list[np.ndarray]]:
+    """All that nothing rules out, with each scorer's scores. A shot gives way to the moments proposed in it."""
+    catalogue, line = request.catalogue, JoinedTimeline.of(request.catalogue)
+    moments, faces, whole = np.empty(0, SPAN_TYPE), np.empty(0, bool), scope.allowed.copy()
+    parts: list[list[np.ndarray]] = []
+    for proposer in scorers if scope.takes.any() else ():
+        spans = proposer.propose(scope.takes)
+        whole[rows_holding(catalogue, spans)] = False
+        # Where proposals overlap, the earlier scorer's stand.
+        spans = np.delete(spans, RangeIndex(line.edges(moments)).overlapping(line.edges(spans))[0])
+        if len(spans):
+            new = Candidates(catalogue, spans, faces_in(request.library, catalogue, spans), np.empty(0, int))
+            new, scores = _passing(request, new, [scorer.score(spans) for scorer in scorers])
+            moments, faces = np.concatenate([moments, new.moments]), np.append(faces, new.moment_faces)
+            parts.append(scores)
+    shots = Candidates(catalogue, moments[:0], faces[:0], np.flatnonzero(whole))
+    shots, scores = _passing(request, shots, [scorer.shot_scores[whole] for scorer in scorers])
+    columns = [np.concatenate(column) for column in zip(*parts, scores, strict=True)]
+    return Candidates(catalogue, moments, faces, shots.shots), columns
+
+
+def _passing(request: Request, candidates: Candidates, scores: list[np.ndarray]) -> tuple[Candidates, list[np.ndarray]]:
+    kept = ~np.logical_or.reduce([np.isnan(each) for each in scores])
+    if request.settings.filters:
+        kept &= request.settings.passing(candidates.seconds, candidates.faces(np.arange(len(candidates))))
+    return (candidates, scores) if kept.all() else (candidates.keeping(kept), [each[kept] for each in scores])
+
+
+def _rejected(request: Request, candidates: Candidates) -> np.ndarray:
+    """The places of those that are marked as unwanted."""
+    near = np.flatnonzero(np.isin(candidates.rows(np.arange(len(candidates))), request.examples.marked_rows))
+    return near[np.isin(candidates.spans(near), span_array(request.examples.negatives))]

@@ -1,0 +1,24 @@
+"""The best few of many scores, without sorting the rest."""
+
+import numpy as np
+
+
+def best_first(scores: np.ndarray, count: int | None = None, among: np.ndarray | None = None) -> np.ndarray:
+    """The places of the `count` highest, or of all, out of those under a mask. A tie goes to the earlier."""
+    if among is not None:
+        places = np.flatnonzero(among)
+        return places[best_first(scores[places], count)]
+    if count is None or count >= len(scores):
+        return _sorted(scores)
+    places = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+    return places[_sorted(scores[places])[:count]]
+
+
+def _sorted(scores: np.ndarray) -> np.ndarray:
+    if scores.dtype != np.float32:
+        return np.argsort(-scores, kind="stable")
+    # Sorting keys that hold both the score and the place is several times quicker than a stable argsort.
+    bits = (np.float32(0) - scores).view(np.int32)
+    keys = (bits ^ (bits >> 31 & 0x7FFFFFFF)).astype(np.int64) << 32 | np.arange(len(scores))
+    keys.sort()
+    return keys & 0xFFFFFFFF

@@ -1,0 +1,52 @@
+"""A trained concept, by its keyframes' scores."""
+
+from functools import cached_property
+
+import numpy as np
+
+from shotseek.engine.concepts.ranks import KeyframeRanks
+from shotseek.engine.concepts.scoring import column_of, keyframe_scores
+from shotseek.engine.concepts.stored import require_report
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.described import Described
+from shotseek.engine.library.labels import concept_name, is_labelled
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.search.ordering import best_first
+from shotseek.engine.search.request import Request
+from shotseek.engine.search.scorers.keyframes import KeyframeScores
+from shotseek.engine.search.scorers.scorer import TermScorer
+
+
+class ConceptScorer(TermScorer):
+    name = "concept"
+
+    @classmethod
+    def check(cls, library: StoredLibrary, catalogue: Catalogue, words: str) -> None:
+        report, name = require_report(library), concept_name(words)
+        if all(each.name != name for each in report.concepts) and is_labelled(library, name):
+            raise ShotseekError(f'"{name}" was labelled after the last training. Train the concepts again.')
+        column_of(report, name)
+
+    def __init__(self, request: Request, words: str) -> None:
+        super().__init__(request, words)
+        report = require_report(request.library)
+        scores = keyframe_scores(request.library, self.catalogue, report, request.progress)[:, column_of(report, words)]
+        self._described, self._scores = Described.of(self.catalogue), scores.astype(np.float64)
+        self._ranks = KeyframeRanks(self._scores)
+
+    def score(self, spans: np.ndarray) -> np.ndarray:
+        return self._ranks.of_runs(*self._described.in_spans(spans))
+
+    @cached_property
+    def shot_scores(self) -> np.ndarray:
+        runs = self.catalogue.derived("keyframes of shots", lambda: self._described.in_spans(self.catalogue.shots))
+        return self._ranks.of_runs(*runs)
+
+    def propose(self, takes: np.ndarray) -> np.ndarray:
+        keyframes = KeyframeScores(self.catalogue, self._described, self._scores / (self._scores.std() or 1))
+        return keyframes.standing_out(best_first(self.shot_scores, self.request.settings.candidates, takes))
+
+    def standard(self, scores: np.ndarray) -> np.ndarray:
+        """By rank, since each system's scores have a shape of their own."""
+        return self._ranks.as_normal(scores)

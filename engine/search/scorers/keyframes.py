@@ -1,0 +1,40 @@
+"""A score for each keyframe, seen as a course through time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from shotseek.engine.library.appearance import Appearance
+from shotseek.engine.library.catalogue import Catalogue, span_array
+from shotseek.engine.library.described import Described
+from shotseek.engine.timeline import Span
+
+_STANDING_OUT = 1.0  # from a take's median to its best keyframe, or else the take is one hit
+
+
+@dataclass(frozen=True)
+class KeyframeScores:
+    catalogue: Catalogue
+    keyframes: Appearance | Described
+    scores: np.ndarray  # in standard deviations over the library's keyframes
+
+    def over_time(self, span: Span) -> tuple[np.ndarray, np.ndarray]:
+        """A ranking's `Likeness`."""
+        edges, scores = self._course(span)
+        return edges * float(self.catalogue.videos[span.video_id].track.time_base), scores
+
+    def standing_out(self, rows: np.ndarray) -> np.ndarray:
+        """In each of some shots, the runs of keyframes that are nearer to its best than to its median."""
+        parts = []
+        for take in map(self.catalogue.span, rows.tolist()):
+            edges, scores = self._course(take)
+            if len(scores) and scores.max() - np.median(scores) >= _STANDING_OUT:
+                changes = np.flatnonzero(np.diff(scores > (scores.max() + np.median(scores)) / 2, prepend=0, append=0))
+                parts += [Span(take.video_id, *pair) for pair in edges[changes].reshape(-1, 2).tolist()]
+        return span_array(parts)
+
+    def _course(self, span: Span) -> tuple[np.ndarray, np.ndarray]:
+        """In ticks. A keyframe stands for the time that is nearer to it than to another."""
+        (first,), (end,) = self.keyframes.in_spans(span_array([span]))
+        times = self.keyframes.times[first:end]
+        return np.array([span.start, *(times[:-1] + times[1:] + 1) // 2, span.end]), self.scores[first:end]
