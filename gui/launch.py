@@ -1,10 +1,12 @@
 """Starting Qt, or saying why it cannot start. Qt itself would abort the process."""
 
 import gc
+import logging
 import os
 import signal
 import subprocess
 import sys
+import threading
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +16,7 @@ from shotseek.engine.errors import ShotseekError
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
+    from shotseek.gui.state.closing import Closing
     from shotseek.gui.state.preferences import Preferences
     from shotseek.gui.window import Window
 
@@ -34,6 +37,7 @@ def start_application(preferences: "Preferences") -> tuple["QApplication", "Wind
     application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(preferences.theme))
     window = Window(preferences)
     window.show()
+    window.player.prepare_sound()
     gc.freeze()  # or each full collection would stall the window, going through all that was imported
     return application, window
 
@@ -45,7 +49,6 @@ def open_window(library: Path | None) -> int:
     from PySide6.QtCore import QTimer
 
     from shotseek.gui.state.preferences import Preferences
-    from shotseek.gui.widgets.dialogs import tell_of_unsaved
 
     application, window = start_application(Preferences())
     if library:
@@ -56,14 +59,33 @@ def open_window(library: Path | None) -> int:
     heartbeat = QTimer(window, interval=200)  # Python sees a signal only when it next runs
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
+    closings: list[Closing] = []
+    window.closed.connect(closings.append)
     window.closed.connect(application.quit)
     status = application.exec()
-    if window.session.unsaved:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.SIG_DFL)
-        tell_of_unsaved(window.session.unsaved)
-        return 1
+    if closings and not _saved(closings[0]):
+        status = 1
+    if any(thread.name.startswith("shotseek") for thread in threading.enumerate()):
+        sys.stdout.flush()
+        os._exit(status)  # Python would wait for ever for work that hangs. A library survives a kill.
     return status
+
+
+def _saved(closing: "Closing") -> bool:
+    """Whether the last changes were. If not, the person has been told, and so has the terminal."""
+    from shotseek.gui.widgets.dialogs import tell_of_unsaved, wait_for_saving
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
+    log = logging.getLogger("shotseek")
+    if closing.saving:
+        log.warning("Your last changes are not saved yet. They are lost if Shotseek is stopped now.")
+        wait_for_saving(lambda: closing.saving)
+    given_up, failures = closing.saving, closing.failures
+    if failures:
+        log.warning("Your last changes could not be saved. %s", " ".join(dict.fromkeys(failures)))
+        tell_of_unsaved(failures)
+    return not (given_up or failures)
 
 
 def _check_display() -> None:

@@ -42,7 +42,7 @@ _REMEMBERED = ("grid", "mute")  # commands that stay as they were left
 
 
 class Window(QMainWindow):
-    closed = Signal()
+    closed = Signal(object)  # the session's Closing
 
     session: Session
     player: Player
@@ -228,5 +228,4 @@ class Window(QMainWindow):
         self.hide()
         self._preferences.save()
         self.player.close()
-        self.session.close()
-        self.closed.emit()
+        self.closed.emit(self.session.close())

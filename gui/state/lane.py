@@ -74,12 +74,15 @@ class Lane(QObject):
             self.cancelled.emit()
             self.busy_changed.emit(False)
 
-    def close(self) -> list[str]:
-        """Waits for the jobs that were not cancelled, and drops their results. Returns the failures not yet told."""
+    def close(self) -> list[Future[str]]:
+        """Returns the jobs that were not cancelled, which go on unheard. Each comes to why it failed, if it did."""
         self._closed = True
+        left, self._live = self._live, {}
+        return list(left.values())
+
+    def join(self) -> None:
+        """Waits for a closed lane to stop, which a job that hangs never does. See `Closing`."""
         self._thread.shutdown()
-        ended, self._live = self._live, {}
-        return [failure for job in ended.values() if (failure := job.result())]
 
     def _cancel_quietly(self) -> None:
         while self._live:

@@ -22,6 +22,7 @@ from shotseek.engine.search.ranking import Ranking
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.timeline import Span
 from shotseek.gui.state.answer import Answer
+from shotseek.gui.state.closing import Closing
 from shotseek.gui.state.concepts import ConceptWork, StoredConcepts
 from shotseek.gui.state.lane import Lane, Result
 from shotseek.gui.state.loader import Loader
@@ -48,7 +49,6 @@ class Session(QObject):
         self.library: StoredLibrary | None = None
         self.catalogue: Catalogue | None = None
         self.undo_stack = QUndoStack(self)
-        self.unsaved: list[str] = []  # once closed: why any of the last changes could not be saved
         self._answers: dict[int, Answer] = {}  # by search id
         self._keeps_history = False  # whether the last change to the library can be undone
         self._indexes = False  # whether there is more than shot edits in the indexing lane
@@ -77,8 +77,8 @@ class Session(QObject):
         self.indexing.failed.connect(lambda: self._reports.pop(0))
         self.indexing.busy_changed.connect(self._follow_indexing)
 
-    def close(self) -> None:
-        """Cancels everything but the saving of marks and of shot edits, and waits for it all to stop."""
+    def close(self) -> Closing:
+        """Cancels everything but the saving of marks and of shot edits."""
         self.leaving.emit()
         self._refresh_timer.stop()
         lanes = self.findChildren(Lane)
@@ -86,10 +86,7 @@ class Session(QObject):
             lane.blockSignals(True)
             if lane is not self.saving and (lane is not self.indexing or self._indexes):
                 lane.cancel()
-        for lane in lanes:
-            self.unsaved += lane.close()
-        if self.library:
-            self.library.close()
+        return Closing(lanes, self.library.close if self.library else lambda: None)
 
     # The library
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
 from shotseek.engine.errors import ShotseekError
@@ -15,6 +15,20 @@ def confirm(window: QWidget, question: str, verb: str, then: Callable[[], object
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
     box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: then())
     box.open()
+
+
+def wait_for_saving(saving: Callable[[], bool]) -> None:
+    """For when the window has gone. It returns once the saving has ended, or has been given up."""
+    box = QMessageBox(icon=QMessageBox.Icon.Warning)
+    box.setText("Your last changes are not saved yet. Shotseek is still trying, and will quit as soon as they are.")
+    box.setDefaultButton(box.addButton("Keep Waiting", QMessageBox.ButtonRole.RejectRole))
+    give_up = box.addButton("Quit Without Saving", QMessageBox.ButtonRole.DestructiveRole)
+    watch = QTimer(box, interval=100)
+    watch.timeout.connect(lambda: None if saving() else box.reject())
+    watch.start()
+    while saving() and box.clickedButton() is not give_up:
+        box.exec()
+    watch.stop()
 
 
 def tell_of_unsaved(causes: list[str]) -> None:

@@ -1,10 +1,8 @@
 import numpy as np
 import pytest
-from footage import numbered, pitch, write_video
-from PySide6.QtCore import QObject
+from footage import numbered, write_video
 
 from shotseek.engine.indexing.indexer import index_footage
-from shotseek.gui.state.playback import speaker
 
 
 @pytest.fixture
@@ -48,37 +46,6 @@ def test_l_again_plays_faster(user):
     assert user.player.rate == 4
     user.press("J")
     assert user.player.rate == -1
-
-
-def test_the_shots_own_sound_reaches_the_output_unless_muted(user, seen, monkeypatch):
-    sinks = []
-
-    class Sink(QObject):
-        data = b""
-
-        def start(self):
-            sinks.append(self)
-            return self
-
-        def reset(self):
-            pass
-
-        def bytesFree(self):
-            return 4096
-
-        def write(self, data):
-            self.data += data[:1000]
-            return len(data[:1000])
-
-    monkeypatch.setattr(speaker, "open_sink", Sink)
-    user.press("M", "Space")
-    user.until(lambda: len(seen) > 3)
-    assert sinks == []
-    user.press("M")
-    user.until(lambda: any(len(sink.data) == 48_000 * 4 for sink in sinks))
-    user.press("K")
-    whole = next(sink.data for sink in sinks if len(sink.data) == 48_000 * 4)
-    assert pitch(np.frombuffer(whole, np.int16)[::2]) == 800
 
 
 def test_a_missing_video_is_named_and_can_still_be_marked(blank, empty_library, tmp_path):

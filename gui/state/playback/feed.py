@@ -17,6 +17,7 @@ from shotseek.gui.state.lane import message_for
 from shotseek.gui.state.pictures import to_image
 
 _AHEAD = 6
+_CLOSING_SECONDS = 2.0  # a read from a drive that has gone may never return
 _REVERSE_SECONDS = 1.0  # decoded forwards at a time, then shown backwards
 
 
@@ -64,7 +65,7 @@ class Feed:
     def close(self) -> None:
         self._closed = True
         self.request(None)
-        self._thread.join()
+        self._thread.join(_CLOSING_SECONDS)
 
     def _serve(self) -> None:
         served = None

@@ -46,6 +46,10 @@ class Player(QObject):
         self._feed.close()
         self._speaker.close()
 
+    def prepare_sound(self) -> None:
+        """Or the first shot to be played is silent for as long as the sound's process takes to start."""
+        self._speaker.start()
+
     @property
     def share(self) -> float:
         """How far through the shot the picture on show begins."""

@@ -1,92 +1,68 @@
-"""Plays a range's sound. Decoding and the audio device both live on a thread of their own."""
+"""The window's end of the sound, which plays in a process of its own: see `sound_output`.
 
-from collections.abc import Iterator
+An audio device can block, and Qt's output on a thread of ours can deadlock with the GUI thread, since the two take
+Python's lock and Qt's in opposite orders. So the window only sends cues, and waits for no answer.
+"""
+
+import json
+import logging
+import sys
+import time
 from pathlib import Path
+from typing import NamedTuple
 
-import av
-import numpy as np
-from PySide6.QtCore import QIODevice, QObject, QThread, QTimer, Signal, Slot
-from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
+from PySide6.QtCore import QObject, QProcess, QTimer
 
-from shotseek.engine.errors import UnreadableVideoError
-from shotseek.engine.media.sound import CHANNELS, SAMPLE_RATE, sound
-
-_BUFFER_MICROSECONDS = 200_000
-_FILL_MILLISECONDS = 15
+_ARGUMENTS = ["-P", "-m", "shotseek.gui.state.playback.sound_output"]  # -P: import nothing from the current folder
+_REST_MILLISECONDS = 2000  # before a process that has died is replaced, since the next may die too
+_REAPING_MILLISECONDS = 1000
 
 
-def open_sink(parent: QObject) -> QAudioSink | None:
-    """The default output, if the machine has one."""
-    device = QMediaDevices.defaultAudioOutput()
-    if device.isNull():
-        return None
-    layout = QAudioFormat()
-    layout.setSampleRate(SAMPLE_RATE)
-    layout.setChannelCount(CHANNELS)
-    layout.setSampleFormat(QAudioFormat.SampleFormat.Int16)
-    sink = QAudioSink(device, layout, parent)
-    sink.setBufferSize(layout.bytesForDuration(_BUFFER_MICROSECONDS))
-    return sink
+class Cue(NamedTuple):
+    path: str
+    start: float  # seconds on the file's own clock
+    end: float
+    shown: float  # when the picture was at `start`, by time.monotonic, which all processes share
 
 
 class Speaker(QObject):
-    _requested = Signal(object)
-
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._thread = QThread(self)
-        self._output = _Output()
-        self._output.moveToThread(self._thread)
-        self._requested.connect(self._output.play)
-        self._thread.finished.connect(self._output.deleteLater)
-        self._thread.start()
+        self._cue: Cue | None = None
+        self._process = QProcess(self)
+        self._process.setStandardOutputFile(QProcess.nullDevice())
+        self._process.stateChanged.connect(self._follow_process)
+        self._rest = QTimer(self, singleShot=True)
+        self._rest.timeout.connect(self._send)
+
+    def start(self) -> None:
+        """Playing does this too."""
+        if self._process.state() == QProcess.ProcessState.NotRunning and not self._rest.isActive():
+            self._process.start(sys.executable, _ARGUMENTS)
 
     def play(self, path: Path, start: float, end: float) -> None:
-        """Times are on the file's own clock."""
-        self._output.latest = blocks = sound(path, start, end)  # nothing is read until it is iterated
-        self._requested.emit(blocks)
+        """Times are on the file's own clock, and the picture is at `start` now."""
+        self._cue = Cue(str(path), start, end, time.monotonic())
+        self._send()
 
     def stop(self) -> None:
-        self._output.latest = None
-        self._requested.emit(None)
+        if self._cue:
+            self._cue = None
+            self._send()
 
     def close(self) -> None:
-        self.stop()
-        self._thread.quit()
-        self._thread.wait()
+        self._cue = None
+        self._process.kill()
+        self._process.waitForFinished(_REAPING_MILLISECONDS)
 
+    def _send(self) -> None:
+        if self._cue:
+            self.start()
+        if self._process.state() != QProcess.ProcessState.NotRunning:
+            self._process.write(json.dumps(self._cue).encode() + b"\n")  # Qt buffers what the pipe has no room for
 
-class _Output(QObject):
-    def __init__(self) -> None:
-        super().__init__()
-        self.latest: Iterator[np.ndarray] | None = None  # requests that it has overtaken are dropped
-        self._blocks: Iterator[np.ndarray] = iter(())
-        self._sink: QAudioSink | None = None
-        self._device: QIODevice | None = None
-        self._unwritten = b""
-        self._timer = QTimer(self, interval=_FILL_MILLISECONDS)
-        self._timer.timeout.connect(self._fill)
-
-    @Slot(object)
-    def play(self, blocks: Iterator[np.ndarray] | None) -> None:
-        self._timer.stop()
-        if self._sink:
-            self._sink.reset()
-            self._sink.deleteLater()
-        self._sink, self._blocks, self._unwritten = None, iter(()), b""
-        if blocks is not None and blocks is self.latest and (sink := open_sink(self)):
-            self._sink, self._device, self._blocks = sink, sink.start(), blocks
-            self._timer.start()
-            self._fill()
-
-    @Slot()
-    def _fill(self) -> None:
-        try:
-            while self._sink and self._device and self._sink.bytesFree() > 0:
-                self._unwritten = self._unwritten or next(self._blocks).tobytes()
-                written = self._device.write(self._unwritten)
-                if written <= 0:
-                    return
-                self._unwritten = self._unwritten[written:]
-        except (StopIteration, UnreadableVideoError, av.FFmpegError, ValueError):
-            self._timer.stop()  # the picture goes on, and says so itself if the file is the trouble
+    def _follow_process(self, state: QProcess.ProcessState) -> None:
+        if state == QProcess.ProcessState.NotRunning and self._cue:
+            said = bytes(self._process.readAllStandardError().data()).decode(errors="replace").strip()
+            logging.getLogger("shotseek").warning("The sound stopped, and will start again. %s", said[-2000:])
+            self._rest.start(_REST_MILLISECONDS)

@@ -1,0 +1,75 @@
+import threading
+
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from shotseek.engine.library.marks import load_marks
+from shotseek.gui.state import closing
+from shotseek.gui.widgets.dialogs import wait_for_saving
+
+HANGING = """
+import sys, threading
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from shotseek.gui import launch, window
+from shotseek.gui.state import closing
+from shotseek.gui.state.playback import feed, player
+
+def hang(*_):
+    hung.release()
+    threading.Event().wait()
+
+def give_up():
+    if box := QApplication.activeModalWidget():
+        print(box.text())
+        next(button for button in box.buttons() if "Quit" in button.text()).click()
+
+def start(self):
+    def mark_and_close():
+        getattr(self.session, sys.argv[2]).submit(hang)
+        hung.acquire(), hung.acquire()
+        self.session.search.toggle_mark(self.session.catalogue.span(4), True)
+        self.close()
+    self.session.opened.connect(lambda: QTimer.singleShot(0, mark_and_close))
+    self.setVisible(True)
+    QTimer(self, interval=20, timeout=give_up if sys.argv[2] == "saving" else lambda: None).start()
+
+hung, window.Window.show, feed.Feed._play = threading.Semaphore(0), start, hang
+closing._WAIT_SECONDS = feed._CLOSING_SECONDS = 0.1
+player.Player.prepare_sound = launch._check_display = lambda *_: None
+sys.exit(launch.open_window(Path(sys.argv[1])))
+"""
+
+
+def test_the_program_ends_with_its_mark_saved_though_a_decoder_and_a_ranking_hang(run_program, library):
+    assert run_program(HANGING, "ranking").returncode == 0
+    assert list(load_marks(library).values()) == [True]
+
+
+def test_saving_that_hangs_is_owned_up_to_and_can_be_given_up(run_program, library):
+    done = run_program(HANGING, "saving")
+    assert done.returncode == 1 and "not saved yet" in done.stdout and "not saved yet" in done.stderr
+    assert not load_marks(library)
+
+
+@pytest.mark.parametrize("key", [Qt.Key.Key_Escape, Qt.Key.Key_Return])
+def test_slow_saving_goes_on_after_the_wait_unless_it_is_given_up(user, library, monkeypatch, key):
+    monkeypatch.setattr(closing, "_WAIT_SECONDS", 0.05)
+    disk = threading.Event()
+    user.session.saving.submit(lambda _: disk.wait())
+    user.press("Plus")
+    with user.qtbot.waitSignal(user.window.closed) as closed:
+        user.window.close()
+    (left,) = closed.args
+    assert left.saving
+
+    def press_and_free_the_disk():
+        user.qtbot.keyClick(QApplication.activeModalWidget(), key)
+        QTimer.singleShot(50, disk.set)
+
+    QTimer.singleShot(0, press_and_free_the_disk)
+    wait_for_saving(lambda: left.saving)
+    assert (left.saving, left.failures, list(load_marks(library).values())) == (False, [], [True])
+    user.until(lambda: not any(thread.name.startswith("shotseek") for thread in threading.enumerate()))
