@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from importlib.metadata import version
 from pathlib import Path
 
+from shotseek.engine.api import Library, ShotseekError
 from shotseek.engine.cli import (
     check,
     concepts,
@@ -24,8 +25,6 @@ from shotseek.engine.cli import (
     shots,
 )
 from shotseek.engine.cli.terminal import REFUSED, say
-from shotseek.engine.errors import ShotseekError
-from shotseek.engine.library.library import StoredLibrary
 
 COMMANDS = {
     "demo": demo,
@@ -79,7 +78,7 @@ def _library_to_open(arguments: Sequence[str]) -> Path | None:
     if len(arguments) > 1 or (near and not Path(first).exists()):
         hint = f"Did you mean {near[0]}?" if near else f"The commands are {', '.join(COMMANDS)}."
         raise ShotseekError(f"There is no command called {first}. {hint}")
-    with StoredLibrary(first) as library:
+    with Library(first) as library:
         return library.folder
 
 

@@ -2,10 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from shotseek.engine.cli.keeping_up import embed_again
+from shotseek.engine.api import Library
 from shotseek.engine.cli.terminal import DONE, SOME_SKIPPED, progress_bar, say
-from shotseek.engine.indexing.checking import check_library
-from shotseek.engine.library.library import StoredLibrary
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -13,11 +11,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    with StoredLibrary(options.library) as library:
-        with progress_bar() as progress:
-            report = check_library(library, progress)
-        for line in [*report.mended, *report.remaining, report.summary()]:
-            say(line)
-        if report.lost_embeddings:
-            embed_again(library, library.catalogue().videos)
+    with Library(options.library) as library, progress_bar() as progress:
+        report = library.check(progress=progress)
+    for line in [*report.mended, *report.remaining, report.summary(), *report.notes]:
+        say(line)
     return SOME_SKIPPED if report.remaining else DONE

@@ -2,16 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from shotseek.engine.api import ConceptSettings, Library
+from shotseek.engine.api.commands import trained_concepts
+from shotseek.engine.api.options import SYSTEMS
 from shotseek.engine.cli import terminal
-from shotseek.engine.concepts.settings import SYSTEMS, ConceptSettings
-from shotseek.engine.library.labels import load_labels
-from shotseek.engine.library.library import StoredLibrary
 
 if TYPE_CHECKING:
-    from shotseek.engine.concepts.stored import ConceptReport
+    from shotseek.engine.api import ConceptReport
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,8 +28,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from shotseek.engine.concepts import scoring, stored  # a second's import, which other commands are spared
-
     if options.action == "train":
         settings = ConceptSettings(
             system=options.system,
@@ -40,12 +37,12 @@ def run(options: Namespace) -> int:
         )
         if settings.row_gaussians and settings.system not in ("rows", "svm", "auto"):
             terminal.say(f"--row-gaussians has no effect with --system {settings.system}.")
-        with terminal.progress_bar() as progress:
-            report = scoring.train_and_score(Path(options.library), settings, progress)
+        with Library(options.library) as library, terminal.progress_bar() as progress:
+            report = library.train_concepts(settings, score=True, progress=progress)
     else:
-        with StoredLibrary(options.library) as library:
-            report = stored.require_report(library)
-            if not stored.is_from(report, load_labels(library)):
+        with Library(options.library) as library:
+            report = trained_concepts(library)
+            if not library.concepts_are_current():
                 terminal.say("The labels have changed since this training.")
     _print_report(report, as_json=options.json)
     return terminal.DONE

@@ -4,15 +4,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from shotseek.engine.api import Library, Query, ShotseekError, open_demo
+from shotseek.engine.api.demo import shown_in
+from shotseek.engine.api.wording import counted
 from shotseek.engine.cli import terminal
-from shotseek.engine.errors import ShotseekError
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.searches import find_search
-from shotseek.engine.phrases import counted
-from shotseek.engine.search.settings import Settings
 
 _TOP = 12
-_MARKS = {True: "like", False: "unlike", None: ""}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,45 +18,35 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from shotseek.engine.demo.build import build_demo, default_demo_folder  # other commands are spared the import
-
     with terminal.progress_bar() as progress:
-        folder = build_demo(options.folder or default_demo_folder(), progress)
-    _print_ranking(folder)
-    terminal.say(f"The library is in {folder}")
+        library = open_demo(options.folder, progress=progress)
+    with library:
+        _print_ranking(library)
+    terminal.say(f"The library is in {library.folder}")
     if options.no_window:
         return terminal.DONE
     try:
-        return options.open_window(folder)
+        return options.open_window(library.folder)
     except ShotseekError as error:
         terminal.say(str(error))
         return terminal.DONE
 
 
-def _print_ranking(folder: Path) -> None:
-    from shotseek.engine.demo.build import scene_of
-    from shotseek.engine.search.query import Query
-    from shotseek.engine.search.searching import search as rank
-
-    with StoredLibrary(folder) as library:
-        catalogue = library.catalogue()
-        search = find_search(library)
-    settings, marks = Settings(**search.settings), search.marks
-    like, unlike = search.examples(True), search.examples(False)
-    if not like:
+def _print_ranking(library: Library) -> None:
+    search = library.saved_search()
+    query = Query(search.query.like, search.query.unlike)
+    if not query:
         terminal.say("No shot is marked as an example of what you want, so there is no ranking yet.")
         return
-    with StoredLibrary(folder) as library, terminal.progress_bar() as progress:
-        ranked = rank(library, catalogue, Query(like, unlike), settings, progress)
-    rows = []
-    for place, (row, score) in enumerate(zip(ranked.rows[:_TOP], ranked.scores, strict=False), 1):
-        shot = catalogue.shot(row)
-        scene = scene_of(shot)
-        truth = scene.kind if scene else "?", _MARKS[marks.get(shot.span)]
-        rows.append((str(place), f"{score:+.3f}", *truth, *terminal.shot_cells(shot)[:-1], shot.video.name))
-    shots = counted(len(catalogue.shots), "shot")
+    with terminal.progress_bar() as progress:
+        ranking = library.rank(query, search.settings, progress=progress)
+    marks, rows = dict.fromkeys(query.like, "like") | dict.fromkeys(query.unlike, "unlike"), []
+    for hit in ranking[:_TOP]:
+        shot = hit.shot
+        truth = shown_in(shot) or "?", marks.get(shot.span, "")
+        rows.append((str(hit.rank), f"{hit.score:+.3f}", *truth, *terminal.shot_cells(shot)[:-1], shot.video.name))
     terminal.say(
-        f"The best {len(rows)} of {shots}, ranked from {counted(len(marks), 'mark')}. "
+        f"The best {len(rows)} of {counted(len(library.shots()), 'shot')}, ranked from {counted(len(marks), 'mark')}. "
         'The "shows" column comes from the demo\'s script, which the ranker never sees.'
     )
     terminal.print_table(("rank", "score", "shows", "marked", *terminal.SHOT_HEADINGS), rows)

@@ -2,26 +2,21 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from shotseek.engine.api import Library, ShotseekError, Table
+from shotseek.engine.api.options import CUTOFFS
+from shotseek.engine.api.wording import clock, counted, p_text
 from shotseek.engine.cli import terminal
-from shotseek.engine.cli.queries import Asked, add_query_flags, read_queries
-from shotseek.engine.errors import ShotseekError
-from shotseek.engine.evaluation.measures import CUTOFFS, Measures
-from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.labels import load_labels
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.records import Shot
-from shotseek.engine.phrases import counted
-from shotseek.engine.timeline import Span
+from shotseek.engine.cli.queries import add_query_flags, read_queries
 
 if TYPE_CHECKING:
-    from shotseek.engine.comparison.comparing import Comparison, Move
-    from shotseek.engine.comparison.trials import Trial
+    from shotseek.engine.api import Evaluation
 
-_OWN_LABELS = object()
-_Name = str | int | None
+_RUN = itemgetter("method", "topic")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -30,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
     truth = parser.add_argument_group("truth", "Without labels or qrels, the query's own marks are held out in turn.")
     source = truth.add_mutually_exclusive_group()
     labels = "a table of shot,concept; without a file, the library's own labels"
-    source.add_argument("--labels", metavar="CSV", type=Path, nargs="?", const=_OWN_LABELS, help=labels)
+    source.add_argument("--labels", metavar="CSV", type=Path, nargs="?", const=True, help=labels)
     source.add_argument("--qrels", metavar="FILE", type=Path, help="TREC qrels: TOPIC 0 SHOT RELEVANCE")
     source.add_argument("--folds", metavar="N", type=int, help="hold the marks out in this many turns (default: 5)")
     truth.add_argument("--relevant", metavar="NAME", help="the concept of the labels, or the topic of the qrels")
@@ -50,27 +45,25 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from shotseek.engine.comparison.comparing import Comparer, Rules  # a second's import
-    from shotseek.engine.comparison.systems import systems_for
-
     _check(options)
-    rules = Rules(top=options.top, judged_only=options.judged_only, overlap=options.overlap)
-    with StoredLibrary(options.library) as library:
-        catalogue = library.catalogue()
-        queries = read_queries(options, library, catalogue)
-        systems = systems_for(queries[0].settings, options.compare)
-        trials = _trials(options, library, catalogue, queries)
+    names = ("labels", "qrels", "relevant", "folds", "compare", "top", "judged_only", "overlap")
+    flags = {name: value for name in names if (value := getattr(options, name)) is not None}
+    with Library(options.library) as library:
+        topics, settings = read_queries(options, library)
         with terminal.progress_bar() as progress:
-            comparison = Comparer(library, list(trials.values())).compare(systems, rules, progress)
-    moved = 5 * (len(trials) == 1) if options.moved is None else options.moved
+            evaluation = library.evaluate(topics, settings, progress=progress, **flags)
+    for topic, cause in evaluation.skipped.items():
+        terminal.say(f"{topics.places[topic]}skipped. {cause}")
+    alone = evaluation.methods[0]["topics"] == 1
+    moves = evaluation.moves(5 * alone if options.moved is None else options.moved)
     if options.json:
-        terminal.print_records(_records(comparison, list(trials), moved))
+        terminal.print_records(_records(evaluation, moves))
     else:
-        _print_measures(comparison, list(trials), curves=options.curves)
-        _print_moves(comparison, list(trials), moved)
-    for notice in comparison.notices:
+        _print_measures(evaluation, curves=options.curves)
+        _print_moves(moves, baseline=evaluation.methods[0]["method"])
+    for notice in evaluation.notices:
         terminal.say(notice)
-    return terminal.DONE if len(trials) == len(queries) else terminal.SOME_SKIPPED
+    return terminal.SOME_SKIPPED if evaluation.skipped else terminal.DONE
 
 
 def _check(options: Namespace) -> None:
@@ -85,102 +78,53 @@ def _check(options: Namespace) -> None:
             raise ShotseekError(message)
 
 
-def _trials(
-    options: Namespace, library: StoredLibrary, catalogue: Catalogue, queries: list[Asked]
-) -> "dict[_Name, Trial]":
-    """One of several topics that cannot be measured is skipped, with the cause."""
-    from shotseek.engine.comparison.trials import FOLDS, NothingToFindError, Trial, topic_for
-    from shotseek.engine.formats.reading.judgements import Judgements, read_labels, read_qrels
-
-    judgements = read_qrels(options.qrels, catalogue) if options.qrels else None
-    if options.labels is _OWN_LABELS:
-        judgements = Judgements.of_labels("the library's labels", load_labels(library))
-    elif options.labels:
-        judgements = read_labels(options.labels, catalogue)
-    trials = {}
-    for asked in queries:
-        name, query = asked.topic.name, asked.query
-        try:
-            if judgements is None:
-                trials[name] = Trial.of_marks(library, catalogue, query, options.folds or FOLDS)
-            else:
-                named = options.topics or judgements.topic_called(str(name))  # a saved search may be called anything
-                topic = topic_for(judgements, query, options.relevant, hint=str(name) if named else None)
-                trials[name] = Trial.of_judgements(library, catalogue, query, judgements, topic)
-        except NothingToFindError as error:
-            if len(queries) == 1:
-                raise
-            terminal.say(f"{asked.topic.place}skipped. {error}")
-    if not trials:
-        raise ShotseekError("No topic can be measured.")
-    return trials
+def _records(evaluation: "Evaluation", moves: Table) -> Iterator[dict[str, Any]]:
+    moves_in = _by_run(moves)
+    for summary in evaluation.methods:
+        for row in (row for row in evaluation.topics if row["method"] == summary["method"]):
+            yield {"kind": "topic", **row}
+            for move in moves_in.get(_RUN(row), []):
+                yield {"kind": "move", **move, "start": round(move["start"], 6), "end": round(move["end"], 6)}
+        yield {"kind": "summary", **summary}
 
 
-def _records(comparison: "Comparison", names: list[_Name], moved: int) -> Iterator[dict[str, Any]]:
-    def figures(measures: Measures) -> dict[str, Any]:
-        precisions = {f"p{rank}": value for rank, value in zip(CUTOFFS, measures.precisions.tolist(), strict=True)}
-        counts = {"relevant": measures.relevant, "found": measures.found}
-        return {"ap": measures.average_precision, **precisions, **counts, "curve": measures.eleven_points.tolist()}
-
-    for result in comparison.results:
-        method = {"method": result.system.name}
-        for topic, (name, outcome) in enumerate(zip(names, result.outcomes, strict=True)):
-            yield {"kind": "topic", **method, "topic": name, **figures(outcome.measures)}
-            for move in comparison.moves(result, topic, moved):
-                shot = terminal.shot_record(_shot(comparison.trials[topic].truth.catalogue, move.span))
-                ranks = {"relevant": move.relevant, "from": move.before, "to": move.after}
-                yield {"kind": "move", **method, "topic": name, **shot, **ranks}
-        yield {"kind": "summary", **method, "topics": len(names), **figures(result.measures), "p_value": result.p_value}
-
-
-def _print_measures(comparison: "Comparison", names: list[_Name], *, curves: bool) -> None:
-    from shotseek.engine.comparison.comparing import p_text
-
-    results, several = comparison.results, len(names) > 1
-    source = f"over {len(names):,} topics" if several else f"from {comparison.trials[0].about}"
-    terminal.say(f"{counted(results[0].measures.relevant, 'relevant shot')}, {source}.")
-    if several:
+def _print_measures(evaluation: "Evaluation", *, curves: bool) -> None:
+    methods, count = evaluation.methods, evaluation.methods[0]["topics"]
+    source = f"over {count:,} topics" if count > 1 else f"from {evaluation.truth}"
+    terminal.say(f"{counted(methods[0]['relevant'], 'relevant shot')}, {source}.")
+    if count > 1:
+        by_topic = (evaluation.topics[topic::count] for topic in range(count))
         terminal.print_table(
-            (*(result.system.name for result in results), "AP of each topic"),
-            (
-                (*(f"{result.outcomes[topic].measures.average_precision:.3f}" for result in results), str(name))
-                for topic, name in enumerate(names)
-            ),
+            (*(row["method"] for row in methods), "AP of each topic"),
+            ((*(f"{row['ap']:.3f}" for row in rows), str(rows[0]["topic"])) for rows in by_topic),
         )
         print()
-    tested = len(results) > 1
+    tested, figures = len(methods) > 1, ("ap", *(f"p{rank}" for rank in CUTOFFS))
     terminal.print_table(
-        ("mAP" if several else "AP", *(f"P@{rank}" for rank in CUTOFFS), *["p"] * tested, "method"),
+        ("mAP" if count > 1 else "AP", *(f"P@{rank}" for rank in CUTOFFS), *["p"] * tested, "method"),
         (
-            (
-                *(f"{value:.3f}" for value in (result.measures.average_precision, *result.measures.precisions)),
-                *[p_text(result.p_value)] * tested,
-                result.system.name,
-            )
-            for result in results
+            (*(f"{row[name]:.3f}" for name in figures), *[p_text(row["p_value"])] * tested, row["method"])
+            for row in methods
         ),
     )
     if curves:
         print()
         terminal.print_table(
             (*(f"{level / 10:.1f}" for level in range(11)), "precision at each recall"),
-            ((*(f"{value:.3f}" for value in result.measures.eleven_points), result.system.name) for result in results),
+            ((*(f"{value:.3f}" for value in row["curve"]), row["method"]) for row in methods),
         )
 
 
-def _print_moves(comparison: "Comparison", names: list[_Name], most: int) -> None:
-    def cells(move: "Move") -> tuple[str, ...]:
-        shot = _shot(comparison.trials[0].truth.catalogue, move.span)
-        ranks = (str(rank or "–") for rank in (move.before, move.after))
-        return *ranks, "yes" if move.relevant else "no", *terminal.shot_cells(shot)
+def _print_moves(moves: Table, baseline: str) -> None:
+    def cells(move: dict[str, Any]) -> tuple[str, ...]:
+        ranks = (str(move[when] or "–") for when in ("from", "to"))
+        shot = str(move["id"]), clock(move["start"]), clock(move["end"]), move["video"]
+        return *ranks, "yes" if move["relevant"] else "no", *shot
 
-    for result in comparison.results[1:]:
-        for topic, name in enumerate(names):
-            if moves := comparison.moves(result, topic, most):
-                where = "" if name is None else f" in {name!r}"
-                print(f"\nMoved from {comparison.results[0].system.name} to {result.system.name}{where}:")
-                terminal.print_table(("from", "to", "relevant", *terminal.SHOT_HEADINGS), map(cells, moves))
+    for (method, topic), own in _by_run(moves).items():
+        print(f"\nMoved from {baseline} to {method}{'' if topic is None else f' in {topic!r}'}:")
+        terminal.print_table(("from", "to", "relevant", *terminal.SHOT_HEADINGS), map(cells, own))
 
 
-def _shot(catalogue: Catalogue, span: Span) -> Shot:
-    return catalogue.shot(catalogue.rows_under(span)[0], span)
+def _by_run(moves: Table) -> dict[tuple, list[dict[str, Any]]]:
+    return {run: list(own) for run, own in groupby(moves, _RUN)}

@@ -1,18 +1,15 @@
 """Write results as a table, a timeline, clips or a contact sheet, or write out marks or labels."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from shotseek.engine.api import Library, Outcome, Progress, Ranking, ShotseekError
+from shotseek.engine.api.commands import TopicName, each_shot
+from shotseek.engine.api.options import FORMATS, implied_format
+from shotseek.engine.api.refusals import AlreadyThereError
 from shotseek.engine.cli import terminal
-from shotseek.engine.cli.queries import add_query_flags, ranked_for, read_queries
-from shotseek.engine.errors import ShotseekError
-from shotseek.engine.formats.writing.annotations import export_labels, export_marks
-from shotseek.engine.formats.writing.excerpts import Excerpt, Export, excerpts_of
-from shotseek.engine.formats.writing.exporting import FORMATS, check_handles, format_for, implied_format, write_export
-from shotseek.engine.formats.writing.files import AlreadyThereError
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.names import find_span
-from shotseek.engine.library.searches import find_search
+from shotseek.engine.cli.queries import add_query_flags, read_queries
 
 _INSTEAD = ("shots", "all", "marks", "labels")
 
@@ -38,19 +35,17 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     _check_flags(options)
-    path = options.output.expanduser()
-    with StoredLibrary(options.library) as library:
+    with Library(options.library) as library:
         try:
             if options.marks:
-                search = find_search(library, options.saved).id
-                terminal.say(export_marks(library, path, search, overwrite=options.overwrite))
+                outcome = library.saved_search(options.saved).export_marks(options.output, overwrite=options.overwrite)
             elif options.labels:
-                terminal.say(export_labels(library, path, overwrite=options.overwrite))
+                outcome = library.export_labels(options.output, overwrite=options.overwrite)
             else:
-                _export_shots(library, path, options)
+                outcome = _export_shots(library, options)
         except AlreadyThereError as error:
             raise ShotseekError(f"{error}\nChoose another name, or give --overwrite.") from error
-    return terminal.DONE
+    return terminal.say_outcome(outcome)
 
 
 def _check_flags(options: Namespace) -> None:
@@ -69,32 +64,34 @@ def _check_flags(options: Namespace) -> None:
         raise ShotseekError("Say what to export: a query such as --like SHOT, or --shots, --all, --marks or --labels.")
     if (options.top or 0) < 0:
         raise ShotseekError("--top must be 0 or more.")
-    check_handles(options.handles)
 
 
-def _export_shots(library: StoredLibrary, path: Path, options: Namespace) -> None:
-    kind, catalogue = format_for(path, options.format), library.catalogue()
-    if options.handles and not kind.handles:
-        taking = ", ".join(name for name, each in FORMATS.items() if each.handles)
-        raise ShotseekError(f"--handles goes with these formats only: {taking}.")
-    hits: list[Excerpt] = []
-    if options.all:
-        hits = [Excerpt.of(catalogue, catalogue.span(row)) for row in range(len(catalogue.shots))]
-    elif options.shots:
-        hits = [
-            Excerpt.of(catalogue, span) for span in dict.fromkeys(find_span(catalogue, name) for name in options.shots)
-        ]
-    else:
-        top = kind.top if options.top is None else options.top
-        for asked in read_queries(options, library, catalogue):
-            ranked, topic = ranked_for(library, catalogue, asked), asked.topic
-            if notice := ranked.notice or ("" if len(ranked.rows) else "No shot matches."):
-                terminal.say(topic.place + notice)
-            hits += excerpts_of(
-                ranked, range(len(ranked.rows))[: top or None], "" if topic.name is None else str(topic.name)
-            )
-    export = Export(library, hits, hits[0].topic if options.saved and hits else path.stem, options.handles)
+def _export_shots(library: Library, options: Namespace) -> Outcome:
+    flags = {name: getattr(options, name) for name in ("format", "top", "handles", "overwrite")}
     with terminal.progress_bar() as progress:
-        outcome = write_export(export, kind, path, progress, overwrite=options.overwrite)
-    for line in (outcome, *export.notes):
-        terminal.say(line)
+        if options.all or options.shots:
+            return library.export(options.shots or each_shot(library), options.output, progress=progress, **flags)
+        title = None if options.saved is None else library.saved_search(options.saved).name
+        return library.export(
+            _Rankings(library, options, progress), options.output, title=title, progress=progress, **flags
+        )
+
+
+class _Rankings(Mapping[TopicName, Ranking]):
+    """Each is made when it is asked for, so that a file of many topics does not need them all in memory."""
+
+    def __init__(self, library: Library, options: Namespace, progress: Progress) -> None:
+        self._library, self._progress = library, progress
+        self._topics, self._settings = read_queries(options, library)
+
+    def __len__(self) -> int:
+        return len(self._topics)
+
+    def __iter__(self) -> Iterator[TopicName]:
+        return iter(self._topics)
+
+    def __getitem__(self, topic: TopicName) -> Ranking:
+        ranking = self._library.rank(self._topics[topic], self._settings, progress=self._progress)
+        if notice := ranking.notice or ("" if ranking else "No shot matches."):
+            terminal.say(self._topics.places.get(topic, "") + notice)
+        return ranking

@@ -3,14 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from shotseek.engine.cli.keeping_up import embed_again
-from shotseek.engine.cli.terminal import DONE, progress_bar, say, say_report
-from shotseek.engine.errors import ShotseekError
-from shotseek.engine.formats.reading.annotations import TABLES, import_marks, import_subtitles
-from shotseek.engine.formats.reading.shot_lists import read_shot_list
-from shotseek.engine.indexing.indexer import import_cuts
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.searches import find_search
+from shotseek.engine.api import Library, ShotseekError
+from shotseek.engine.cli.terminal import progress_bar, say_outcome, say_report
 
 _FLAGS = {
     "--labels": ("CSV", "a shot,concept table; an empty concept means that the shot has none"),
@@ -36,20 +30,22 @@ def run(options: Namespace) -> int:
     path, *others = getattr(options, kind)
     if others:
         raise ShotseekError(f"Give --{kind} once. Each file is a separate import.")
-    if kind in TABLES and options.video is not None:
+    if kind not in ("subtitles", "shots") and options.video is not None:
         raise ShotseekError(f"--video goes with --subtitles or --shots. A table of {kind} names its videos itself.")
     if kind != "marks" and options.saved is not None:
         raise ShotseekError("--saved goes with --marks.")
-    with StoredLibrary(options.library) as library:
+    with Library(options.library) as library:
         if kind == "shots":
-            cuts = read_shot_list(path, library.catalogue(), options.video)
             with progress_bar() as progress:
-                report = import_cuts(library, cuts, progress)
-            status = say_report(report)
-            embed_again(library, [video.id for video in cuts])
-            return status
+                report = library.import_shots(path, options.video, progress=progress)
+            return say_report(report)
+        if kind == "subtitles":
+            return say_outcome(library.import_subtitles(path, options.video))
         if kind == "marks":
-            say(import_marks(library, path, find_search(library, options.saved).id))
-        else:
-            say(TABLES[kind](library, path) if kind in TABLES else import_subtitles(library, path, options.video))
-    return DONE
+            return say_outcome(library.saved_search(options.saved).import_marks(path))
+        tables = {
+            "labels": library.import_labels,
+            "transcripts": library.import_transcripts,
+            "sources": library.import_sources,
+        }
+        return say_outcome(tables[kind](path))

@@ -1,23 +1,13 @@
 """The flags that state a query and its settings, for every command that ranks."""
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from shotseek.engine.api import Library, Search, Settings, ShotseekError
+from shotseek.engine.api.commands import Topics
+from shotseek.engine.api.options import METHODS, STREAMS, WEIGHTED
 from shotseek.engine.cli import terminal
-from shotseek.engine.errors import ShotseekError
-from shotseek.engine.formats.reading.topics import Topic, read_topics
-from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.names import find_span
-from shotseek.engine.library.searches import Search, find_search
-from shotseek.engine.search.settings import METHODS, WEIGHTED, Settings
-from shotseek.engine.streams.registry import STREAMS
-
-if TYPE_CHECKING:
-    from shotseek.engine.search.query import Query
-    from shotseek.engine.search.ranking import Ranking
 
 
 def add_query_flags(parser: ArgumentParser) -> None:
@@ -72,83 +62,41 @@ def _stream(name: str) -> str:
     return name.lower().replace("color", "colour")
 
 
-@dataclass(frozen=True)
-class Asked:
-    topic: Topic  # as it was written
-    query: "Query"
-    settings: Settings
-
-
-def read_queries(options: Namespace, library: StoredLibrary, catalogue: Catalogue) -> list[Asked]:
+def read_queries(options: Namespace, library: Library) -> tuple[Topics, Settings]:
     """All are checked at once, so that a mistake is refused before any output."""
-    saved = Search("") if options.saved is None else find_search(library, options.saved)
-    settings = _settings(options, saved)
-    return [Asked(topic, _query(library, catalogue, topic, saved), settings) for topic in _topics(options, saved)]
+    saved = None if options.saved is None else library.saved_search(options.saved)
+    settings, terms = _settings(options, saved), _terms(options)
+    if options.topics:
+        if options.like or options.unlike or terms or saved:
+            raise ShotseekError("Give --topics or a query of your own, not both.")
+        return library.read_topics(options.topics), settings
+    name, base = (saved.name, saved.query) if saved else (None, None)
+    if not (options.like or terms or base):
+        raise ShotseekError(
+            f'The search "{name}" has no wanted example, description, concept or words yet.'
+            if saved
+            else "Give at least one example with --like SHOT, or --text WORDS, --concept NAME or --said WORDS. "
+            "`shotseek shots LIB` lists the shots."
+        )
+    return Topics({name: library.query(options.like, options.unlike, base=base, **terms)}), settings
 
 
-def ranked_for(library: StoredLibrary, catalogue: Catalogue, asked: Asked) -> "Ranking":
-    from shotseek.engine.search.searching import search  # a second's import, which other commands are spared
-
-    with terminal.progress_bar() as progress:
-        return search(library, catalogue, asked.query, asked.settings, progress)
-
-
-def _settings(options: Namespace, saved: Search) -> Settings:
+def _settings(options: Namespace, saved: Search | None) -> Settings:
     given = {field.name: value for field in fields(Settings) if (value := getattr(options, field.name)) is not None}
     if "weights" in given:
         given["weights"] = dict(given["weights"])
-    unset: dict[str, dict] = {
-        "stream": {"weights": {}},
-        "no_faces": {"only_faces": False},
-        "only_faces": {"no_faces": False},
-    }
-    kept = dict(saved.settings)
-    for name in given.keys() & unset.keys():  # what was saved gives way to the flags that contradict it
-        kept |= unset[name]
-    settings = Settings(**kept | given)
+    settings = (saved.settings if saved else Settings()).overridden(**given)
     for name in given:
         if not settings.applies(name):
             terminal.say(f"--{name.replace('_', '-')} has no effect with --method {settings.method}.")
     return settings
 
 
-def _topics(options: Namespace, saved: Search) -> list[Topic]:
-    concept, *others = options.concept or [""]
-    own = Topic(None, options.like, options.unlike, concept, " ".join(options.said or []), " ".join(options.text or []))
-    if others:
+def _terms(options: Namespace) -> dict[str, str]:
+    if len(options.concept or ()) > 1:
         raise ShotseekError("Give --concept once. To search for several concepts, list them in a --topics file.")
-    if options.topics and (own != Topic(None, [], []) or saved.id):
-        raise ShotseekError("Give --topics or a query of your own, not both.")
-    for flag, text in (("concept", concept), ("said", own.said), ("text", own.text)):
-        if getattr(options, flag) and not text.strip():  # an unset variable in a script must not widen the search
+    terms = {flag: " ".join(words) for flag in ("concept", "said", "text") if (words := getattr(options, flag))}
+    for flag, words in terms.items():
+        if not words.strip():  # an unset variable in a script must not widen the search
             raise ShotseekError(f"--{flag} is empty.")
-    own = replace(own, **{name: getattr(own, name) or kept for name, kept in vars(saved.subject).items()})
-    has_subject = own.concept or own.said or own.text
-    if saved.id:
-        if not (own.like or has_subject or saved.examples(True)):
-            raise ShotseekError(f'The search "{saved.name}" has no wanted example, description, concept or words yet.')
-        return [replace(own, name=saved.name)]
-    if not (options.topics or own.like or has_subject):
-        raise ShotseekError(
-            "Give at least one example with --like SHOT, or --text WORDS, --concept NAME or --said WORDS. "
-            "`shotseek shots LIB` lists the shots."
-        )
-    return read_topics(options.topics) if options.topics else [own]
-
-
-def _query(library: StoredLibrary, catalogue: Catalogue, topic: Topic, saved: Search) -> "Query":
-    from shotseek.engine.search.query import Query
-    from shotseek.engine.search.searching import check_query
-
-    try:
-        like, unlike = ([find_span(catalogue, name) for name in names] for names in (topic.like, topic.unlike))
-        given = {*like, *unlike}
-        like, unlike = (
-            [*(span for span in saved.examples(mark) if span not in given), *spans]
-            for mark, spans in ((True, like), (False, unlike))
-        )
-        query = Query(like, unlike, text=topic.text, concept=topic.concept, said=topic.said)
-        check_query(library, catalogue, query)
-    except ShotseekError as error:
-        raise ShotseekError(f"{topic.place}{error}") from error
-    return query
+    return terms

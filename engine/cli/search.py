@@ -2,21 +2,13 @@
 
 import math
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-import numpy as np
-
+from shotseek.engine.api import Hit, Library, Ranking, ShotseekError, Table
+from shotseek.engine.api.commands import TopicName
+from shotseek.engine.api.wording import clock, counted, listed
 from shotseek.engine.cli import terminal
-from shotseek.engine.cli.queries import add_query_flags, ranked_for, read_queries
-from shotseek.engine.errors import ShotseekError
-from shotseek.engine.formats.reading.topics import Topic
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.phrases import counted, listed
-from shotseek.engine.search.settings import Settings
-from shotseek.engine.timeline import clock
-
-if TYPE_CHECKING:
-    from shotseek.engine.search.ranking import Ranking
+from shotseek.engine.cli.queries import add_query_flags, read_queries
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -38,82 +30,86 @@ def run(options: Namespace) -> int:
         raise ShotseekError("Give --teach or --per-video, not both.")
     if options.threshold is not None and math.isnan(options.threshold):
         raise ShotseekError("--threshold must be a number.")
-    with StoredLibrary(options.library) as library:
-        catalogue = library.catalogue()
-        for asked in read_queries(options, library, catalogue):
-            ranked = ranked_for(library, catalogue, asked)
-            if options.per_video:
-                _print_tallies(ranked, asked.topic, options)
-                continue
-            count = options.top or len(ranked)
-            places = ranked.teaching_places(count) if options.teach else np.arange(min(count, len(ranked)))
-            _print_ranking(ranked, places, asked.topic, asked.settings, as_json=options.json)
-            if (ranked.counts_moments or options.threshold is not None) and not options.teach:
-                terminal.say(asked.topic.place + _tallies_in_brief(ranked, options.threshold))
+    with Library(options.library) as library:
+        topics, settings = read_queries(options, library)
+        for topic, query in topics.items():
+            with terminal.progress_bar() as progress:
+                ranking = library.rank(query, settings, progress=progress)
+            _print(library, ranking, topic, topics.places.get(topic, ""), options)
     return terminal.DONE
 
 
-def _print_ranking(ranked: "Ranking", places: np.ndarray, query: Topic, settings: Settings, *, as_json: bool) -> None:
-    topic = query.name
-    if ranked.notice:
-        terminal.say(f"{query.place}{ranked.notice}")
-    hits = ((hit.rank, hit.shot, hit.score) for hit in ranked.hits(places))
-    if not len(places):
-        terminal.say(query.place + _why_nothing(ranked, query, settings))
-    elif as_json:
-        terminal.print_records(
-            {"topic": topic, "rank": place, **terminal.shot_record(shot), "score": score} for place, shot, score in hits
-        )
+def _print(library: Library, ranking: Ranking, topic: TopicName, place: str, options: Namespace) -> None:
+    """`place` begins each message."""
+    if ranking.notice:
+        terminal.say(place + ranking.notice)
+    if options.per_video:
+        if counts := ranking.per_video(options.threshold):
+            _print_counts(counts, topic, as_json=options.json)
+        else:
+            terminal.say(place + _counts_in_brief(ranking, options.threshold))
+        return
+    count = options.top or len(ranking)
+    if hits := ranking.to_teach(count) if options.teach else ranking[:count]:
+        _print_hits(ranking, hits, topic, as_json=options.json)
     else:
-        if ranked.choices:
-            terminal.say(f"Ranked by {ranked.choices}.")
-        named = _named(query)
-        terminal.print_table(
-            (*named, "rank", "score", *terminal.SHOT_HEADINGS),
-            ((*named.values(), str(place), f"{score:+.3f}", *terminal.shot_cells(shot)) for place, shot, score in hits),
-        )
+        terminal.say(place + _why_nothing(library, ranking))
+    if (ranking.counts_moments or options.threshold is not None) and not options.teach:
+        terminal.say(place + _counts_in_brief(ranking, options.threshold))
 
 
-def _print_tallies(ranked: "Ranking", query: Topic, options: Namespace) -> None:
-    videos, tallies = ranked.catalogue.videos, ranked.tallies(options.threshold).items()
-    if ranked.notice:
-        terminal.say(f"{query.place}{ranked.notice}")
-    if not tallies:
-        terminal.say(query.place + _tallies_in_brief(ranked, options.threshold))
-    elif options.json:
+def _print_hits(ranking: Ranking, hits: list[Hit], topic: TopicName, *, as_json: bool) -> None:
+    if as_json:
         terminal.print_records(
-            {"topic": query.name, "video": str(videos[each].path), "count": count, "seconds": round(seconds, 6)}
-            for each, (count, seconds) in tallies
+            {
+                "topic": topic,
+                "rank": hit.rank,
+                **terminal.shot_record(hit.shot),
+                "score": hit.score,
+                "opens_at": round(hit.opens_at, 6),
+            }
+            for hit in hits
         )
+        return
+    if ranking.choices:
+        terminal.say(f"Ranked by {ranking.choices}.")
+    named = _named(topic)
+
+    def cells(hit: Hit) -> tuple[str, ...]:
+        *place, video = terminal.shot_cells(hit.shot)
+        return *named.values(), str(hit.rank), f"{hit.score:+.3f}", *place, clock(hit.opens_at), video
+
+    *place, video = terminal.SHOT_HEADINGS
+    terminal.print_table((*named, "rank", "score", *place, "opens_at", video), map(cells, hits))
+
+
+def _print_counts(counts: Table, topic: TopicName, *, as_json: bool) -> None:
+    if as_json:
+        terminal.print_records({"topic": topic, **row, "seconds": round(row["seconds"], 6)} for row in counts)
     else:
-        named = _named(query)
-        terminal.print_table(
-            (*named, "count", "duration", "video"),
-            (
-                (*named.values(), str(count), clock(seconds), str(videos[each].path))
-                for each, (count, seconds) in tallies
-            ),
-        )
+        named = _named(topic)
+        rows = ((*named.values(), str(row["count"]), clock(row["seconds"]), row["video"]) for row in counts)
+        terminal.print_table((*named, "count", "duration", "video"), rows)
 
 
-def _tallies_in_brief(ranked: "Ranking", threshold: float | None) -> str:
-    threshold = ranked.threshold if threshold is None else threshold
+def _counts_in_brief(ranking: Ranking, threshold: float | None) -> str:
+    threshold = ranking.threshold if threshold is None else threshold
     lines = [
-        f"{ranked.catalogue.videos[each].path.name}: {counted(count, 'hit')}, {clock(seconds)} in all"
-        for each, (count, seconds) in ranked.tallies(threshold).items()
+        f"{Path(row['video']).name}: {counted(row['count'], 'hit')}, {clock(row['seconds'])} in all"
+        for row in ranking.per_video(threshold)
     ]
     return f"Scoring {threshold:+.3f} or more:{listed(lines)}" if lines else f"No hit scores {threshold:+.3f} or more."
 
 
-def _named(query: Topic) -> dict[str, str]:
-    return {} if query.name is None else {"topic": repr(query.name).strip("'")}
+def _named(topic: TopicName) -> dict[str, str]:
+    return {} if topic is None else {"topic": repr(topic).strip("'")}
 
 
-def _why_nothing(ranked: "Ranking", query: Topic, settings: Settings) -> str:
-    if ranked:
+def _why_nothing(library: Library, ranking: Ranking) -> str:
+    if ranking:
         return "There is nothing new to ask about."
-    if not len(ranked.catalogue.shots):
+    if not library.videos():
         return "The library has no shots."
-    if not query.said.strip():
+    if not ranking.query.said:
         return "No shot passes the filters."
-    return f"No shot {'that passes the filters ' if settings.filters else ''}has those words."
+    return f"No shot {'that passes the filters ' if ranking.settings.filters else ''}has those words."

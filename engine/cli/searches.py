@@ -1,17 +1,13 @@
 """List, save, remove, export or import named searches."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
 from pathlib import Path
 
+from shotseek.engine.api import Library, Outcome, Search, ShotseekError
+from shotseek.engine.api.refusals import AlreadyThereError
+from shotseek.engine.api.wording import counted
 from shotseek.engine.cli import terminal
-from shotseek.engine.cli.keeping_up import embed_again
 from shotseek.engine.cli.queries import add_query_flags, read_queries
-from shotseek.engine.errors import ShotseekError
-from shotseek.engine.library.labels import concept_name
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.searches import Search, Subject, add_search, find_search, load_searches, remove_search
-from shotseek.engine.phrases import counted
 
 _ACTIONS = {
     "list": "show the library's searches",
@@ -37,68 +33,61 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    with StoredLibrary(options.library) as library:
+    with Library(options.library) as library:
         if options.action == "list":
-            _print(load_searches(library)[0], as_json=options.json)
-        else:
-            {"save": _save, "remove": _remove, "export": _export, "import": _import}[options.action](library, options)
-    return terminal.DONE
+            _print(library.searches(), as_json=options.json)
+            return terminal.DONE
+        action = {"save": _save, "remove": _remove, "export": _export, "import": _import}[options.action]
+        return terminal.say_outcome(action(library, options))
 
 
 def _print(searches: list[Search], *, as_json: bool) -> None:
-    counts = [(each, len(each.examples(True)), len(each.examples(False))) for each in searches]
+    queries = [(each.name, each.query) for each in searches]
     if as_json:
         terminal.print_records(
             {
-                "name": each.name,
-                "like": like,
-                "unlike": unlike,
-                **vars(each.subject),
+                "name": name,
+                "like": len(query.like),
+                "unlike": len(query.unlike),
+                "concept": query.concept,
+                "said": query.said,
+                "text": query.text,
             }
-            for each, like, unlike in counts
+            for name, query in queries
         )
     else:
         rows = (
-            (str(like), str(unlike), each.name + f"  ({each.subject})" * bool(each.subject))
-            for each, like, unlike in counts
+            (str(len(query.like)), str(len(query.unlike)), f"{name}  ({query.terms_in_words})" if query.terms else name)
+            for name, query in queries
         )
         terminal.print_table(("like", "unlike", "name"), rows)
 
 
-def _save(library: StoredLibrary, options: Namespace) -> None:
+def _save(library: Library, options: Namespace) -> Outcome:
     if options.topics:
         raise ShotseekError("A saved search is one query. Give it with flags, not with --topics.")
-    (asked,) = read_queries(options, library, library.catalogue())
-    query = asked.query
-    marks = dict.fromkeys(query.like, True) | dict.fromkeys(query.unlike, False)
-    subject = Subject(concept_name(query.concept), query.said.strip(), query.text.strip())
-    search = add_search(library, Search(options.name, marks, subject, asdict(asked.settings)))
-    terminal.say(f'Saved "{search.name}", with {counted(len(marks), "mark")}.')
+    topics, settings = read_queries(options, library)
+    (query,) = topics.values()
+    search = library.create_search(options.name, query, settings)
+    return Outcome(f'Saved "{search.name}", with {counted(len(search.marks()), "mark")}.')
 
 
-def _remove(library: StoredLibrary, options: Namespace) -> None:
-    search = find_search(library, options.name)
-    remove_search(library, search.id)
-    terminal.say(f'Removed "{search.name}" and its {counted(len(search.marks), "mark")}.')
+def _remove(library: Library, options: Namespace) -> Outcome:
+    search = library.saved_search(options.name)
+    outcome = Outcome(f'Removed "{search.name}" and its {counted(len(search.marks()), "mark")}.')
+    search.delete()
+    return outcome
 
 
-def _export(library: StoredLibrary, options: Namespace) -> None:
-    from shotseek.engine.formats.searches import export_search
-    from shotseek.engine.formats.writing.files import AlreadyThereError
-
-    search = find_search(library, options.name)
+def _export(library: Library, options: Namespace) -> Outcome:
+    search = library.saved_search(options.name)
     try:
         with terminal.progress_bar() as progress:
-            outcome = export_search(library, search, options.file, progress, overwrite=options.overwrite)
+            return search.export(options.file, overwrite=options.overwrite, progress=progress)
     except AlreadyThereError as error:
         raise ShotseekError(f"{error} Add --overwrite to replace it.") from error
-    terminal.say(outcome)
 
 
-def _import(library: StoredLibrary, options: Namespace) -> None:
-    from shotseek.engine.formats.searches import import_search
-
+def _import(library: Library, options: Namespace) -> Outcome:
     with terminal.progress_bar() as progress:
-        search, outcome = import_search(library, options.file, progress)
-    terminal.say(outcome)
-    embed_again(library, {span.video_id for span in search.marks})
+        return library.import_search(options.file, progress=progress)

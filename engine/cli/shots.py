@@ -2,8 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
+from shotseek.engine.api import Library
+from shotseek.engine.api.commands import each_shot
 from shotseek.engine.cli import terminal
-from shotseek.engine.library.library import StoredLibrary
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -12,15 +13,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    with StoredLibrary(options.library) as library:
-        catalogue = library.catalogue()
-    shots = map(catalogue.shot, range(len(catalogue.shots)))
+    with Library(options.library) as library:
+        shots = each_shot(library)
     if options.json:
         terminal.print_records(
             terminal.shot_record(shot) | {"width": shot.width, "height": shot.height} for shot in shots
         )
-    elif len(catalogue.shots):
-        terminal.print_table(terminal.SHOT_HEADINGS, map(terminal.shot_cells, shots))
+    elif rows := list(map(terminal.shot_cells, shots)):
+        terminal.print_table(terminal.SHOT_HEADINGS, rows)
     else:
         terminal.say("The library has no shots yet. Add footage with `shotseek index`.")
     return terminal.DONE

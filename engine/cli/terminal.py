@@ -10,10 +10,8 @@ from rich import progress as bars
 from rich.console import Console
 from rich.table import Column
 
-from shotseek.engine.indexing.report import IndexReport
-from shotseek.engine.library.records import Shot
-from shotseek.engine.progress import Progress
-from shotseek.engine.timeline import clock
+from shotseek.engine.api import IndexReport, Outcome, Progress, Shot
+from shotseek.engine.api.wording import clock
 
 DONE, SOME_SKIPPED, REFUSED = 0, 1, 2
 SHOT_HEADINGS = ("id", "start", "end", "video")
@@ -24,6 +22,12 @@ _VISIBLE = {code: f"\\x{code:02x}" for code in [*range(10), *range(11, 32), *ran
 
 def say(message: str) -> None:
     print(message.translate(_VISIBLE), file=sys.stderr)
+
+
+def say_outcome(outcome: Outcome) -> int:
+    """Returns the exit status."""
+    say(str(outcome))
+    return DONE
 
 
 def say_report(report: IndexReport) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 
 from shotseek.engine.comparison.systems import System
 from shotseek.engine.comparison.trials import Trial
+from shotseek.engine.errors import ShotseekError
 from shotseek.engine.evaluation.measures import Measures
 from shotseek.engine.evaluation.randomisation import p_over_items, p_over_topics
 from shotseek.engine.library.library import StoredLibrary
@@ -26,9 +27,15 @@ class Rules:
     judged_only: bool = False  # otherwise, what is unjudged is not relevant
     overlap: float = OVERLAP  # the intersection over union at which a hit finds a range
 
+    def __post_init__(self) -> None:
+        if self.top < 0:
+            raise ShotseekError("The number of hits to measure must be 0 or more.")
+        if not 0 <= self.overlap <= 1:
+            raise ShotseekError("The overlap must be a share from 0 to 1.")
+
 
 @dataclass(frozen=True)
-class Outcome:
+class TopicResult:
     """One system on one topic."""
 
     measures: Measures
@@ -39,7 +46,7 @@ class Outcome:
 @dataclass(frozen=True)
 class Result:
     system: System
-    outcomes: list[Outcome]  # for each topic
+    outcomes: list[TopicResult]  # for each topic
     measures: Measures  # over them all
     p_value: float | None  # of the difference in AP from the baseline
 
@@ -98,7 +105,7 @@ class Comparer:
                 numbers = (numbers[numbers < len(truth.spans)] if rules.judged_only else numbers)[: rules.top or None]
                 places, ranks = np.flatnonzero(numbers < len(truth.spans)), np.zeros(len(truth.spans), np.int32)
                 ranks[numbers[places]] = places + 1
-                outcomes.append(Outcome(Measures.of(numbers < truth.relevant, truth.relevant), ranks, len(numbers)))
+                outcomes.append(TopicResult(Measures.of(numbers < truth.relevant, truth.relevant), ranks, len(numbers)))
                 if not results:
                     baseline, unjudged = numbers, unjudged + int((numbers[:10] >= len(truth.spans)).sum())
             p_value = None
@@ -119,10 +126,6 @@ class Comparer:
         return self._kept[key]
 
 
-def p_text(p_value: float | None) -> str:
-    return "–" if p_value is None else "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
-
-
 def _warning(unjudged: int, system: System, trials: Sequence[Trial]) -> str:
     kind, have = "unmarked" if trials[0].held_out else "unjudged", "tens hold" if len(trials) > 1 else "ten holds"
     return (
@@ -131,5 +134,5 @@ def _warning(unjudged: int, system: System, trials: Sequence[Trial]) -> str:
     )
 
 
-def _precisions(outcomes: list[Outcome]) -> np.ndarray:
+def _precisions(outcomes: list[TopicResult]) -> np.ndarray:
     return np.array([each.measures.average_precision for each in outcomes])

@@ -20,9 +20,9 @@ from shotseek.engine.library.labels import load_labels, save_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import count_marks, save_marks
 from shotseek.engine.library.records import Shot
-from shotseek.engine.library.searches import find_search, load_searches, save_search
 from shotseek.engine.parallel import core_count
 from shotseek.engine.progress import Progress
+from shotseek.engine.search.saved import find_search, load_searches, save_search
 from shotseek.engine.timeline import Span
 
 _FRAMES_PER_REPORT = 10

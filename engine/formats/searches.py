@@ -22,9 +22,9 @@ from shotseek.engine.formats.writing.naming import file_stem
 from shotseek.engine.formats.writing.protected import refuse_library_files
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.searches import Search, Subject, add_search, load_searches, search_name, unused_name
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
+from shotseek.engine.search.saved import SavedSearch, add_search, load_searches, search_name, unused_name
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.timeline import Span
 
@@ -33,6 +33,7 @@ MOST_MARKS = 10_000
 _VERSION = 1
 _CONTENTS = "search.json"
 _LARGEST_CONTENTS = 16 << 20
+_ALWAYS_WRITTEN = ("concept", "said")  # terms, even if blank: earlier releases insist on them
 _EXAMPLES = "examples"  # in the library's folder
 
 
@@ -46,11 +47,11 @@ class _Example:
 
 
 def export_search(
-    library: StoredLibrary, search: Search, path: Path, progress: Progress, *, overwrite: bool = False
+    library: StoredLibrary, search: SavedSearch, path: Path, progress: Progress, *, overwrite: bool = False
 ) -> str:
-    catalogue, subject = library.catalogue(), search.subject
+    catalogue = library.catalogue()
     marks = [(span, wanted) for wanted in (True, False) for span in search.examples(wanted) if catalogue.holds(span)]
-    if not marks and not subject:
+    if not marks and not search.terms:
         raise ShotseekError(f'The search "{search.name}" has no marks, description, concept or words yet.')
     if len(marks) > MOST_MARKS:
         raise ShotseekError(f"A search's file can hold {MOST_MARKS:,} marks at most.")
@@ -66,12 +67,12 @@ def export_search(
             write_clip(video, span, clip, progress)
             file.write(clip, f"{number}.mp4")
             examples.append(asdict(_Example(video.path.name, video.source.fingerprint, span.start, span.end, wanted)))
-        contents = {"version": _VERSION, "name": search.name, **vars(subject)}
+        contents = {"version": _VERSION, "name": search.name, **dict.fromkeys(_ALWAYS_WRITTEN, ""), **search.terms}
         file.writestr(_CONTENTS, json.dumps(contents | {"settings": search.settings, "examples": examples}, indent=1))
     return f'Exported "{search.name}" and {counted(len(marks), "mark")} to {path}.'
 
 
-def import_search(library: StoredLibrary, path: Path, progress: Progress) -> tuple[Search, str]:
+def import_search(library: StoredLibrary, path: Path, progress: Progress) -> tuple[SavedSearch, str]:
     """A mark goes on the library's own copy of its video. Where there is none, its clip joins the library."""
     library.database.require_writable()
     by_content = {video.source.fingerprint: video for video in library.catalogue().videos.values()}
@@ -94,9 +95,9 @@ def import_search(library: StoredLibrary, path: Path, progress: Progress) -> tup
         marks[span] = each.wanted
     search, others = replace(search, marks=marks), load_searches(library)[0]
     for other in others:
-        if (other.marks, other.subject, Settings(**other.settings)) == (
+        if (other.marks, other.terms, Settings(**other.settings)) == (
             marks,
-            search.subject,
+            search.terms,
             Settings(**search.settings),
         ):
             return other, f'Nothing changed: the library already has this search, as "{other.name}".'
@@ -114,21 +115,22 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
         raise ShotseekError(f"{path} is not a search that Shotseek exported, or it is damaged.") from error
 
 
-def _contents(file: zipfile.ZipFile) -> tuple[Search, list[_Example]]:
+def _contents(file: zipfile.ZipFile) -> tuple[SavedSearch, list[_Example]]:
+    from shotseek.engine.search.scorers.registry import SCORERS  # it loads the models' libraries
+
     if file.getinfo(_CONTENTS).file_size > _LARGEST_CONTENTS:
         raise ValueError("too large")
     values = json.loads(file.read(_CONTENTS))
     if values["version"] > _VERSION:
         raise ShotseekError(f"{file.filename} was exported by a newer Shotseek. Upgrade Shotseek to import it.")
-    examples, texts = (
-        [_Example(**each) for each in values["examples"]],
-        [values[key] for key in ("name", "concept", "said")] + [values.get("text", "")],
-    )
+    examples = [_Example(**each) for each in values["examples"]]
+    terms = {name: values[name] for name in SCORERS if name in values}
+    texts = [values["name"], *terms.values()]
     kinds = {tuple(map(type, vars(each).values())) for each in examples}
     if len(examples) > MOST_MARKS or not kinds <= {(str, str, int, int, bool)} or set(map(type, texts)) != {str}:
         raise ValueError("not as written")
     settings = asdict(Settings(**values["settings"]))
-    return Search(search_name(texts[0]), subject=Subject(*texts[1:]), settings=settings), examples
+    return SavedSearch(search_name(values["name"]), settings=settings).looking_for(**terms), examples
 
 
 def _unpacked(file: zipfile.ZipFile, number: int, example: _Example, folder: Path) -> Path:

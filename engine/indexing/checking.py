@@ -24,6 +24,7 @@ class CheckReport:
     lost_embeddings: int = 0
     mended: list[str] = field(default_factory=list)
     remaining: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def summary(self) -> str:
         outcome = f"{counted(len(self.remaining), 'problem')} left." if self.remaining else "The library is sound."

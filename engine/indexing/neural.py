@@ -1,19 +1,15 @@
 """Turning the neural extra on for a library, and keeping its embeddings and transcripts up with the footage."""
 
-import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from filelock import FileLock, Timeout
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.indexing.embedding import embed_keyframes
-from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.transcribing import transcribe_videos
 from shotseek.engine.library import shot_cache
-from shotseek.engine.library.embeddings import use_networks
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.networks import IMAGE, SPEECH, Network
 from shotseek.engine.neural import models
@@ -61,23 +57,6 @@ def model_names(chosen: Mapping[str, Network]) -> tuple[str, str]:
     if not chosen:
         return models.IMAGE_MODEL, models.SPEECH_MODEL
     return chosen[IMAGE].name, chosen[SPEECH].name if SPEECH in chosen else models.NO_MODEL
-
-
-def index_with_neural(
-    library: StoredLibrary,
-    paths: Sequence[str | os.PathLike[str]],
-    networks: list[Network] | None,
-    progress: Progress,
-    **options: Any,
-) -> IndexReport:
-    """`index_footage` with its options, and then `catch_up`. `networks` replace those that the library uses."""
-    if networks is not None:
-        use_networks(library, networks)
-    report = index_footage(library, paths, progress=progress, **options) if paths else IndexReport()
-    catch_up(library, report, progress)
-    if networks is not None and not paths:
-        report.outcome = outcome_of(report, on=bool(networks))
-    return report
 
 
 def catch_up(

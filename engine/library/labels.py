@@ -25,11 +25,13 @@ def concept_name(text: str) -> str:
     return name
 
 
-def load_labels(library: StoredLibrary) -> dict[Span, frozenset[str]]:
-    """An empty set means that the range was looked at and has no concept."""
-    concepts = defaultdict(set)
+def load_labels(library: StoredLibrary, video_ids: Set[int] | None = None) -> dict[Span, frozenset[str]]:
+    """Of some videos, or of all. An empty set means that the range was looked at and has no concept."""
+    concepts, query = defaultdict(set), "SELECT video_id, start, end, concept FROM labels"
+    if video_ids is not None:
+        query += f" WHERE video_id IN ({', '.join(f'{each:d}' for each in video_ids)})"
     with library.database.reading() as connection:
-        for video_id, start, end, concept in connection.execute("SELECT video_id, start, end, concept FROM labels"):
+        for video_id, start, end, concept in connection.execute(query):
             concepts[video_id, start, end].add(concept)
     return {Span(*span): frozenset(names - {_LOOKED_AT}) for span, names in concepts.items()}
 

@@ -12,6 +12,18 @@ Marks = Mapping[Span, bool]  # in the order made; True is wanted
 MarkChanges = Mapping[Span, bool | None]  # None takes a mark away
 
 
+def mark_changes(marks: Marks, span: Span, wanted: bool) -> MarkChanges:
+    """A mark replaces those that are much the same range: they share over half of the longer of the two."""
+    corrected = (
+        each
+        for each in marks
+        if each.video_id == span.video_id
+        and 2 * (min(each.end, span.end) - max(each.start, span.start))
+        > max(each.end - each.start, span.end - span.start)
+    )
+    return {**dict.fromkeys(corrected), span: wanted}
+
+
 def open_search(connection: sqlite3.Connection) -> int:
     return connection.execute("SELECT id FROM searches ORDER BY shown DESC, id LIMIT 1").fetchone()[0]
 

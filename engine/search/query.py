@@ -44,5 +44,11 @@ class Query:
     def terms_in_words(self) -> str:
         return " and ".join(f"{_IN_WORDS.get(name, name)} “{words}”" for name, words in self.terms.items())
 
+    def joined(self, other: "Query") -> "Query":
+        """The other's examples add to these, and overrule them. Its terms take the place of these."""
+        given = {*other.like, *other.unlike}
+        like, unlike = ([span for span in spans if span not in given] for spans in (self.like, self.unlike))
+        return self.replace(like=[*like, *other.like], unlike=[*unlike, *other.unlike], **other.terms)
+
     def replace(self, **changes: Any) -> "Query":
         return Query(**{"like": self.like, "unlike": self.unlike, **self.terms, **changes})

@@ -123,6 +123,12 @@ class Ranking(Sequence[Hit]):
     def to_pandas(self, top: int | None = None) -> Any:
         return self.table(top).to_pandas()
 
+    def per_video(self, threshold: float | None = None) -> Table:
+        """How many hits score at least `threshold` in each video that has any, and their seconds in all."""
+        videos = self.catalogue.videos
+        rows = ((str(videos[each].path), *tally) for each, tally in self.tallies(threshold).items())
+        return Table(("video", "count", "seconds"), rows)
+
     # What the scorers can show of their reasons
 
     @property

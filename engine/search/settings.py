@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +18,11 @@ _NARROWED = {  # what `Settings.stream` leaves to auto
     "motion": ("motion", "rhythm", "shape", "direction", "order"),
     "colour": ("scene",),
     "camera": ("camera",),
+}
+_CONTRADICTED: dict[str, dict[str, Any]] = {
+    "stream": {"weights": {}},
+    "no_faces": {"only_faces": False},
+    "only_faces": {"no_faces": False},
 }
 MOST_STATES = 8
 MOST_GAUSSIANS = 32
@@ -77,6 +83,11 @@ class Settings:
         """Which shots pass the filters, given their lengths and face flags."""
         long_enough = (seconds >= self.min_seconds) & (seconds <= (self.max_seconds or math.inf))
         return long_enough & ~np.where(faces, self.no_faces, self.only_faces)
+
+    def overridden(self, **changes: Any) -> "Settings":
+        """With these values, and without those of its own that they contradict."""
+        giving_way = {key: value for name in changes for key, value in _CONTRADICTED.get(name, {}).items()}
+        return replace(self, **giving_way | changes)
 
     def applies(self, name: str) -> bool:
         """Whether the method makes any use of a field."""

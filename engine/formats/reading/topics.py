@@ -2,39 +2,55 @@
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.media.text import read_text
+from shotseek.engine.search.query import Query
 
-_KEYS = ("topic", "like", "unlike", "concept", "said", "text")
+_TERMS = ("concept", "said", "text")
+_KEYS = ("topic", "like", "unlike", *_TERMS)
 _BETWEEN = re.compile(r"(?:[\s,\[\]\x1a]|(?:#|//)[^\r\n]*)*")  # so that an array, or comments, read too
 _LINE_END = re.compile(r"\r\n?")
 
 
-@dataclass(frozen=True)
-class Topic:
-    name: str | int | None
-    like: list[str]
-    unlike: list[str]
-    concept: str = ""
-    said: str = ""
-    text: str = ""
-    place: str = ""  # where it was written, as the start of a message
+TopicName = str | int | None  # None for a query that stands alone
 
 
-def read_topics(path: Path) -> list[Topic]:
-    topics: dict[str, Topic] = {}
+class Topics(dict[TopicName, Query]):
+    """Queries by name."""
+
+    def __init__(self, queries: Mapping[TopicName, Query] | None = None) -> None:
+        super().__init__(queries or {})
+        self.places: dict[TopicName, str] = {}  # where each was written, as the start of a message
+
+    @classmethod
+    def of(cls, queries: Query | Mapping[TopicName, Query]) -> "Topics":
+        return (
+            queries if isinstance(queries, Topics) else cls({None: queries} if isinstance(queries, Query) else queries)
+        )
+
+
+def read_topics(path: Path, query_of: Callable[..., Query]) -> Topics:
+    """`query_of` is given each topic's `like` and `unlike` as shots' names, and its terms as keywords."""
+    topics, seen = Topics(), set()
     for line, entry in _entries(path):
-        topic = _topic(entry, f"{path}, line {line}: ")
-        if topics.setdefault(str(topic.name), topic) is not topic:
-            raise ShotseekError(f"{topic.place}the topic {topic.name} appears twice.")
+        place = f"{path}, line {line}: "
+        try:
+            fields = _fields(entry)
+            if str(name := fields["topic"]) in seen:
+                raise ShotseekError(f"the topic {name} appears twice.")
+            terms = {key: _words(fields, key) for key in _TERMS}
+            topics[name] = query_of(_shots(fields, "like"), _shots(fields, "unlike"), **terms)
+        except ShotseekError as error:
+            raise ShotseekError(f"{place}{error}") from error
+        topics.places[name] = place
+        seen.add(str(name))
     if not topics:
         raise ShotseekError(f"{path} has no topics.")
-    return list(topics.values())
+    return topics
 
 
 def _entries(path: Path) -> Iterator[tuple[int, Any]]:
@@ -53,28 +69,26 @@ def _entries(path: Path) -> Iterator[tuple[int, Any]]:
         yield line, entry
 
 
-def _topic(entry: Any, place: str) -> Topic:
+def _fields(entry: Any) -> dict[str, Any]:
     if not isinstance(entry, dict):
-        raise ShotseekError(f'{place}a topic looks like {{"topic": "dives", "like": ["a.mp4"]}}.')
+        raise ShotseekError('a topic looks like {"topic": "dives", "like": ["a.mp4"]}.')
     fields = {key.strip().lower(): value for key, value in entry.items() if value is not None}
     if unknown := [key for key in fields if key not in _KEYS]:
-        raise ShotseekError(f'{place}unknown key "{unknown[0]}". The keys are {", ".join(_KEYS)}.')
+        raise ShotseekError(f'unknown key "{unknown[0]}". The keys are {", ".join(_KEYS)}.')
     if type(fields.get("topic")) not in (str, int):
-        raise ShotseekError(f'{place}"topic" must give the topic a name.')
-    like, unlike = (_shots(fields, key, place) for key in ("like", "unlike"))
-    concept, said, text = (_words(fields, key, place) for key in ("concept", "said", "text"))
-    return Topic(fields["topic"], like, unlike, concept, said, text, place)
+        raise ShotseekError('"topic" must give the topic a name.')
+    return fields
 
 
-def _words(fields: dict[str, Any], key: str, place: str) -> str:
+def _words(fields: dict[str, Any], key: str) -> str:
     if type(value := fields.get(key, "")) not in (str, int):
-        raise ShotseekError(f'{place}"{key}" must be text.')
+        raise ShotseekError(f'"{key}" must be text.')
     return str(value)
 
 
-def _shots(fields: dict[str, Any], key: str, place: str) -> list[str]:
+def _shots(fields: dict[str, Any], key: str) -> list[str]:
     value = fields.get(key, [])
     shots = value if isinstance(value, list) else [value]
     if any(type(shot) not in (str, int) for shot in shots):
-        raise ShotseekError(f'{place}"{key}" must be a list of shot ids or names.')
+        raise ShotseekError(f'"{key}" must be a list of shot ids or names.')
     return [str(shot) for shot in shots]

@@ -1,9 +1,11 @@
 """What is exported: ranges of videos, with their ranks if they have any."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.library.catalogue import Catalogue
@@ -13,7 +15,7 @@ from shotseek.engine.timeline import Span
 
 if TYPE_CHECKING:
     from shotseek.engine.search.alignment import Aligner
-    from shotseek.engine.search.ranking import Ranking
+    from shotseek.engine.search.ranking import Hit, Ranking
 
 STILL_SECONDS = 3  # for which a still is shown, in a timeline or a clip
 
@@ -34,10 +36,18 @@ class Excerpt:
     aligner: "Aligner | None" = None
 
     @classmethod
-    def of(cls, catalogue: Catalogue, span: Span, topic: str = "") -> "Excerpt":
+    def of(
+        cls,
+        catalogue: Catalogue,
+        span: Span,
+        topic: str = "",
+        hit: "Hit | None" = None,
+        aligner: "Aligner | None" = None,
+    ) -> "Excerpt":
+        """With the standing of a hit, if it has one."""
         row = catalogue.rows_under(span)[0]
-        shot_id = int(catalogue.shots["id"][row])
-        return cls(catalogue.videos[span.video_id], span, shot_id, catalogue.span(row) == span, topic)
+        shot = catalogue.videos[span.video_id], span, int(catalogue.shots["id"][row]), catalogue.span(row) == span
+        return cls(*shot, topic, hit.rank, hit.score, aligner) if hit else cls(*shot, topic)
 
     @property
     def seconds(self) -> tuple[float, float]:
@@ -57,13 +67,24 @@ class Excerpt:
         return Span(span.video_id, max(0, span.start - handle), min(track.duration, span.end + handle))
 
 
-def excerpts_of(ranked: "Ranking", places: Iterable[int], topic: str = "") -> list[Excerpt]:
-    catalogue, excerpts = ranked.catalogue, []
-    for place in map(int, places):
-        row, span = ranked.rows[place], ranked.span(place)
-        shot = catalogue.videos[span.video_id], span, int(catalogue.shots["id"][row]), catalogue.span(row) == span
-        excerpts.append(Excerpt(*shot, topic, place + 1, float(ranked.scores[place]), ranked.aligner))
-    return excerpts
+def excerpts_of(ranking: "Ranking", places: Iterable[int], topic: str = "") -> list[Excerpt]:
+    return [Excerpt.of(ranking.catalogue, hit.shot.span, topic, hit, ranking.aligner) for hit in ranking.hits(places)]
+
+
+def chosen_excerpts(ranking: "Ranking", spans: Sequence[Span], topic: str = "") -> list[Excerpt]:
+    """Each keeps its own times, and has the standing of the hit that overlaps it most, if any does."""
+    catalogue, by_row = ranking.catalogue, np.argsort(ranking.rows, kind="stable")
+    rows, places = ranking.rows[by_row], {}
+    for span in spans:
+        under = catalogue.rows_under(span)
+        near = by_row[slice(*rows.searchsorted([under.start, under.stop]))]
+        own = ranking.spans(near)
+        shared = np.minimum(own["end"], span.end) - np.maximum(own["start"], span.start)
+        overlaps = shared / (own["end"] - own["start"] + span.end - span.start - shared)
+        if overlaps.max(initial=0) > 0:
+            places[span] = near[overlaps.argmax()]
+    hits = dict(zip(places, ranking.hits(places.values()), strict=True))
+    return [Excerpt.of(catalogue, span, topic, hits.get(span), ranking.aligner) for span in spans]
 
 
 @dataclass(frozen=True)

@@ -62,9 +62,12 @@ def format_for(path: Path, name: str | None = None) -> Format:
     raise ShotseekError(f"{problem}. The formats are {choices}.")
 
 
-def check_handles(seconds: float) -> None:
+def check_handles(seconds: float, kind: Format) -> None:
     if not 0 <= seconds <= LONGEST_HANDLES:
         raise ShotseekError(f"Handles must be from 0 to {LONGEST_HANDLES} seconds.")
+    if seconds and not kind.handles:
+        taking = ", ".join(name for name, each in FORMATS.items() if each.handles)
+        raise ShotseekError(f"Handles go with these formats only: {taking}.")
 
 
 def write_export(export: Export, kind: Format, path: Path, progress: Progress, *, overwrite: bool = False) -> str:
@@ -73,7 +76,7 @@ def write_export(export: Export, kind: Format, path: Path, progress: Progress, *
     A format of several files takes `path` as their folder. With its suffix, `path` names the file if there is just one,
     and otherwise the folder, less the suffix.
     """
-    check_handles(export.handles)
+    check_handles(export.handles, kind)
     if not export.excerpts:
         raise ShotseekError("There are no shots to export.")
     parts, folder = {path: export}, None

@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout
 
-from shotseek.engine.comparison.comparing import Comparison, Move, p_text
+from shotseek.engine.comparison.comparing import Comparison, Move
 from shotseek.engine.comparison.systems import System, systems_for
 from shotseek.engine.evaluation.measures import CUTOFFS
-from shotseek.engine.phrases import counted
+from shotseek.engine.phrases import counted, p_text
 from shotseek.engine.search.ranking import Ranking
 from shotseek.gui.panes.inspection.choosers import LABELS, MethodChooser, TruthChooser, method_title
 from shotseek.gui.panes.inspection.page import Page

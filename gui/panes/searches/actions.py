@@ -11,6 +11,7 @@ from shotseek.engine.formats.searches import SUFFIX, export_search
 from shotseek.engine.formats.writing.exporting import FORMATS
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
+from shotseek.engine.search.saved import SavedSearch
 from shotseek.gui.panes.export.actions import ExportActions
 from shotseek.gui.state.session import Session
 from shotseek.gui.widgets.dialogs import ask_for_name, confirm
@@ -33,7 +34,8 @@ class SearchActions(QObject):
             search = self._session.search.current
 
             def write(path: Path, progress: Progress, overwrite: bool) -> str:
-                return export_search(library, search, path, progress, overwrite=overwrite)
+                saved = SavedSearch(search.name, search.marks, vars(search.subject), search.settings)
+                return export_search(library, saved, path, progress, overwrite=overwrite)
 
             self._exports.ask_where("This Search", search.name, _FILE, write)
 

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from shotseek.engine.indexing.indexer import index_footage
-from shotseek.engine.library.searches import find_search
+from shotseek.engine.search.saved import find_search
 
 pytestmark = pytest.mark.usefixtures("warm_worker")
 

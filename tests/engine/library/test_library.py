@@ -11,7 +11,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import schema
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import load_marks, save_marks
-from shotseek.engine.library.searches import find_search
+from shotseek.engine.search.saved import find_search
 from shotseek.engine.timeline import Span
 
 

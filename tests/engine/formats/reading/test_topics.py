@@ -17,7 +17,7 @@ def read(tmp_path_factory):
 
     def from_bytes(data):
         path.write_bytes(data)
-        return [(topic.name, topic.like, topic.unlike) for topic in read_topics(path)]
+        return [(name, *shots) for name, shots in read_topics(path, lambda *shots, **_: shots).items()]
 
     return from_bytes
 

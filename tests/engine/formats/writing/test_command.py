@@ -7,7 +7,7 @@ import pympi
 import pytest
 
 from shotseek.engine.library.marks import load_marks
-from shotseek.engine.library.searches import Search, add_search
+from shotseek.engine.search.saved import SavedSearch, add_search
 
 QUERY = ("--like", "rise0.mp4", "rise1.mp4", "--method", "modified")
 
@@ -28,6 +28,7 @@ def test_the_top_results_are_those_that_search_lists(export, shotseek, library):
     assert export(*QUERY, "--top", 3, "-o", "top.CSV") == (0, "", "Exported 3 shots to top.CSV.\n")
     found = list(map(json.loads, shotseek("search", library.folder, *QUERY, "--top", 3, "--json")[1].splitlines()))
     for row, hit in zip(rows("top.CSV"), found, strict=True):
+        assert hit.pop("opens_at") == hit["start"]
         assert {key: row[key] for key in hit} == {
             key: "" if value is None else str(value) for key, value in hit.items()
         }
@@ -62,7 +63,7 @@ def test_nothing_is_overwritten_unasked_and_footage_never(export, library, clips
 
 
 def test_marks_go_from_one_search_to_another(export, shotseek, library, tmp_path):
-    other, table = add_search(library, Search("Other")), tmp_path / "typed.csv"
+    other, table = add_search(library, SavedSearch("Other")), tmp_path / "typed.csv"
     table.write_text("Shot;Mark\nrise0.mp4;Yes\n2;-\na-reel.mp4@0.5-1;wanted\n")
     assert shotseek("import", library.folder, "--marks", table, "--saved", "other") == (0, "", "Imported 3 marks.\n")
     assert not load_marks(library) and export("--marks", "--saved", "Other", "-o", "m.csv")[0] == 0

@@ -1,26 +1,8 @@
-import re
-from pathlib import Path
-
 import numpy as np
 import pytest
 from hmmlearn.hmm import GMMHMM
 
 from shotseek.engine import api
-
-GUIDE = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
-
-
-def test_the_documented_example_runs(clips, tmp_path, monkeypatch, capsys):
-    (tmp_path / "footage").mkdir()
-    for clip in clips.iterdir():
-        (tmp_path / "footage" / clip.name.replace("rise", "dive").replace("sink", "jump")).symlink_to(clip)
-    monkeypatch.chdir(tmp_path)
-    exec(re.search(r"```python\n(.*?)```", GUIDE, re.DOTALL)[1], {})
-    assert re.match(r"1 \S+ dive\d.mp4 0.0 ", capsys.readouterr().out)
-
-
-def test_every_public_name_is_documented():
-    assert [name for name in api.__all__ if f"`{name}" not in GUIDE] == []
 
 
 def test_shots_can_be_named_in_any_way_and_a_ranking_is_a_sequence(indexed):

@@ -1,0 +1,50 @@
+"""The ways in which a caller may name files, shots and videos."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.names import find_called, find_videos
+from shotseek.engine.library.records import Shot, Video
+from shotseek.engine.search.ranking import Hit, ShotName, span_of
+from shotseek.engine.timeline import Span
+
+FilePath = str | os.PathLike[str]
+Shots = ShotName | Iterable[ShotName]
+VideoName = FilePath | Hit | Shot | Span  # a shot stands for its video
+Videos = VideoName | Iterable[VideoName]
+
+
+def path_of(file: FilePath) -> Path:
+    return Path(file).expanduser()
+
+
+def each_of(names: Shots) -> Iterable[ShotName]:
+    """One may stand for a list of one."""
+    return [names] if isinstance(names, str) or not isinstance(names, Iterable) else names
+
+
+def spans_of(catalogue: Catalogue, shots: Shots | None) -> list[Span]:
+    """In the order given, without repeats."""
+    return [] if shots is None else list(dict.fromkeys(span_of(catalogue, shot) for shot in each_of(shots)))
+
+
+def shot_at(catalogue: Catalogue, span: Span) -> Shot:
+    return catalogue.shot(catalogue.rows_under(span)[0], span)
+
+
+def video_of(catalogue: Catalogue, video: VideoName) -> Video:
+    if isinstance(video, Hit | Shot | Span):
+        return catalogue.videos[span_of(catalogue, video).video_id]
+    return find_called(catalogue, str(video))
+
+
+def video_ids_of(catalogue: Catalogue, videos: Videos) -> set[int]:
+    """A folder stands for the videos under it."""
+    found: list[Video] = []
+    for each in each_of(videos):
+        found += (
+            [video_of(catalogue, each)] if isinstance(each, Hit | Shot | Span) else find_videos(catalogue, str(each))
+        )
+    return {video.id for video in found}

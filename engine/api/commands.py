@@ -1,0 +1,61 @@
+"""For the command line, and not promised: what a process that does one thing and ends needs beyond `Library`."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from shotseek.engine.api.arguments import FilePath
+from shotseek.engine.api.library import Library
+from shotseek.engine.formats.reading.topics import TopicName, Topics
+from shotseek.engine.indexing.cutting import Cutting
+from shotseek.engine.indexing.discovery import existing
+from shotseek.engine.indexing.neural import NeuralChoice
+from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.library.embeddings import chosen_networks
+from shotseek.engine.library.networks import Network
+from shotseek.engine.library.records import Shot
+from shotseek.engine.progress import Progress
+
+if TYPE_CHECKING:
+    from shotseek.engine.concepts.stored import ConceptReport
+
+__all__ = ["NeuralChoice", "TopicName", "Topics", "each_shot", "index_into", "trained_concepts"]
+
+
+def index_into(
+    folder: FilePath,
+    paths: Sequence[FilePath],
+    neural: NeuralChoice,
+    progress: Progress,
+    *,
+    whole_files: bool,
+    sensitivity: float | None,
+    workers: int | None,
+    scheduler: str | None,
+) -> IndexReport:
+    """As `Library.index`, but a new library is made only when nothing is left to refuse."""
+    existing(paths)
+    Cutting.asked_for(whole_files, sensitivity)
+    networks = None if neural.on is None else neural.networks(_chosen(folder, may_be_new=bool(paths)), progress)
+    options = {"whole_files": whole_files, "sensitivity": sensitivity, "workers": workers, "scheduler": scheduler}
+    with Library(folder, create=True) as library:
+        return library._index(paths, networks, progress, IndexReport(), **options)
+
+
+def each_shot(library: Library) -> Iterator[Shot]:
+    """As `Library.shots`, without holding them all."""
+    catalogue = library._stored.catalogue()
+    return map(catalogue.shot, range(len(catalogue.shots)))
+
+
+def trained_concepts(library: Library) -> "ConceptReport":
+    """As `Library.concepts`, but where there are none, it says why."""
+    from shotseek.engine.concepts.stored import require_report
+
+    return require_report(library._stored)
+
+
+def _chosen(folder: FilePath, *, may_be_new: bool) -> dict[str, Network]:
+    if may_be_new and not Library.exists(folder):
+        return {}
+    with Library(folder) as library:
+        return chosen_networks(library._stored)

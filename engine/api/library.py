@@ -1,0 +1,427 @@
+"""A library, and all that can be done with one."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from shotseek.engine.api import changes, listings
+from shotseek.engine.api.arguments import (
+    FilePath,
+    Shots,
+    VideoName,
+    Videos,
+    path_of,
+    shot_at,
+    spans_of,
+    video_ids_of,
+    video_of,
+)
+from shotseek.engine.api.exporting import Results, excerpts_for
+from shotseek.engine.api.results import Change, Outcome, ShotList
+from shotseek.engine.api.search import ImportedSearch, Search
+from shotseek.engine.concepts.settings import ConceptSettings
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.formats.reading import annotations
+from shotseek.engine.formats.reading.shot_lists import read_shot_list
+from shotseek.engine.formats.reading.topics import Topics, read_topics
+from shotseek.engine.formats.searches import import_search
+from shotseek.engine.formats.writing.annotations import export_labels
+from shotseek.engine.formats.writing.excerpts import Export
+from shotseek.engine.formats.writing.exporting import check_handles, format_for, write_export
+from shotseek.engine.indexing import editing
+from shotseek.engine.indexing.checking import CheckReport, check_library
+from shotseek.engine.indexing.edit_points import Time, boundary_near, frame_start, frames_from
+from shotseek.engine.indexing.indexer import import_cuts, index_footage
+from shotseek.engine.indexing.neural import NeuralChoice, catch_up, outcome_of
+from shotseek.engine.indexing.relinking import relink_footage
+from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.library.embeddings import chosen_networks, use_networks
+from shotseek.engine.library.labels import concept_name, load_labels
+from shotseek.engine.library.library import StoredLibrary, is_library
+from shotseek.engine.library.networks import Network
+from shotseek.engine.library.records import Shot
+from shotseek.engine.library.removing import refuse_losing_work, remove_imported_text
+from shotseek.engine.library.writer import remove_videos
+from shotseek.engine.phrases import counted
+from shotseek.engine.progress import Progress
+from shotseek.engine.search.query import Query
+from shotseek.engine.search.ranking import Ranking, ShotName, span_of
+from shotseek.engine.search.saved import SavedSearch, add_search, find_search, load_searches
+from shotseek.engine.search.settings import Settings
+from shotseek.engine.table import Table
+
+if TYPE_CHECKING:
+    from shotseek.engine.comparison.evaluation import Evaluation
+    from shotseek.engine.concepts.explaining import BlockMap
+    from shotseek.engine.concepts.stored import ConceptReport
+
+
+class Library:
+    """A library's folder. With `create`, it is made if it is not there. Any number of threads may share one.
+
+    Whatever changes its shots also does a `catch_up` for them, unless `auto_catch_up` is off.
+    """
+
+    def __init__(self, folder: FilePath, *, create: bool = False, auto_catch_up: bool = True) -> None:
+        self._stored, self._auto_catch_up = StoredLibrary(folder, create=create), auto_catch_up
+
+    @staticmethod
+    def exists(folder: FilePath) -> bool:
+        return is_library(path_of(folder))
+
+    @property
+    def folder(self) -> Path:
+        return self._stored.folder
+
+    def close(self) -> None:
+        self._stored.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Library({str(self.folder)!r})"
+
+    # Footage
+
+    def index(
+        self,
+        *paths: FilePath,
+        whole_files: bool = False,
+        sensitivity: float | None = None,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        neural: bool | None = None,
+        image_model: str | None = None,
+        speech_model: str | None = None,
+        progress: Progress | None = None,
+        report: IndexReport | None = None,
+    ) -> IndexReport:
+        """Add files and folders. Files that cannot be read are listed in the report, not raised.
+
+        A `report` that is given is filled in as the work goes, so it tells how far cancelled work got.
+        """
+        choice, progress, networks = NeuralChoice(neural, image_model, speech_model), progress or Progress(), None
+        if choice.on is not None:
+            self._stored.database.require_writable()
+            networks = choice.networks(chosen_networks(self._stored), progress)
+        options = {"whole_files": whole_files, "sensitivity": sensitivity, "workers": workers, "scheduler": scheduler}
+        return self._index(paths, networks, progress, report or IndexReport(), **options)
+
+    def catch_up(self, *, progress: Progress | None = None, report: IndexReport | None = None) -> IndexReport:
+        """Make the embeddings and transcripts that are lacking. It goes on from where it was stopped."""
+        catch_up(self._stored, report := report or IndexReport(), progress or Progress())
+        report.outcome = outcome_of(report, on=bool(self._stored.catalogue().networks))
+        return report
+
+    def relink(self, *paths: FilePath, progress: Progress | None = None) -> IndexReport:
+        """Look in these files and folders for videos that have moved. Unlike `index`, it adds none."""
+        return relink_footage(self._stored, paths, progress or Progress())
+
+    def remove(self, videos: Videos, *, with_marks: bool = False) -> Outcome:
+        """Videos, or folders of them. The files are not touched. Marks and labels are lost only `with_marks`."""
+        ids = video_ids_of(self._stored.catalogue(), videos)
+        if not with_marks:
+            refuse_losing_work(self._stored, ids)
+        remove_videos(self._stored, ids)
+        return Outcome(f"Removed {counted(len(ids), 'video')}.")
+
+    def remove_text(self, videos: Videos, subtitles: FilePath | None = None) -> Outcome:
+        """All that was imported for these videos, or what one subtitle file gave."""
+        ids, file = video_ids_of(self._stored.catalogue(), videos), None if subtitles is None else Path(subtitles)
+        return Outcome(remove_imported_text(self._stored, ids, file))
+
+    def check(self, *, progress: Progress | None = None) -> CheckReport:
+        """Verify the library, and rebuild what can be rebuilt."""
+        report = check_library(self._stored, progress := progress or Progress())
+        if report.lost_embeddings:
+            report.notes += self._follow_change(self._stored.catalogue().videos, progress).problems()
+        return report
+
+    def videos(self) -> Table:
+        return listings.videos(self._stored.catalogue())
+
+    def shots(self) -> ShotList:
+        """In order of path, then time."""
+        catalogue = self._stored.catalogue()
+        return ShotList(map(catalogue.shot, range(len(catalogue.shots))))
+
+    def shot(self, name: ShotName) -> Shot:
+        catalogue = self._stored.catalogue()
+        return shot_at(catalogue, span_of(catalogue, name))
+
+    def transcript(self, video: VideoName) -> Table:
+        return listings.transcript(self._stored, video_of(self._stored.catalogue(), video))
+
+    # Boundaries. Features, marks and labels follow an edit.
+
+    def split_shot(self, video: VideoName, at: Time, *, progress: Progress | None = None) -> Change:
+        """Start a new shot at the frame on show then."""
+        found = video_of(catalogue := self._stored.catalogue(), video)
+        return self._edit(editing.split(catalogue, found.id, frame_start(found, at)), progress)
+
+    def merge_shots(self, video: VideoName, at: Time, *, progress: Progress | None = None) -> Change:
+        """Remove the boundary at about that time."""
+        found = video_of(catalogue := self._stored.catalogue(), video)
+        return self._edit(editing.merge(catalogue, found.id, boundary_near(catalogue, found, at)), progress)
+
+    def move_boundary(self, video: VideoName, at: Time, to: Time, *, progress: Progress | None = None) -> Change:
+        found = video_of(catalogue := self._stored.catalogue(), video)
+        boundary = boundary_near(catalogue, found, at)
+        return self._edit(editing.move(catalogue, found.id, boundary, frame_start(found, to)), progress)
+
+    def nudge_boundary(self, video: VideoName, at: Time, frames: int, *, progress: Progress | None = None) -> Change:
+        """Later by so many frames, or earlier if they are negative."""
+        found = video_of(catalogue := self._stored.catalogue(), video)
+        boundary = boundary_near(catalogue, found, at)
+        return self._edit(editing.move(catalogue, found.id, boundary, frames_from(found, boundary, frames)), progress)
+
+    # Searching
+
+    def search(
+        self,
+        like: Shots | None = None,
+        unlike: Shots | None = None,
+        *,
+        text: str = "",
+        concept: str = "",
+        said: str = "",
+        settings: Settings | None = None,
+        progress: Progress | None = None,
+    ) -> Ranking:
+        """Rank the shots by any of: examples, a description, a concept, and words that are said. Nothing is stored."""
+        return self.rank(self._query(like, unlike, text=text, concept=concept, said=said), settings, progress=progress)
+
+    def query(
+        self,
+        like: Shots | None = None,
+        unlike: Shots | None = None,
+        *,
+        text: str = "",
+        concept: str = "",
+        said: str = "",
+        base: Query | None = None,
+    ) -> Query:
+        """What `search` looks for, checked but not ranked. Shots add to those of `base`, and words replace its own."""
+        from shotseek.engine.search.searching import check_query
+
+        query = self._query(like, unlike, text=text, concept=concept, said=said)
+        query = query if base is None else base.joined(query)
+        check_query(self._stored, self._stored.catalogue(), query)
+        return query
+
+    def read_topics(self, file: FilePath) -> Topics:
+        """The queries of a topics file, by name. All are checked."""
+        return read_topics(path_of(file), self.query)
+
+    def rank(self, query: Query, settings: Settings | None = None, *, progress: Progress | None = None) -> Ranking:
+        from shotseek.engine.search.searching import search
+
+        return search(self._stored, self._stored.catalogue(), query, settings or Settings(), progress or Progress())
+
+    def evaluate(
+        self,
+        queries: Query | Mapping[Any, Query],
+        settings: Settings | None = None,
+        *,
+        labels: FilePath | bool = False,
+        qrels: FilePath | None = None,
+        relevant: str | None = None,
+        folds: int = 5,
+        compare: str | Iterable[str] = (),
+        top: int = 0,
+        judged_only: bool = False,
+        overlap: float = 0.5,
+        progress: Progress | None = None,
+    ) -> "Evaluation":
+        """Measure a query, or several by name, and compare other methods with that of `settings`.
+
+        The truth is a table of `labels` (True for the library's own), `qrels`, or else its own marks, held out in turn.
+        """
+        from shotseek.engine.comparison.comparing import Rules
+        from shotseek.engine.comparison.evaluation import Examination, judgements_from
+        from shotseek.engine.comparison.systems import systems_for
+
+        rules, catalogue = Rules(top=top, judged_only=judged_only, overlap=overlap), self._stored.catalogue()
+        systems = systems_for(settings or Settings(), [compare] if isinstance(compare, str) else compare)
+        table = labels if isinstance(labels, bool) else path_of(labels)
+        judgements = judgements_from(self._stored, catalogue, table, None if qrels is None else path_of(qrels))
+        examination = Examination(self._stored, catalogue, Topics.of(queries), judgements, relevant, folds)
+        return examination.evaluate(systems, rules, progress or Progress())
+
+    # Saved searches
+
+    def searches(self) -> list[Search]:
+        """In the order made. There is always one."""
+        return [Search(self._stored, each.id) for each in load_searches(self._stored)[0]]
+
+    def saved_search(self, name: str | None = None) -> Search:
+        """In any letter case. With no name, the current one."""
+        return Search(self._stored, find_search(self._stored, name).id)
+
+    def create_search(self, name: str, query: Query | None = None, settings: Settings | None = None) -> Search:
+        """The examples of `query` become its marks."""
+        saved = SavedSearch.of(name, Query() if query is None else query, settings or Settings())
+        return Search(self._stored, add_search(self._stored, saved).id)
+
+    # Labels and concepts
+
+    def labels(self) -> Table:
+        return listings.labels(self._stored)
+
+    def label(self, shots: Shots, *concepts: str) -> Change:
+        """Add concepts to shots' labels. With none, it records that the shots were looked at."""
+        return changes.label(self._stored, spans_of(self._stored.catalogue(), shots), concepts)
+
+    def unlabel(self, shots: Shots, *concepts: str) -> Change:
+        """Take concepts off shots. With none, it forgets that the shots were looked at."""
+        return changes.unlabel(self._stored, spans_of(self._stored.catalogue(), shots), concepts)
+
+    def rename_concept(self, old: str, new: str) -> Change:
+        """In every label and search. The name of another concept merges the two."""
+        if not concept_name(new):
+            raise ShotseekError("Give the concept a new name.")
+        return changes.rename_concept(self._stored, old, new)
+
+    def remove_concept(self, concept: str) -> Change:
+        """From every label and search. Its shots still count as looked at."""
+        return changes.rename_concept(self._stored, concept, "")
+
+    def train_concepts(
+        self, settings: ConceptSettings | None = None, *, score: bool = False, progress: Progress | None = None
+    ) -> "ConceptReport":
+        """With `score`, every shot is scored now, and not at the next search."""
+        from shotseek.engine.concepts.scoring import keyframe_scores
+        from shotseek.engine.concepts.stored import train_concepts
+
+        report = train_concepts(self._stored, settings or ConceptSettings(), progress := progress or Progress())
+        if score:
+            keyframe_scores(self._stored, self._stored.catalogue(), report, progress)
+        return report
+
+    def concepts(self) -> "ConceptReport | None":
+        """From the last training, if there was one."""
+        from shotseek.engine.concepts.stored import load_report
+
+        return load_report(self._stored)
+
+    def concepts_are_current(self) -> bool:
+        """Whether they were trained on the labels as they are now."""
+        from shotseek.engine.concepts.stored import is_from
+
+        return (report := self.concepts()) is not None and is_from(report, load_labels(self._stored))
+
+    def block_map(self, shot: ShotName, concept: str) -> "BlockMap":
+        """Where in a shot's best keyframe the HMM sees a concept."""
+        from shotseek.engine.concepts.explaining import map_blocks
+        from shotseek.engine.concepts.stored import require_report
+
+        catalogue, report = self._stored.catalogue(), require_report(self._stored)
+        if found := map_blocks(self._stored, catalogue, report, concept, span_of(catalogue, shot)):
+            return found
+        raise ShotseekError("The system that was trained last has no HMM.")
+
+    # Other programs' files. An import is whole or not at all.
+
+    def import_labels(self, file: FilePath) -> Outcome:
+        return Outcome(annotations.import_labels(self._stored, path_of(file)))
+
+    def import_transcripts(self, file: FilePath) -> Outcome:
+        return Outcome(annotations.import_transcripts(self._stored, path_of(file)))
+
+    def import_sources(self, file: FilePath) -> Outcome:
+        return Outcome(annotations.import_sources(self._stored, path_of(file)))
+
+    def import_subtitles(self, file: FilePath, video: VideoName | None = None) -> Outcome:
+        """With no `video`, they are for the one that the file is named after."""
+        return Outcome(annotations.import_subtitles(self._stored, path_of(file), self._name_of(video)))
+
+    def import_shots(
+        self,
+        file: FilePath,
+        video: VideoName | None = None,
+        *,
+        progress: Progress | None = None,
+        report: IndexReport | None = None,
+    ) -> IndexReport:
+        """Cut videos as a shot list says. `video` is the one that it is for, if it does not say."""
+        cuts = read_shot_list(path_of(file), self._stored.catalogue(), self._name_of(video))
+        report = import_cuts(self._stored, cuts, progress := progress or Progress(), report)
+        return self._follow_change([each.id for each in cuts], progress, report)
+
+    def import_search(self, file: FilePath, *, progress: Progress | None = None) -> ImportedSearch:
+        """From `Search.export`. Clips of the videos that this library lacks join it."""
+        saved, summary = import_search(self._stored, path_of(file), progress := progress or Progress())
+        notes = self._follow_change({span.video_id for span in saved.marks}, progress).problems()
+        return ImportedSearch(summary, notes, search=Search(self._stored, saved.id))
+
+    def export(
+        self,
+        results: Results,
+        path: FilePath,
+        *,
+        format: str | None = None,
+        top: int | None = None,
+        only: Shots | None = None,
+        title: str | None = None,
+        handles: float = 0,
+        overwrite: bool = False,
+        progress: Progress | None = None,
+    ) -> Outcome:
+        """Write a ranking, several by name, or some shots, in the format that is named or that the suffix implies.
+
+        Of a ranking it takes the `top` hits (0 for all), or `only` these, each ranked as the hit it overlaps most.
+        """
+        kind = format_for(path := path_of(path), format)
+        check_handles(handles, kind)
+        excerpts = excerpts_for(self._stored.catalogue(), results, top, only, kind.top)
+        export = Export(self._stored, excerpts, path.stem if title is None else title, handles)
+        return Outcome(write_export(export, kind, path, progress or Progress(), overwrite=overwrite), export.notes)
+
+    def export_labels(self, file: FilePath, *, overwrite: bool = False) -> Outcome:
+        return Outcome(export_labels(self._stored, path_of(file), overwrite=overwrite))
+
+    def _index(
+        self,
+        paths: Sequence[FilePath],
+        networks: list[Network] | None,
+        progress: Progress,
+        report: IndexReport,
+        **options: Any,
+    ) -> IndexReport:
+        """`networks` replace those that the library uses."""
+        if networks is not None:
+            progress.check()
+            use_networks(self._stored, networks)
+        if paths:
+            index_footage(self._stored, paths, progress=progress, report=report, **options)
+        self._follow_change(None, progress, report)
+        if networks is not None and not paths:
+            report.outcome = outcome_of(report, on=bool(networks))
+        return report
+
+    def _edit(self, edit: editing.ShotEdit, progress: Progress | None) -> Change:
+        opposite = editing.apply_edit(self._stored, edit, progress := progress or Progress())
+        shots = [shot_at(self._stored.catalogue(), span) for span in edit.new_spans]
+        notes = [*filter(None, [opposite.notice]), *self._follow_change([edit.video_id], progress).problems()]
+        return Change(partial(self._edit, opposite), shots, notes)
+
+    def _follow_change(
+        self, video_ids: Collection[int] | None, progress: Progress, report: IndexReport | None = None
+    ) -> IndexReport:
+        """Catches up on some videos, or on all. It comes last, so that stopping it loses nothing."""
+        report = report or IndexReport()
+        if self._auto_catch_up:
+            catch_up(self._stored, report, progress, video_ids)
+        return report
+
+    def _query(self, like: Shots | None, unlike: Shots | None, **terms: str) -> Query:
+        catalogue = self._stored.catalogue()
+        return Query(spans_of(catalogue, like), spans_of(catalogue, unlike), **terms)
+
+    def _name_of(self, video: VideoName | None) -> str | None:
+        return None if video is None else str(video_of(self._stored.catalogue(), video).path)

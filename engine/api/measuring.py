@@ -1,0 +1,71 @@
+"""For the window, and not promised: `Library.evaluate` in steps, so that one more method costs one more ranking."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from shotseek.engine.api.library import Library
+from shotseek.engine.comparison.comparing import OVERLAP, TREC_TOP, Comparer, Comparison, Move, Rules
+from shotseek.engine.comparison.systems import System, systems_for
+from shotseek.engine.comparison.trials import NothingToFindError, Trial, topic_for
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.formats.reading.judgements import Judgements, read_judgements
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.progress import Progress
+from shotseek.engine.search.query import Query
+from shotseek.engine.timeline import Span
+
+__all__ = ["OVERLAP", "TREC_TOP", "Comparison", "Measured", "Measurer", "Move", "Rules", "System", "systems_for"]
+
+_MOST_MOVES = 100
+
+
+@dataclass(frozen=True)
+class Measured:
+    topics: list[str]  # that the truth offers
+    topic: str | None
+    comparison: Comparison | None = None
+    moves: list[list[Move]] = field(default_factory=list)  # for each result
+    problem: str = ""
+
+
+class Measurer:
+    """For one search and one truth, which is a file, labels, or None for the marks. It keeps what it has ranked."""
+
+    def __init__(
+        self,
+        library: Library,
+        catalogue: Catalogue,
+        query: Query,
+        source: Path | Mapping[Span, frozenset[str]] | None,
+        topic: str | None,
+    ) -> None:
+        self._library, self._catalogue, self._query, self._source = library._stored, catalogue, query, source
+        self._topics, self._topic = list[str](), topic
+        self._comparer: Comparer | None = None
+
+    def measure(self, systems: list[System], rules: Rules, progress: Progress) -> Measured:
+        try:
+            progress.report("Reading the truth")
+            self._comparer = self._comparer or Comparer(self._library, [self._trial()])
+            comparison = self._comparer.compare(systems, rules, progress)
+        except ShotseekError as error:
+            return Measured(self._topics, self._topic if self._topic in self._topics else None, problem=str(error))
+        moves = [comparison.moves(result, 0, _MOST_MOVES) for result in comparison.results]
+        return Measured(self._topics, self._topic, comparison, moves)
+
+    def _trial(self) -> Trial:
+        if self._source is None:
+            return Trial.of_marks(self._library, self._catalogue, self._query)
+        if isinstance(self._source, Path):
+            judgements = read_judgements(self._source, self._catalogue)
+        else:
+            judgements = Judgements.of_labels("the library's labels", self._source)
+        self._topics = sorted(judgements.relevant)
+        if self._topic not in self._topics:
+            try:
+                self._topic = topic_for(judgements, self._query)
+            except NothingToFindError as error:
+                remedy = "Choose above what is relevant." if self._topics else f"{error} Label some shots first."
+                raise ShotseekError(remedy) from error
+        return Trial.of_judgements(self._library, self._catalogue, self._query, judgements, self._topic)

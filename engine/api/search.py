@@ -1,0 +1,105 @@
+"""A search that a library keeps."""
+
+from dataclasses import asdict, dataclass, replace
+
+from shotseek.engine.api import changes, listings
+from shotseek.engine.api.arguments import FilePath, Shots, path_of, spans_of
+from shotseek.engine.api.results import Change, Outcome
+from shotseek.engine.formats.reading.annotations import import_marks
+from shotseek.engine.formats.searches import export_search
+from shotseek.engine.formats.writing.annotations import export_marks
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.progress import Progress
+from shotseek.engine.search.query import Query
+from shotseek.engine.search.ranking import Ranking
+from shotseek.engine.search.saved import SavedSearch, load_search, remove_search, save_search, turn_to_search
+from shotseek.engine.search.settings import Settings
+from shotseek.engine.table import Table
+
+
+class Search:
+    """One of those that the window lists. It is read afresh at each use, and each change is saved at once."""
+
+    def __init__(self, library: StoredLibrary, number: int) -> None:
+        self._library, self._id = library, number
+
+    def __repr__(self) -> str:
+        return f"Search({self.name!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Search) and (other._library.folder, other._id) == (self._library.folder, self._id)
+
+    def __hash__(self) -> int:
+        return hash(self._id)
+
+    @property
+    def name(self) -> str:
+        return self._now().name
+
+    @property
+    def query(self) -> Query:
+        return self._now().query
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(**self._now().settings)
+
+    def marks(self) -> Table:
+        """In the order made."""
+        return listings.marks(self._library.catalogue(), self._now().marks)
+
+    def mark(self, shots: Shots, wanted: bool = True) -> Change:
+        """A mark takes the place of any that is on much the same range."""
+        return changes.mark(self._library, self._now(), spans_of(self._library.catalogue(), shots), bool(wanted))
+
+    def unmark(self, shots: Shots) -> Change:
+        return changes.mark(self._library, self._now(), spans_of(self._library.catalogue(), shots), None)
+
+    def update(
+        self,
+        *,
+        text: str | None = None,
+        concept: str | None = None,
+        said: str | None = None,
+        settings: Settings | None = None,
+    ) -> None:
+        """What is None stays as it is, and "" takes words out."""
+        terms = {"text": text, "concept": concept, "said": said}
+        search = self._now().looking_for(**{name: words for name, words in terms.items() if words is not None})
+        save_search(self._library, search if settings is None else replace(search, settings=asdict(settings)))
+
+    def rename(self, name: str) -> None:
+        save_search(self._library, replace(self._now(), name=name))
+
+    def make_current(self) -> None:
+        """The current search is the one that the window opens with."""
+        turn_to_search(self._library, self._now().id)
+
+    def delete(self) -> None:
+        """With its marks. A library that loses its last search gets an empty one."""
+        remove_search(self._library, self._now().id)
+
+    def rank(self, *, progress: Progress | None = None) -> Ranking:
+        from shotseek.engine.search.searching import search
+
+        library, saved = self._library, self._now()
+        return search(library, library.catalogue(), saved.query, Settings(**saved.settings), progress or Progress())
+
+    def import_marks(self, file: FilePath) -> Outcome:
+        return Outcome(import_marks(self._library, path_of(file), self._now().id))
+
+    def export_marks(self, file: FilePath, *, overwrite: bool = False) -> Outcome:
+        return Outcome(export_marks(self._library, path_of(file), self._now().id, overwrite=overwrite))
+
+    def export(self, file: FilePath, *, overwrite: bool = False, progress: Progress | None = None) -> Outcome:
+        """For another library's `import_search`. The file holds a clip of each mark."""
+        path, progress = path_of(file), progress or Progress()
+        return Outcome(export_search(self._library, self._now(), path, progress, overwrite=overwrite))
+
+    def _now(self) -> SavedSearch:
+        return load_search(self._library, self._id)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportedSearch(Outcome):
+    search: Search
