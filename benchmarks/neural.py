@@ -14,7 +14,7 @@ import numpy as np
 from indexing import measure
 
 from shotseek.engine.api import Library
-from shotseek.engine.library.appearance import Appearance
+from shotseek.engine.library.embedding_rows import EmbeddingRows
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.transcripts import with_written_text
 from shotseek.engine.media.sound import sound
@@ -73,7 +73,7 @@ def main():
             later = np.median([timed(library.search, text=text) for text in ("a dog", "two people", "snow at night")])
         with StoredLibrary(folder) as stored:
             catalogue = stored.catalogue()
-            keyframes, hours = len(Appearance.of(catalogue).times), catalogue.seconds.sum() / 3600
+            keyframes, hours = len(EmbeddingRows.in_use(catalogue).times), catalogue.seconds.sum() / 3600
             written = with_written_text(stored)
         blocks = [list(sound(each.path, 0, 1e6, RATE)) for each in catalogue.videos.values() if each.id not in written]
     sounds = [np.concatenate(each).mean(axis=1, dtype=np.float32) / np.float32(1 << 15) for each in blocks if each]

@@ -15,7 +15,7 @@ from sklearn.svm import SVC
 
 from shotseek.engine.hmm.sequences import bounds_of
 from shotseek.engine.hmm.training import initial_model
-from shotseek.engine.library.catalogue import StepRanges
+from shotseek.engine.library.rows import Runs
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.paper.observations import Observations
 from shotseek.engine.search.paper.score_kernel import ITERATIONS, SMOOTHING, train_score_kernel
@@ -33,14 +33,14 @@ def synthetic_library(random):
     kinds = np.concatenate(
         [np.zeros(POSITIVES), random.integers(1, KINDS, NEGATIVES), random.integers(0, KINDS, SHOTS)]
     )
-    phases = 0.3 * random.standard_normal((KINDS, 2, STREAM.dimensions))
+    phases = 0.3 * random.standard_normal((KINDS, 2, *STREAM.shape))
     bounds = bounds_of(lengths)
-    steps = np.empty((bounds[-1], STREAM.dimensions), np.float16)
+    steps = np.empty((bounds[-1], *STREAM.shape), np.float16)
     for first, length, kind in zip(bounds, lengths, kinds.astype(int), strict=False):
         course = phases[kind, (np.arange(length) > random.uniform(0.3, 0.7) * length).astype(int)]
-        own = 0.35 * random.standard_normal(STREAM.dimensions)
+        own = 0.35 * random.standard_normal(STREAM.shape)
         steps[first : first + length] = course + own + random.standard_normal(course.shape)
-    ranges = StepRanges(bounds[:-1], lengths)
+    ranges = Runs(bounds[:-1], lengths)
     return steps, ranges[:POSITIVES], ranges[POSITIVES:-SHOTS], ranges[-SHOTS:], kinds[-SHOTS:] == 0
 
 

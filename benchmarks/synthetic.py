@@ -14,17 +14,20 @@ from shotseek.engine.library.embeddings import save_embeddings, use_networks
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.networks import IMAGE, Network
 from shotseek.engine.library.records import SourceFile, Track
-from shotseek.engine.library.vocabularies import PIECE_TYPE
+from shotseek.engine.library.vocabularies import store_of
 from shotseek.engine.library.writer import AnalysedVideo, LibraryWriter
 from shotseek.engine.media.keyframes import thumbnail
 from shotseek.engine.media.pieces import Piece, Sample
 from shotseek.engine.progress import Progress
-from shotseek.engine.streams.blocks import BLOCKS, DIMENSIONS
+from shotseek.engine.streams.blocks import BLOCKS, DIMENSIONS, TIMES
+from shotseek.engine.streams.blocks import STREAM as BLOCK_STREAM
 from shotseek.engine.streams.flow import Movement
 from shotseek.engine.streams.local.learning import learn_vocabulary
+from shotseek.engine.streams.local.local_motion import PIECES
 from shotseek.engine.streams.local.points import find_points
 from shotseek.engine.streams.local.vectors import CAMERA_START, VECTOR_SIZE, as_bytes
 from shotseek.engine.streams.local.vocabulary import CODE_AXES, STEP_SIZE, Vocabulary
+from shotseek.engine.streams.stream import FEATURE_TYPE
 
 KINDS = 500
 SHOTS_A_VIDEO = 1000
@@ -76,16 +79,18 @@ def write_library(folder, shots, *, blocks=False):
             picks = [kind_of(first + np.arange(count)), *random.integers(_NOISES, size=(2, count))]
             times = [(SHOT_TICKS * shot, SHOT_TICKS * (shot + 1)) for shot in range(count)]
             contents = {
-                record.store("pieces"): np.array(times, PIECE_TYPE),
+                record.store("pieces"): np.array(times, PIECES.dtype),
                 record.store("vectors"): sum(part[pick] for part, pick in zip(parts, picks, strict=True)),
                 record.store("codes"): as_bytes(sum(part[pick] for part, pick in zip(codes, picks, strict=True))),
-                record.store("steps"): (courses[picks[0]] + jitter[picks[1]]).astype(stores.FEATURE_TYPE),
+                record.store("steps"): (courses[picks[0]] + jitter[picks[1]]).astype(FEATURE_TYPE),
                 stores.KEYFRAMES: np.frombuffer(jpeg, np.uint8),
             }
             if blocks:
                 noise = random.standard_normal((count, BLOCKS, DIMENSIONS), np.float32)
-                contents[stores.BLOCKS] = (looks[picks[0] % len(looks)] + noise).astype(stores.FEATURE_TYPE)
-                contents[stores.BLOCK_TIMES] = (SHOT_TICKS * np.arange(count)).astype(stores.TIME_TYPE)
+                contents[store_of(BLOCK_STREAM, BLOCK_STREAM.rows)] = (looks[picks[0] % len(looks)] + noise).astype(
+                    FEATURE_TYPE
+                )
+                contents[store_of(BLOCK_STREAM, TIMES)] = (SHOT_TICKS * np.arange(count)).astype(stores.TIME_TYPE)
             for name, values in contents.items():
                 values.tofile(spool / name)
             analysed = AnalysedVideo(

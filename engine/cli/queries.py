@@ -6,7 +6,7 @@ from pathlib import Path
 
 from shotseek.engine.api import Library, Search, Settings, ShotseekError
 from shotseek.engine.api.commands import Topics
-from shotseek.engine.api.options import METHODS, STREAMS, WEIGHTED
+from shotseek.engine.api.options import METHODS, shares, single_streams
 from shotseek.engine.cli import terminal
 
 
@@ -33,13 +33,13 @@ def add_query_flags(parser: ArgumentParser) -> None:
         "method", "Unless told, auto chooses for each query; the others follow the paper."
     )
     method.add_argument("--method", type=str.lower, choices=METHODS, help="the ranker (default: auto)")
-    method.add_argument("--stream", type=_stream, choices=STREAMS, help="use only these features")
+    method.add_argument("--stream", type=_stream, choices=single_streams(), help="use only these features")
     method.add_argument("--states", metavar="N", type=int, help="states in each HMM")
     method.add_argument("--c", metavar="C", type=float, help="the SVM's cost of an error")
 
     auto = parser.add_argument_group("auto only")
-    shares = f"fix a share, such as order=0 or camera=0.5, of {', '.join(WEIGHTED)}"
-    auto.add_argument("--weights", metavar="NAME=SHARE", type=_weight, nargs="+", action="extend", help=shares)
+    fixing = f"fix a share, such as order=0 or camera=0.5, of {', '.join(shares())}"
+    auto.add_argument("--weights", metavar="NAME=SHARE", type=_weight, nargs="+", action="extend", help=fixing)
     auto.add_argument("--dimensions", metavar="N", type=int, help="of the steps, in the HMM's score")
     auto.add_argument("--candidates", metavar="N", type=int, help="shots that the second stage ranks (default: 1000)")
 

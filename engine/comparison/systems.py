@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.search.settings import METHODS, WEIGHTED, Settings
-from shotseek.engine.streams.registry import STREAMS
+from shotseek.engine.search.settings import METHODS, Settings
+from shotseek.engine.streams.registry import shares, single_streams
 
 _PAPER = [f"{method}/{stream}" for stream in ("motion", "colour") for method in METHODS if method != "auto"]
 _NUMBERS = dict.fromkeys(("states", "dimensions", "candidates", "gaussians", "negative_gaussians"), int) | {"c": float}
@@ -47,9 +47,11 @@ def _system(settings: Settings, name: str) -> System:
     for part in parts:
         key, _, value = part.partition("=")
         key = key.replace("-", "_")
-        if key not in (*_NUMBERS, *WEIGHTED) or not settings.applies(key if key in _NUMBERS else "weights"):
-            known = [each for each in _NUMBERS if settings.applies(each)] + [*WEIGHTED] * (method == "auto")
-            raise ShotseekError(f"After the stream ({', '.join(STREAMS)}), {method} takes {'=, '.join(known)}=.")
+        if key not in (*_NUMBERS, *shares()) or not settings.applies(key if key in _NUMBERS else "weights"):
+            known = [each for each in _NUMBERS if settings.applies(each)] + [*shares()] * (method == "auto")
+            raise ShotseekError(
+                f"After the stream ({', '.join(single_streams())}), {method} takes {'=, '.join(known)}=."
+            )
         try:
             (changes if key in _NUMBERS else weights)[key] = _NUMBERS.get(key, float)(value)
         except ValueError:

@@ -6,11 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from shotseek.engine.concepts.images import Images
-from shotseek.engine.library.appearance import Appearance
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.described import Described
+from shotseek.engine.library.embedding_rows import EmbeddingRows
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.sources import load_sources
+from shotseek.engine.library.timed_rows import keyframe_blocks
 from shotseek.engine.library.transcripts import load_transcript
 from shotseek.engine.timeline import Span
 
@@ -20,8 +20,8 @@ _REACH_SECONDS = 15
 class Evidence:
     def __init__(self, library: StoredLibrary, catalogue: Catalogue) -> None:
         self._library, self.catalogue = library, catalogue
-        self.described = Described.of(catalogue)
-        self.appearance = Appearance.of(catalogue)
+        self.described = keyframe_blocks(catalogue)
+        self.appearance = EmbeddingRows.in_use(catalogue)
         self._sources = load_sources(library)
         self._texts = lru_cache(maxsize=4)(self._read_texts)  # keyframes are asked for in order
 
@@ -34,7 +34,7 @@ class Evidence:
         texts = [self._texts(video).get(each, "") for video, each in zip(video_ids, keyframes.tolist(), strict=True)]
         sources = {video_id: self.source(video_id) for video_id in set(video_ids)}
         return Images(
-            self.described.blocks(keyframes),
+            self.described.stored(keyframes),
             np.array(texts, object),
             np.array([sources[video_id] for video_id in video_ids], object),
             self._looks(self.described.positions[keyframes]),
@@ -43,7 +43,7 @@ class Evidence:
     def _looks(self, positions: np.ndarray) -> np.ndarray | None:
         if not (found := self.appearance):
             return None
-        return found.vectors(found.between(positions, positions + 1), centred=False).astype(np.float16)
+        return found.means(found.between((positions, positions + 1)), centred=False).astype(np.float16)
 
     def _read_texts(self, video_id: int) -> dict[int, str]:
         """By keyframe: every cue that overlaps its shot, and in a long take, only those near it."""

@@ -30,8 +30,8 @@ def map_blocks(
     if not (annotator := load_detector(library, report).explainer):
         return None
     column, evidence = column_of(report, concept), Evidence(library, catalogue)
-    (first,), (end,) = evidence.described.in_spans(span_array([span]))
-    best = first + keyframe_scores(library, catalogue, report, Progress())[first:end, column].argmax()
+    keyframes = evidence.described.runs(span_array([span])).numbers()
+    best = keyframes[keyframe_scores(library, catalogue, report, Progress())[keyframes, column].argmax()]
     emissions = annotator.emissions(evidence.images(np.array([best])))
     names = [*(each.name for each in report.concepts), None]
     return BlockMap(

@@ -16,9 +16,9 @@ from shotseek.engine.concepts.stored import ConceptReport, load_detector, train_
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import detectors
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.described import Described
 from shotseek.engine.library.labels import concept_name
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.timed_rows import TimedRows
 from shotseek.engine.parallel import in_threads
 from shotseek.engine.phrases import listed
 from shotseek.engine.progress import Progress
@@ -102,7 +102,7 @@ def _digests(library: StoredLibrary, evidence: Evidence, *, embeddings: bool) ->
     return digests
 
 
-def _batches(described: Described, video_ids: list[int]) -> Iterator[list[int]]:
+def _batches(described: TimedRows, video_ids: list[int]) -> Iterator[list[int]]:
     batch, size = [], 0
     for video_id in video_ids:
         batch.append(video_id)

@@ -15,7 +15,7 @@ from shotseek.engine.concepts.selection import choose_systems
 from shotseek.engine.concepts.settings import ConceptSettings
 from shotseek.engine.concepts.stacking import Blend, Prior, Stack
 from shotseek.engine.concepts.training_set import TrainingSet
-from shotseek.engine.library.appearance import ENOUGH
+from shotseek.engine.library.rows import ENOUGH
 from shotseek.engine.progress import Progress
 
 # Speech may tell everything or nothing, so the check set moves its weights freely. Those of the picture hardly vary.

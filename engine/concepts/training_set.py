@@ -46,7 +46,8 @@ class TrainingSet:
         truth = _truth([labels.get(span, frozenset()) for span in spans], concepts)
         known = np.array([span in labels for span in spans])
 
-        firsts, ends = evidence.described.in_spans(span_array(spans))
+        runs = evidence.described.runs(span_array(spans))
+        firsts, ends = runs.firsts, runs.ends
         counts = np.minimum(ends - firsts, np.clip(_MOST_IMAGES // len(spans), 1, _KEYFRAMES_A_RANGE))
         ranges = np.arange(len(spans)).repeat(counts)
         slots = np.arange(len(ranges)) - (counts.cumsum() - counts)[ranges]

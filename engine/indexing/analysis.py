@@ -4,28 +4,23 @@ import math
 import zlib
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
 
-import numpy as np
-
 from shotseek.engine.indexing.cutting import Cutting
+from shotseek.engine.indexing.outputs import Outputs
 from shotseek.engine.indexing.segments import Segment, segment_starts
 from shotseek.engine.indexing.tasks import Split
 from shotseek.engine.library import stores
 from shotseek.engine.library.records import Track
-from shotseek.engine.library.vocabularies import PIECE_TYPE, VocabularyRecord
-from shotseek.engine.media.keyframes import choose_described, choose_keyframes, thumbnail
-from shotseek.engine.media.pieces import NO_END, Piece, Sample, pieces
+from shotseek.engine.library.vocabularies import VocabularyRecord, store_of
+from shotseek.engine.media.keyframes import thumbnail
+from shotseek.engine.media.pieces import NO_END, Sample, pieces
 from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.media.text_tracks import read_text_tracks
-from shotseek.engine.streams.blocks import describe_blocks
 from shotseek.engine.streams.faces import has_frontal_face
-from shotseek.engine.streams.flow import Movement
-from shotseek.engine.streams.local.vocabulary import Vocabulary
-from shotseek.engine.streams.registry import STREAMS
+from shotseek.engine.streams.material import Material
 
 Report = Callable[[float], None]
 
@@ -56,10 +51,10 @@ def analyse(
     cutting: Cutting,
     record: VocabularyRecord,
     vocabulary: bytes,
-    local_motion_only: bool,
+    outputs: Outputs,
     seconds: tuple[int, int | None] | None = None,
 ) -> Split | None:
-    """Cuts, keyframes and every stream in one pass, for a short video or a segment of a long one."""
+    """Cuts, and all the outputs, in one pass, for a short video or a segment of a long one."""
     with VideoReader(path, threads=1, for_analysis=True) as reader:
         if seconds is None and len(starts := segment_starts(reader.stated_seconds)) > 1:
             return Split([{"seconds": pair} for pair in pairwise([*starts, None])])
@@ -70,10 +65,8 @@ def analyse(
         def reached(ticks: int) -> None:
             report(min(1.0, max(0.0, (float(ticks * reader.time_base) - first) / length)))
 
-        segment = analyse_range(
-            reader, folder, within, cutting, record, vocabulary, reached, local_motion_only=local_motion_only
-        )
-        if reader.has_text and not first and not local_motion_only:  # the first segment reads all of it
+        segment = analyse_range(reader, folder, within, cutting, record, vocabulary, outputs, reached)
+        if reader.has_text and not first and outputs.text:  # the first segment reads all of it
             track = segment.track
             segment.texts.extend(read_text_tracks(path, track.seconds(track.origin), lambda: reached(track.duration)))
         segment.save(folder)
@@ -87,25 +80,25 @@ def analyse_range(
     cutting: Cutting,
     record: VocabularyRecord,
     vocabulary: bytes,
+    outputs: Outputs,
     reached: Callable[[int], None],
-    *,
-    local_motion_only: bool = False,
 ) -> Segment:
     """Spools the stores' bytes for a range of ticks to a folder."""
     cuts, keyframes = [], list[tuple[int, bool | None, int, int]]()
     first_frame = next_frame = None
-    end = 0
+    end, last_keyframe = 0, -1
     with _Spool(folder) as spool:
         for piece in pieces(
             reader, cuts=cutting.cuts, sensitivity=cutting.sensitivity, within=within, on_frame=reached
         ):
             reached(piece.end)  # one frame may be held for many pieces
-            movement = Movement(piece)
-            _write_local_motion(spool, movement, record, vocabulary)
-            if not local_motion_only:
-                for name, stream in STREAMS.items():
-                    spool[stores.stream_store(name)].write(stores.feature_bytes(stream.compute(movement)))
-                keyframes += _write_keyframes(spool, piece, keyframes[-1][0] if keyframes else -1)
+            material = Material(piece, vocabulary, last_keyframe)
+            for stream in outputs.streams:
+                for part, data in stream.encode(material).items():
+                    spool[store_of(stream, part, record)].write(data)
+            if outputs.thumbnails:
+                keyframes += _write_thumbnails(spool[stores.KEYFRAMES], material.keyframes)
+            last_keyframe = material.keyframes[-1].time if material.keyframes else last_keyframe
             if piece.ends_shot:
                 cuts.append(piece.end)
             first_frame = first_frame or _identity(piece.samples[0])
@@ -117,13 +110,8 @@ def analyse_range(
     return Segment(track, cuts if next_frame else cuts[:-1], keyframes, spool.stores, damage, first_frame, next_frame)
 
 
-def _write_keyframes(spool: _Spool, piece: Piece, after: int) -> list[tuple[int, bool | None, int, int]]:
+def _write_thumbnails(pictures: BinaryIO, chosen: list[Sample]) -> list[tuple[int, bool | None, int, int]]:
     """A face is looked for in the middle one."""
-    chosen = [sample for sample in choose_keyframes(piece) if sample.time > after]
-    pictures, times, features = (spool[store] for store in (stores.KEYFRAMES, stores.BLOCK_TIMES, stores.BLOCKS))
-    for sample in choose_described(piece, chosen):
-        times.write(np.array(sample.time, stores.TIME_TYPE).tobytes())
-        features.write(stores.feature_bytes(describe_blocks(sample.picture)))
     return [
         (
             sample.time,
@@ -137,16 +125,3 @@ def _write_keyframes(spool: _Spool, piece: Piece, after: int) -> list[tuple[int,
 
 def _identity(sample: Sample | None) -> str | None:
     return f"{sample.time} {zlib.crc32(sample.picture.data):08x}" if sample else None
-
-
-def _write_local_motion(spool: _Spool, movement: Movement, record: VocabularyRecord, vocabulary: bytes) -> None:
-    encoded = _loaded(vocabulary).encode(movement)
-    spool[record.store("pieces")].write(np.array((movement.piece.start, movement.piece.end), PIECE_TYPE).tobytes())
-    spool[record.store("vectors")].write(encoded.vector.tobytes())
-    spool[record.store("codes")].write(encoded.code.tobytes())
-    spool[record.store("steps")].write(stores.feature_bytes(encoded.steps))
-
-
-@lru_cache(maxsize=1)
-def _loaded(data: bytes) -> Vocabulary:
-    return Vocabulary.from_bytes(data)

@@ -10,10 +10,12 @@ import numpy as np
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.records import Video
-from shotseek.engine.library.stores import FEATURE_TYPE, stream_store
+from shotseek.engine.library.step_rows import StepRows
+from shotseek.engine.library.vocabularies import store_of
 from shotseek.engine.library.writer import AnalysedVideo
 from shotseek.engine.phrases import counted
 from shotseek.engine.streams import colour
+from shotseek.engine.streams.stream import FEATURE_TYPE
 from shotseek.engine.timeline import STEPS_PER_SECOND, Span, clock
 
 _VALUES = slice(1, None, 3)  # each cell's lightness, in the colour stream
@@ -69,7 +71,9 @@ class MarkCarrier:
     @cached_property
     def _timeline(self) -> np.ndarray:
         """(steps, cells): the new version's lightness."""
-        parts = (np.fromfile(path, FEATURE_TYPE) for path in self.new.files[stream_store("colour")])
+        parts = (
+            np.fromfile(path, FEATURE_TYPE) for path in self.new.files[store_of(colour.STREAM, colour.STREAM.rows)]
+        )
         return np.concatenate([part.reshape(-1, colour.DIMENSIONS)[:, _VALUES].astype("f4") for part in parts])
 
     @cached_property
@@ -80,8 +84,8 @@ class MarkCarrier:
         """Seconds by which the span has moved."""
         spans = span_array([span])
         try:
-            stored = self.catalogue.step_ranges("colour", spans)
-            wanted = self.catalogue.steps("colour")[stored.firsts[0] :][: stored.lengths[0], _VALUES]
+            rows = StepRows.of(self.catalogue, colour.STREAM)
+            wanted = rows.stored(rows.required(spans).numbers())[:, _VALUES]
         except ShotseekError:
             return 0.0  # with nothing to compare, keep its time rather than lose it
         timeline = self._timeline
@@ -95,8 +99,8 @@ class MarkCarrier:
             matches = cv2.matchTemplate(timeline, wanted, cv2.TM_CCOEFF_NORMED)[:, 0]
         if matches.max() < _SAME:
             return None
-        shifts = np.flatnonzero(matches >= matches.max() - _TIE) - self.catalogue.timeline_steps(spans).firsts[0]
-        best = 0 if 0 in shifts else matches.argmax() - self.catalogue.timeline_steps(spans).firsts[0]
+        shifts = np.flatnonzero(matches >= matches.max() - _TIE) - rows.within_videos(spans).firsts[0]
+        best = 0 if 0 in shifts else matches.argmax() - rows.within_videos(spans).firsts[0]
         return best / STEPS_PER_SECOND
 
     def _snapped(self, seconds: float) -> int:

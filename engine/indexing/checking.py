@@ -2,20 +2,24 @@
 
 import zlib
 from dataclasses import dataclass, field
+from itertools import product
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.indexing.backfilling import incomplete_videos
 from shotseek.engine.indexing.indexer import run_jobs
-from shotseek.engine.indexing.planning import is_complete, is_in_place, plan
+from shotseek.engine.indexing.planning import is_in_place
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library import shot_cache
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.embeddings import drop_damaged_embeddings
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.vocabularies import stores_of
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
 from shotseek.engine.streams.local.vocabulary import Vocabulary
+from shotseek.engine.streams.registry import decoded_streams
 
 
 @dataclass
@@ -40,7 +44,7 @@ def check_library(library: StoredLibrary, progress: Progress) -> CheckReport:
     if faults:
         raise ShotseekError(f"The database of {library.folder} is damaged ({faults[0]}). Restore it from a copy.")
 
-    report = CheckReport()
+    report, indexing = CheckReport(), IndexReport()
     with LibraryWriter(library) as writer, Workers(writer.scratch) as pool:
         shot_cache.discard(library.folder)
         writer.fill_out_stores()
@@ -49,18 +53,17 @@ def check_library(library: StoredLibrary, progress: Progress) -> CheckReport:
         if lost := drop_damaged_embeddings(library):
             report.lost_embeddings = lost
             report.mended.append(f"The damaged embeddings of {counted(lost, 'keyframe')} are made again.")
-        catalogue = library.catalogue()
-        present = {video for video in catalogue.videos.values() if is_in_place(video)}
-        broken = [video for video in catalogue.videos.values() if not is_complete(catalogue, video)]
-        indexing = IndexReport()
-        jobs = plan(writer, [video.path for video in broken if video in present], None, indexing, progress)
-        run_jobs(writer, pool, jobs, indexing, progress)
+        run_jobs(writer, pool, [], indexing, progress)
 
     catalogue = library.catalogue()
     report.videos = len(catalogue.videos)
     report.mended += [f"Rebuilt the features of {path}." for path in indexing.added]
+    report.mended += [
+        f"Rebuilt the features of {path}: {', '.join(names)}." for path, names in indexing.backfilled.items()
+    ]
+    incomplete = set(incomplete_videos(catalogue))
     for video in catalogue.videos.values():
-        whole = catalogue.vocabulary is not None and is_complete(catalogue, video)
+        whole = video not in incomplete
         effect = "Its shots can be searched, but not played." if whole else "Its features cannot be rebuilt without it."
         if video.path in indexing.skipped:
             report.remaining.append(f"Cannot rebuild {video.path}: {indexing.skipped[video.path]}.")
@@ -79,9 +82,10 @@ def _damaged_extents(library: StoredLibrary, progress: Progress) -> list[tuple[i
         progress.report("Checking features and thumbnails", number / len(extents))
         if not _is_sound(catalogue, video_id, store, extent):
             damaged.append((video_id, store))
-    for record in catalogue.vocabularies:  # its stores are read together, so they stand or fall together
-        spoiled = {video_id for video_id, store in damaged if store in record.video_stores}
-        damaged += [(video_id, store) for video_id in spoiled for store in record.video_stores]
+    for stream, record in product(decoded_streams(), catalogue.vocabularies):
+        together = stores_of(stream, record)
+        spoiled = {video_id for video_id, store in damaged if store in together}
+        damaged += product(spoiled, together)
     return damaged
 
 

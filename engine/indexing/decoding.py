@@ -13,7 +13,6 @@ from shotseek.engine.indexing.tasks import Task
 from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.records import SourceFile
-from shotseek.engine.library.stores import current_stores
 from shotseek.engine.library.vocabularies import VocabularyRecord
 from shotseek.engine.library.writer import AnalysedVideo
 from shotseek.engine.progress import Progress
@@ -29,20 +28,19 @@ def decode(
     record: VocabularyRecord,
     jobs: list[AnalysisJob],
     progress: Progress,
-    *,
-    local_motion_only: bool = False,
+    verb: str,
 ) -> Iterator[tuple[AnalysisJob, AnalysedVideo | UnreadableVideoError]]:
     if not jobs:
         return
     vocabulary = catalogue.mapped(record.store("vocabulary")).tobytes()
     tasks = {}
     for job in jobs:
-        options = {"cutting": job.cutting, "record": record, "local_motion_only": local_motion_only}
-        key = task_key(job.source, job.cutting, local_motion_only, current_stores(), record.video_stores)
+        options = {"cutting": job.cutting, "record": record, "outputs": job.outputs}
+        key = task_key(job.source, job.cutting, job.outputs.stores(record))
         tasks[Task(job.source.path, job.source.size, analyse, options | {"vocabulary": vocabulary}, key)] = job
     while tasks:
         again = {}
-        for task, outcome in pool.run(list(tasks), "Updating" if local_motion_only else "Indexing", progress):
+        for task, outcome in pool.run(list(tasks), verb, progress):
             job = tasks[task]
             if not job.source.is_untouched():
                 yield job, UnreadableVideoError("it changed or went away while it was being read")

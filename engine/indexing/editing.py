@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from shotseek.engine.errors import ShotseekError, UnreadableVideoError
 from shotseek.engine.indexing.cutting import Cutting
-from shotseek.engine.indexing.planning import is_complete, is_in_place
-from shotseek.engine.indexing.reanalysis import Reanalysis
+from shotseek.engine.indexing.planning import is_in_place
+from shotseek.engine.indexing.reanalysis import Reanalysis, can_reanalyse
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.edited_marks import Trace, follow_edit, stranded
 from shotseek.engine.library.library import StoredLibrary
@@ -123,7 +123,7 @@ def apply_edit(library: StoredLibrary, edit: ShotEdit, progress: Progress) -> Sh
 
 def _analysed(writer: LibraryWriter, catalogue: Catalogue, video: Video, edit: ShotEdit, progress: Progress) -> Stretch:
     _require_file(video)
-    if catalogue.vocabulary is None or not is_complete(catalogue, video):
+    if catalogue.vocabulary is None or not can_reanalyse(catalogue, video):
         raise ShotseekError(f"{video.path} has no up-to-date features. `shotseek check` rebuilds them.")
     source = video.source.as_now()
     try:

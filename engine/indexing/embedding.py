@@ -12,12 +12,12 @@ import numpy as np
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.indexing.planning import is_in_place
 from shotseek.engine.indexing.report import IndexReport
-from shotseek.engine.library.appearance import Appearance
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.described import Described
+from shotseek.engine.library.embedding_rows import EmbeddingRows
 from shotseek.engine.library.embeddings import Embedded, save_embeddings
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import Video
+from shotseek.engine.library.timed_rows import keyframe_blocks
 from shotseek.engine.media.geometry import with_area
 from shotseek.engine.media.reader import Frame, VideoReader
 from shotseek.engine.neural.host import Host
@@ -30,7 +30,7 @@ _BATCH = 32
 _MOST_PIXELS = 448 * 448
 _SEEKING_SECONDS = 4.0  # a nearer keyframe is reached sooner by decoding on
 
-Wanted = list[tuple[Video, int]]  # keyframes, by their ticks
+Keyframes = list[tuple[Video, int]]  # keyframes, by their ticks
 
 
 def embed_keyframes(
@@ -38,7 +38,7 @@ def embed_keyframes(
 ) -> None:
     """`only` are the ids of the videos to do, if not all."""
     catalogue = library.catalogue()
-    appearance = Appearance.of(catalogue)
+    appearance = EmbeddingRows.in_use(catalogue)
     if not appearance or not (wanted := _lacking(catalogue, appearance, only, report, progress)):
         return
     folder = fetch_same(host, appearance.network, progress)
@@ -66,10 +66,14 @@ def embed_keyframes(
 
 
 def _lacking(
-    catalogue: Catalogue, appearance: Appearance, only: Collection[int] | None, report: IndexReport, progress: Progress
-) -> Wanted:
+    catalogue: Catalogue,
+    appearance: EmbeddingRows,
+    only: Collection[int] | None,
+    report: IndexReport,
+    progress: Progress,
+) -> Keyframes:
     """Those whose files are at hand. Copies of a file share their embeddings."""
-    described, wanted = Described.of(catalogue), dict[tuple[str, int], tuple[Video, int]]()
+    described, wanted = keyframe_blocks(catalogue), dict[tuple[str, int], tuple[Video, int]]()
     lacking = ~np.isin(described.positions, appearance.positions)
     lacking &= only is None or np.isin(described.video_ids, list(only))
     keyframes = zip(described.video_ids[lacking].tolist(), described.times[lacking].tolist(), strict=True)
@@ -82,7 +86,7 @@ def _lacking(
     return list(wanted.values())
 
 
-def _pictures(report: IndexReport, progress: Progress, wanted: Wanted) -> dict[tuple[str, int], np.ndarray]:
+def _pictures(report: IndexReport, progress: Progress, wanted: Keyframes) -> dict[tuple[str, int], np.ndarray]:
     """RGB, by fingerprint and ticks."""
     pictures: dict[tuple[str, int], np.ndarray] = {}
     for video, own in groupby(wanted, itemgetter(0)):

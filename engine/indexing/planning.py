@@ -3,14 +3,14 @@
 import stat
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from shotseek.engine.indexing.cutting import Cutting
+from shotseek.engine.indexing.outputs import Outputs
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.records import SourceFile, Video
-from shotseek.engine.library.stores import current_stores
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.media.container import cause_of
 from shotseek.engine.progress import Progress
@@ -21,6 +21,12 @@ class AnalysisJob:
     source: SourceFile
     replacing: Video | None
     cutting: Cutting
+    outputs: Outputs = field(default_factory=Outputs.of_new_video)
+
+    @classmethod
+    def again(cls, catalogue: Catalogue, video: Video, outputs: Outputs) -> "AnalysisJob":
+        """With the cuts that it has."""
+        return cls(video.source.as_now(), video, Cutting.kept(catalogue, video), outputs)
 
 
 def plan(
@@ -65,18 +71,11 @@ def plan(
                 )
             elif known and Cutting.was_edited(known):
                 report.notes.append(f"{known.path} has changed, so its edited boundaries no longer apply.")
-        elif is_complete(catalogue, known):
-            (report.relinked if known in moves else report.unchanged).append(source.path)
         else:
-            jobs.append(AnalysisJob(source, known, Cutting.kept(catalogue, known)))
+            (report.relinked if known in moves else report.unchanged).append(source.path)
     if relinks:
         writer.relink(relinks, overwritten)
     return jobs
-
-
-def is_complete(catalogue: Catalogue, video: Video) -> bool:
-    needed = current_stores() + (catalogue.vocabulary.video_stores if catalogue.vocabulary else [])
-    return all(catalogue.has(video.id, store) for store in needed)
 
 
 def _identify(path: Path, known: Video | None) -> SourceFile:

@@ -6,6 +6,7 @@ in this process, since starting a worker would take longer.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
@@ -14,22 +15,23 @@ import numpy as np
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.indexing.analysis import analyse_range
 from shotseek.engine.indexing.cutting import Cutting
+from shotseek.engine.indexing.outputs import Outputs
 from shotseek.engine.indexing.segments import Segment, join, segment_starts
-from shotseek.engine.library import stores
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.placement import Placement, rows_before
 from shotseek.engine.library.records import Video
 from shotseek.engine.library.recutting import Stretch
-from shotseek.engine.library.vocabularies import PIECE_TYPE, VocabularyRecord
+from shotseek.engine.library.step_rows import StepRows
+from shotseek.engine.library.vocabularies import VocabularyRecord, store_of
 from shotseek.engine.library.writer import AnalysedVideo, LibraryWriter
 from shotseek.engine.media.pieces import NO_END, SPARE_STEPS
 from shotseek.engine.media.reader import Frame, VideoReader
 from shotseek.engine.parallel import serial_blas
 from shotseek.engine.progress import Progress
-from shotseek.engine.streams import colour
-from shotseek.engine.streams.blocks import BLOCKS, DIMENSIONS
-from shotseek.engine.streams.local.vectors import VECTOR_SIZE
-from shotseek.engine.streams.local.vocabulary import CODE_SIZE, STEP_SIZE, STRIDE
-from shotseek.engine.streams.registry import STREAMS
+from shotseek.engine.streams import blocks, colour
+from shotseek.engine.streams.local import local_motion
+from shotseek.engine.streams.registry import decoded_streams
+from shotseek.engine.streams.stream import FEATURE_TYPE
 from shotseek.engine.timeline import STEPS_PER_SECOND, Span, step_count
 
 _STAGE = "Analysing the changed shots"
@@ -52,6 +54,12 @@ class _StraightReader(VideoReader):
                 self._progress.report("Reading up to the changed shots", frame.end / start)
 
 
+def can_reanalyse(catalogue: Catalogue, video: Video) -> bool:
+    """The stretch is found by the video's pieces and keyframes, and checked against its colours."""
+    lacking = Outputs.lacking(catalogue, catalogue.vocabulary, video)
+    return not lacking.thumbnails and {local_motion.STREAM, blocks.STREAM, colour.STREAM}.isdisjoint(lacking.streams)
+
+
 @dataclass
 class Reanalysis:
     """`before` and `after` are the edges of the changed shots."""
@@ -65,7 +73,8 @@ class Reanalysis:
     progress: Progress
 
     def stretch(self) -> Stretch:
-        pieces = self._values(self.record.store("pieces"), PIECE_TYPE)
+        placement = Placement(self.catalogue, local_motion.STREAM, local_motion.PIECES)
+        pieces = placement.values[placement.as_edited(np.array([self.video.id]))[0]]
         seams = self._seams(pieces["start"].tolist())
         starts, ends = self._edges_around(pieces["start"].tolist(), seams)
         stride = 1
@@ -86,15 +95,17 @@ class Reanalysis:
         cuts = {cut for _, cut, _ in analysed.shots}
         if missing := set(self.after) - set(self.before) - cuts:
             raise ShotseekError(f"No frame begins at {self.video.track.seconds(missing.pop()):g} s.")
-        replaced = self._replaced(pieces["end"], start, end)
-        return Stretch(Span(self.video.id, start, end), analysed.keyframes, analysed.files, replaced)
+        span = Span(self.video.id, start, end)
+        return Stretch(span, analysed.keyframes, analysed.files, self._replaced(span))
+
+    @cached_property
+    def _outputs(self) -> Outputs:
+        """A stream that the video lacks is left for backfilling."""
+        lacking = Outputs.lacking(self.catalogue, self.record, self.video).streams
+        return Outputs(tuple(stream for stream in decoded_streams() if stream not in lacking), thumbnails=True)
 
     def _step(self, ticks: int) -> int:
         return step_count(ticks, self.video.track.time_base)
-
-    def _values(self, store: str, kind: np.dtype) -> np.ndarray:
-        rows, _ = self.catalogue.stored_rows(store, np.array([self.video.id]), kind.itemsize)
-        return self.catalogue.mapped(store).view(kind)[rows]
 
     def _seams(self, piece_starts: list[int]) -> list[int]:
         """Where the video's segments meet. It has none if indexing had to read it straight through."""
@@ -129,7 +140,9 @@ class Reanalysis:
             with reader, serial_blas:
                 for spool, within in zip(spools, pairwise(edges), strict=True):
                     spool.mkdir(parents=True, exist_ok=True)
-                    analyse_range(reader, spool, within, cutting, self.record, vocabulary, reached).save(spool)
+                    analyse_range(reader, spool, within, cutting, self.record, vocabulary, self._outputs, reached).save(
+                        spool
+                    )
             analysed = join(spools) if Segment.load(spools[0]).first_frame else None
             difference = self._difference(analysed, start, end) if analysed else np.inf
             if analysed and difference < (_SAME_LIGHTNESS if seeking else np.inf):
@@ -138,10 +151,10 @@ class Reanalysis:
 
     def _difference(self, analysed: AnalysedVideo, start: int, end: int) -> float:
         """Between the pictures just read and those indexed. A step's colour does not depend on the cuts."""
-        store, size = stores.stream_store("colour"), colour.DIMENSIONS
-        first = self.catalogue.extents(store, np.array([self.video.id]), size * stores.FEATURE_TYPE.itemsize).firsts[0]
-        old = self.catalogue.steps("colour")[first:][self._step(start) : self._step(end)]
-        new = np.concatenate([np.fromfile(path, stores.FEATURE_TYPE) for path in analysed.files[store]])
+        rows, size = StepRows.of(self.catalogue, colour.STREAM), colour.DIMENSIONS
+        old = rows.values[rows.in_videos(np.array([self.video.id])).firsts[0] :][self._step(start) : self._step(end)]
+        paths = analysed.files[store_of(colour.STREAM, colour.STREAM.rows)]
+        new = np.concatenate([np.fromfile(path, FEATURE_TYPE) for path in paths])
         return np.abs(new.reshape(-1, size) - old)[:, _LIGHTNESS].max() if new.size == old.size else np.inf
 
     def _is_shared(self, frame: str | None, edge: int) -> bool:
@@ -150,19 +163,11 @@ class Reanalysis:
             query = "SELECT 1 FROM keyframes WHERE video_id = ? AND time >= ? AND time < ?"
             return bool(frame and connection.execute(query, (self.video.id, int(frame.split()[0]), edge)).fetchone())
 
-    def _replaced(self, piece_ends: np.ndarray, start: int, end: int) -> dict[str, tuple[int, int]]:
+    def _replaced(self, stretch: Span) -> dict[str, tuple[int, int]]:
         """Which of the video's bytes in each store are the stretch's."""
-        pieces = piece_ends.searchsorted([start, end], side="right")
-        described = self._values(stores.BLOCK_TIMES, stores.TIME_TYPE).searchsorted([start, end])
-        steps = np.array([self._step(start), self._step(end)])
-        own, value = self.record.store, stores.FEATURE_TYPE.itemsize
-        bounds = {
-            own("pieces"): pieces * PIECE_TYPE.itemsize,
-            own("vectors"): pieces * VECTOR_SIZE,
-            own("codes"): pieces * CODE_SIZE,
-            own("steps"): -(-steps // STRIDE) * STEP_SIZE * value,
-            stores.BLOCK_TIMES: described * stores.TIME_TYPE.itemsize,
-            stores.BLOCKS: described * BLOCKS * DIMENSIONS * value,
-            **{stores.stream_store(name): steps * stream.dimensions * value for name, stream in STREAMS.items()},
-        }
-        return {store: (int(first), int(last - first)) for store, (first, last) in bounds.items()}
+        replaced = {}
+        for stream in self._outputs.streams:
+            for part in stream.parts:
+                first, end = (rows_before(self.catalogue, part.rate, stretch) * part.row_bytes).tolist()
+                replaced[store_of(stream, part, self.record)] = first, end - first
+        return replaced

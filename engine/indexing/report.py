@@ -25,6 +25,7 @@ class IndexReport:
     transcribed: list[Path] = field(default_factory=list)  # in which speech was found
     awaited: set[Path] = field(default_factory=set)  # that could not be read for their embeddings or speech
     unfinished: str = ""  # why embedding or transcription could not go on
+    backfilled: dict[Path, list[str]] = field(default_factory=dict)  # the streams that indexed videos were given
 
     def summary(self) -> str:
         counts = {
@@ -35,6 +36,7 @@ class IndexReport:
             f"{counted(len(self.skipped), 'file')} skipped.": self.skipped,
             f"{counted(len(self.missing), 'file')} missing.": self.missing,
             "Learned the vocabulary of motion again, for the larger library.": self.relearned,
+            f"Added missing features to {counted(len(self.backfilled), 'video')}.": self.backfilled,
             f"Embedded {counted(self.embedded, 'keyframe')}.": self.embedded,
             f"Transcribed {counted(len(self.transcribed), 'video')}.": self.transcribed,
         }

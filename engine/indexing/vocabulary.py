@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from shotseek.engine.errors import UnreadableVideoError
-from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.decoding import decode, task_key
 from shotseek.engine.indexing.discovery import is_still
+from shotseek.engine.indexing.outputs import Outputs
 from shotseek.engine.indexing.planning import AnalysisJob, is_in_place
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.sampling import probe, sample_points
@@ -19,6 +19,7 @@ from shotseek.engine.library.vocabularies import VocabularyRecord
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.progress import Progress
 from shotseek.engine.streams.local.learning import learn_vocabulary
+from shotseek.engine.streams.registry import decoded_streams
 
 MOST_PIECES = 320  # in a sample
 _PROBED = 64  # of the largest new files, before their size is believed
@@ -140,15 +141,16 @@ def _encode_again(
 ) -> list[Video]:
     """Goes on from where an earlier run stopped. Returns the videos that could not be read."""
     catalogue = writer.library.catalogue()
+    outputs = Outputs(tuple(stream for stream in decoded_streams() if stream.learned))
     jobs = {
-        AnalysisJob(video.source.as_now(), video, Cutting.kept(catalogue, video)): video
+        AnalysisJob.again(catalogue, video, outputs): video
         for video in videos
         if not all(catalogue.has(video.id, store) for store in record.video_stores)
     }
     failed = []
-    for job, outcome in decode(pool, catalogue, record, list(jobs), progress, local_motion_only=True):
+    for job, outcome in decode(pool, catalogue, record, list(jobs), progress, "Updating"):
         if isinstance(outcome, UnreadableVideoError):
             failed.append(jobs[job])
         else:
-            writer.extend(jobs[job], outcome.files)
+            writer.extend(jobs[job], outcome)
     return failed

@@ -4,7 +4,6 @@ import os
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -12,14 +11,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import shot_cache
 from shotseek.engine.library.networks import IMAGE, read_networks, read_runs
-from shotseek.engine.library.patches import PATCHES, Place, Splice, read_splices, spliced
+from shotseek.engine.library.patches import PATCHES, Place, Splice, read_splices
 from shotseek.engine.library.records import Shot, SourceFile, Track, Video
-from shotseek.engine.library.stores import FEATURE_TYPE, Store, stream_store
+from shotseek.engine.library.stores import Store
 from shotseek.engine.library.vocabularies import VocabularyRecord
-from shotseek.engine.streams.registry import STREAMS
 from shotseek.engine.timeline import Span, steps_before
 
 SPAN_TYPE = np.dtype([("video_id", "i8"), ("start", "i8"), ("end", "i8")])
@@ -30,23 +27,6 @@ Derived = TypeVar("Derived")
 
 def span_array(spans: Sequence[Span]) -> np.ndarray:
     return np.array([(span.video_id, span.start, span.end) for span in spans], SPAN_TYPE)
-
-
-@dataclass(frozen=True)
-class StepRanges:
-    """Runs of rows in a stream's array."""
-
-    firsts: np.ndarray
-    lengths: np.ndarray
-
-    def __len__(self) -> int:
-        return len(self.firsts)
-
-    def __getitem__(self, which: slice | np.ndarray) -> "StepRanges":
-        return StepRanges(self.firsts[which], self.lengths[which])
-
-    def __add__(self, other: "StepRanges") -> "StepRanges":
-        return StepRanges(np.append(self.firsts, other.firsts), np.append(self.lengths, other.lengths))
 
 
 class Catalogue:
@@ -141,50 +121,26 @@ class Catalogue:
     def has(self, video_id: int, store: str) -> bool:
         return bool(self._extents[store][video_id, 0] >= 0)
 
-    def extents(self, store: str, video_ids: np.ndarray, row_bytes: int) -> StepRanges:
-        """Which rows of a store each video was given when indexed. One that has none gets a length of 0."""
-        rows = np.maximum(self._extents[store], 0) // row_bytes
-        return StepRanges(rows[video_ids, 0], rows[video_ids, 1])
+    def extents(self, store: str) -> np.ndarray:
+        """(video ids, 2): the offset and size of each video's part of a store, or -1 for both."""
+        return self._extents[store]
 
-    def stored_rows(self, store: str, video_ids: np.ndarray, row_bytes: int) -> tuple[np.ndarray, np.ndarray]:
-        """Where the videos' rows lie after any shot edits, end to end, and how many each has."""
-        own = self.extents(store, video_ids, row_bytes)
-        counts, ends = own.lengths.copy(), own.lengths.cumsum()
-        rows = np.arange(counts.sum()) + (own.firsts + counts - ends).repeat(counts)
-        edited = np.flatnonzero(self._extents[PATCHES][video_ids, 0] >= 0)
-        parts = np.split(rows, np.column_stack([ends - counts, ends])[edited].ravel())
-        for number, place in enumerate(edited):
-            parts[2 * number + 1] = spliced(parts[2 * number + 1], self.splices(video_ids[place], store), row_bytes)
-            counts[place] = len(parts[2 * number + 1])
-        return np.concatenate(parts), counts
+    @cached_property
+    def edited(self) -> np.ndarray:
+        """The ids of the videos whose features have been patched by shot edits."""
+        return np.flatnonzero(self._extents[PATCHES][:, 0] >= 0)
 
     def latest_patch(self, video_id: int) -> Place | None:
         offset, size = self._extents[PATCHES][video_id].tolist()
         return (offset, size) if offset >= 0 else None
 
     def splices(self, video_id: int, store: str) -> list[Splice]:
-        """What shot edits have changed in a video's part of a store."""
+        """What shot edits have changed in a video's part of a store, since that part was written."""
         latest = self.latest_patch(video_id)
         if not latest or not self.has(video_id, store):
             return []
-        return self.derived(("splices", video_id), lambda: read_splices(self.mapped(PATCHES), latest)).get(store, [])
-
-    def steps(self, stream: str) -> np.ndarray:
-        """(rows, dimensions) float16: every video's steps, mapped from the disk."""
-        return self.timelines(stream_store(stream)).view(FEATURE_TYPE).reshape(-1, STREAMS[stream].dimensions)
-
-    def timelines(self, store: str) -> np.ndarray:
-        """A store of steps, with those of edited shots laid over the old, so that any range is one run of rows."""
-
-        def overlaid() -> np.ndarray:
-            copies = [
-                (self._extents[store][video_id, 0] + splice.at, splice.offset, splice.size)
-                for video_id in np.flatnonzero(self._extents[PATCHES][:, 0] >= 0).tolist()
-                for splice in self.splices(video_id, store)
-            ]
-            return self.stores[store].mapped(copies) if copies else self.mapped(store)
-
-        return self.derived(("timelines", store), overlaid)
+        splices = self.derived(("splices", video_id), lambda: read_splices(self.mapped(PATCHES), latest))
+        return [splice for splice in splices.get(store, []) if splice.offset >= self._extents[store][video_id].sum()]
 
     def mapped(self, store: str) -> np.ndarray:
         if store not in self.stores:
@@ -194,25 +150,6 @@ class Catalogue:
     def steps_before(self, spans: np.ndarray, edge: str) -> np.ndarray:
         """How many steps of its video begin before each span's "start" or "end"."""
         return steps_before(spans[edge], *self._time_bases[:, spans["video_id"]])
-
-    def timeline_steps(self, spans: np.ndarray) -> StepRanges:
-        """The steps of spans, counted from the start of their videos.
-
-        A step's motion runs to the next step's frame, so the step that reaches past the end is left out.
-        A span too short to hold a whole step gets the one that it begins in.
-        """
-        firsts, lasts = self.steps_before(spans, "start"), self.steps_before(spans, "end") - 1
-        return StepRanges(np.minimum(firsts, lasts), np.maximum(lasts - firsts, 1))
-
-    def step_ranges(self, stream: str, spans: np.ndarray) -> StepRanges:
-        """Where the steps of spans lie in `steps(stream)`."""
-        row_bytes = STREAMS[stream].dimensions * FEATURE_TYPE.itemsize
-        own = self.extents(stream_store(stream), spans["video_id"], row_bytes)
-        if not own.lengths.all():
-            path = self.videos[int(spans["video_id"][own.lengths.argmin()])].path
-            raise ShotseekError(f"{path} has no up-to-date {stream} features. `shotseek check` rebuilds them.")
-        steps = self.timeline_steps(spans)
-        return StepRanges(own.firsts + steps.firsts, steps.lengths)
 
     def derived(self, key: Hashable, compute: Callable[[], Derived]) -> Derived:
         """Something computed from this catalogue alone, kept for as long as it is."""

@@ -4,8 +4,9 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from shotseek.engine.library import stores
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.vocabularies import store_of
+from shotseek.engine.streams import blocks
 
 
 def save_detector(library: StoredLibrary, version: int, report: Mapping[str, Any], parameters: bytes) -> None:
@@ -39,7 +40,7 @@ def load_versions(library: StoredLibrary) -> dict[int, str]:
                    (SELECT group_concat(id) FROM transcripts WHERE transcripts.video_id = extents.video_id), ''
                ) FROM extents WHERE store = ?"""
     with library.database.reading() as connection:
-        return dict(connection.execute(query, (stores.BLOCKS,)))
+        return dict(connection.execute(query, (store_of(blocks.STREAM, blocks.STREAM.rows),)))
 
 
 def load_detections(library: StoredLibrary, detector_id: int) -> dict[int, tuple[str, bytes]]:

@@ -10,10 +10,9 @@ from dataclasses import astuple
 
 import numpy as np
 
-from shotseek.engine.library.appearance import UNIT
 from shotseek.engine.library.database import new_revision
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.networks import Network, read_networks
+from shotseek.engine.library.networks import UNIT, Network, read_networks
 from shotseek.engine.library.stores import TIME_TYPE, Store
 
 Embedded = dict[int, np.ndarray]  # vectors of unit length, by their keyframes' ticks

@@ -3,7 +3,11 @@
 import sqlite3
 from dataclasses import dataclass
 
+from shotseek.engine.library.vocabularies import store_of
+from shotseek.engine.streams import appearance
+
 IMAGE, SPEECH = "image", "speech"  # kinds of model
+UNIT = 200  # the length of an embedding as it is stored, in bytes
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,7 @@ class Network:
 
     @property
     def store(self) -> str:
-        return f"embeddings-v1-{self.id}"
+        return f"{store_of(appearance.STREAM, appearance.STREAM.rows)}-{self.id}"
 
 
 def read_networks(connection: sqlite3.Connection, condition: str) -> list[Network]:

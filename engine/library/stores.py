@@ -14,28 +14,10 @@ import numpy as np
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.media import keyframes
-from shotseek.engine.streams import blocks
-from shotseek.engine.streams.registry import STREAMS
 
 FOLDER = "stores"
-FEATURE_TYPE = np.dtype("<f2")
 TIME_TYPE = np.dtype("<i8")
 KEYFRAMES = f"keyframes-v{keyframes.VERSION}"
-BLOCKS, BLOCK_TIMES = f"blocks-v{blocks.VERSION}", f"block-times-v{blocks.VERSION}"
-
-
-def stream_store(stream: str) -> str:
-    """A store's name carries the version of the code that fills it."""
-    return f"{stream}-v{STREAMS[stream].version}"
-
-
-def current_stores() -> list[str]:
-    return [KEYFRAMES, BLOCKS, BLOCK_TIMES, *map(stream_store, STREAMS)]
-
-
-def feature_bytes(values: np.ndarray) -> bytes:
-    largest = float(np.finfo(FEATURE_TYPE).max)
-    return np.clip(np.nan_to_num(values), -largest, largest).astype(FEATURE_TYPE).tobytes()
 
 
 @dataclass(frozen=True)

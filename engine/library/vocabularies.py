@@ -1,12 +1,10 @@
-"""A library's local-motion features: its vocabularies, and the stores that each one fills."""
+"""A library's vocabularies, and the names of the stores that streams fill."""
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from shotseek.engine.streams.local.vocabulary import VERSION
-
-PIECE_TYPE = np.dtype([("start", "<i8"), ("end", "<i8")])
+from shotseek.engine.streams.registry import decoded_streams
+from shotseek.engine.streams.stream import Part, Stream
 
 
 @dataclass(frozen=True)
@@ -29,4 +27,14 @@ class VocabularyRecord:
 
     @property
     def video_stores(self) -> list[str]:
-        return [self.store(part) for part in ("pieces", "vectors", "codes", "steps")]
+        return [store for stream in decoded_streams() if stream.learned for store in stores_of(stream, self)]
+
+
+def store_of(stream: Stream, part: Part, vocabulary: VocabularyRecord | None = None) -> str:
+    """A store's name carries the version of the code that fills it, and the id of any vocabulary that it depends on."""
+    name = f"{part.name}-v{stream.version}"
+    return f"{name}-{vocabulary.id}" if stream.learned and vocabulary else name
+
+
+def stores_of(stream: Stream, vocabulary: VocabularyRecord | None = None) -> list[str]:
+    return [store_of(stream, part, vocabulary) for part in stream.parts]

@@ -115,11 +115,8 @@ class LibraryWriter:
                 "INSERT INTO shots VALUES (?, ?, ?, ?, ?)",
                 ((ids.get(shot[:2]), video_id, *shot) for shot in analysed.shots),
             )
-            for table in ("keyframes", "extents"):
-                connection.execute(f"DELETE FROM {table} WHERE video_id = ?", (video_id,))
-            connection.executemany(
-                "INSERT INTO keyframes VALUES (?, ?, ?, ?, ?)", ((video_id, *row) for row in analysed.keyframes)
-            )
+            _write_keyframes(connection, video_id, analysed)
+            connection.execute("DELETE FROM extents WHERE video_id = ?", (video_id,))
             _write_extents(connection, video_id, extents)
             if carry and replacing:
                 carry_work(connection, replacing, carry)
@@ -128,11 +125,13 @@ class LibraryWriter:
             restore_work(connection, video_id, source.fingerprint)
             write_transcripts(connection, video_id, Origin.EMBEDDED, analysed.transcripts, keep_others=False)
 
-    def extend(self, video: Video, files: Mapping[str, list[Path]]) -> None:
-        """Give a video its part of some more stores."""
-        extents = self._append(files)
+    def extend(self, video: Video, analysed: AnalysedVideo) -> None:
+        """Give a video its part of some more stores, and leave the rest of it alone."""
+        extents = self._append(analysed.files)
         with self.changing() as connection:
             _write_extents(connection, video.id, extents)
+            if KEYFRAMES in analysed.files:
+                _write_keyframes(connection, video.id, analysed)
 
     def patch(self, stretch: Stretch) -> tuple[Layout, list[Extent]]:
         """Append a stretch's bytes. Gives its layout, and what `changing` must record along with that."""
@@ -225,6 +224,13 @@ def _record_sizes(connection: sqlite3.Connection, appended: Iterable[Extent]) ->
     connection.executemany(
         "INSERT INTO stores VALUES (?, ?) ON CONFLICT DO UPDATE SET size = excluded.size",
         ((extent.store, extent.offset + extent.size) for extent in appended),
+    )
+
+
+def _write_keyframes(connection: sqlite3.Connection, video_id: int, analysed: AnalysedVideo) -> None:
+    connection.execute("DELETE FROM keyframes WHERE video_id = ?", (video_id,))
+    connection.executemany(
+        "INSERT INTO keyframes VALUES (?, ?, ?, ?, ?)", ((video_id, *row) for row in analysed.keyframes)
     )
 
 

@@ -8,17 +8,10 @@ from typing import Any
 import numpy as np
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.streams.local.vectors import VECTOR_STREAMS
 from shotseek.engine.streams.local.vocabulary import STEP_SIZE
-from shotseek.engine.streams.registry import STREAMS
+from shotseek.engine.streams.registry import STREAMS, shares, single_streams
 
 METHODS = ("auto", "modified", "fisher", "linear", "rbf")
-WEIGHTED = (*VECTOR_STREAMS, "appearance", "order")  # the streams that auto weighs; order is the HMM's
-_NARROWED = {  # what `Settings.stream` leaves to auto
-    "motion": ("motion", "rhythm", "shape", "direction", "order"),
-    "colour": ("scene",),
-    "camera": ("camera",),
-}
 _CONTRADICTED: dict[str, dict[str, Any]] = {
     "stream": {"weights": {}},
     "no_faces": {"only_faces": False},
@@ -55,7 +48,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         _require(self.method in METHODS, f"The method must be one of {', '.join(METHODS)}")
-        _require(self.stream in (None, *STREAMS), f"The stream must be one of {', '.join(STREAMS)}")
+        _require(self.stream in (None, *single_streams()), f"The stream must be one of {', '.join(single_streams())}")
         _require(self.states in (None, *range(1, MOST_STATES + 1)), f"There must be 1 to {MOST_STATES} states")
         _require(self.c is None or 0 < self.c < math.inf, "C must be a number above 0")
         _require(0 <= self.min_seconds < math.inf, "The minimum length must be 0 seconds or more")
@@ -72,8 +65,10 @@ class Settings:
 
     @property
     def weighted(self) -> tuple[str, ...]:
-        """The streams that auto may use."""
-        return _NARROWED[self.stream] if self.stream else WEIGHTED
+        """The shares that auto may use."""
+        if not self.stream:
+            return tuple(shares())
+        return STREAMS[self.stream].alone or tuple(share.name for share in STREAMS[self.stream].shares)
 
     @property
     def filters(self) -> bool:

@@ -9,16 +9,17 @@ from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.search.auto.order import unit_rows
 from shotseek.engine.search.auto.space import Space
 from shotseek.engine.search.examples import Examples
-from shotseek.engine.search.moments.views import Views
+from shotseek.engine.search.moments.views import MOTION, Views
 from shotseek.engine.search.spans import rows_holding, shot_spans
-from shotseek.engine.streams.local.vectors import STREAM_EDGES, VECTOR_STREAMS
+from shotseek.engine.streams import colour
+from shotseek.engine.streams.local.vectors import VECTOR_PARTS
 from shotseek.engine.streams.local.vocabulary import CODE_AXES
 
 _POOL = 400  # of the best unmarked shots
 _MOST_DOUBTFUL = 0.0  # the score on the SVM's boundary
 _SAMENESS_COST = 1.0  # in score, of being the same as a shot that is marked or offered
 _SAME_CODE, _SAME_SCENE = 0.9, 0.5  # cosines. A duplicate reaches both: where nothing moves, all codes are alike.
-_SCENE = slice(*STREAM_EDGES[VECTOR_STREAMS.index("scene") :][:2])
+_SCENE = VECTOR_PARTS["scene"]
 
 
 def pool_size(examples: Examples) -> int:
@@ -72,8 +73,8 @@ def _with_moments(
     views, marks = Views.of(catalogue), span_array([*examples.positives, *examples.negatives])
     places = np.append(np.flatnonzero(moments), len(of_shots[0]) + np.arange(len(marks)))
     summaries = views.summaries(views.cores(np.concatenate([spans[moments], marks])))
-    found = []
-    for coded, summary in zip(of_shots, summaries[:2], strict=True):
+    found, motion = [], summaries[MOTION]
+    for coded, summary in zip(of_shots, (motion, summaries.get(colour.STREAM.name, motion)), strict=True):
         found.append(both := np.pad(coded, [(0, len(marks)), (0, summary.shape[1])]))
         both[places] = np.pad(summary, [(0, 0), (coded.shape[1], 0)])
     return found

@@ -5,11 +5,14 @@ import math
 import cv2
 import numpy as np
 
-VERSION = 1
+from shotseek.engine.streams.material import Material
+from shotseek.engine.streams.stream import Part, Rate, Source, Stream
+
 ROWS, COLUMNS = 5, 7
 BLOCKS = ROWS * COLUMNS
 PARTS = {"C": slice(0, 24), "E": slice(24, 48), "T": slice(48, 80)}
 DIMENSIONS = 80
+TIMES = Part("block-times", Rate.KEYFRAME, dtype=np.dtype("<i8"))
 
 _PIXELS = 196 * 140
 _DIRECTIONS = 8
@@ -106,3 +109,20 @@ def _texture(lab: np.ndarray, lightness: np.ndarray, block_of: np.ndarray) -> li
             codes |= brighter.view(np.uint8) << bit
         parts.append(np.sqrt(_histograms(block_of, _PATTERNS[codes], 10)))
     return parts
+
+
+def compute(material: Material) -> dict[str, np.ndarray]:
+    described = [describe_blocks(sample.picture) for sample in material.described]
+    times = [sample.time for sample in material.described]
+    return {"blocks": np.reshape(described, (-1, BLOCKS, DIMENSIONS)), TIMES.name: np.array(times)}
+
+
+STREAM = Stream(
+    name="blocks",
+    version=1,
+    source=Source.PICTURES,
+    rate=Rate.KEYFRAME,
+    shape=(BLOCKS, DIMENSIONS),
+    compute=compute,
+    companions=(TIMES,),
+)

@@ -4,9 +4,11 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from shotseek.engine.streams.flow import Movement
+from shotseek.engine.streams.stream import Rate, Share, Source, Stream
 
 DIMENSIONS = 4
 PROFILE_SIZE = 32
+_HALF_A_MOVE = 0.6  # a speed
 _STEADY_STEPS = 7  # what is left after averaging over this many is shake
 
 # The speeds at which each kind of move is half way to certain.
@@ -17,11 +19,6 @@ def compute(movement: Movement) -> np.ndarray:
     """(steps, 4): how the picture slides right and down, in pixels a step, and grows and turns, in percent."""
     shift, along_x, along_y = np.moveaxis(movement.camera, 1, 0)
     return np.column_stack([shift, (along_x[:, 0] + along_y[:, 1]) / 2, (along_x[:, 1] - along_y[:, 0]) / 2])
-
-
-def summarise(steps: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    """The baselines see the mean."""
-    return np.add.reduceat(steps, bounds[:-1], dtype=np.float64) / np.diff(bounds)[:, None]
 
 
 def profile(steps: np.ndarray) -> np.ndarray:
@@ -48,3 +45,21 @@ def profile(steps: np.ndarray) -> np.ndarray:
 
 def _certainty(speed: np.ndarray, half_way: float) -> np.ndarray:
     return speed**2 / (speed**2 + half_way**2)
+
+
+def as_moves(steps: np.ndarray) -> np.ndarray:
+    """Which way the camera moves and whether it does, with speeds levelled off."""
+    moves = steps / np.hypot(steps, np.float32(_HALF_A_MOVE))
+    return np.hstack([moves, np.square(moves)])
+
+
+STREAM = Stream(
+    name="camera",
+    version=1,
+    source=Source.FLOW,
+    rate=Rate.STEP,
+    shape=(DIMENSIONS,),
+    compute=compute,
+    shares=(Share("camera", 0.05, "pans, zooms and shake"),),
+    seen=as_moves,
+)

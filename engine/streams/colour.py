@@ -5,6 +5,7 @@ import numpy as np
 from shotseek.engine.media.geometry import resized
 from shotseek.engine.streams.flow import Movement
 from shotseek.engine.streams.grid import CELLS, cell_means
+from shotseek.engine.streams.stream import Rate, Share, Source, Stream
 
 DIMENSIONS = 3 * CELLS
 _FRAMES = 3
@@ -42,3 +43,25 @@ def observed_steps(position: np.ndarray, length: np.ndarray) -> np.ndarray:
 def summarise(steps: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     """The baselines see the middle frame."""
     return steps[(bounds[:-1] + bounds[1:]) // 2]
+
+
+def as_points(steps: np.ndarray) -> np.ndarray:
+    """An angle cannot be averaged, so hue and chroma become a point in the colour wheel."""
+    hue, value, chroma = (steps[:, part::3] for part in range(3))
+    return np.hstack([value, chroma * np.cos(hue), chroma * np.sin(hue)])
+
+
+STREAM = Stream(
+    name="colour",
+    version=1,
+    source=Source.PICTURES,
+    rate=Rate.STEP,
+    shape=(DIMENSIONS,),
+    compute=compute,
+    shares=(Share("scene", 0.1, "colour and texture all over"),),
+    seen=as_points,
+    least_spread=1.0,
+    by_direction=True,
+    observed_steps=observed_steps,
+    summarise=summarise,
+)

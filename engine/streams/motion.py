@@ -4,6 +4,7 @@ import numpy as np
 
 from shotseek.engine.streams.flow import Movement
 from shotseek.engine.streams.grid import CELLS, cell_means
+from shotseek.engine.streams.stream import Rate, Source, Stream
 
 DIRECTIONS = 8
 DIMENSIONS = 2 * CELLS + DIRECTIONS
@@ -31,3 +32,15 @@ def summarise(steps: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     """The baselines see the mean flow, and the histogram of that mean."""
     totals = np.add.reduceat(steps[:, : 2 * CELLS], bounds[:-1], dtype=np.float64)
     return with_histogram(totals / np.diff(bounds)[:, None])
+
+
+STREAM = Stream(
+    name="motion",
+    version=1,
+    source=Source.FLOW,
+    rate=Rate.STEP,
+    shape=(DIMENSIONS,),
+    compute=compute,
+    alone=("motion", "rhythm", "shape", "direction", "order"),  # the default ranker has local motion in its place
+    summarise=summarise,
+)

@@ -1,36 +1,27 @@
-"""The table of streams."""
+"""Every stream, by name. A new one needs its module and its place in this table."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from shotseek.engine.streams import appearance, blocks, camera, colour, motion
+from shotseek.engine.streams.local import local_motion
+from shotseek.engine.streams.stream import Rate, Share, Source, Stream
 
-import numpy as np
-
-from shotseek.engine.streams import camera, colour, motion
-from shotseek.engine.streams.flow import Movement
+STREAMS = {module.STREAM.name: module.STREAM for module in (local_motion, motion, colour, camera, blocks, appearance)}
 
 
-@dataclass(frozen=True)
-class Stream:
-    """Values stored for every step of a video, and how a range of them is shown to a ranker.
-
-    version: raise it whenever `compute` changes what it gives.
-    observed_steps: from positions in ranges and those ranges' lengths, the stored step seen at each.
-    summarise: from ranges' steps laid end to end and their bounds, one vector a range.
-    """
-
-    version: int
-    dimensions: int
-    compute: Callable[[Movement], np.ndarray]
-    observed_steps: Callable[[np.ndarray, np.ndarray], np.ndarray]
-    summarise: Callable[[np.ndarray, np.ndarray], np.ndarray]
+def decoded_streams() -> list[Stream]:
+    """Those that are computed as a video is decoded."""
+    return [stream for stream in STREAMS.values() if stream.source is not Source.NETWORK]
 
 
-def every_step(position: np.ndarray, length: np.ndarray) -> np.ndarray:
-    return position
+def single_streams() -> list[str]:
+    """Those that a search can be kept to, by any method."""
+    return [name for name, stream in STREAMS.items() if stream.rate is Rate.STEP]
 
 
-STREAMS = {
-    "motion": Stream(1, motion.DIMENSIONS, motion.compute, every_step, motion.summarise),
-    "colour": Stream(1, colour.DIMENSIONS, colour.compute, colour.observed_steps, colour.summarise),
-    "camera": Stream(1, camera.DIMENSIONS, camera.compute, every_step, camera.summarise),
-}
+def shares() -> dict[str, Share]:
+    """By name. The HMM's comes last."""
+    found = [share for stream in STREAMS.values() for share in stream.shares]
+    return {share.name: share for share in sorted(found, key=lambda share: share is local_motion.ORDER)}
+
+
+def stream_of(share: str) -> Stream:
+    return next(stream for stream in STREAMS.values() if any(each.name == share for each in stream.shares))

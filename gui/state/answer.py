@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.engine.library.catalogue import Catalogue, span_array
-from shotseek.engine.library.described import Described
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.timed_rows import keyframe_blocks
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.query import Query
 from shotseek.engine.search.ranking import Ranking
@@ -36,8 +36,8 @@ class Answer:
     ) -> "Answer":
         ranked, rows = search(library, catalogue, query, settings, progress), np.empty(0, int)
         if labelled := list(filter(catalogue.holds, labelled)):
-            described = Described.of(catalogue)
-            rows = described.shots_of(described.in_spans(span_array(labelled))[0])
+            described = keyframe_blocks(catalogue)
+            rows = described.shots_of(described.runs(span_array(labelled)).firsts)
         _ = ranked.rows, ranked.scores  # put in order here, and not on the GUI thread
         to_teach = ranked.teaching_places(leaving_out=rows)
         return cls(query, settings, ranked, to_teach, rows, ranked.tallies() if ranked.counts_moments else {})

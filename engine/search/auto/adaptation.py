@@ -1,5 +1,6 @@
 """Choosing for each query, by how well the other examples retrieve one that is left out."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,18 +9,21 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.hmm.model import MixtureHMM
 from shotseek.engine.hmm.sequences import Sequences
 from shotseek.engine.search.auto import order
-from shotseek.engine.search.settings import WEIGHTED, Settings
+from shotseek.engine.search.auto.pooling import is_pooled
+from shotseek.engine.search.settings import Settings
+from shotseek.engine.streams.local.local_motion import ORDER
 from shotseek.engine.streams.local.vocabulary import STEP_SIZE
+from shotseek.engine.streams.registry import shares, stream_of
+from shotseek.engine.streams.stream import Source
 
-# The shares that one example gets, and that a few are pulled toward.
-_USUAL = {"motion": 0.34, "rhythm": 0.11, "shape": 0.09, "direction": 0.11, "scene": 0.1, "camera": 0.05, "order": 0.2}
-_USUAL |= {"appearance": 0.5}  # on top of the others, where there are embeddings
+Weights = dict[str, float]  # by share
+
 _STATES = (3, 2, 4)  # the usual first
 _DIMENSIONS = (STEP_SIZE, 24)
 _SWITCHING_GAIN = 1.3  # a few examples favour some model by chance, so another must be this much better
 _LEAST_SEPARATION = 0.5
 _SHARED_ORDER = 0.5  # a cosine between the examples' score vectors
-_SHARED_LOOKS = 1.5  # a separation
+_SHARED_MEAN = 1.5  # a separation
 _TRUST = 0.7  # in the examples' covariances, against the usual shares
 
 
@@ -47,52 +51,58 @@ class HeldOut:
         return self.gaps / (self.negatives.std(axis=1) + 1e-2)
 
 
-def usual_weights(settings: Settings, *, looks: bool) -> np.ndarray:
-    """`looks` is whether the examples have embeddings."""
-    usable = [name for name in settings.weighted if looks or name != "appearance"]
-    weights = np.array([_USUAL[name] * (name in usable) for name in WEIGHTED])
-    if not looks and (settings.weights.get("appearance") or not any(settings.weights.get(name, 1) for name in usable)):
-        raise ShotseekError("Appearance cannot count until the neural extra has embedded the footage.")
-    return with_fixed(weights, settings)
+def usual_weights(settings: Settings, known: Collection[str]) -> Weights:
+    """What one example gets, and what a few are pulled toward. `known` are the shares whose streams there are."""
+    usable = [name for name in settings.weighted if name in known]
+    for name in settings.weighted:
+        if name not in known and (settings.weights.get(name) or not any(settings.weights.get(n, 1) for n in usable)):
+            embedded = stream_of(name).source is Source.NETWORK
+            remedy = (
+                "the neural extra has embedded the footage" if embedded else "`shotseek check` has added its stream"
+            )
+            raise ShotseekError(f"{name.capitalize()} cannot count until {remedy}.")
+    return with_fixed({name: shares()[name].usual for name in usable}, settings)
 
 
-def with_fixed(weights: np.ndarray, settings: Settings) -> np.ndarray:
-    """Shares that sum to 1: those that the user fixed, and the rest in the proportions given."""
-    fixed = np.array([settings.weights.get(name, 0.0) for name in WEIGHTED])
-    unfixed = np.array([name not in settings.weights for name in WEIGHTED])
-    free = weights * unfixed
-    shares = fixed + free * max(0.0, 1 - fixed.sum()) / (free.sum() or 1)
-    return shares / shares.sum()
+def with_fixed(weights: Weights, settings: Settings) -> Weights:
+    """Every share, summing to 1: those that the user fixed, and the rest in the proportions given."""
+    free = {name: weight for name, weight in weights.items() if name not in settings.weights}
+    scale = max(0.0, 1 - sum(settings.weights.values())) / (sum(free.values()) or 1)
+    found = {name: settings.weights.get(name, scale * free.get(name, 0)) for name in shares()}
+    return {name: float(weight / sum(found.values())) for name, weight in found.items()}
 
 
-def choose_weights(to_examples: np.ndarray, settings: Settings) -> np.ndarray:
-    """Fisher's discriminant on the streams' held-out scores, shrunk toward the usual shares.
+def choose_weights(to_examples: Mapping[str, np.ndarray], settings: Settings) -> Weights:
+    """Fisher's discriminant on the shares' held-out scores, shrunk toward the usual ones.
 
-    A stream counts for what it adds: one that repeats another, or on which the examples disagree, counts for less.
+    Each kernel is (training set, examples), with the examples first. A share counts for what it adds: one that
+    repeats another, or on which the examples disagree, counts for less.
     """
-    unusual_looks = min(1.0, float(np.diagonal(to_examples[-2]).mean()))
-    usual = usual_weights(settings, looks=unusual_looks > 0)
-    if min(to_examples.shape[2], to_examples.shape[1] - to_examples.shape[2]) < 2:
-        usual[-2] *= unusual_looks  # nothing can be left out, and in a library of look-alikes, looks say little
-        return with_fixed(usual, settings)
-    used = usual > 0
-    held = HeldOut.of(to_examples[used].astype(np.float64))
-    guess = usual[used] * (np.maximum(held.separations, 0) + _LEAST_SEPARATION)
-    if used[-2]:  # examples that are alike only in what they do must not be matched by who does it, or where
-        place = used[:-2].sum()
-        guess[place] *= np.clip(held.separations[place] / _SHARED_LOOKS, 0.1, 1)
-    if used[-1]:  # repeated actions start at any phase, and then the examples share no order
-        guess[-1] *= np.clip(held.gaps[-1] / _SHARED_ORDER, 0.1, 1)
+    # How far the examples lie from the library's mean, in a pooled stream. It is 0 where they lack it.
+    unusual = {name: min(1.0, float(np.diagonal(own).mean())) for name, own in to_examples.items() if is_pooled(name)}
+    usual = usual_weights(settings, [name for name in to_examples if unusual.get(name, 1) > 0])
+    trained, examples = to_examples[ORDER.name].shape
+    if min(examples, trained - examples) < 2:  # nothing can be left out, and among look-alikes, looks say little
+        return with_fixed({name: weight * unusual.get(name, 1) for name, weight in usual.items()}, settings)
+    used = [name for name, weight in usual.items() if weight > 0]
+    held = HeldOut.of(np.array([to_examples[name] for name in used], np.float64))
+    guess = np.array([usual[name] for name in used]) * (np.maximum(held.separations, 0) + _LEAST_SEPARATION)
+    for place, name in enumerate(used):
+        if is_pooled(name):  # examples that are alike only in what they do must not be matched by who does it, or where
+            guess[place] *= np.clip(held.separations[place] / _SHARED_MEAN, 0.1, 1)
+        elif name == ORDER.name:  # repeated actions start at any phase, and then the examples share no order
+            guess[place] *= np.clip(held.gaps[place] / _SHARED_ORDER, 0.1, 1)
     guess /= guess.sum()
     scatter = np.atleast_2d(np.cov(held.negatives) + np.cov(held.positives) / 2)
     gap, spread = guess @ held.gaps, guess @ scatter @ guess
-    weights = np.zeros(len(WEIGHTED))
-    weights[used] = guess
     if gap > 0 and spread > 1e-9:
         pull = np.diag(spread / guess / _TRUST)
-        solved = np.linalg.solve(scatter + pull, held.gaps * spread / gap + pull @ guess)
-        weights[used] = np.maximum(solved, 0.02 * guess)
-    return with_fixed(weights, settings)
+        guess = np.maximum(np.linalg.solve(scatter + pull, held.gaps * spread / gap + pull @ guess), 0.02 * guess)
+    return with_fixed(dict(zip(used, guess.tolist(), strict=True)), settings)
+
+
+def weighted_sum(kernels: Mapping[str, np.ndarray], weights: Weights) -> np.ndarray:
+    return np.tensordot([weights[name] for name in kernels], list(kernels.values()), axes=1)
 
 
 def choose_model(positives: Sequences, training: Sequences, settings: Settings) -> tuple[MixtureHMM, int]:

@@ -19,6 +19,7 @@ from shotseek.engine.search.choices import Choices
 from shotseek.engine.streams.flow import Movement
 from shotseek.engine.streams.local.points import TRACK_STEPS, Points, find_points
 from shotseek.engine.streams.local.vectors import point_credits
+from shotseek.engine.streams.registry import shares
 from shotseek.engine.timeline import STEPS_PER_SECOND, Span
 
 _CELLS = 64 * 48
@@ -43,7 +44,7 @@ class Glow:
     @classmethod
     def of(cls, catalogue: Catalogue, direction: np.ndarray, choices: Choices) -> "Glow | None":
         """None where nothing that counted has a place in the frame."""
-        placed = any(share for name, share in choices.weights.items() if name not in ("scene", "appearance", "camera"))
+        placed = any(choices.weights[name] for name, share in shares().items() if share.in_frame)
         return cls(catalogue, direction) if placed else None
 
     def piece_at(self, moment: Span) -> Span | None:

@@ -12,6 +12,7 @@ from shotseek.engine.search.auto.shot_model import ShotModel
 from shotseek.engine.search.auto.space import Space
 from shotseek.engine.search.ordering import best_first
 from shotseek.engine.search.request import Request
+from shotseek.engine.streams.local.local_motion import ORDER
 
 _PIECES_A_TASK = 256
 _SMOOTHED = 192  # of the best candidates
@@ -35,7 +36,7 @@ def score_shots(request: Request, allowed: np.ndarray) -> ScoredShots:
     model = ShotModel.train(space, examples, settings, progress)
 
     progress.report("Scanning the library", 0.5)
-    scan = Scan(pieces.vocabulary.code_direction(model.direction), space.looks.scan(model.looks_direction))
+    scan = model.scan()
     scores = scan_shots(pieces, scan)
 
     progress.report("Ranking the candidates", 0.7)
@@ -61,7 +62,7 @@ def _score(model: ShotModel, pieces: np.ndarray, marked: np.ndarray, progress: P
 
     parts = np.array_split(pieces, -(-len(pieces) // _PIECES_A_TASK))
     scores, order_vectors = map(np.concatenate, zip(*in_threads(score, parts), strict=True))
-    say = _NEIGHBOURS_SAY * (1 - model.weights[-1] / _ORDER_THAT_SILENCES)
+    say = _NEIGHBOURS_SAY * (1 - model.weights[ORDER.name] / _ORDER_THAT_SILENCES)
     if say > 0:
         smooth_the_best(scores, lambda best: model.kernel(pieces[best], order_vectors[best]), say * ~marked)
     return scores

@@ -6,7 +6,8 @@ import numpy as np
 
 from shotseek.engine.library.catalogue import SPAN_TYPE, span_array
 from shotseek.engine.library.pieces import Pieces
-from shotseek.engine.search.auto.space import Space, stream_kernels
+from shotseek.engine.search.auto.adaptation import Weights, weighted_sum
+from shotseek.engine.search.auto.space import Space, part_kernels
 from shotseek.engine.search.examples import Examples
 from shotseek.engine.timeline import Span
 
@@ -25,12 +26,12 @@ class TrainingPieces:
     spans: np.ndarray
     marked_vectors: np.ndarray  # (positives + marked negatives, VECTOR_SIZE)
     sampled: np.ndarray  # places in the space's background
-    looks: np.ndarray  # (all, dimensions)
-    kernels: np.ndarray  # (streams, all, all): the vectors' streams, and then appearance
+    pooled: dict[str, np.ndarray]  # by share, (all, size)
+    kernels: dict[str, np.ndarray]  # by share, (all, all)
     positives: int
 
     @classmethod
-    def of(cls, space: Space, examples: Examples, likeness: np.ndarray) -> "TrainingPieces":
+    def of(cls, space: Space, examples: Examples, likeness: Weights) -> "TrainingPieces":
         """`likeness` weighs the streams in deciding which of the background might be matches."""
         wanted, unwanted = (
             [part for span in spans for part in _parts(space, span)]
@@ -38,23 +39,25 @@ class TrainingPieces:
         )
         spans, vectors = zip(*wanted, *unwanted, strict=True)
         marked = np.array(vectors)
-        across = stream_kernels(marked, space.background_vectors)
+        across = part_kernels(marked, space.background_vectors)
 
         background = space.pieces.spans(space.background)
         free = np.flatnonzero(~examples.touch(background, space.pieces.shots_of(space.background)))
         if not len(free) and not unwanted:  # nearly everything is marked, and the background missed the rest
             free = np.arange(len(space.background))
-        closeness = likeness[:-1] @ across[:, : len(wanted), free].mean(axis=1)
-        own_looks, others = space.looks.vectors(span_array(spans)), space.looks.vectors(background)
-        closeness += likeness[-1] * others[free] @ own_looks[: len(wanted)].mean(axis=0)
-        sampled = free[unsuspected(closeness)]
+        own, others = space.pooled_vectors(span_array(spans)), space.pooled_vectors(background)
+        closeness = {name: kernel[: len(wanted), free].mean(axis=0) for name, kernel in across.items()}
+        closeness |= {name: others[name][free] @ own[name][: len(wanted)].mean(axis=0) for name in own}
+        sampled = free[unsuspected(weighted_sum(closeness, likeness))]
 
-        across = across[:, :, sampled]
-        among = space.background_kernels[:, sampled][:, :, sampled]
-        kernels = np.block([[stream_kernels(marked, marked), across], [across.transpose(0, 2, 1), among]])
+        kernels = {}
+        for name, kernel in part_kernels(marked, marked).items():
+            beside, among = across[name][:, sampled], space.background_kernels[name][np.ix_(sampled, sampled)]
+            kernels[name] = np.block([[kernel, beside], [beside.T, among]])
+        pooled = {name: np.vstack([own[name], others[name][sampled]]) for name in own}
+        kernels |= {name: vectors @ vectors.T for name, vectors in pooled.items()}
         all_spans = np.concatenate([span_array(spans), background[sampled]], dtype=SPAN_TYPE)
-        looks = np.vstack([own_looks, others[sampled]])
-        return cls(all_spans, marked, sampled, looks, np.concatenate([kernels, [looks @ looks.T]]), len(wanted))
+        return cls(all_spans, marked, sampled, pooled, kernels, len(wanted))
 
     @property
     def costs(self) -> np.ndarray:

@@ -7,6 +7,7 @@ import numpy as np
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.auto.order import unit_rows
 from shotseek.engine.search.moments.span_model import SpanModel
+from shotseek.engine.search.moments.views import MOTION
 
 _LEAST_LEFT = 0.75  # of a span, once better ones have taken their part
 _GAP = 0.5  # of a span's length: across more, nothing is joined
@@ -53,7 +54,7 @@ def unbroken(model: SpanModel, spans: np.ndarray, scores: np.ndarray, progress: 
     if len(pairs := np.flatnonzero(found)):
         bridges, middles = spans[pairs], (spans["start"] + spans["end"]) // 2
         bridges["start"], bridges["end"] = middles[pairs], middles[pairs + 1]
-        before, after = (unit_rows(model.views.means("motion", spans[pairs + side])) for side in (0, 1))
+        before, after = (unit_rows(model.views.means(MOTION, spans[pairs + side])) for side in (0, 1))
         alike = (before * after).sum(axis=1) >= _ALIKE
         found[pairs] = alike & (model.scores(bridges, progress) >= lower[pairs] - _DIP)
     return found

@@ -9,7 +9,8 @@ from shotseek.engine.hmm.spotting import peaks, spot
 from shotseek.engine.parallel import in_threads
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.moments.span_model import SpanModel
-from shotseek.engine.search.moments.views import VIEW_OF_STREAM, VIEWS
+from shotseek.engine.search.moments.views import MOTION, by_view
+from shotseek.engine.streams import colour
 
 _STEPS_A_STATE = 2
 _MOST_STATES = 12
@@ -30,10 +31,11 @@ def propose(
 ) -> Proposals:
     """The best `most` spans inside the stretches."""
     views = model.views
-    *of_views, of_looks = np.bincount(VIEW_OF_STREAM, model.weights).tolist()
-    shares = dict(zip(VIEWS, of_views, strict=True))
-    shares["scene"] += of_looks  # the nearest thing to it that has steps
-    shares = {view: share for view, share in shares.items() if share >= _LEAST_SHARE}
+    shares = dict.fromkeys(views.stepped, 0.0)
+    stand_in = colour.STREAM.name if colour.STREAM.name in shares else MOTION  # for a view that has no steps
+    for view, share in by_view(model.weights).items():
+        shares[view if view in shares else stand_in] += share
+    shares = {view: share for view, share in shares.items() if share >= min(_LEAST_SHARE, max(shares.values()))}
     lengths = views.lengths(model.positives)
     states = int(np.clip(round(lengths.mean() / _STEPS_A_STATE), 1, _MOST_STATES))
     pooling = np.hstack([_pooling(length, states) for length in lengths]) / len(lengths)
@@ -42,7 +44,7 @@ def propose(
     directions = {}
     for view, share in shares.items():
         means = pooling @ views.steps(view, model.positives)
-        direction = means @ views.whitening(1) if view == "motion" else means
+        direction = means @ views.whitening(1) if view == MOTION else means
         directions[view] = (share * direction / ((direction * means).sum() / states + 1e-6)).astype(np.float32)
 
     def search(part: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -10,15 +10,17 @@ from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.parallel import in_threads
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.auto import order
-from shotseek.engine.search.auto.adaptation import choose_weights, with_fixed
+from shotseek.engine.search.auto.adaptation import Weights, choose_weights, with_fixed
 from shotseek.engine.search.auto.order import OrderSpace, unit_rows
 from shotseek.engine.search.auto.shot_model import USUAL_C
 from shotseek.engine.search.auto.training_pieces import costs_of, example_parts, unsuspected
 from shotseek.engine.search.examples import Examples
-from shotseek.engine.search.moments.views import VIEW_OF_STREAM, Views
+from shotseek.engine.search.moments.views import MOTION, Views, by_view
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.search.spans import covered, uncovered
+from shotseek.engine.streams.local.local_motion import ORDER
 from shotseek.engine.streams.local.vocabulary import STEP_SIZE
+from shotseek.engine.streams.registry import shares, stream_of
 from shotseek.engine.timeline import Span
 
 _MOST_WINDOWS = 400
@@ -36,7 +38,7 @@ class SpanModel:
     views: Views
     positives: np.ndarray  # spans
     order: OrderSpace
-    weights: np.ndarray  # for each of WEIGHTED
+    weights: Weights
     direction: np.ndarray
     bias: float
     threshold: float  # the score from which a span is a match
@@ -51,8 +53,8 @@ class SpanModel:
         count = len(positives)
         sampled = _windows(views, examples, int(views.lengths(positives).mean()))
         if len(sampled):
-            wanted = unit_rows(views.means("motion", positives)).mean(axis=0)
-            sampled = sampled[unsuspected(unit_rows(views.means("motion", sampled)) @ wanted)]
+            wanted = unit_rows(views.means(MOTION, positives)).mean(axis=0)
+            sampled = sampled[unsuspected(unit_rows(views.means(MOTION, sampled)) @ wanted)]
         spans = views.cores(np.concatenate([positives, negatives, sampled]))
         steps = views.sequences(spans)
         positive = order.train(steps[:count], settings.states or _STATES)
@@ -60,10 +62,11 @@ class SpanModel:
         space, order_vectors = OrderSpace.fitted(positive, negative, settings.dimensions or STEP_SIZE, steps)
 
         summaries = views.summaries(spans)
-        to_examples = np.array([part @ part[:count].T for part in (*summaries, order_vectors[:, 1:])])
-        weights = choose_weights(to_examples[[*VIEW_OF_STREAM[:-1], -1]], settings)
-        weights = with_fixed(np.append(weights[:-1], _ORDER_GAIN * weights[-1]), settings)
-        vectors, costs = _weighted([*summaries, order_vectors], weights), costs_of(count, len(negatives), len(sampled))
+        compared = {share: summaries[view] for share in shares() if (view := stream_of(share).name) in summaries}
+        compared[ORDER.name] = order_vectors[:, 1:]
+        weights = choose_weights({share: own @ own[:count].T for share, own in compared.items()}, settings)
+        weights = with_fixed(weights | {ORDER.name: _ORDER_GAIN * weights[ORDER.name]}, settings)
+        vectors, costs = _weighted(summaries, order_vectors, weights), costs_of(count, len(negatives), len(sampled))
         kernel = vectors @ vectors.T
 
         def fit(kept: np.ndarray) -> tuple[np.ndarray, float]:
@@ -86,7 +89,7 @@ class SpanModel:
         def describe(part: slice) -> np.ndarray:
             progress.check()
             order_vectors = self.order.vectors(self.views.sequences(cores[part]))
-            return _weighted([*self.views.summaries(cores[part]), order_vectors], self.weights)
+            return _weighted(self.views.summaries(cores[part]), order_vectors, self.weights)
 
         cores = self.views.cores(spans, shift)
         found = in_threads(describe, batch_slices(self.views.lengths(cores)))
@@ -100,9 +103,10 @@ class SpanModel:
         return np.concatenate([self.decide(self.vectors(part, progress, shift)) for part in parts])
 
 
-def _weighted(parts: list[np.ndarray], weights: np.ndarray) -> np.ndarray:
-    shares = [*np.bincount(VIEW_OF_STREAM[:-1], weights[:-1]), weights[-1]]
-    return unit_rows(np.hstack([part * share**0.5 for part, share in zip(parts, shares, strict=True)]))
+def _weighted(summaries: dict[str, np.ndarray], order_vectors: np.ndarray, weights: Weights) -> np.ndarray:
+    of_views = by_view(weights | {ORDER.name: 0})
+    parts = [own * np.sqrt(of_views[view]) for view, own in summaries.items()]
+    return unit_rows(np.hstack([*parts, order_vectors * np.sqrt(weights[ORDER.name])]))
 
 
 def _windows(views: Views, examples: Examples, length: int) -> np.ndarray:

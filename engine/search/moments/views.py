@@ -1,20 +1,21 @@
-"""What is known of any span, wherever it begins and ends: its steps of local motion, colour and camera motion."""
+"""What is known of any span, wherever it begins and ends: a view of it in each stream that has a share."""
+
+from collections import defaultdict
 
 import numpy as np
 
 from shotseek.engine.hmm.sequences import Sequences
-from shotseek.engine.library.catalogue import Catalogue, StepRanges
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.step_rows import StepRows
+from shotseek.engine.search.auto.adaptation import Weights
 from shotseek.engine.search.auto.order import unit_rows
 from shotseek.engine.search.auto.space import Space
-from shotseek.engine.search.paper.observations import gather
+from shotseek.engine.streams.local import local_motion
 from shotseek.engine.streams.local.vocabulary import STRIDE
+from shotseek.engine.streams.registry import STREAMS, stream_of
 from shotseek.engine.timeline import STEPS_PER_SECOND
 
-VIEWS = ("motion", "scene", "camera")
-# For each of WEIGHTED. The steps mix the first four. Appearance has no steps, and follows the views as a summary only.
-VIEW_OF_STREAM = np.array([0, 0, 0, 0, 1, 2, 3, 0])
-_CAMERA_SPEED = 0.6  # that counts as half a move
-_LEAST_SPREADS = {"motion": 1e-2, "scene": 1.0, "camera": 0.3}  # so that noise is not magnified
+MOTION = local_motion.STREAM.name
 _TRIM, _MOST_TRIMMED = 0.2, 3  # off each end of a span: a share of it, and in steps
 _SHIFT = 0.7
 _MOST_STEPS = 75
@@ -23,18 +24,24 @@ _SHRINKAGE = 0.1  # of the mean variance, added to each before whitening
 
 
 class Views:
-    """Each view is centred on the library's background, and its steps there have a mean square length of about 1."""
+    """A view has its stream's name. Those in `stepped` have a row for each step of local motion.
+
+    Each of those is centred on the library's background, and its steps there have a mean square length of about 1.
+    """
 
     def __init__(self, space: Space) -> None:
-        self.pieces, self._looks = space.pieces, space.looks
-        self.background = space.pieces.spans(space.background)
-        samples = {view: self._raw(view, self.background) for view in VIEWS}
+        self.pieces, self.background = space.pieces, space.pieces.spans(space.background)
+        catalogue = space.pieces.catalogue
+        rows = (StepRows.of(catalogue, stream) for stream in STREAMS.values() if stream.shares and stream.rate.stride)
+        self.stepped = {each.stream.name: each for each in rows if each.stream.name == MOTION or each.usable}
+        self._pooled = {stream_of(share).name: pooled for share, pooled in space.pooled.items()}
+        samples = {view: self._seen(view, self.background)[0] for view in self.stepped}
         self._centres = {view: sample.mean(axis=0) for view, sample in samples.items()}
         self._gains = {
-            view: np.float32(1 / np.sqrt(sample.var(axis=0).sum() + _LEAST_SPREADS[view] ** 2))
+            view: np.float32(1 / np.sqrt(sample.var(axis=0).sum() + STREAMS[view].least_spread ** 2))
             for view, sample in samples.items()
         }
-        variances, self._axes = np.linalg.eigh(np.cov(samples["motion"] * self._gains["motion"], rowvar=False, ddof=0))
+        variances, self._axes = np.linalg.eigh(np.cov(samples[MOTION] * self._gains[MOTION], rowvar=False, ddof=0))
         self._variances = variances * len(variances) + _SHRINKAGE
 
     @classmethod
@@ -43,29 +50,35 @@ class Views:
 
     def sequences(self, spans: np.ndarray) -> Sequences:
         """Local motion as it is stored, for the HMMs."""
-        return gather(self.pieces.steps, self.pieces.step_ranges(spans))
+        return self.pieces.steps.sequences(spans)
 
     def steps(self, view: str, spans: np.ndarray) -> np.ndarray:
-        """(steps, dimensions): the spans end to end."""
-        return (self._raw(view, spans) - self._centres[view]) * self._gains[view]
+        """(steps, size): the spans end to end. Where a video lacks the stream, they are zeros."""
+        seen, held = self._seen(view, spans)
+        steps = np.zeros((len(held), seen.shape[1]), np.float32)
+        steps[held] = (seen - self._centres[view]) * self._gains[view]
+        return steps
 
     def means(self, view: str, spans: np.ndarray) -> np.ndarray:
-        """(spans, dimensions)"""
+        """(spans, size)"""
+        if view not in self.stepped:
+            return self._pooled[view].vectors(spans)
         lengths = self.lengths(spans)
         return np.add.reduceat(self.steps(view, spans), lengths.cumsum() - lengths) / np.float32(lengths[:, None])
 
-    def summaries(self, spans: np.ndarray) -> list[np.ndarray]:
-        """Each view's means, at unit length. A camera that stands still has no direction, so that view's are not."""
-        motion, scene, camera = (self.means(view, spans) for view in VIEWS)
-        return [unit_rows(motion @ self.whitening(_HALF_WHITE)), unit_rows(scene), camera, self._looks.vectors(spans)]
+    def summaries(self, spans: np.ndarray) -> dict[str, np.ndarray]:
+        """Each view's means, as they are compared."""
+        means = {view: self.means(view, spans) for view in self.stepped | self._pooled}
+        means[MOTION] = means[MOTION] @ self.whitening(_HALF_WHITE)
+        return {view: unit_rows(own) if STREAMS[view].by_direction else own for view, own in means.items()}
 
     def lengths(self, spans: np.ndarray) -> np.ndarray:
-        return self.pieces.timeline_steps(spans).lengths
+        return self.pieces.steps.within_videos(spans).lengths
 
     def parts(self, spans: np.ndarray, firsts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """Of each span, the part between two of its own steps."""
         parts, (numerators, denominators) = spans.copy(), self.pieces.catalogue.time_bases(spans["video_id"])
-        own = self.pieces.timeline_steps(spans)
+        own = self.pieces.steps.within_videos(spans)
         starts, stops = (
             (own.firsts + steps) * STRIDE * denominators // (numerators * STEPS_PER_SECOND) for steps in (firsts, ends)
         )
@@ -89,16 +102,18 @@ class Views:
         """A power of the inverse covariance of the background's motion."""
         return self._axes * self._variances**-power @ self._axes.T
 
-    def _raw(self, view: str, spans: np.ndarray) -> np.ndarray:
-        if view == "motion":
-            return self.sequences(spans).values
-        catalogue, stream = self.pieces.catalogue, "colour" if view == "scene" else view
-        own = self.pieces.timeline_steps(spans)
-        origins = catalogue.step_ranges(stream, spans).firsts - catalogue.timeline_steps(spans).firsts
-        ranges = StepRanges(origins + STRIDE * own.firsts, own.lengths)
-        values = gather(catalogue.steps(stream), ranges, lambda position, _: STRIDE * position).values
-        if view == "camera":
-            moves = values / np.hypot(values, np.float32(_CAMERA_SPEED))
-            return np.hstack([moves, np.square(moves)])
-        hue, value, chroma = (values[:, part::3] for part in range(3))
-        return np.hstack([value, chroma * np.cos(hue), chroma * np.sin(hue)])
+    def _seen(self, view: str, spans: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The stream's rows where the spans' steps of local motion begin, and a mask of the steps that have one."""
+        rows, own = self.stepped[view], self.pieces.steps.within_videos(spans)
+        videos = rows.in_videos(spans["video_id"])
+        numbers = videos.firsts.repeat(own.lengths) + own.numbers() * STRIDE // rows.stream.rate.stride
+        held = (videos.lengths > 0).repeat(own.lengths)
+        return rows.seen(numbers[held]), held
+
+
+def by_view(weights: Weights) -> dict[str, float]:
+    """Each view's weight: the sum of its stream's shares."""
+    found = defaultdict[str, float](float)
+    for share, weight in weights.items():
+        found[stream_of(share).name] += weight
+    return found

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from shotseek.engine.library.catalogue import StepRanges
+from shotseek.engine.library.rows import Runs
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.paper.observations import Observations
 from shotseek.engine.search.paper.svm import PAPER_C, STAGE, train_svm
@@ -14,8 +14,8 @@ _GAMMA = 0.01
 
 
 def train_baseline(
-    observations: Observations, positives: StepRanges, negatives: StepRanges, settings: Settings, progress: Progress
-) -> Callable[[StepRanges], np.ndarray]:
+    observations: Observations, positives: Runs, negatives: Runs, settings: Settings, progress: Progress
+) -> Callable[[Runs], np.ndarray]:
     """Returns what scores any ranges."""
     wanted, unwanted = (
         observations.each_batch(observations.summaries, ranges, progress, STAGE) for ranges in (positives, negatives)

@@ -8,7 +8,7 @@ import numpy as np
 from shotseek.engine.hmm.model import MixtureHMM
 from shotseek.engine.hmm.scores import ScoreSpace
 from shotseek.engine.hmm.training import Smoothing, baum_welch, initial_model
-from shotseek.engine.library.catalogue import StepRanges
+from shotseek.engine.library.rows import Runs
 from shotseek.engine.parallel import serial_blas
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.paper.observations import Observations
@@ -22,14 +22,14 @@ SMOOTHING = Smoothing(variance_floor=0.5, pseudocount=1.0)  # the library's vari
 
 @dataclass(frozen=True)
 class ScoreKernel:
-    decide: Callable[[StepRanges], np.ndarray]
+    decide: Callable[[Runs], np.ndarray]
     positive: MixtureHMM
     negative: MixtureHMM
 
 
 @serial_blas
 def train_score_kernel(
-    observations: Observations, positives: StepRanges, negatives: StepRanges, settings: Settings, progress: Progress
+    observations: Observations, positives: Runs, negatives: Runs, settings: Settings, progress: Progress
 ) -> ScoreKernel:
     """The Fisher kernel has no use for the negative HMM, but the evidence shown beside a ranking has."""
     positive = _train(observations, positives, settings.states or STATES, settings.gaussians, "positive", progress)
@@ -38,7 +38,7 @@ def train_score_kernel(
     )
     space = ScoreSpace(positive, None if settings.method == "fisher" else negative, settings.covariance_gradients)
 
-    def vectors_of(ranges: StepRanges) -> np.ndarray:
+    def vectors_of(ranges: Runs) -> np.ndarray:
         return space.vectors(observations.sequences(ranges))
 
     wanted, unwanted = (
@@ -52,7 +52,7 @@ def train_score_kernel(
 
 
 def _train(
-    observations: Observations, ranges: StepRanges, states: int, gaussians: int, name: str, progress: Progress
+    observations: Observations, ranges: Runs, states: int, gaussians: int, name: str, progress: Progress
 ) -> MixtureHMM:
     def report(iteration: int) -> None:
         stage = f"Training the {name} HMM, iteration {iteration + 1} of {ITERATIONS}"

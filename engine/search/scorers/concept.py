@@ -9,9 +9,9 @@ from shotseek.engine.concepts.scoring import column_of, keyframe_scores
 from shotseek.engine.concepts.stored import require_report
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.described import Described
 from shotseek.engine.library.labels import concept_name, is_labelled
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.timed_rows import keyframe_blocks
 from shotseek.engine.search.ordering import best_first
 from shotseek.engine.search.request import Request
 from shotseek.engine.search.scorers.keyframes import KeyframeScores
@@ -32,16 +32,17 @@ class ConceptScorer(TermScorer):
         super().__init__(request, words)
         report = require_report(request.library)
         scores = keyframe_scores(request.library, self.catalogue, report, request.progress)[:, column_of(report, words)]
-        self._described, self._scores = Described.of(self.catalogue), scores.astype(np.float64)
+        self._described, self._scores = keyframe_blocks(self.catalogue), scores.astype(np.float64)
         self._ranks = KeyframeRanks(self._scores)
 
     def score(self, spans: np.ndarray) -> np.ndarray:
-        return self._ranks.of_runs(*self._described.in_spans(spans))
+        runs = self._described.runs(spans)
+        return self._ranks.of_runs(runs.firsts, runs.ends)
 
     @cached_property
     def shot_scores(self) -> np.ndarray:
-        runs = self.catalogue.derived("keyframes of shots", lambda: self._described.in_spans(self.catalogue.shots))
-        return self._ranks.of_runs(*runs)
+        runs = self._described.in_shots
+        return self._ranks.of_runs(runs.firsts, runs.ends)
 
     def propose(self, takes: np.ndarray) -> np.ndarray:
         keyframes = KeyframeScores(self.catalogue, self._described, self._scores / (self._scores.std() or 1))

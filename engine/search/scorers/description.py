@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.library.appearance import Appearance, Runs, means_over
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.embedding_rows import EmbeddingRows, means_over
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.rows import Runs
 from shotseek.engine.neural.host import INSTALLING, has_extra
 from shotseek.engine.neural.models import IMAGE_MODEL
 from shotseek.engine.neural.words import embed_words
@@ -34,7 +35,7 @@ class DescriptionScorer(TermScorer):
             raise ShotseekError(f"A description can have {LONGEST_TEXT:,} characters at most.")
         if not any(map(str.isalnum, words)):
             raise ShotseekError("A description needs at least one word.")
-        appearance = Appearance.of(catalogue)
+        appearance = EmbeddingRows.in_use(catalogue)
         if not has_extra():
             turning_on = "" if appearance else ", and then `shotseek index LIB --neural`"
             raise ShotseekError(f"Searching by description needs the neural extra: {INSTALLING}{turning_on}.")
@@ -50,7 +51,7 @@ class DescriptionScorer(TermScorer):
 
     def __init__(self, request: Request, words: str) -> None:
         super().__init__(request, words)
-        appearance = Appearance.of(self.catalogue)
+        appearance = EmbeddingRows.in_use(self.catalogue)
         assert appearance
         if len(self.catalogue.shots) == appearance.lacking > 0:
             raise ShotseekError("No shot has an embedding yet. Search again when some are ready.")
@@ -67,13 +68,13 @@ class DescriptionScorer(TermScorer):
 
     def score(self, spans: np.ndarray) -> np.ndarray:
         """One with no embedding scores 0."""
-        return self._best(self._embedded.in_spans(spans))
+        return self._best(self._embedded.runs(spans))
 
     @cached_property
     def shot_scores(self) -> np.ndarray:
         """Those with no embedding come last."""
         runs = self._embedded.in_shots
-        return np.where(np.less(*runs), self._best(runs), self._keyframes.scores.min(initial=0) - 1)
+        return np.where(runs.lengths > 0, self._best(runs), self._keyframes.scores.min(initial=0) - 1)
 
     def propose(self, takes: np.ndarray) -> np.ndarray:
         return self._keyframes.standing_out(best_first(self.shot_scores, self.request.settings.candidates, takes))
@@ -89,7 +90,7 @@ class DescriptionScorer(TermScorer):
 
     def _best(self, runs: Runs) -> np.ndarray:
         own = self._keyframes.scores
-        scores, (firsts, ends) = means_over(own, runs), runs
+        scores, firsts, ends = means_over(own, runs), runs.firsts, runs.ends
         if len(long := np.flatnonzero(ends - firsts > _WINDOW)):
             windows = np.append(np.convolve(own, np.full(_WINDOW, 1 / _WINDOW), "valid"), 0)
             long = long[np.argsort(firsts[long])]

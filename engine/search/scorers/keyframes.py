@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shotseek.engine.library.appearance import Appearance
 from shotseek.engine.library.catalogue import Catalogue, span_array
-from shotseek.engine.library.described import Described
+from shotseek.engine.library.timed_rows import TimedRows
 from shotseek.engine.timeline import Span
 
 _STANDING_OUT = 1.0  # from a take's median to its best keyframe, or else the take is one hit
@@ -15,7 +14,7 @@ _STANDING_OUT = 1.0  # from a take's median to its best keyframe, or else the ta
 @dataclass(frozen=True)
 class KeyframeScores:
     catalogue: Catalogue
-    keyframes: Appearance | Described
+    keyframes: TimedRows
     scores: np.ndarray  # in standard deviations over the library's keyframes
 
     def over_time(self, span: Span) -> tuple[np.ndarray, np.ndarray]:
@@ -35,6 +34,6 @@ class KeyframeScores:
 
     def _course(self, span: Span) -> tuple[np.ndarray, np.ndarray]:
         """In ticks. A keyframe stands for the time that is nearer to it than to another."""
-        (first,), (end,) = self.keyframes.in_spans(span_array([span]))
-        times = self.keyframes.times[first:end]
-        return np.array([span.start, *(times[:-1] + times[1:] + 1) // 2, span.end]), self.scores[first:end]
+        own = self.keyframes.runs(span_array([span])).numbers()
+        times = self.keyframes.times[own]
+        return np.array([span.start, *(times[:-1] + times[1:] + 1) // 2, span.end]), self.scores[own]

@@ -1,7 +1,7 @@
 """A piece's vector and its steps, from its points and the codebooks."""
 
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -15,7 +15,8 @@ KEPT, NEGATED = 0, 1  # the halves of a channel, by what mirroring does to them
 _MOTION = ("flow", "flow x edges", "flow y edges", "course")
 STEP_CHANNELS = (*_MOTION, "shape")
 
-# The streams of a vector in order, and the halves that make up each. The camera's profile comes last.
+# The parts of a vector in order, each under the name of its share,
+# and the halves that make up each. The camera's profile comes last.
 _PARTS = {
     "motion": [(channel, KEPT) for channel in _MOTION],
     "rhythm": [("rhythm", KEPT)],
@@ -24,10 +25,9 @@ _PARTS = {
     "scene": [("scene", KEPT)],
 }
 _HALVES = [half for parts in _PARTS.values() for half in parts]
-VECTOR_STREAMS = (*_PARTS, "camera")
-STREAM_EDGES = np.cumsum([0, *(HALF_SIZE * len(parts) for parts in _PARTS.values()), camera.PROFILE_SIZE])
-VECTOR_SIZE = int(STREAM_EDGES[-1])
-CAMERA_START = int(STREAM_EDGES[-2])
+_EDGES = [0, *accumulate([*(HALF_SIZE * len(parts) for parts in _PARTS.values()), camera.PROFILE_SIZE])]
+VECTOR_PARTS = {share: slice(*edges) for share, edges in zip((*_PARTS, "camera"), pairwise(_EDGES), strict=True)}
+CAMERA_START, VECTOR_SIZE = VECTOR_PARTS["camera"].start, VECTOR_PARTS["camera"].stop
 
 _UNIT = 700  # a channel's length, chosen so that nearly all its values fit in a byte
 CAMERA_UNIT = 127

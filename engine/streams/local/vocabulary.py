@@ -13,11 +13,12 @@ from shotseek.engine.streams.local import vectors
 from shotseek.engine.streams.local.codebook import Codebook
 from shotseek.engine.streams.local.points import MIRRORS, Points, find_points
 from shotseek.engine.streams.local.vectors import CAMERA_START, as_bytes
+from shotseek.engine.streams.stream import Rate
 
 VERSION = 1  # raise it whenever a change here or below alters what is stored
 CODE_SIZE = 256
 CODE_AXES = CODE_SIZE - camera.PROFILE_SIZE
-STRIDE = 2  # timeline steps in one local-motion step
+STRIDE = Rate.LONG_STEP.stride  # timeline steps in one local-motion step
 KEPT_AXES, NEGATED_AXES = 40, 16
 STEP_SIZE = KEPT_AXES + NEGATED_AXES
 _QUIET = 0.1  # a step with this share of a busy step's energy is shrunk to half its power

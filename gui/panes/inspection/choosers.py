@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from shotseek.engine.comparison.comparing import OVERLAP, TREC_TOP, Rules
 from shotseek.engine.search.settings import METHODS
-from shotseek.engine.streams.registry import STREAMS
+from shotseek.engine.streams.registry import single_streams
 from shotseek.gui.widgets.labels import plain_label
 
 MARKS, LABELS = "Held-out marks", "The library's labels"
@@ -118,7 +118,7 @@ class MethodChooser(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 7, 10, 0)
         grid.addWidget(plain_label("Compare", "heading"), 0, 0)
-        streams = ("", *STREAMS)
+        streams = ("", *single_streams())
         for column, stream in enumerate(streams, 1):
             grid.addWidget(plain_label(stream.title() or "All", "quiet"), 0, column, Qt.AlignmentFlag.AlignCenter)
         for row, method in enumerate(METHODS, 1):

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QHBoxLayout, QPushButton, QSpinBox, QWidget
 
 from shotseek.engine.search.settings import METHODS, MOST_GAUSSIANS, MOST_STATES, Settings
-from shotseek.engine.streams.registry import STREAMS
+from shotseek.engine.streams.registry import single_streams
 from shotseek.gui.panes.controls import Controls, popover
 from shotseek.gui.state.session import Session
 from shotseek.gui.widgets.labels import plain_label
@@ -15,7 +15,7 @@ class SearchOptions(QWidget):
         self.controls = Controls(session, self)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        for field, choices in (("method", METHODS), ("stream", (None, *STREAMS))):
+        for field, choices in (("method", METHODS), ("stream", (None, *single_streams()))):
             row.addWidget(plain_label(field.title(), "quiet"))
             row.addWidget(self.controls.choice(field, choices))
             row.addSpacing(6)

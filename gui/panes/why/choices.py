@@ -6,22 +6,12 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSlider, QSpinBox, QWidget
 
-from shotseek.engine.search.settings import MOST_STATES, WEIGHTED
+from shotseek.engine.search.settings import MOST_STATES
 from shotseek.engine.streams.local.vocabulary import STEP_SIZE
+from shotseek.engine.streams.registry import shares
 from shotseek.gui.panes.controls import Controls
 from shotseek.gui.state.session import Session
 from shotseek.gui.widgets.labels import plain_label
-
-_MEANINGS = {
-    "motion": "how things move",
-    "rhythm": "how fast and how regularly",
-    "shape": "what the moving things look like",
-    "direction": "left against right",
-    "scene": "colour and texture all over",
-    "camera": "pans, zooms and shake",
-    "appearance": "what is in the picture: the neural extra",
-    "order": "what comes first: the HMM",
-}
 
 
 class ChoicesPage(QWidget):
@@ -31,8 +21,8 @@ class ChoicesPage(QWidget):
         super().__init__()
         self._session = session
         self.controls = Controls(session, self)
-        self.sliders = {name: QSlider(Qt.Orientation.Horizontal) for name in WEIGHTED}
-        self._readings = {name: plain_label() for name in WEIGHTED}
+        self.sliders = {name: QSlider(Qt.Orientation.Horizontal) for name in shares()}
+        self._readings = {name: plain_label() for name in shares()}
         self._chosen = {field: plain_label(style="quiet") for field in ("states", "dimensions")}
         self.reset = QPushButton("Choose Everything from My Examples")
 
@@ -45,7 +35,12 @@ class ChoicesPage(QWidget):
             slider.setTracking(False)
             slider.setAccessibleName(name.title())
             slider.valueChanged.connect(partial(self._fix, name))
-            cells = plain_label(name.title()), slider, self._readings[name], plain_label(_MEANINGS[name], "quiet")
+            cells = (
+                plain_label(name.title()),
+                slider,
+                self._readings[name],
+                plain_label(shares()[name].meaning, "quiet"),
+            )
             for column, cell in enumerate(cells):
                 grid.addWidget(cell, row, column)
         for field, title, most in (("states", "Phases (states)", MOST_STATES), ("dimensions", "Dimensions", STEP_SIZE)):

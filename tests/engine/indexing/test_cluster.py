@@ -6,17 +6,20 @@ from distributed import Client, LocalCluster
 
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.library.step_rows import StepRows
 from shotseek.engine.progress import Progress
+from shotseek.engine.streams.registry import STREAMS
 
 
 def contents(library):
     catalogue = library.catalogue()
     pieces, shots = Pieces.of(catalogue), [catalogue.shot(row) for row in range(len(catalogue.shots))]
-    steps = catalogue.step_ranges("motion", catalogue.shots)
+    rows = StepRows.of(catalogue, STREAMS["motion"])
+    steps = rows.in_shots
     return (
         [(shot.video, shot.start, shot.end, shot.has_face, library.keyframes(shot.span, 5)) for shot in shots],
         pieces.vectors[pieces.rows].tobytes(),
-        catalogue.steps("motion")[np.concatenate([steps.firsts, steps.firsts + steps.lengths - 1])].tobytes(),
+        rows.values[np.concatenate([steps.firsts, steps.firsts + steps.lengths - 1])].tobytes(),
     )
 
 

@@ -15,15 +15,16 @@ from shotseek.engine.indexing.editing import apply_edit, merge, move, split
 from shotseek.engine.indexing.indexer import import_cuts, index_footage
 from shotseek.engine.library import writer
 from shotseek.engine.library.catalogue import span_array
-from shotseek.engine.library.described import Described
 from shotseek.engine.library.labels import load_labels, save_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import load_marks, save_marks
 from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.library.reader import read_stream
 from shotseek.engine.library.records import SourceFile
 from shotseek.engine.library.stores import KEYFRAMES
+from shotseek.engine.library.timed_rows import keyframe_blocks
 from shotseek.engine.progress import Progress
-from shotseek.engine.streams.registry import STREAMS
+from shotseek.engine.streams.registry import decoded_streams
 from shotseek.engine.timeline import Span
 
 pytestmark = pytest.mark.usefixtures("warm_worker")
@@ -40,20 +41,16 @@ def edited(library, plan, *at):
 
 
 def arrays(catalogue):
-    pieces, described = Pieces.of(catalogue), Described.of(catalogue)
+    pieces, described = Pieces.of(catalogue), keyframe_blocks(catalogue)
     videos = span_array([Span(video.id, 0, video.track.duration) for video in catalogue.videos.values()])
 
-    def gathered(steps, ranges):
-        return np.concatenate([steps[first:][:count] for first, count in zip(*vars(ranges).values(), strict=True)])
-
-    found = {name: gathered(catalogue.steps(name), catalogue.step_ranges(name, videos)) for name in STREAMS} | {
+    readers = [read_stream(catalogue, stream) for stream in decoded_streams()]
+    found = {rows.stream.name: rows.stored(rows.required(videos).numbers()) for rows in readers} | {
         "pieces": pieces.spans(np.arange(len(pieces.rows))),
         "bounds": pieces.bounds,
         "vectors": pieces.vectors[pieces.rows],
         "codes": pieces.codes[pieces.rows],
-        "steps": gathered(pieces.steps, pieces.step_ranges(videos)),
         "times": described.times,
-        "blocks": described.blocks(np.arange(len(described.times))),
     }
     return {name: values.tobytes() for name, values in found.items()}
 

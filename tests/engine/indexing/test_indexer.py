@@ -48,7 +48,7 @@ def test_one_worker_makes_the_same_library_as_several(library, empty_library, cl
     assert [ours.shot(row).end for row in range(18)] == [theirs.shot(row).end for row in range(18)]
     for stream in ("motion", "colour"):
         steps = [
-            Observations.of(each, stream).sequences(each.step_ranges(stream, each.shots)) for each in (ours, theirs)
+            Observations.of(each, stream).sequences(Observations.of(each, stream).shots) for each in (ours, theirs)
         ]
         assert np.array_equal(steps[0].powers, steps[1].powers)
 

@@ -6,7 +6,9 @@ from shotseek.engine.errors import CancelledError
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.indexing.segments import Segment
 from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.library.step_rows import StepRows
 from shotseek.engine.progress import Progress
+from shotseek.engine.streams.registry import STREAMS
 
 CUTS = (100, 149, 151 + 150, 450)  # at 5 a second; the segments meet at frames 150, 300 and 450
 
@@ -38,7 +40,10 @@ def test_a_long_video_is_done_in_segments_that_survive_a_stop_and_join_without_a
 
     assert ends(empty_library) == [*CUTS, 600]
     catalogue = empty_library.catalogue()
-    assert (len(catalogue.steps("motion")), len(Pieces.of(catalogue).steps)) == (1200, 600)
+    assert (len(StepRows.of(catalogue, STREAMS["motion"]).values), len(Pieces.of(catalogue).steps.values)) == (
+        1200,
+        600,
+    )
     pieces = Pieces.of(catalogue)
     spans = pieces.spans(np.arange(len(pieces.rows)))
     assert np.array_equal(spans["start"][1:], spans["end"][:-1])

@@ -12,6 +12,8 @@ from shotseek.engine.library import schema
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import load_marks, save_marks
 from shotseek.engine.search.saved import find_search
+from shotseek.engine.library.step_rows import StepRows
+from shotseek.engine.streams.registry import STREAMS
 from shotseek.engine.timeline import Span
 
 
@@ -43,7 +45,7 @@ def test_a_strip_shows_its_own_shot_in_order(library):
 
 
 def test_steps_stay_inside_their_shots(library):
-    steps = library.catalogue().timeline_steps(library.catalogue().shots[:3])  # cuts at 1.2 s and 2.2 s
+    steps = StepRows.of(library.catalogue(), STREAMS["motion"]).in_shots[:3]  # cuts at 1.2 s and 2.2 s
     assert (steps.firsts.tolist(), steps.lengths.tolist()) == ([0, 12, 22], [11, 9, 13])
 
 
@@ -77,7 +79,7 @@ def test_a_folder_of_other_things_is_left_alone(tmp_path, name, message):
 def test_a_store_cut_short_is_named(library):
     library.catalogue().stores["motion-v1"].path.write_bytes(b"")
     with pytest.raises(ShotseekError, match="motion-v1 is missing or cut short"):
-        library.catalogue().steps("motion")
+        StepRows.of(library.catalogue(), STREAMS["motion"])
 
 
 def as_first_layout(library):

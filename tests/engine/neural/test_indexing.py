@@ -13,7 +13,7 @@ from stand_in_models import tinted
 
 from shotseek.engine.api import CancelledError, Library, Progress, ShotseekError
 from shotseek.engine.indexing import embedding, transcribing
-from shotseek.engine.library.appearance import Appearance
+from shotseek.engine.library.embedding_rows import EmbeddingRows
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_video
 from shotseek.engine.library.transcripts import load_transcript
@@ -139,8 +139,8 @@ def test_a_folder_of_the_same_weights_serves_until_they_change(embedded, models,
 def test_check_rebuilds_damaged_embeddings(embedded, shotseek, damage):
     def vectors():
         with StoredLibrary(embedded) as library:
-            appearance = Appearance.of(library.catalogue())
-            return appearance.vectors(appearance.in_shots)
+            appearance = EmbeddingRows.in_use(library.catalogue())
+            return appearance.means(appearance.in_shots)
 
     before, (store,) = vectors(), (embedded / "stores").glob("embeddings-*")
     store.write_bytes(damage(store.read_bytes()))

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from shotseek.engine.api import ConceptSettings, Library, Settings, ShotseekError
-from shotseek.engine.library.appearance import Appearance, means_over
 from shotseek.engine.library.catalogue import span_array
+from shotseek.engine.library.embedding_rows import EmbeddingRows, means_over
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.timeline import Span
 
@@ -128,12 +128,12 @@ def test_a_span_has_its_own_keyframes_or_its_shots_nearest(embedded):
     random = np.random.default_rng(0)
     with StoredLibrary(embedded) as library:
         catalogue = library.catalogue()
-        appearance, take = Appearance.of(catalogue), catalogue.span(12)
+        appearance, take = EmbeddingRows.in_use(catalogue), catalogue.span(12)
         times, direction = appearance.times[12:], random.standard_normal(12)
         spans = [Span(take.video_id, *sorted(random.choice(take.end, 2, replace=False).tolist())) for _ in range(200)]
-        runs = appearance.in_spans(span_array(spans))
+        runs = appearance.runs(span_array(spans))
         for span, first, end in zip(spans, *runs, strict=True):
             distances = np.maximum(span.start - times, times - span.end + 1).clip(0)
             assert list(range(first - 12, end - 12)) == np.flatnonzero(distances == distances.min()).tolist()
         products = means_over(appearance.products(direction), runs)
-        assert products == pytest.approx(appearance.vectors(runs) @ direction, abs=1e-3)
+        assert products == pytest.approx(appearance.means(runs) @ direction, abs=1e-3)

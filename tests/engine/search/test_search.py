@@ -9,13 +9,13 @@ from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.settings import METHODS, Settings
-from shotseek.engine.streams.registry import STREAMS
+from shotseek.engine.streams.registry import single_streams
 
 PAPER = ("modified", "fisher", "linear", "rbf")
 EVERY_RANKER = [
     Settings(),
     Settings(stream="camera"),
-    *(Settings(method=m, stream=stream) for m in PAPER for stream in STREAMS),
+    *(Settings(method=m, stream=stream) for m in PAPER for stream in single_streams()),
 ]
 
 

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 from footage import scenery
 
-from shotseek.engine.library.stores import FEATURE_TYPE
 from shotseek.engine.streams.blocks import PARTS, describe_blocks
+from shotseek.engine.streams.stream import FEATURE_TYPE
 
 GREY = np.full((140, 196, 3), 128, np.uint8)
 STRIPES = np.where(np.arange(196) // 3 % 2, 200, 60).astype(np.uint8)[None, :, None].repeat(140, 0).repeat(3, 2)

@@ -10,7 +10,7 @@ from shotseek.engine.streams.local import vectors
 from shotseek.engine.streams.local.codebook import halves, rejoined
 from shotseek.engine.streams.local.learning import learn_vocabulary
 from shotseek.engine.streams.local.points import MIRRORS, find_points
-from shotseek.engine.streams.local.vectors import STREAM_EDGES, VECTOR_STREAMS
+from shotseek.engine.streams.local.vectors import VECTOR_PARTS
 from shotseek.engine.streams.local.vocabulary import STEP_SIZE, Vocabulary, step_edges
 
 
@@ -26,11 +26,12 @@ def vocabulary():
 
 def cosines(vocabulary, first, second):
     parts = [
-        np.split(vocabulary.encode(movement_of(*each)).vector * 1.0, STREAM_EDGES[1:-1]) for each in (first, second)
+        [vector[part] for part in VECTOR_PARTS.values()]
+        for vector in (vocabulary.encode(movement_of(*each)).vector * 1.0 for each in (first, second))
     ]
     return {
         name: one @ other / np.linalg.norm(one) / np.linalg.norm(other)
-        for name, one, other in zip(VECTOR_STREAMS, *parts, strict=True)
+        for name, one, other in zip(VECTOR_PARTS, *parts, strict=True)
     }
 
 
@@ -55,7 +56,7 @@ def test_the_points_credits_add_up_to_the_score(vocabulary):
     points = find_points(movement_of(*frames("rise", 5)))
     vector = vectors.piece_vector(points, vocabulary.books, np.zeros((1, 4))).astype(float)
     direction = vector + np.random.default_rng(0).normal(0, 10, len(vector))
-    direction[STREAM_EDGES[VECTOR_STREAMS.index("scene")] :] = 0
+    direction[VECTOR_PARTS["scene"].start :] = 0
     assert_allclose(vectors.point_credits(points, vocabulary.books, direction).sum(), vector @ direction, rtol=0.01)
 
 

@@ -9,14 +9,16 @@ from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.streams import camera, colour, motion
 from shotseek.engine.streams.faces import has_frontal_face
 from shotseek.engine.streams.flow import Movement
-from shotseek.engine.streams.registry import STREAMS
+from shotseek.engine.streams.material import Material
+from shotseek.engine.streams.registry import decoded_streams
+from shotseek.engine.streams.stream import Rate
 
 
 def flat(red, green, blue):
     return np.full((120, 160, 3), (blue, green, red), np.uint8)
 
 
-@pytest.mark.parametrize("stream", STREAMS.values(), ids=STREAMS)
+@pytest.mark.parametrize("stream", [each for each in decoded_streams() if not each.learned], ids=lambda each: each.name)
 @pytest.mark.parametrize(
     "pictures",
     [
@@ -28,11 +30,13 @@ def flat(red, green, blue):
     ],
     ids=["black", "one frame", "a jump", "tall", "wide"],
 )
-def test_every_stream_gives_finite_repeatable_values_for_each_step(stream, pictures):
-    values = stream.compute(movement_of(*pictures))
-    assert values.shape == (len(pictures), stream.dimensions)
+def test_every_stream_gives_finite_repeatable_rows_at_its_rate(stream, pictures):
+    material = Material(movement_of(*pictures).piece)
+    found = stream.compute(material)
+    values = found[stream.name] if stream.companions else found
+    assert values.shape == (len(pictures) if stream.rate is Rate.STEP else 1, *stream.shape)
     assert np.isfinite(values).all()
-    assert np.array_equal(values, stream.compute(movement_of(*pictures)))
+    assert stream.encode(material) == stream.encode(Material(material.piece))
 
 
 @pytest.mark.parametrize(("rate", "speed"), [(5, 2), (10, 5), (25, 5), (50, 5)])
