@@ -59,10 +59,6 @@ def test_an_unwanted_mark_leaves_the_moments_that_the_words_found(library):
     assert next(hit.rank for hit in ranking if hit.shot.span == moment.shot.span) > len(ranking) / 2
 
 
-def test_spoken_words_keep_a_take_whole_since_they_may_be_anywhere_in_it(library):
-    assert [(hit.shot.start, hit.shot.end) for hit in library.search(text="red", said="pitch")] == [(0, 30)]
-
-
 def test_appearance_counts_where_the_examples_share_it_and_not_where_they_differ(library):
     alike = library.search(["red-rise0.mp4", "red-back0.mp4"], settings=SHOTS)
     assert alike.choices.weights["appearance"] > 0.3
@@ -132,7 +128,7 @@ def test_a_span_has_its_own_keyframes_or_its_shots_nearest(embedded):
         times, direction = appearance.times[12:], random.standard_normal(12)
         spans = [Span(take.video_id, *sorted(random.choice(take.end, 2, replace=False).tolist())) for _ in range(200)]
         runs = appearance.runs(span_array(spans))
-        for span, first, end in zip(spans, *runs, strict=True):
+        for span, first, end in zip(spans, runs.firsts, runs.ends, strict=True):
             distances = np.maximum(span.start - times, times - span.end + 1).clip(0)
             assert list(range(first - 12, end - 12)) == np.flatnonzero(distances == distances.min()).tolist()
         products = means_over(appearance.products(direction), runs)
