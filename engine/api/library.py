@@ -30,10 +30,11 @@ from shotseek.engine.formats.writing.annotations import export_labels
 from shotseek.engine.formats.writing.excerpts import Export
 from shotseek.engine.formats.writing.exporting import check_handles, format_for, write_export
 from shotseek.engine.indexing import editing
+from shotseek.engine.indexing.catching_up import catch_up, outcome_of
 from shotseek.engine.indexing.checking import CheckReport, check_library
 from shotseek.engine.indexing.edit_points import Time, boundary_near, frame_start, frames_from
 from shotseek.engine.indexing.indexer import import_cuts, index_footage
-from shotseek.engine.indexing.neural import NeuralChoice, catch_up, outcome_of
+from shotseek.engine.indexing.neural import NeuralChoice
 from shotseek.engine.indexing.relinking import relink_footage
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.embeddings import chosen_networks, use_networks
@@ -113,7 +114,7 @@ class Library:
         return self._index(paths, networks, progress, report or IndexReport(), **options)
 
     def catch_up(self, *, progress: Progress | None = None, report: IndexReport | None = None) -> IndexReport:
-        """Make the embeddings and transcripts that are lacking. It goes on from where it was stopped."""
+        """Make the streams, embeddings and transcripts that are lacking. It goes on from where it was stopped."""
         catch_up(self._stored, report := report or IndexReport(), progress or Progress())
         report.outcome = outcome_of(report, on=bool(self._stored.catalogue().networks))
         return report

@@ -4,8 +4,8 @@ from shotseek.engine.concepts.settings import SYSTEMS
 from shotseek.engine.evaluation.measures import CUTOFFS
 from shotseek.engine.formats.writing.exporting import FORMATS, implied_format
 from shotseek.engine.neural.models import IMAGE_MODEL, NO_MODEL, SPEECH_MODEL
-from shotseek.engine.search.settings import METHODS, WEIGHTED
-from shotseek.engine.streams.registry import STREAMS
+from shotseek.engine.search.settings import METHODS
+from shotseek.engine.streams.registry import shares, single_streams
 
 __all__ = [
     "CUTOFFS",
@@ -14,8 +14,8 @@ __all__ = [
     "METHODS",
     "NO_MODEL",
     "SPEECH_MODEL",
-    "STREAMS",
     "SYSTEMS",
-    "WEIGHTED",
     "implied_format",
+    "shares",
+    "single_streams",
 ]

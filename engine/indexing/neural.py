@@ -1,16 +1,9 @@
-"""Turning the neural extra on for a library, and keeping its embeddings and transcripts up with the footage."""
+"""Turning the neural extra on or off for a library, and choosing its models."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from filelock import FileLock, Timeout
-
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.indexing.embedding import embed_keyframes
-from shotseek.engine.indexing.report import IndexReport
-from shotseek.engine.indexing.transcribing import transcribe_videos
-from shotseek.engine.library import shot_cache
-from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.networks import IMAGE, SPEECH, Network
 from shotseek.engine.neural import models
 from shotseek.engine.neural.host import Host
@@ -57,38 +50,3 @@ def model_names(chosen: Mapping[str, Network]) -> tuple[str, str]:
     if not chosen:
         return models.IMAGE_MODEL, models.SPEECH_MODEL
     return chosen[IMAGE].name, chosen[SPEECH].name if SPEECH in chosen else models.NO_MODEL
-
-
-def catch_up(
-    library: StoredLibrary, report: IndexReport, progress: Progress, only: Collection[int] | None = None
-) -> None:
-    """It needs no `LibraryWriter`, and goes on where it was stopped. Where it cannot, `report.unfinished` says why.
-
-    With `only`, it just embeds the videos that have those ids.
-    """
-    if not library.catalogue().networks:
-        return
-    left = "Embedding is unfinished."
-    try:
-        with FileLock(library.folder / "neural.lock", timeout=0), Host() as host:
-            embed_keyframes(library, host, report, progress, only)
-            left = f"Transcription is unfinished; to do without it, choose {models.NO_MODEL} as the speech model."
-            if only is None:
-                transcribe_videos(library, host, report, progress)
-    except Timeout:
-        report.unfinished = "Another Shotseek is embedding or transcribing this library, so that is left to it."
-    except (ShotseekError, OSError) as error:
-        report.unfinished = f"{left} {error}"
-    catalogue = library.catalogue()
-    shot_cache.save(library.folder, catalogue.revision, catalogue.shots)
-
-
-def outcome_of(report: IndexReport, *, on: bool) -> str:
-    """What to say where turning the extra on or off added nothing."""
-    if not on:
-        return (
-            "The neural extra is off for this library. Its embeddings are kept, but nothing uses them until it is on."
-        )
-    return (
-        "Nothing was embedded or transcribed." if report.problems() else "There was nothing new to embed or transcribe."
-    )

@@ -24,7 +24,7 @@ class IndexReport:
     embedded: int = 0  # keyframes
     transcribed: list[Path] = field(default_factory=list)  # in which speech was found
     awaited: set[Path] = field(default_factory=set)  # that could not be read for their embeddings or speech
-    unfinished: str = ""  # why embedding or transcription could not go on
+    unfinished: str = ""  # why catching up could not go on
     backfilled: dict[Path, list[str]] = field(default_factory=dict)  # the streams that indexed videos were given
 
     def summary(self) -> str:

@@ -4,7 +4,8 @@ import os
 
 from PySide6.QtCore import QObject, Signal
 
-from shotseek.engine.indexing.neural import NeuralChoice, catch_up, outcome_of
+from shotseek.engine.indexing.catching_up import catch_up, outcome_of
+from shotseek.engine.indexing.neural import NeuralChoice
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.embeddings import chosen_networks, use_networks

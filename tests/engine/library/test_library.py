@@ -11,8 +11,8 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import schema
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import load_marks, save_marks
-from shotseek.engine.search.saved import find_search
 from shotseek.engine.library.step_rows import StepRows
+from shotseek.engine.search.saved import find_search
 from shotseek.engine.streams.registry import STREAMS
 from shotseek.engine.timeline import Span
 

@@ -9,6 +9,7 @@ from footage import scenery, write_video
 from rankings import rank
 from toy_stream import LAMP, brightness
 
+from shotseek.engine.api import Library
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.indexing.checking import check_library
 from shotseek.engine.indexing.editing import apply_edit, split
@@ -150,7 +151,8 @@ def test_until_it_is_backfilled_a_library_is_searched_and_edited_without_it(libr
     assert search(library, "take.mp4@3-5").has_moments
     with pytest.raises(ShotseekError, match="Lamp cannot count until `shotseek check`"):
         search(library, "lit0.mp4", weights={"lamp": 0.5})
-    index_footage(library, [])
+    with Library(library.folder) as opened:
+        assert opened.catch_up().summary() == "Added missing features to 7 videos."
     assert len(rows_of(library, lamp, "take.mp4@11")) == 116 and rows_of(library, lamp, "take.mp4@11")[:17].min() > 3
 
 
