@@ -77,10 +77,11 @@ def measure_scrolling(folder):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtWidgets import QApplication
 
+    from shotseek.gui.commands import MENUS
     from shotseek.gui.state.preferences import Preferences
     from shotseek.gui.window import Window
 
-    application, window = QApplication([]), Window(Preferences(folder / "window.ini"))
+    application, window = QApplication([]), Window(Preferences(folder / "window.ini"), MENUS)
     window.resize(1440, 900)
     window.show()
     window.session.open(folder)

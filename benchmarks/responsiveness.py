@@ -82,7 +82,7 @@ def measure(folder):
     window.commands["grid"].trigger()
     found["marking, which trains and ranks"] = stalls(mark, 200)
     found["training concepts, and scrolling"] = stalls(train, 16)
-    assert len(window.session.query.unlike) > 3 and not window.notice.isVisible(), window.notice.message.text()
+    assert len(window.session.searches.query.unlike) > 3 and not window.notice.isVisible(), window.notice.message.text()
     window.close()
     return found
 

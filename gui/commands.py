@@ -1,59 +1,32 @@
 """Every command, with its menu and its keys. Menus, buttons and shortcuts all come from this table."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from shotseek.gui.panes.library.cuttings import CUTTINGS
+from shotseek.gui.widgets.menus import Command, Menus
+from shotseek.gui.window import Window
 
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
-
-if TYPE_CHECKING:
-    from shotseek.gui.window import Window
-
-
-@dataclass(frozen=True)
-class Command:
-    name: str
-    text: str
-    keys: tuple[str, ...]
-    run: Callable[["Window"], object]
-    needs_library: bool = True
-    checkable: bool = False
-    repeats: bool = False  # while its key is held down
-
-
-# How footage is cut as it is added: the text, whether files stay whole, and the sensitivity.
-CUTTINGS = {
-    "usual_cuts": ("Find Cuts", False, None),
-    "more_cuts": ("Find More Cuts", False, 0.75),
-    "fewer_cuts": ("Find Fewer Cuts", False, 0.25),
-    "whole_files": ("Keep Each File as One Shot", True, None),
-}
-
-# None is a separator.
-MENUS: dict[str, list[Command | None]] = {
+MENUS: Menus[Window] = {
     "&File": [
-        Command("new_library", "New Library…", ("Ctrl+N",), lambda w: w.files.new_library(), needs_library=False),
-        Command("open_library", "Open Library…", ("Ctrl+O",), lambda w: w.files.open_library(), needs_library=False),
-        Command("demo", "Open the Demo", (), lambda w: w.files.open_demo(), needs_library=False),
+        Command("new_library", "New Library…", ("Ctrl+N",), lambda w: w.files.new_library(), always=True),
+        Command("open_library", "Open Library…", ("Ctrl+O",), lambda w: w.files.open_library(), always=True),
+        Command("demo", "Open the Demo", (), lambda w: w.files.open_demo(), always=True),
         None,
         Command("add_files", "Add Files…", ("Ctrl+I",), lambda w: w.files.add_files()),
         Command("add_folder", "Add Folder…", ("Ctrl+Shift+I",), lambda w: w.files.add_folder()),
         None,
-        *(Command(name, text, (), lambda w: None, checkable=True) for name, (text, *_) in CUTTINGS.items()),
+        *(Command(name, each.text, (), lambda w: None, checkable=True) for name, each in CUTTINGS.items()),
         None,
         Command("neural", "Use Neural Models", (), lambda w: w.neural.switch(), checkable=True),
         Command("models", "Choose Neural Models…", (), lambda w: w.neural.choose_models()),
         Command("go_on", "Go On Embedding and Transcribing", (), lambda w: w.neural.go_on()),
         None,
-        Command("import_shots", "Import Shot Boundaries…", (), lambda w: w.files.import_shots(w.videos.video)),
-        Command("import_marks", "Import Marks…", (), lambda w: w.files.import_table("marks")),
-        Command("import_labels", "Import Labels…", (), lambda w: w.files.import_table("labels")),
-        Command("import_subtitles", "Import Subtitles…", (), lambda w: w.files.import_subtitles(w.videos.video)),
+        Command("import_shots", "Import Shot Boundaries…", (), lambda w: w.imports.import_shots(w.videos.video)),
+        Command("import_marks", "Import Marks…", (), lambda w: w.imports.import_table("marks")),
+        Command("import_labels", "Import Labels…", (), lambda w: w.imports.import_table("labels")),
+        Command("import_subtitles", "Import Subtitles…", (), lambda w: w.imports.import_subtitles(w.videos.video)),
         Command(
-            "import_transcripts", "Import a Table of Transcripts…", (), lambda w: w.files.import_table("transcripts")
+            "import_transcripts", "Import a Table of Transcripts…", (), lambda w: w.imports.import_table("transcripts")
         ),
-        Command("import_sources", "Import a Table of Sources…", (), lambda w: w.files.import_table("sources")),
+        Command("import_sources", "Import a Table of Sources…", (), lambda w: w.imports.import_table("sources")),
         None,
         Command("export", "Export Shots…", ("Ctrl+E",), lambda w: w.export()),
         Command("export_marks", "Export Marks…", (), lambda w: w.exports.export_marks()),
@@ -62,7 +35,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command("remove", "Remove the Chosen Video…", (), lambda w: w.files.remove(w.videos.video)),
         Command("check", "Check and Repair the Library", (), lambda w: w.files.check()),
         None,
-        Command("quit", "Quit", ("Ctrl+Q",), lambda w: w.close(), needs_library=False),
+        Command("quit", "Quit", ("Ctrl+Q",), lambda w: w.close(), always=True),
     ],
     "&Edit": [
         Command("undo", "Undo", ("Ctrl+Z",), lambda w: w.shot.undo()),
@@ -71,7 +44,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command("wanted", "Mark as Wanted", ("+", "="), lambda w: w.shot.mark(True)),
         Command("unwanted", "Mark as Not Wanted", ("-",), lambda w: w.shot.mark(False)),
         Command("unmark", "Unmark", ("Del", "Backspace", "0"), lambda w: w.shot.mark(None)),
-        Command("clear_marks", "Clear All Marks", ("Ctrl+Shift+Del",), lambda w: w.session.search.clear_marks()),
+        Command("clear_marks", "Clear All Marks", ("Ctrl+Shift+Del",), lambda w: w.session.searches.clear_marks()),
         None,
         Command("in", "Set the In Point", ("I",), lambda w: w.player.set_in()),
         Command("out", "Set the Out Point", ("O",), lambda w: w.player.set_out()),
@@ -101,17 +74,17 @@ MENUS: dict[str, list[Command | None]] = {
             repeats=True,
         ),
         Command("pick_all", "Select All", ("Ctrl+A",), lambda w: w.browser.page.pick_all()),
-        Command("pick_none", "Select None", ("Ctrl+Shift+A",), lambda w: w.browser.picks.set()),
+        Command("pick_none", "Select None", ("Ctrl+Shift+A",), lambda w: w.session.picks.set()),
     ],
     "&Search": [
         Command("rank", "Rank", ("Return", "Enter"), lambda w: w.browser.rank_and_show()),
-        Command("cancel", "Cancel Ranking", ("Esc",), lambda w: w.session.ranking.cancel()),
-        Command("stop", "Cancel Background Work", ("Ctrl+.",), lambda w: w.status.cancel_work(), needs_library=False),
+        Command("cancel", "Cancel Ranking", ("Esc",), lambda w: w.session.results.lane.cancel()),
+        Command("stop", "Cancel Background Work", ("Ctrl+.",), lambda w: w.status.cancel_work(), always=True),
         Command(
             "adjust",
             "Adjust What Counts…",
             ("A",),
-            lambda w: w.browser.notes.show_choices(),
+            lambda w: w.browser.notes.show_adjust(),
         ),
         Command("inspect", "Inspect the Ranking…", ("Ctrl+R",), lambda w: w.inspect()),
         None,
@@ -122,25 +95,25 @@ MENUS: dict[str, list[Command | None]] = {
             "only_marks",
             "Search by Marks Alone",
             ("Shift+Esc",),
-            lambda w: w.session.search.look_for(concept="", said="", text=""),
+            lambda w: w.session.searches.look_for(concept="", said="", text=""),
         ),
         None,
-        Command("new_search", "New Search", ("N",), lambda w: w.session.search.add()),
-        Command("copy_search", "Duplicate This Search", ("Ctrl+D",), lambda w: w.session.search.add(as_copy=True)),
+        Command("new_search", "New Search", ("N",), lambda w: w.session.searches.add()),
+        Command("copy_search", "Duplicate This Search", ("Ctrl+D",), lambda w: w.session.searches.add(as_copy=True)),
         Command("name_search", "Name This Search…", ("F2", "Ctrl+S"), lambda w: w.search_actions.rename()),
         Command("delete_search", "Delete This Search…", (), lambda w: w.search_actions.remove()),
         Command("export_search", "Export This Search…", (), lambda w: w.search_actions.export()),
-        Command("import_search", "Import a Search…", (), lambda w: w.files.import_search()),
-        Command("next_search", "Next Search", ("Ctrl+Tab", "Ctrl+PgDown"), lambda w: w.session.search.turn_by(1)),
+        Command("import_search", "Import a Search…", (), lambda w: w.imports.import_search()),
+        Command("next_search", "Next Search", ("Ctrl+Tab", "Ctrl+PgDown"), lambda w: w.session.searches.turn_by(1)),
         Command(
             "previous_search",
             "Previous Search",
             ("Ctrl+Shift+Tab", "Ctrl+PgUp"),
-            lambda w: w.session.search.turn_by(-1),
+            lambda w: w.session.searches.turn_by(-1),
         ),
     ],
     "&Concepts": [
-        Command("label", "Label This Shot", ("T",), lambda w: w.viewer.label_box.begin()),
+        Command("label", "Label This Shot", ("T",), lambda w: w.label_box.begin()),
         Command(
             "label_again",
             "Add the Last Labels to It",
@@ -151,7 +124,7 @@ MENUS: dict[str, list[Command | None]] = {
             "confirm",
             "Add the Chosen Concept to It",
             ("Y",),
-            lambda w: w.shot.add_labels({w.session.search.subject.concept}),
+            lambda w: w.shot.add_labels({w.session.searches.query.concept}),
         ),
         Command("unlabel", "Forget Its Labels", ("Shift+Del",), lambda w: w.shot.forget_labels()),
         None,
@@ -184,9 +157,9 @@ MENUS: dict[str, list[Command | None]] = {
         Command("results", "Results", ("Ctrl+2",), lambda w: w.browser.show_page(w.browser.results)),
         Command("teach", "Teach", ("Ctrl+3",), lambda w: w.browser.show_page(w.browser.teach)),
         None,
-        Command("why", "Why", ("Ctrl+4",), lambda w: w.viewer.show_panel(w.viewer.why)),
-        Command("blocks", "Concept", ("Ctrl+5",), lambda w: w.viewer.show_panel(w.viewer.blocks)),
-        Command("transcript", "Transcript", ("Ctrl+6",), lambda w: w.viewer.show_panel(w.viewer.transcript)),
+        Command("why", "Why", ("Ctrl+4",), lambda w: w.details.show_panel(w.details.why)),
+        Command("blocks", "Concept", ("Ctrl+5",), lambda w: w.details.show_panel(w.details.blocks)),
+        Command("transcript", "Transcript", ("Ctrl+6",), lambda w: w.details.show_panel(w.details.transcript)),
         None,
         Command("where", "Show the Motion That Counted", ("W",), lambda w: None, checkable=True),
         Command("hide_marked", "Hide Marked and Labelled Results", ("H",), lambda w: None, checkable=True),
@@ -194,35 +167,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command("filter", "Filter by Length or Faces…", ("F",), lambda w: w.browser.top.filters.button.showMenu()),
         Command("video", "Choose a Video", ("V",), lambda w: w.videos.setFocus()),
         None,
-        Command("theme", "Switch Between Light and Dark", (), lambda w: w.switch_theme(), needs_library=False),
-        Command("keys", "Keys", ("F1", "?"), lambda w: w.show_keys(), needs_library=False),
+        Command("theme", "Switch Between Light and Dark", (), lambda w: w.switch_theme(), always=True),
+        Command("keys", "Keys", ("F1", "?"), lambda w: w.show_keys(), always=True),
     ],
 }
-COMMANDS = [command for commands in MENUS.values() for command in commands if command]
-
-
-def install_commands(window: "Window") -> dict[str, QAction]:
-    actions = {command.name: _action(command, window) for command in COMMANDS}
-    cuttings = QActionGroup(window)
-    for name in CUTTINGS:
-        cuttings.addAction(actions[name])
-    actions["usual_cuts"].setChecked(True)
-    for title, commands in MENUS.items():
-        menu = QMenu(title, window)
-        menu.setObjectName(title)
-        window.menuBar().addMenu(menu)
-        for command in commands:
-            if command:
-                menu.addAction(actions[command.name])
-            else:
-                menu.addSeparator()
-    return actions
-
-
-def _action(command: Command, window: "Window") -> QAction:
-    action = QAction(command.text, window, checkable=command.checkable, autoRepeat=command.repeats)
-    action.setShortcuts([QKeySequence(key) for key in command.keys])
-    if command.keys:
-        action.setToolTip(f"{command.text} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
-    action.triggered.connect(lambda: command.run(window))
-    return action

@@ -27,15 +27,16 @@ _SWITCH_SECONDS = 0.0002  # how long a busy background thread can keep the GUI t
 def start_application(preferences: "Preferences") -> tuple["QApplication", "Window"]:
     from PySide6.QtWidgets import QApplication
 
-    from shotseek.gui.widgets.theme import apply_theme
+    from shotseek.gui.commands import MENUS
+    from shotseek.gui.widgets.theme import apply_theme, theme_named
     from shotseek.gui.window import Window
 
     sys.setswitchinterval(_SWITCH_SECONDS)
     application = QApplication(["shotseek"])
     application.setApplicationName("Shotseek")
-    apply_theme(preferences.theme)
-    application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(preferences.theme))
-    window = Window(preferences)
+    apply_theme(theme_named(preferences.get("theme", str)))
+    application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(theme_named(preferences.get("theme", str))))
+    window = Window(preferences, MENUS)
     window.show()
     window.player.prepare_sound()
     gc.freeze()  # or each full collection would stall the window, going through all that was imported

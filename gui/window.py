@@ -1,9 +1,9 @@
-"""The main window: puts the parts side by side and joins them up."""
+"""The main window: makes the panes, hands each the state that it uses, and joins them up."""
 
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QMainWindow,
     QMenu,
@@ -11,32 +11,50 @@ from PySide6.QtWidgets import (
 )
 
 from shotseek.engine.search.alignment import Moment
-from shotseek.gui.commands import COMMANDS, CUTTINGS, install_commands
+from shotseek.gui.panes.concepts.blocks import BlockView
+from shotseek.gui.panes.concepts.label_box import LabelBox
 from shotseek.gui.panes.concepts.panel import ConceptPanel
 from shotseek.gui.panes.export.actions import ExportActions
+from shotseek.gui.panes.inspection.examples import ExamplesPage
 from shotseek.gui.panes.inspection.inspector import Inspector
+from shotseek.gui.panes.inspection.measures import MeasuresPage
+from shotseek.gui.panes.inspection.scores import ScoresPage
 from shotseek.gui.panes.library.actions import FileActions, local_paths
+from shotseek.gui.panes.library.cuttings import CuttingGroup
+from shotseek.gui.panes.library.imports import ImportActions
 from shotseek.gui.panes.library.videos import VideoList
 from shotseek.gui.panes.library.welcome import Welcome, app_icon, library_title
 from shotseek.gui.panes.searches.actions import SearchActions
 from shotseek.gui.panes.searches.table import SearchTable
-from shotseek.gui.panes.shortcuts import ShortcutSheet
 from shotseek.gui.panes.shots.actions import ShotActions
 from shotseek.gui.panes.shots.browser import Browser
 from shotseek.gui.panes.shots.examples import ExampleTray
+from shotseek.gui.panes.shots.notes import ListNotes
+from shotseek.gui.panes.shots.painter import ShotPainter
+from shotseek.gui.panes.speech.transcript import TranscriptView
 from shotseek.gui.panes.status.activity import Notice
 from shotseek.gui.panes.status.bar import StatusBar
 from shotseek.gui.panes.toolbar.neural import NeuralSwitch
 from shotseek.gui.panes.toolbar.options import SearchOptions
 from shotseek.gui.panes.toolbar.toolbar import make_toolbar
 from shotseek.gui.panes.toolbar.words_box import WordsBox
+from shotseek.gui.panes.viewer.details import DetailTabs
+from shotseek.gui.panes.viewer.screen import Screen
 from shotseek.gui.panes.viewer.viewer import Viewer
-from shotseek.gui.panes.workspace import Workspace, stacked
+from shotseek.gui.panes.why.gallery import StateGallery
+from shotseek.gui.panes.why.heat import HeatOverlay
+from shotseek.gui.panes.why.likeness import LikenessView
+from shotseek.gui.panes.why.panel import WhyPanel
+from shotseek.gui.panes.workspace import Workspace
 from shotseek.gui.state.editing import ShotEditor
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.preferences import Preferences
 from shotseek.gui.state.session import Session
-from shotseek.gui.widgets.theme import DARK, LIGHT, apply_theme, current_theme
+from shotseek.gui.widgets.file_dialogs import FileDialogs
+from shotseek.gui.widgets.layouts import stacked
+from shotseek.gui.widgets.menus import Menus, commands_in, install_menus
+from shotseek.gui.widgets.shortcuts import ShortcutSheet
+from shotseek.gui.widgets.theme import apply_theme, other_theme_name, theme_named
 
 _REMEMBERED = ("grid", "mute")  # commands that stay as they were left
 
@@ -44,57 +62,85 @@ _REMEMBERED = ("grid", "mute")  # commands that stay as they were left
 class Window(QMainWindow):
     closed = Signal(object)  # the session's Closing
 
-    session: Session
-    player: Player
-    commands: dict[str, QAction]
-    files: FileActions
-    browser: Browser
-    videos: VideoList
-    concepts: ConceptPanel
-    description: WordsBox
-    said: WordsBox
-    neural: NeuralSwitch
-    viewer: Viewer
-    status: StatusBar
-    shot: ShotActions
-    editor: ShotEditor
-    exports: ExportActions
-    search_actions: SearchActions
-
-    def __init__(self, preferences: Preferences) -> None:
+    def __init__(self, preferences: Preferences, menus: "Menus[Window]") -> None:
         super().__init__()
-        self._preferences = preferences
+        self._preferences, self._menus = preferences, menus
         self.session = session = Session(self)
-        self.player = player = Player(self)
-        self.commands = install_commands(self)
-        self.files = FileActions(self, session, self._cutting)
-        self.videos = VideoList(session)
-        self.concepts = ConceptPanel(session, self.commands["train"])
-        self.description, self.said = WordsBox(session, "text"), WordsBox(session, "said")
-        self.neural = NeuralSwitch(session, self.commands["neural"])
-        self.searches = SearchTable(session.search, self.commands["new_search"])
-        self.exports = ExportActions(self, session)
-        self.search_actions = SearchActions(self, session, self.exports)
+        self.player = Player(self)
+        self.editor = ShotEditor(session.library, session.indexing, self.player)
+        self.commands = install_menus(self, menus)
         self.inspector: Inspector | None = None
-        self.browser = Browser(session, player, self.commands)
-        self.shot = ShotActions(session, player, self.browser)
-        self.editor = ShotEditor(session, player)
-        self.tray = ExampleTray(session, player)
-        self.viewer = Viewer(session, player, self.commands)
-        self.options = SearchOptions(session)
-        self.notice = Notice()
-        self.status = StatusBar(session, self.browser, self.exports, self.notice)
+        self._make_side_lists()
+        self._make_browser()
+        self._make_viewer()
+        self._make_actions()
+        self._make_bars()
         self.welcome = Welcome(self.commands, preferences.recent)
         self.recent = QMenu("Open Recent", self)
-        self._toolbar = make_toolbar(self.commands, self.neural, [self.description, self.said], self.options)
         middle = stacked(self.browser, self.tray, growing=self.browser)
         self._workspace = Workspace([self.videos, self.searches, self.concepts], middle, self.viewer, preferences)
         self._pages = QStackedWidget()
         self._lay_out()
-        self._join_up()
+        self._join_panes()
+        self._join_reports()
         self._show_library()
         for name in _REMEMBERED:
             self.commands[name].setChecked(preferences.get(name, bool))
+
+    def _make_side_lists(self) -> None:
+        state = self.session
+        self.videos = VideoList(state.library, state.results)
+        self.searches = SearchTable(state.searches, self.commands["new_search"])
+        self.concepts = ConceptPanel(state.library, state.searches, state.concepts, self.commands["train"])
+
+    def _make_browser(self) -> None:
+        state, player = self.session, self.player
+        library, searches, concepts, results = state.library, state.searches, state.concepts, state.results
+        painter = ShotPainter(searches, concepts, results, state.thumbnails, state.transcripts, player)
+        notes = ListNotes(library, state.indexing, state.catch_up, searches, concepts, results, state.picks)
+        self.browser = Browser(library, searches, results, state.picks, player, painter, notes, self.commands)
+        self.tray = ExampleTray(library, searches, state.thumbnails, player)
+
+    def _make_viewer(self) -> None:
+        state, player = self.session, self.player
+        lanes, searches, results = state.lanes, state.searches, state.results
+        screen = Screen(state.thumbnails, player, HeatOverlay(lanes, results, player))
+        self.label_box = LabelBox(state.library, state.concepts, player)
+        self.details = DetailTabs(
+            searches,
+            WhyPanel(results, player, StateGallery(lanes, results, state.thumbnails)),
+            LikenessView(results, player),
+            BlockView(lanes, results, player),
+            TranscriptView(state.transcripts, player),
+        )
+        self.viewer = Viewer(searches, results, player, screen, self.label_box, self.details, self.commands)
+
+    def _make_actions(self) -> None:
+        state, dialogs, cuttings = self.session, FileDialogs(self), CuttingGroup(self, self.commands)
+        library, indexing, searches, concepts = state.library, state.indexing, state.searches, state.concepts
+        self.files = FileActions(self, dialogs, state.open, library, indexing, searches, concepts, cuttings)
+        self.imports = ImportActions(dialogs, library, indexing, searches)
+        self.exports = ExportActions(self, state.lanes, library, searches)
+        self.search_actions = SearchActions(self, library, searches, self.exports)
+        self.shot = ShotActions(library, searches, concepts, self.player, self.browser)
+
+    def _make_bars(self) -> None:
+        state = self.session
+        self.description, self.said = WordsBox(state.searches, "text"), WordsBox(state.searches, "said")
+        self.neural = NeuralSwitch(state.library, state.catch_up, self.commands["neural"])
+        self.options = SearchOptions(state.searches)
+        self._toolbar = make_toolbar(self.commands, self.neural, [self.description, self.said], self.options)
+        self.notice = Notice()
+        activities = {
+            "opening": (state.opening, "Opening"),
+            "indexing": (state.indexing.lane, "Indexing"),
+            "editing": (state.library.editing, "Changing the shots"),
+            "catching up": (state.catch_up.lane, "Preparing the neural models"),
+            "training": (state.concepts.training, "Training the concepts"),
+            "exporting": (self.exports.lane, "Exporting"),
+            "ranking": (state.results.lane, "Ranking"),
+        }
+        self.status = StatusBar(activities, self.notice)
 
     def _lay_out(self) -> None:
         self.addToolBar(self._toolbar)
@@ -118,37 +164,63 @@ class Window(QMainWindow):
         if not self.restoreGeometry(self._preferences.get("window", QByteArray)):
             self.resize((self.screen().availableSize() * 0.94).boundedTo(QSize(1440, 900)))
 
-    def _join_up(self) -> None:
-        session, browser, viewer = self.session, self.browser, self.viewer
-        self.welcome.chosen.connect(session.open)
+    def _join_panes(self) -> None:
+        library, browser, details = self.session.library, self.browser, self.details
+        self.welcome.chosen.connect(self.session.open)
         self.videos.chosen.connect(browser.show_video)
         self.searches.doubleClicked.connect(self.search_actions.rename)
         self.tray.chosen.connect(browser.reveal)
         for box in (self.description, self.said):
             box.repeated.connect(browser.rank_and_show)
         self.description.asked.connect(self.neural.offer)
-        viewer.why.gallery.chosen.connect(self._show_moment)
-        viewer.transcript.chosen.connect(self.shot.show_time)
-        viewer.label_box.stepped.connect(lambda step: browser.page.move_selection(step))
-        for part in (self.videos, self.searches, self.concepts.table, self.description, self.said, viewer.label_box):
+        details.why.gallery.chosen.connect(self._show_moment)
+        details.transcript.chosen.connect(self.shot.show_time)
+        self.label_box.stepped.connect(lambda step: browser.page.move_selection(step))
+        for part in (self.videos, self.searches, self.concepts.table, self.description, self.said, self.label_box):
             part.finished.connect(lambda: browser.page.setFocus())
         self.commands["mute"].toggled.connect(self.player.set_muted)
-        self.editor.edited.connect(self.shot.show_time)
-        self.editor.edited.connect(self.notice.hide)
-        self.editor.busy_changed.connect(self._name_undo)
-        session.ranking_changed.connect(
-            lambda: self.videos.show_tallies(session.answer.tallies if session.answer else {})
-        )
-        session.opened.connect(self._show_library)
-        session.failed.connect(self.notice.tell)
-        session.undo_stack.indexChanged.connect(self._name_undo)
+        self.editor.moved_to.connect(self.shot.show_time)
+        library.opened.connect(self._show_library)
+        for signal in (library.history.indexChanged, library.editing.busy_changed):
+            signal.connect(self._name_undo)
 
-    def _cutting(self) -> tuple[bool, float | None]:
-        return next(choice[1:] for name, choice in CUTTINGS.items() if self.commands[name].isChecked())
+    def _join_reports(self) -> None:
+        state, status = self.session, self.status
+        state.lanes.failed.connect(self.notice.tell)
+        for part in (
+            self.files,
+            self.exports,
+            self.search_actions,
+            self.editor,
+            self.concepts,
+            self.label_box,
+            self.neural,
+        ):
+            part.refused.connect(self.notice.tell)
+        state.indexing.reported.connect(status.report_indexing)
+        state.catch_up.reported.connect(status.report_indexing)
+        state.catch_up.paused.connect(status.report_pause)
+        state.concepts.trained.connect(
+            lambda report: status.report_training(report, picked=bool(state.searches.query.concept))
+        )
+        self.exports.done.connect(status.report_export)
+        self.editor.done.connect(status.line.setText)
+        self.editor.done.connect(self.notice.hide)
+        for signal in (state.searches.marks_changed, self.browser.page_changed):
+            signal.connect(self._suggest)
+
+    def _suggest(self) -> None:
+        marked = bool(self.session.searches.query.like)
+        self.status.suggest(unseen_ranking=marked and self.browser.page is self.browser.everything)
 
     def inspect(self) -> None:
         if not self.inspector:
-            self.inspector = Inspector(self, self.session)
+            state = self.session
+            lanes, results, thumbnails = state.lanes, state.results, state.thumbnails
+            measures = MeasuresPage(lanes, state.library, state.concepts, results, thumbnails)
+            self.inspector = Inspector(
+                self, measures, ScoresPage(lanes, results), ExamplesPage(lanes, results, thumbnails)
+            )
             self.inspector.chosen.connect(self.browser.reveal)
             self.inspector.threshold_chosen.connect(self._use_threshold)
         self.inspector.show()
@@ -156,24 +228,24 @@ class Window(QMainWindow):
 
     def _use_threshold(self, least: float) -> None:
         self.browser.pick_scoring(least)
-        if (ranked := self.session.ranked) and ranked.has_moments:
-            self.videos.show_tallies(ranked.tallies(least))
+        if (ranking := self.session.results.ranking) and ranking.counts_moments:
+            self.videos.show_tallies(ranking.tallies(least))
 
     def export(self) -> None:
         if (listing := self.browser.page.listing) and self.player.chosen:
-            self.exports.export(listing, self.browser.picks.spans, self.player.chosen)
+            self.exports.export(listing, self.session.picks.spans, self.player.chosen)
         else:
             self.notice.tell("There are no shots in this list to export.")
 
     def switch_theme(self) -> None:
-        self._preferences.theme = theme = LIGHT if current_theme() is DARK else DARK
-        apply_theme(theme)
+        self._preferences.set("theme", name := other_theme_name())
+        apply_theme(theme_named(name))
 
     def show_keys(self) -> None:
-        ShortcutSheet(self, self.commands).show()
+        ShortcutSheet(self, self._menus, self.commands).show()
 
     def train(self) -> None:
-        if self.viewer.label_box.save_typed():
+        if self.label_box.save_typed():
             self.session.concepts.train()
 
     def _show_moment(self, moment: Moment) -> None:
@@ -182,13 +254,13 @@ class Window(QMainWindow):
         self.player.seek(moment.time)
 
     def _show_library(self) -> None:
-        library = self.session.library
+        library = self.session.library.stored
         self.setWindowTitle(f"{library.folder.name.replace('[*]', '[*][*]')} – Shotseek" if library else "Shotseek")
         self._pages.setCurrentIndex(1 if library else 0)
         self._toolbar.setVisible(library is not None)
         self.notice.hide()
-        for command in COMMANDS:
-            self.commands[command.name].setEnabled(library is not None or not command.needs_library)
+        for command in commands_in(self._menus):
+            self.commands[command.name].setEnabled(library is not None or command.always)
         self._name_undo()
         (self.browser.page if library else self.welcome.recent).setFocus()
         if library:
@@ -199,13 +271,13 @@ class Window(QMainWindow):
         self.recent.setEnabled(not self.recent.isEmpty())
 
     def _name_undo(self) -> None:
-        stack = self.session.undo_stack
+        stack = self.session.library.history
         for name, text, possible in (
             ("undo", stack.undoText(), stack.canUndo()),
             ("redo", stack.redoText(), stack.canRedo()),
         ):
             self.commands[name].setText(f"{name.title()} {text}".strip())
-            self.commands[name].setEnabled(possible and not self.editor.busy)
+            self.commands[name].setEnabled(possible and not self.session.library.editing.busy)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_paths(event.mimeData()):
@@ -223,7 +295,7 @@ class Window(QMainWindow):
         self._preferences.set("window", self.saveGeometry())
         for name in _REMEMBERED:
             self._preferences.set(name, self.commands[name].isChecked())
-        if self.session.library:
+        if self.session.library.stored:
             self._workspace.remember()
         self.hide()
         self._preferences.save()

@@ -1,9 +1,10 @@
 """What is drawn along a shot's time axis: the ribbon of its states, its marked ranges, and the playhead."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from shotseek.engine.library.searches import Search
 from shotseek.engine.search.alignment import Alignment, runs
 from shotseek.engine.timeline import Span
 from shotseek.gui.widgets.theme import mark_colour, state_colour
@@ -50,10 +51,10 @@ def part_of(box: QRectF, whole: Span, part: Span) -> QRectF:
     return QRectF(left, box.top(), max(3, right - left), box.height()).intersected(box)
 
 
-def paint_marked_ranges(painter: QPainter, box: QRectF, span: Span, search: Search) -> None:
+def paint_marked_ranges(painter: QPainter, box: QRectF, span: Span, marks: Mapping[Span, bool]) -> None:
     """A bar along the bottom for each mark on another range that overlaps this one."""
     bars = box.adjusted(0, box.height() - 5, 0, 0)
-    for other, mark in search.marks.items():
+    for other, mark in marks.items():
         overlaps = other.video_id == span.video_id and other.start < span.end and span.start < other.end
         if overlaps and other != span:
             painter.fillRect(part_of(bars, span, other).adjusted(-1, -1, 1, 0), QColor(0, 0, 0, 170))

@@ -1,7 +1,7 @@
 """The panes of the window, side by side, at the sizes that they were left at."""
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from shotseek.gui.state.preferences import Preferences
 
@@ -26,13 +26,3 @@ class Workspace(QSplitter):
     def remember(self) -> None:
         for key, splitter in self._splitters.items():
             self._preferences.set(key, splitter.saveState())
-
-
-def stacked(*parts: QWidget, growing: QWidget) -> QWidget:
-    widget = QWidget()
-    column = QVBoxLayout(widget)
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(0)
-    for part in parts:
-        column.addWidget(part, int(part is growing))
-    return widget

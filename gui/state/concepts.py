@@ -1,10 +1,9 @@
-"""The labels and trained concepts that the window is working on. It needs no widget."""
+"""The labels and trained concepts that the window is working on."""
 
 from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoStack
 
 from shotseek.engine.child import Child
 from shotseek.engine.concepts.scoring import keyframe_scores, train_and_score
@@ -15,7 +14,8 @@ from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
 from shotseek.gui.state.labelling import LabelChanges, Labelling, Names
-from shotseek.gui.state.lane import Lane
+from shotseek.gui.state.lanes import Lanes
+from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.undoing import Change
 
 
@@ -31,22 +31,20 @@ class StoredConcepts:
         return cls(Labelling(labels), report, labels if report and is_from(report, labels) else None)
 
 
-class ConceptWork(QObject):
+class Concepts(QObject):
     labels_changed = Signal()
     report_changed = Signal()
     trained = Signal(ConceptReport)
 
-    def __init__(self, parent: QObject, saving: Lane, undo_stack: QUndoStack) -> None:
-        super().__init__(parent)
-        self._saving, self._undo_stack = saving, undo_stack
-        self._library: StoredLibrary | None = None
+    def __init__(self, lanes: Lanes, library: OpenLibrary) -> None:
+        super().__init__(library)
+        self._library = library
         self._stored = StoredConcepts(Labelling({}))
         self._changes = 0  # made to the labels so far
         self.last_given = Names()
         self.settings = ConceptSettings()
-        self.training = Lane(self, after=saving)
-        saving.failed.connect(self._reload_after_failure)
-        self._reloading = False
+        self.training = lanes.add(after=[library.saving])
+        library.outdated.connect(self.reload)
         self.training.cancelled.connect(self._reload_when_stopped)
 
     @property
@@ -64,32 +62,26 @@ class ConceptWork(QObject):
     def is_trained(self, concept: str) -> bool:
         return self.report is not None and any(each.name == concept for each in self.report.concepts)
 
-    def adopt(self, library: StoredLibrary, stored: StoredConcepts) -> None:
+    def adopt(self, stored: StoredConcepts) -> None:
         self.training.cancel()
-        self._library, self._stored, self.last_given = library, stored, Names()
+        self._stored, self.last_given = stored, Names()
         self._changes += 1
         self.settings = stored.report.settings if stored.report else ConceptSettings()
 
     def reload(self) -> None:
         """Show what is really stored."""
-        if library := self._library:
-            self._saving.submit(lambda _: StoredConcepts.of(library), partial(self._show, self._changes))
-
-    def _reload_after_failure(self) -> None:
-        if not self._reloading:  # or a library that cannot be read would be read for ever
-            self._reloading = True
-            self.reload()
+        self._library.read(StoredConcepts.of, partial(self._show, self._changes))
 
     def _reload_when_stopped(self) -> None:
         """Training may have been stored before it was cancelled."""
-        self._saving.wait_for(self.training)
+        self._library.saving.wait_for(self.training)
         self.reload()
 
     def _show(self, changes: int, stored: StoredConcepts) -> None:
         if changes != self._changes:
             self.reload()
             return
-        before, self._stored, self._reloading = self.report, stored, False
+        before, self._stored = self.report, stored
         self.labels_changed.emit()
         if stored.report != before:
             self.report_changed.emit()
@@ -107,24 +99,23 @@ class ConceptWork(QObject):
     def _change(self, name: str, changes: LabelChanges, place: Span | None = None) -> None:
         if changes:
             before: LabelChanges = {each: self.labelling.labels.get(each) for each in changes}
-            self._undo_stack.push(Change(name, self._apply, before, changes, place))
+            self._library.history.push(Change(name, self._apply, before, changes, place))
 
     def _apply(self, changes: LabelChanges) -> None:
-        if library := self._library:
-            self._saving.submit(lambda _: save_labels(library, changes))
-            self._changes += 1
-            self.labelling.apply(changes)
-            self.labels_changed.emit()
+        self._library.save(lambda library: save_labels(library, changes))
+        self._changes += 1
+        self.labelling.apply(changes)
+        self.labels_changed.emit()
 
     def train(self) -> None:
-        if library := self._library:
+        if library := self._library.stored:
             settings = self.settings
 
             def work(progress: Progress) -> ConceptReport:
                 with Child() as child:
                     return child.run(progress, train_and_score, library.folder, settings, reports=True)
 
-            self.training.replace(work, partial(self._score, library))
+            self.training.replace(work, partial(self._score, library), request=(settings, self._changes))
 
     def _score(self, library: StoredLibrary, report: ConceptReport) -> None:
         """Reads the scores in, so that picking a concept is instant."""

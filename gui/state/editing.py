@@ -7,14 +7,13 @@ from PySide6.QtGui import QUndoCommand
 
 from shotseek.engine.indexing import editing
 from shotseek.engine.indexing.editing import ShotEdit
-from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
+from shotseek.gui.state.indexing import Indexing
+from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.playback.feed import Picture
 from shotseek.gui.state.playback.player import Player
-from shotseek.gui.state.session import Session
 
 Plan = Callable[[Catalogue, Span, Picture], ShotEdit]  # given the shot under the playhead, and the frame on show
 
@@ -22,17 +21,13 @@ Plan = Callable[[Catalogue, Span, Picture], ShotEdit]  # given the shot under th
 class ShotEditor(QObject):
     """An edit is planned when its turn comes, so that keys can be pressed faster than edits are made."""
 
-    edited = Signal(Span)  # the moment to show, once the lists have the new shots
-    busy_changed = Signal()
+    done = Signal(str)
+    moved_to = Signal(Span)  # the moment to show, once the lists have the new shots
+    refused = Signal(str)
 
-    def __init__(self, session: Session, player: Player) -> None:
-        super().__init__(session)
-        self._session, self._player = session, player
-        self.busy = False
-        self._undoing = False
-        self._to_show: Span | None = None
-        session.indexing.busy_changed.connect(self._follow_lane)
-        session.catalogue_changed.connect(self._show)
+    def __init__(self, library: OpenLibrary, indexing: Indexing, player: Player) -> None:
+        super().__init__(library)
+        self._library, self._indexing, self._player = library, indexing, player
 
     def split(self) -> None:
         self._edit(
@@ -70,7 +65,7 @@ class ShotEditor(QObject):
         if not span or not frame:
             return
         if refusal := self._refusal(span):
-            self._session.failed.emit(refusal)
+            self.refused.emit(refusal)
             return
         self._player.set_rate(0)
         moment = Span(span.video_id, frame.start, frame.start + 1)
@@ -78,51 +73,55 @@ class ShotEditor(QObject):
         def planned(catalogue: Catalogue) -> ShotEdit:
             return plan(catalogue, catalogue.whole(moment), frame)
 
-        def remember(undo: ShotEdit) -> None:
+        def remember(undo: ShotEdit) -> Span | None:
+            self._library.history.push(_Undoable(name, undo, self._reverse))
             now, end = self._player.span, Span(span.video_id, undo.before[1] - 1, undo.before[1])
             stayed = now and (now.video_id, now.start) == (span.video_id, span.start)
-            self._to_show = (end if shows_end else moment) if stayed else None
-            self._session.undo_stack.push(_Undoable(name, undo, self._reverse))
+            return (end if shows_end else moment) if stayed else None
 
         self._apply(f"Done: {name.lower()}.", planned, remember)
 
     def _refusal(self, span: Span) -> str:
-        session = self._session
-        if session.indexing.busy and not self.busy:
+        if self._indexing.lane.busy:
             return "Shots can be edited once the indexing has finished."
-        if not self.busy and (catalogue := session.catalogue) and catalogue.whole(span) != span:
+        if not self._library.editing.busy and self._library.shot_at(span) != span:
             return "This is only part of a shot. Press U for the whole, where I and O correct the part."
         return ""
 
     def _reverse(self, command: "_Undoable") -> None:
-        def remember(opposite: ShotEdit) -> None:
-            command.next, self._undoing = opposite, False
-            self._to_show = opposite.old_spans[0]
+        """If it fails or is cancelled, the history is no longer true."""
 
-        self._undoing, edit = True, command.next
-        self._apply(f"{'Redone' if command.done else 'Undone'}: {command.text().lower()}.", lambda _: edit, remember)
+        def remember(opposite: ShotEdit) -> Span:
+            command.next = opposite
+            return opposite.old_spans[0]
 
-    def _apply(self, outcome: str, planned: Callable[[Catalogue], ShotEdit], then: Callable[[ShotEdit], None]) -> None:
-        def work(library: StoredLibrary, progress: Progress, report: IndexReport) -> ShotEdit:
-            opposite = editing.apply_edit(library, planned(library.catalogue()), progress)
-            report.outcome = opposite.notice or outcome
-            return opposite
+        edit, outcome = command.next, f"{'Redone' if command.done else 'Undone'}: {command.text().lower()}."
+        self._apply(outcome, lambda _: edit, remember, otherwise=self._library.history.clear)
 
-        self.busy = True
-        self.busy_changed.emit()
-        self._session.change_library(work, then, undoable=True)
+    def _apply(
+        self,
+        outcome: str,
+        planned: Callable[[Catalogue], ShotEdit],
+        remember: Callable[[ShotEdit], Span | None],
+        otherwise: Callable[[], object] = lambda: None,
+    ) -> None:
+        """`remember` is given the opposite edit, and returns the moment to show."""
+        library, stored = self._library, self._library.stored
+        assert stored
 
-    def _follow_lane(self, busy: bool) -> None:
-        if self.busy and not busy:
-            if self._undoing:  # it failed or was cancelled, so the history is no longer true
-                self._session.undo_stack.clear()
-            self.busy = self._undoing = False
-            self.busy_changed.emit()
+        def work(progress: Progress) -> tuple[ShotEdit, Catalogue]:
+            return editing.apply_edit(stored, planned(stored.catalogue()), progress), stored.catalogue()
 
-    def _show(self) -> None:
-        if moment := self._to_show:
-            self._to_show = moment if self.busy else None
-            self.edited.emit(moment)
+        def finish(made: tuple[ShotEdit, Catalogue]) -> None:
+            opposite, catalogue = made
+            moment = remember(opposite)
+            library.show_edited(catalogue)
+            self.done.emit(opposite.notice or outcome)
+            if moment:
+                self.moved_to.emit(moment)
+
+        library.editing.wait_for(self._indexing.lane)  # a library has one writer
+        library.editing.submit(work, finish, otherwise=otherwise)
 
 
 class _Undoable(QUndoCommand):

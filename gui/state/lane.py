@@ -4,8 +4,9 @@ import logging
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -19,6 +20,13 @@ Result = TypeVar("Result")
 _REPORT_SECONDS = 0.05  # within one stage
 
 
+@dataclass(frozen=True)
+class _Task:
+    future: Future[str]  # comes to why it failed, if it did
+    otherwise: Callable[[], object]
+    request: object
+
+
 class Lane(QObject):
     """Runs jobs one at a time, in order, on its own thread. A cancelled job is never heard from again."""
 
@@ -28,12 +36,12 @@ class Lane(QObject):
     cancelled = Signal()
     _posted = Signal(object)
 
-    def __init__(self, parent: QObject, *, after: "Lane | None" = None) -> None:
-        """Each job first waits for those that `after` was given before it."""
+    def __init__(self, parent: QObject, *, after: "Sequence[Lane]" = ()) -> None:
+        """Each job first waits for those that the lanes in `after` were given before it."""
         super().__init__(parent)
         self._after = after
         self._thread = ThreadPoolExecutor(1, "shotseek-lane", initializer=_give_way)
-        self._live: dict[Progress, Future[str]] = {}  # each comes to why it failed, if it did
+        self._live: dict[Progress, _Task] = {}
         self._closed = False
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
@@ -41,7 +49,15 @@ class Lane(QObject):
     def busy(self) -> bool:
         return bool(self._live)
 
-    def submit(self, work: Callable[[Progress], Result], then: Callable[[Result], object] = lambda _: None) -> None:
+    def submit(
+        self,
+        work: Callable[[Progress], Result],
+        then: Callable[[Result], object] = lambda _: None,
+        *,
+        otherwise: Callable[[], object] = lambda: None,
+        request: object = None,
+    ) -> None:
+        """`otherwise` is called in place of `then` if the job fails or is cancelled. For `request`, see `replace`."""
         if self._closed:
             return
         last_stage, last_time = "", 0.0
@@ -53,15 +69,21 @@ class Lane(QObject):
                 self._posted.emit(partial(self._report, progress, stage, share))
 
         progress = Progress(listen)
-        if self._after:
-            self.wait_for(self._after)
-        self._live[progress] = self._thread.submit(self._run, work, then, progress)
+        for other in self._after:
+            self.wait_for(other)
+        self._live[progress] = _Task(self._thread.submit(self._run, work, then, progress), otherwise, request)
         self.busy_changed.emit(True)
 
-    def replace(self, work: Callable[[Progress], Result], then: Callable[[Result], object]) -> None:
-        """A newer request cancels the older ones."""
-        self._cancel_quietly()
-        self.submit(work, then)
+    def replace(
+        self, work: Callable[[Progress], Result], then: Callable[[Result], object], *, request: object = None
+    ) -> None:
+        """A newer job cancels the older ones.
+
+        `request` is all that its result depends on. If an equal one is under way, that one goes on instead.
+        """
+        if request is None or all(task.request != request for task in self._live.values()):
+            self._cancel_quietly()
+            self.submit(work, then, request=request)
 
     def wait_for(self, other: "Lane") -> None:
         """Later jobs start once the other lane has ended those that it has now. The caller does not wait."""
@@ -78,7 +100,7 @@ class Lane(QObject):
         """Returns the jobs that were not cancelled, which go on unheard. Each comes to why it failed, if it did."""
         self._closed = True
         left, self._live = self._live, {}
-        return list(left.values())
+        return [task.future for task in left.values()]
 
     def join(self) -> None:
         """Waits for a closed lane to stop, which a job that hangs never does. See `Closing`."""
@@ -86,7 +108,9 @@ class Lane(QObject):
 
     def _cancel_quietly(self) -> None:
         while self._live:
-            self._live.popitem()[0].cancel()
+            progress, task = self._live.popitem()
+            progress.cancel()
+            task.otherwise()
 
     def _run(self, work: Callable[[Progress], Result], then: Callable[[Result], object], progress: Progress) -> str:
         outcome: Callable[[], object]
@@ -99,7 +123,7 @@ class Lane(QObject):
         except Exception as error:
             failure = message_for(error)
             outcome = partial(self.failed.emit, failure)
-        self._posted.emit(partial(self._finish, progress, outcome))
+        self._posted.emit(partial(self._finish, progress, outcome, bool(failure)))
         return failure
 
     def _call(self, function: Callable[[], None]) -> None:
@@ -109,11 +133,12 @@ class Lane(QObject):
         if progress in self._live:
             self.progressed.emit(stage, share)
 
-    def _finish(self, progress: Progress, outcome: Callable[[], object]) -> None:
-        if progress in self._live:
-            del self._live[progress]
+    def _finish(self, progress: Progress, outcome: Callable[[], object], failed: bool) -> None:
+        if task := self._live.pop(progress, None):
             try:
                 outcome()
+                if failed:
+                    task.otherwise()
             finally:
                 self.busy_changed.emit(self.busy)
 

@@ -6,18 +6,27 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.records import Video
 from shotseek.engine.search.ranking import Ranking
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.search.spans import rows_holding, shot_spans
 from shotseek.engine.timeline import Span
-from shotseek.gui.panes.shots.model import Entry
+
+
+@dataclass(frozen=True)
+class Entry:
+    video: Video
+    span: Span
+    rank: int | None = None
+    score: float | None = None
+    held: bool = False  # shown out of its ranked place, because the user had passed it when the ranking changed
 
 
 @dataclass(frozen=True)
 class Listing:
     catalogue: Catalogue
     rows: np.ndarray  # of the catalogue. A shot with several moments in it comes several times.
-    ranked: Ranking | None = None
+    ranking: Ranking | None = None
     places: np.ndarray | None = None  # each listed shot's place in the ranking
     held: int = 0  # how many shots at the top are kept out of their ranked order
 
@@ -26,24 +35,31 @@ class Listing:
         return cls(catalogue, np.arange(len(catalogue.shots)))
 
     @classmethod
-    def of_ranking(cls, ranked: Ranking) -> "Listing":
-        return cls(ranked.catalogue, ranked.rows, ranked, np.arange(len(ranked.rows)))
+    def of_ranking(cls, ranking: Ranking) -> "Listing":
+        return cls(ranking.catalogue, ranking.rows, ranking, np.arange(len(ranking.rows)))
 
     @classmethod
-    def of_teaching(cls, ranked: Ranking, places: np.ndarray, earlier: "Listing | None", count: int) -> "Listing":
+    def of_teaching(cls, ranking: Ranking, places: np.ndarray, earlier: "Listing | None", count: int) -> "Listing":
         """The shots at some places in a ranking, and the first `count` of an earlier list as well."""
-        whole = cls.of_ranking(ranked)
+        whole = cls.of_ranking(ranking)
         if earlier:
             places = np.append(places, np.setdiff1d(whole.found(earlier, np.arange(count)), places))
         return whole._taking(places)
 
     def entry(self, position: int) -> Entry:
-        if self.ranked is None or self.places is None:
+        if self.ranking is None or self.places is None:
             span = self.catalogue.span(self.rows[position])
             return Entry(self.catalogue.videos[span.video_id], span)
         place = int(self.places[position])
-        span, score = self.ranked.span(place), float(self.ranked.scores[place])
+        span, score = self.ranking.span(place), float(self.ranking.scores[place])
         return Entry(self.catalogue.videos[span.video_id], span, place + 1, score, position < self.held)
+
+    def opening(self, entry: Entry) -> int | None:
+        """The tick at which an entry's words are said, unless it begins with them or has none."""
+        if self.ranking is None or entry.rank is None:
+            return None
+        hit = self.ranking[entry.rank - 1]
+        return entry.video.track.ticks(hit.opens_at) if hit.opens_at > hit.shot.start else None
 
     def position(self, span: Span | None) -> int | None:
         """Of the entry that is the span, or else of the one that overlaps it most."""
@@ -53,8 +69,8 @@ class Listing:
         return self._nearest(np.flatnonzero((self.rows >= rows.start) & (self.rows < rows.stop)), span)
 
     def spans(self, positions: np.ndarray) -> np.ndarray:
-        if self.ranked is not None and self.places is not None:
-            return self.ranked.spans(self.places[positions])
+        if self.ranking is not None and self.places is not None:
+            return self.ranking.spans(self.places[positions])
         return shot_spans(self.catalogue, self.rows[positions])
 
     def positions_of(self, spans: np.ndarray) -> np.ndarray:
@@ -74,7 +90,7 @@ class Listing:
 
     def scoring(self, least: float) -> np.ndarray:
         """The positions whose score is at least this."""
-        return np.flatnonzero(self.ranked.scores[self.places] >= least if self.ranked else [])
+        return np.flatnonzero(self.ranking.scores[self.places] >= least if self.ranking else [])
 
     def only(self, video_id: int) -> "Listing":
         rows = self.catalogue.rows_of(video_id) if video_id in self.catalogue.videos else range(0)
@@ -93,7 +109,7 @@ class Listing:
             kept[own] = True
         return self._taking(kept)
 
-    def following(self, earlier: "Listing", count: int) -> "Listing":
+    def holding_passed(self, earlier: "Listing", count: int) -> "Listing":
         """The first shots of an earlier list as they were, and then the others in order.
 
         Someone working down the list keeps their place, and meets the best new results next.
@@ -109,14 +125,15 @@ class Listing:
         position_of = np.full(slots, -1, np.int32)
         position_of[self.rows] = np.arange(len(self.rows), dtype=np.int32)
         found = position_of[rows]
-        if any(each.ranked and each.ranked.has_moments for each in (self, earlier)):
-            repeated = np.bincount(self.rows, minlength=slots) > 1
-            moments = np.flatnonzero(repeated[self.rows])
-            for place in np.flatnonzero(repeated[rows]):
-                near = self._nearest(moments[self.rows[moments] == rows[place]], earlier.entry(positions[place]).span)
-                found[place] = -1 if near is None else near
-            found = found[np.sort(np.unique(found, return_index=True)[1])]
-        return found[found >= 0]
+        repeated = np.bincount(self.rows, minlength=slots) > 1
+        moments = np.flatnonzero(repeated[self.rows])
+        for place in np.flatnonzero(repeated[rows]):
+            near = self._nearest(moments[self.rows[moments] == rows[place]], earlier.entry(positions[place]).span)
+            found[place] = -1 if near is None else near
+        found = found[found >= 0]
+        first, order = np.empty(len(self.rows), np.int32), np.arange(len(found), dtype=np.int32)
+        first[found[::-1]] = order[::-1]  # two moments may have become one
+        return found[first[found] == order]
 
     def _nearest(self, positions: np.ndarray, span: Span) -> int | None:
         own = self.spans(positions)

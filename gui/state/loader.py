@@ -7,7 +7,8 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from shotseek.gui.state.lane import Lane, message_for
+from shotseek.gui.state.lane import message_for
+from shotseek.gui.state.lanes import Lanes
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
@@ -22,9 +23,9 @@ class Loader(QObject, Generic[Key, Value]):
     loaded = Signal()
     arrived = Signal(object)  # the keys that were loaded, or None when all were forgotten
 
-    def __init__(self, parent: QObject, capacity: int) -> None:
-        super().__init__(parent)
-        self.lane = Lane(self)
+    def __init__(self, lanes: Lanes, capacity: int) -> None:
+        super().__init__(lanes)
+        self.lane = lanes.add()
         self._capacity = capacity
         self._load: Callable[[Key], Value] | None = None
         self._cache: OrderedDict[Key, Value | None] = OrderedDict()

@@ -6,8 +6,9 @@ from PySide6.QtCore import QObject, Signal
 from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.search.spans import covered
 from shotseek.engine.timeline import Span
+from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.listing import Listing, keys_of
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.searches import Searches
 
 _NONE = span_array([])
 
@@ -17,20 +18,20 @@ class Picks(QObject):
 
     changed = Signal()
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._search = session.search
+    def __init__(self, library: OpenLibrary, searches: Searches) -> None:
+        super().__init__(library)
+        self._searches = searches
         self._by_search: dict[int, np.ndarray] = {}
-        session.opened.connect(self._by_search.clear)
-        for signal in (session.opened, session.search.turned):
+        library.opened.connect(self._by_search.clear)
+        for signal in (library.opened, searches.turned):
             signal.connect(self.changed)
 
     @property
     def spans(self) -> np.ndarray:
-        return self._by_search.get(self._search.current.id, _NONE)
+        return self._by_search.get(self._searches.current.id, _NONE)
 
     def set(self, spans: np.ndarray = _NONE) -> None:
-        self._by_search[self._search.current.id] = spans
+        self._by_search[self._searches.current.id] = spans
         self.changed.emit()
 
     def add(self, listing: Listing, positions: np.ndarray) -> None:

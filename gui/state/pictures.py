@@ -1,11 +1,12 @@
 """Pictures for the window. The functions that read them run in the background."""
 
 from contextlib import suppress
+from functools import partial
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QImage
 
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.library.library import StoredLibrary
@@ -14,10 +15,26 @@ from shotseek.engine.media.geometry import Size, inside
 from shotseek.engine.media.keyframes import STRIP_LENGTH
 from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.timeline import Span
+from shotseek.gui.state.lanes import Lanes
+from shotseek.gui.state.library import OpenLibrary
+from shotseek.gui.state.loader import Loader
 
-BACKDROP = QColor("#0b0c0e")
-_MOST_CROPPED = 1.36  # a 4:3 picture fills a 16:9 box; a portrait one is shown whole
 _STILL_BOX, _STRIP_BOX = (320, 240), (192, 144)
+
+
+class Thumbnails(QObject):
+    def __init__(self, lanes: Lanes, library: OpenLibrary) -> None:
+        super().__init__(library)
+        self._library = library
+        self.strips: Loader[Span, list[QImage]] = Loader(lanes, capacity=240)
+        self.stills: Loader[Span, QImage] = Loader(lanes, capacity=100)  # of the frames at which the spans begin
+        for signal in (library.opened, library.recut):
+            signal.connect(self._forget)
+
+    def _forget(self) -> None:
+        if stored := self._library.stored:
+            self.strips.use(partial(read_strip, stored))
+            self.stills.use(partial(read_still, stored))
 
 
 def to_image(picture: np.ndarray) -> QImage:
@@ -64,24 +81,3 @@ def _decoded(video: Video, times: list[int], box: Size) -> list[QImage]:
             if len(pictures) == len(times):
                 return pictures
     return []
-
-
-def fitted(image: QImage, box: QRectF, mode: Qt.AspectRatioMode = Qt.AspectRatioMode.KeepAspectRatio) -> QRectF:
-    target = QRectF(box.topLeft(), QSizeF(image.size()).scaled(box.size(), mode))
-    target.moveCenter(box.center())
-    return target
-
-
-def paint_thumbnail(painter: QPainter, box: QRectF, image: QImage | None) -> None:
-    if image is None or image.isNull() or box.isEmpty():
-        painter.fillRect(box, QColor(128, 128, 128, 40))
-        return
-    mismatch = image.width() / image.height() * box.height() / box.width()
-    crop = 1 / _MOST_CROPPED < mismatch < _MOST_CROPPED
-    mode = Qt.AspectRatioMode.KeepAspectRatioByExpanding if crop else Qt.AspectRatioMode.KeepAspectRatio
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-    painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
-    painter.fillRect(box, BACKDROP)
-    painter.drawImage(fitted(image, box, mode), image)
-    painter.restore()

@@ -6,10 +6,7 @@ from typing import Any
 from platformdirs import user_config_path
 from PySide6.QtCore import QSettings
 
-from shotseek.gui.widgets.theme import DARK, LIGHT, Theme, system_theme
-
 _RECENT = 8
-_THEMES = {"dark": DARK, "light": LIGHT}
 
 
 class Preferences:
@@ -25,15 +22,6 @@ class Preferences:
 
     def save(self) -> None:
         self._file.sync()
-
-    @property
-    def theme(self) -> Theme:
-        return _THEMES.get(self.get("theme", str)) or system_theme()
-
-    @theme.setter
-    def theme(self, theme: Theme) -> None:
-        """Choosing the system's own goes back to following the system."""
-        self.set("theme", next((name for name, each in _THEMES.items() if each is theme is not system_theme()), ""))
 
     @property
     def recent(self) -> list[Path]:

@@ -8,112 +8,84 @@ from dataclasses import asdict, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoStack
 
 from shotseek.engine.library import searches as stored
-from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import MarkChanges, save_marks
-from shotseek.engine.library.searches import Search, Subject
+from shotseek.engine.library.searches import Search
 from shotseek.engine.search.query import Query
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.timeline import Span
-from shotseek.gui.state.lane import Lane
+from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.undoing import Change
 
 
-class SearchWork(QObject):
-    changed = Signal(Search)  # what was on show before. This comes ahead of the signals below.
+class Searches(QObject):
+    changed = Signal()  # in any way that a ranking depends on. This comes ahead of the signals below.
     turned = Signal()  # to another search
     marks_changed = Signal()
-    subject_changed = Signal()
+    terms_changed = Signal()
     settings_changed = Signal()
     list_changed = Signal()
 
-    def __init__(self, parent: QObject, saving: Lane, undo_stack: QUndoStack) -> None:
-        super().__init__(parent)
-        self._saving, self._undo_stack = saving, undo_stack
-        self._library: StoredLibrary | None = None
-        self._catalogue: Catalogue | None = None
-        self._reloading = False
-        self.current = Search("")
-        self.all = {self.current.id: self.current}
-        self.settings = Settings()
+    def __init__(self, library: OpenLibrary) -> None:
+        super().__init__(library)
+        self._library = library
         self._came_from: dict[int, int] = {}  # for a search that a concept or words began, the one that was left
-        saving.failed.connect(self._reload_after_failure)
-
-    @property
-    def subject(self) -> Subject:
-        return self.current.subject
-
-    @property
-    def query(self) -> Query:
-        like, unlike = (sorted(self.current.examples(wanted)) for wanted in (True, False))
-        return Query(like, unlike, **vars(self.subject))
+        self._take({0: Search("")}, 0)
+        library.catalogue_changed.connect(self._follow_catalogue)
+        library.outdated.connect(self.reload)
 
     # The library
 
-    def adopt(self, library: StoredLibrary, catalogue: Catalogue, searches: list[Search], shown: int) -> None:
+    def adopt(self, searches: list[Search], shown: int) -> None:
         """Quietly. `announce` follows, once the rest of the window knows the library too."""
-        self._library, self._catalogue, self._came_from = library, catalogue, {}
-        self.all = {search.id: self._held(search) for search in searches}
-        self.current = self.all[shown]
-        self.settings = Settings(**self.current.settings)
+        self._came_from = {}
+        self._take({search.id: self._held(search) for search in searches}, shown)
 
     def announce(self) -> None:
-        for signal in (self.list_changed, self.marks_changed, self.settings_changed, self.subject_changed):
+        for signal in (self.list_changed, self.marks_changed, self.settings_changed, self.terms_changed):
             signal.emit()
 
-    def follow(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
+    def _follow_catalogue(self) -> None:
         self._show({number: self._held(search) for number, search in self.all.items()}, self.current.id)
+        self.reload()
 
     def _held(self, search: Search) -> Search:
-        catalogue = self._catalogue
-        return replace(
-            search, marks={span: mark for span, mark in search.marks.items() if catalogue and catalogue.holds(span)}
-        )
+        return replace(search, marks={span: mark for span, mark in search.marks.items() if self._library.holds(span)})
 
     def reload(self, *, turning: bool = False) -> None:
         """Show what is really stored. With `turning`, that includes which search is open."""
-        if library := self._library:
-            self._saving.submit(lambda _: stored.load_searches(library), partial(self._reloaded, self.all, turning))
-
-    def _reload_after_failure(self) -> None:
-        if not self._reloading:  # or a library that cannot be read would be read for ever
-            self._reloading = True
-            self.reload()
+        self._library.read(stored.load_searches, partial(self._reloaded, self.all, turning))
 
     def _reloaded(self, asked_at: dict[int, Search], turning: bool, loaded: tuple[list[Search], int]) -> None:
         if self.all is not asked_at:
             self.reload(turning=turning)
             return
-        self._reloading = False
         searches = {search.id: self._held(search) for search in loaded[0]}
         if self.all.keys() - searches.keys():
-            self._undo_stack.clear()
+            self._library.history.clear()
         self._show(searches, loaded[1] if turning or self.current.id not in searches else self.current.id)
-
-    def _save(self, work: Callable[[StoredLibrary], object]) -> None:
-        if library := self._library:
-            self._saving.submit(lambda _: work(library))
 
     def _save_if_able(self, work: Callable[[StoredLibrary], object]) -> None:
         """A read-only library can still be searched."""
-        self._save(lambda library: os.access(library.folder, os.W_OK) and work(library))
+        self._library.save(lambda library: os.access(library.folder, os.W_OK) and work(library))
+
+    def _take(self, searches: dict[int, Search], shown: int) -> None:
+        self.all, self.current = searches, searches[shown]
+        like, unlike = (sorted(self.current.examples(wanted)) for wanted in (True, False))
+        self.query = Query(like, unlike, **vars(self.current.subject))
+        self.settings = Settings(**self.current.settings)
 
     def _show(self, searches: dict[int, Search], shown: int) -> None:
-        before, listed, settings = self.current, self.all, self.settings
-        self.all, self.current = searches, searches[shown]
-        self.settings = Settings(**self.current.settings)
-        now, turned = self.current, before.id != shown
-        marks = now.marks != before.marks
-        if turned or marks or self.settings != settings or now.subject != before.subject:
-            self.changed.emit(before)
+        before, listed, query, settings = self.current, self.all, self.query, self.settings
+        self._take(searches, shown)
+        turned = before.id != shown
         for signal, due in (
-            (self.marks_changed, marks),
+            (self.changed, turned or (self.query, self.settings) != (query, settings)),
+            (self.marks_changed, self.current.marks != before.marks),
             (self.settings_changed, self.settings != settings),
-            (self.subject_changed, now.subject != before.subject),
+            (self.terms_changed, self.query.terms != query.terms),
             (self.list_changed, searches != listed or turned),
             (self.turned, turned),
         ):
@@ -152,7 +124,7 @@ class SearchWork(QObject):
             self.all[number],
             name=stored.free_name(name, (each.name for each in self.all.values() if each.id != number)),
         )
-        self._save(lambda library: stored.save_search(library, search))
+        self._library.save(lambda library: stored.save_search(library, search))
         self._show(self.all | {number: search}, self.current.id)
 
     def rename_concept(self, old: str, new: str) -> None:
@@ -167,7 +139,7 @@ class SearchWork(QObject):
         self._show(self.all | renamed, self.current.id)
 
     def remove(self, number: int) -> None:
-        self._save(lambda library: stored.remove_search(library, number))
+        self._library.save(lambda library: stored.remove_search(library, number))
         self.reload()
 
     # The search on show
@@ -196,11 +168,13 @@ class SearchWork(QObject):
     def _change_marks(self, changes: MarkChanges, name: str, place: Span | None = None) -> None:
         before: MarkChanges = {span: self.current.marks.get(span) for span in changes}
         if before != changes:
-            self._undo_stack.push(Change(name, partial(self._apply_marks, self.current.id), before, changes, place))
+            self._library.history.push(
+                Change(name, partial(self._apply_marks, self.current.id), before, changes, place)
+            )
 
     def _apply_marks(self, number: int, changes: MarkChanges) -> None:
         self.turn_to(number)
-        self._save(lambda library: save_marks(library, changes, number))
+        self._library.save(lambda library: save_marks(library, changes, number))
         marks = {span: mark for span, mark in {**self.current.marks, **changes}.items() if mark is not None}
         self._show(self.all | {number: replace(self.current, marks=marks)}, number)
 
@@ -210,7 +184,7 @@ class SearchWork(QObject):
 
     def look_for(self, **parts: str) -> None:
         """Fields of the subject; an empty one is taken out. Marks that were for something else stay behind."""
-        old, now = self.subject, self.current
+        old, now = self.current.subject, self.current
         new = replace(old, **parts)
         if new == old:
             return

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
-from shotseek.engine.errors import ShotseekError
-
 
 def confirm(window: QWidget, question: str, verb: str, then: Callable[[], object]) -> None:
     box = QMessageBox(window, textFormat=Qt.TextFormat.PlainText)
@@ -38,25 +36,11 @@ def tell_of_unsaved(causes: list[str]) -> None:
     box.exec()
 
 
-def ask_for_name(
-    window: QWidget,
-    title: str,
-    question: str,
-    name: str,
-    then: Callable[[str], object],
-    refuse: Callable[[str], object],
-) -> None:
-    def accept(text: str) -> None:
-        try:
-            if text.strip():
-                then(text)
-        except ShotseekError as error:
-            refuse(str(error))
-
+def ask_for_name(window: QWidget, title: str, question: str, name: str, then: Callable[[str], object]) -> None:
     dialog = QInputDialog(window)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle(title)
     dialog.setLabelText(question)
     dialog.setTextValue(name)
-    dialog.textValueSelected.connect(accept)
+    dialog.textValueSelected.connect(lambda text: then(text) if text.strip() else None)
     dialog.open()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from shotseek.gui.panes.shots.model import Index
+from shotseek.gui.widgets.item_views import Index
 from shotseek.gui.widgets.labels import plain_tip
 from shotseek.gui.widgets.text_box import ENTER
 from shotseek.gui.widgets.theme import current_theme

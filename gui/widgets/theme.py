@@ -74,6 +74,17 @@ def system_theme() -> Theme:
     return LIGHT if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Light else DARK
 
 
+def theme_named(name: str) -> Theme:
+    """No name follows the system."""
+    return {"dark": DARK, "light": LIGHT}.get(name) or system_theme()
+
+
+def other_theme_name() -> str:
+    """Of the one that is not in use. Going back to the system's own goes back to following the system."""
+    name = "light" if current_theme() is DARK else "dark"
+    return "" if theme_named(name) is system_theme() else name
+
+
 def apply_theme(theme: Theme) -> None:
     role = QPalette.ColorRole
     palette = QPalette(QColor(theme.raised), QColor(theme.window))

@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QLineEdit
 
 from shotseek.engine.library.names import find_span
-from shotseek.gui.state.lane import Lane
+from shotseek.gui.commands import MENUS
 from shotseek.gui.state.preferences import Preferences
 from shotseek.gui.widgets.theme import DARK, apply_theme
 from shotseek.gui.window import Window
@@ -25,12 +25,20 @@ class Driver:
         self.qtbot, self.window = qtbot, window
         self.session, self.player, self.browser = window.session, window.player, window.browser
 
+    @property
+    def wanted(self):
+        return list(self.session.searches.query.like)
+
+    @property
+    def unwanted(self):
+        return list(self.session.searches.query.unlike)
+
     def until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
 
     def settle(self):
         self.qtbot.wait(20)
-        self.until(lambda: not any(lane.busy for lane in self.session.findChildren(Lane)))
+        self.until(lambda: not self.session.lanes.busy)
 
     def wait_out(self, lane):
         """Cancelled jobs too, which `settle` cannot see."""
@@ -42,7 +50,7 @@ class Driver:
     def slow_disk(self):
         """Nothing is saved until the block has ended, and other work has had time to overtake the saving."""
         free = threading.Event()
-        self.session.saving.submit(lambda _: free.wait())
+        self.session.library.saving.submit(lambda _: free.wait())
         try:
             yield
             self.qtbot.wait(150)
@@ -85,7 +93,7 @@ class Driver:
         )
 
     def span(self, name):
-        return find_span(self.session.catalogue, name)
+        return find_span(self.session.library.catalogue, name)
 
     def go_to(self, name):
         page = self.browser.page
@@ -118,7 +126,7 @@ def themed(qapp):
 @pytest.fixture
 def blank(qtbot, themed, tmp_path_factory):
     """A window with no library. The test fails if closing it leaves a thread behind."""
-    window = Window(Preferences(tmp_path_factory.mktemp("preferences") / "window.ini"))
+    window = Window(Preferences(tmp_path_factory.mktemp("preferences") / "window.ini"), MENUS)
     window.resize(1300, 760)
     with qtbot.waitActive(window):
         window.show()

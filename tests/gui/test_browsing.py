@@ -4,9 +4,10 @@ from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QLabel, QWidget
 
 from shotseek.engine.timeline import Span
-from shotseek.gui.commands import COMMANDS
-from shotseek.gui.panes.shortcuts import ShortcutSheet
+from shotseek.gui.commands import MENUS
 from shotseek.gui.state.preferences import Preferences
+from shotseek.gui.widgets.menus import commands_in
+from shotseek.gui.widgets.shortcuts import ShortcutSheet
 from shotseek.gui.window import Window
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -23,14 +24,14 @@ def test_in_and_out_points_mark_a_range_of_whole_frames(user):
     user.press("O", "Plus")
     track = user.player.video.track
     marked = Span(user.player.video.id, track.ticks(57 / 25), track.ticks(83 / 25))
-    assert user.session.query.like == [marked]
+    assert user.wanted == [marked]
 
     user.press("Down", "E")
     assert user.player.span == marked
     user.press("U")
     assert (user.player.span, user.player.part) == (user.span("a-reel.mp4@3"), marked)
     user.press("X", "Minus")
-    assert user.session.query.unlike == [user.span("a-reel.mp4@3")]
+    assert user.unwanted == [user.span("a-reel.mp4@3")]
 
 
 def test_the_grid_keeps_the_shot_and_is_walked_with_the_arrows(user):
@@ -39,11 +40,11 @@ def test_the_grid_keeps_the_shot_and_is_walked_with_the_arrows(user):
     columns = page.shots.columns
     assert columns > 2 and page.position == 1
     user.press("Down", "Right", "Plus")
-    assert page.position == columns + 2 and user.session.query.like == [page.current.span]
+    assert page.position == columns + 2 and user.wanted == [page.current.span]
     user.press("End", "Right")
     assert page.position == 17
     user.click(page.viewport(), page.row_layout(1).buttons[False].center())
-    assert user.session.query.unlike == [user.span("a-reel.mp4@1.5")]
+    assert user.unwanted == [user.span("a-reel.mp4@1.5")]
     user.press("G")
     assert (page.shots.columns, page.position) == (1, 1)
 
@@ -57,7 +58,7 @@ def test_hovering_scrubs_a_thumbnail(user):
         user.qtbot.mouseMove(page.viewport(), QPointF(box.left() + share * box.width(), box.center().y()).toPoint())
         page.viewport().grab()
         user.settle()
-        *_, image = user.session.stills._cache.values()
+        *_, image = user.session.thumbnails.stills._cache.values()
         return user.frame(image), page.viewport().grab(box.toRect()).toImage()
 
     (early, first), (late, second) = frame_under(0.02), frame_under(0.95)
@@ -97,19 +98,19 @@ def test_selected_shots_stay_selected_when_the_ranking_changes(user):
     user.press("Minus", "Return")
     user.settle()
     assert picked() == before and page.picked.tolist() != [0, 1, 2, 4]
-    user.browser.pick_scoring(user.session.ranked.scores[5])
+    user.browser.pick_scoring(user.session.results.ranking.scores[5])
     assert page.picked.tolist() == list(range(6))
 
 
 def test_the_layout_and_recent_libraries_are_remembered(qtbot, themed, library, tmp_path):
     def window():
-        made = Window(Preferences(tmp_path / "window.ini"))
+        made = Window(Preferences(tmp_path / "window.ini"), MENUS)
         qtbot.addWidget(made)
         made.show()
         return made
 
     def open_library(made, how):
-        with qtbot.waitSignal(made.session.opened):
+        with qtbot.waitSignal(made.session.library.opened):
             how()
         qtbot.wait(20)
 
@@ -121,7 +122,7 @@ def test_the_layout_and_recent_libraries_are_remembered(qtbot, themed, library, 
     first.close()
     second = window()
     open_library(second, lambda: qtbot.keyClick(second.welcome.recent, Qt.Key.Key_Return))
-    assert second.session.library.folder == library.folder
+    assert second.session.library.stored.folder == library.folder
     assert second.browser.page.parts.grid and abs(second.searches.height() - height) < 20
     second.close()
 
@@ -131,7 +132,7 @@ def test_no_key_has_two_commands_and_the_sheet_lists_them_all(user):
     assert len(keys) == len(set(keys)) and all(keys)
     user.press("F1")
     shown = {label.text() for label in user.window.findChild(ShortcutSheet).findChildren(QLabel)}
-    assert {command.text.removesuffix("…") for command in COMMANDS if command.keys} <= shown
+    assert {command.text.removesuffix("…") for command in commands_in(MENUS) if command.keys} <= shown
 
 
 def test_every_control_has_an_accessible_name_and_the_window_fits_a_small_screen(user):

@@ -28,11 +28,11 @@ def give_up():
 
 def start(self):
     def mark_and_close():
-        getattr(self.session, sys.argv[2]).submit(hang)
+        (self.session.library.saving if sys.argv[2] == "saving" else self.session.results.lane).submit(hang)
         hung.acquire(), hung.acquire()
-        self.session.search.toggle_mark(self.session.catalogue.span(4), True)
+        self.session.searches.toggle_mark(self.session.library.catalogue.span(4), True)
         self.close()
-    self.session.opened.connect(lambda: QTimer.singleShot(0, mark_and_close))
+    self.session.library.opened.connect(lambda: QTimer.singleShot(0, mark_and_close))
     self.setVisible(True)
     QTimer(self, interval=20, timeout=give_up if sys.argv[2] == "saving" else lambda: None).start()
 
@@ -58,7 +58,7 @@ def test_saving_that_hangs_is_owned_up_to_and_can_be_given_up(run_program, libra
 def test_slow_saving_goes_on_after_the_wait_unless_it_is_given_up(user, library, monkeypatch, key):
     monkeypatch.setattr(closing, "_WAIT_SECONDS", 0.05)
     disk = threading.Event()
-    user.session.saving.submit(lambda _: disk.wait())
+    user.session.library.saving.submit(lambda _: disk.wait())
     user.press("Plus")
     with user.qtbot.waitSignal(user.window.closed) as closed:
         user.window.close()

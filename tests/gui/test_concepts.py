@@ -52,7 +52,7 @@ def test_labels_are_imported_trained_and_searched(blank, bare, scenes):
     user.until(user.listed)
     assert best_unlabelled(user, 6) == with_concept("sun", UNLABELLED)
     assert user.concept_rows()[2] == ("sun", "12", "(1.00)")
-    assert load_report(user.session.library).settings.system == "rows"
+    assert load_report(user.session.library.stored).settings.system == "rows"
     assert not user.session.concepts.needs_training
 
 
@@ -61,12 +61,20 @@ def test_cancelled_training_leaves_the_earlier_concepts(archivist):
     archivist.control("T")
     archivist.click(archivist.window.status.activities["training"].cancel)
     archivist.wait_out(archivist.session.concepts.training)
-    assert load_report(archivist.session.library) == report
+    assert load_report(archivist.session.library.stored) == report
     assert archivist.window.concepts.train.isEnabled()
 
 
+def test_training_that_is_asked_for_again_goes_on(archivist):
+    begun = []
+    archivist.session.concepts.training.busy_changed.connect(begun.append)
+    archivist.control("T")
+    archivist.control("T")
+    assert begun == [True]
+
+
 def test_training_that_is_stored_though_cancelled_is_shown(archivist):
-    concepts, folder = archivist.session.concepts, archivist.session.library.folder
+    concepts, folder = archivist.session.concepts, archivist.session.library.stored.folder
     before, begun, cancelled = concepts.report, threading.Event(), threading.Event()
 
     def too_far_on_to_stop(_):
@@ -80,7 +88,7 @@ def test_training_that_is_stored_though_cancelled_is_shown(archivist):
     cancelled.set()
     archivist.wait_out(concepts.training)
     archivist.settle()
-    assert before != concepts.report == load_report(archivist.session.library)
+    assert before != concepts.report == load_report(archivist.session.library.stored)
 
 
 def test_training_waits_for_labels_that_are_still_being_saved(archivist):
@@ -89,7 +97,7 @@ def test_training_waits_for_labels_that_are_still_being_saved(archivist):
         archivist.press("T")
         archivist.type("kite")
         archivist.press("Return")
-        session.concepts.training.submit(lambda _: load_labels(session.library), seen.append)
+        session.concepts.training.submit(lambda _: load_labels(session.library.stored), seen.append)
     assert any("kite" in names for names in seen[0].values())
 
 
@@ -106,7 +114,7 @@ def test_a_new_label_asks_for_training_until_it_is_undone(archivist):
 
 def test_the_blocks_are_bright_where_the_concept_is(archivist):
     pick(archivist, "fence")
-    view = archivist.window.viewer.blocks
+    view = archivist.window.details.blocks
     archivist.until(lambda: isinstance(view.shown, MappedKeyframe))
     keyframe = view.shown
     assert view.isVisible()
@@ -122,7 +130,7 @@ def test_the_blocks_are_bright_where_the_concept_is(archivist):
 
 def test_new_footage_is_ranked_without_training(archivist, tmp_path):
     pick(archivist, "water")
-    archivist.session.add_footage([write_still(tmp_path / "new.png", {"water"}, 999)], whole_files=False)
+    archivist.session.indexing.add_footage([write_still(tmp_path / "new.png", {"water"}, 999)], whole_files=False)
     archivist.until(lambda: "new" in archivist.listed())
     assert archivist.listed().index("new") < 12 + 6 + 2
 
@@ -141,7 +149,7 @@ def test_a_concept_leaves_a_search_with_marks_as_it_was(archivist):
     archivist.settle()
     archivist.press("End", "Minus")
     archivist.settle()
-    first, second = load_searches(archivist.session.library)[0]
+    first, second = load_searches(archivist.session.library.stored)[0]
     assert (first.name, first.marks, first.subject.concept) == ("Search 1", {archivist.span(fence): True}, "")
     assert (list(second.marks.values()), second.subject.concept) == ([True, False], "water")
 
@@ -167,7 +175,7 @@ def test_words_narrow_a_concept(archivist):
 
 
 def test_a_refused_import_names_the_line_and_changes_nothing(archivist, tmp_path):
-    before = load_labels(archivist.session.library)
+    before = load_labels(archivist.session.library.stored)
     (tmp_path / "bad.csv").write_text("shot,concept\nstill40.png,kite\nnowhere.png,kite\n")
     archivist.window.commands["import_labels"].trigger()
     archivist.choose_file(tmp_path / "bad.csv")
@@ -184,5 +192,5 @@ def test_searches_follow_a_renamed_concept_and_keep_their_marks(archivist):
     archivist.window.commands["rename_concept"].trigger()
     archivist.answer("sunshine")
     archivist.settle()
-    stored = load_searches(archivist.session.library)[0]
+    stored = load_searches(archivist.session.library.stored)[0]
     assert [(each.subject.concept, len(each.marks)) for each in stored] == [("sunshine", 1)] * 2

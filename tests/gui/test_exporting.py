@@ -10,16 +10,15 @@ from PySide6.QtWidgets import QMessageBox
 from rankings import ranking_of
 
 from shotseek.engine.library.catalogue import span_array
-from shotseek.gui.panes.export.actions import ExportActions
 from shotseek.gui.panes.export.dialog import ExportDialog
 from shotseek.gui.state.listing import Listing
 
 
 @pytest.fixture
 def actions(user):
-    actions = ExportActions(user.window, user.session)
+    actions = user.window.exports
     actions.said = []
-    for signal in (actions.done, user.session.failed):
+    for signal in (actions.done, user.session.lanes.failed):
         signal.connect(actions.said.append)
     return actions
 
@@ -36,7 +35,7 @@ def confirm(user, dialog, path):
 
 
 def test_the_top_results_and_then_a_selection_by_keyboard(user, actions, tmp_path):
-    catalogue = user.session.catalogue
+    catalogue = user.session.library.catalogue
     ranked = ranking_of(catalogue, [catalogue.span(row) for row in range(18)][::-1], np.linspace(1, -1, 18))
     places = np.roll(np.arange(18), 1)  # the user has passed the last, which is held at the top
     listing = replace(Listing.of_ranking(ranked), rows=ranked.rows[places], places=places, held=1)
@@ -48,7 +47,9 @@ def test_the_top_results_and_then_a_selection_by_keyboard(user, actions, tmp_pat
     user.qtbot.keyClicks(dialog.count, "2")
     confirm(user, dialog, tmp_path / "top")
     rows = list(csv.DictReader((tmp_path / "top.csv").read_text().splitlines()))
-    assert [(row["topic"], row["rank"]) for row in rows] == [(user.session.search.current.name, rank) for rank in "12"]
+    assert [(row["topic"], row["rank"]) for row in rows] == [
+        (user.session.searches.current.name, rank) for rank in "12"
+    ]
 
     actions.export(Listing.of_library(catalogue), span_array([catalogue.span(3), catalogue.span(1)]))
     dialog = shown(user, ExportDialog)
@@ -66,7 +67,7 @@ def test_files_in_a_folder_are_replaced_only_on_request(user, actions, tmp_path)
     (old := folder / "001_a-reel_0.00s.mp4").write_text("mine")
     for answer in ("Cancel", "Replace"):
         assert old.read_bytes() == b"mine"
-        actions.export(Listing.of_library(user.session.catalogue), span_array([]))
+        actions.export(Listing.of_library(user.session.library.catalogue), span_array([]))
         dialog = shown(user, ExportDialog)
         assert dialog.shots.count() == 1
         dialog.format.setCurrentText("Video clips")
@@ -82,7 +83,7 @@ def test_files_in_a_folder_are_replaced_only_on_request(user, actions, tmp_path)
 
 def test_marks_are_exported_once_saved_and_refusals_are_shown(user, actions, tmp_path):
     slow_disk = threading.Event()
-    user.session.saving.submit(lambda _: slow_disk.wait(10))
+    user.session.library.saving.submit(lambda _: slow_disk.wait(10))
     user.mark("a-reel.mp4@0", key="Minus")
     actions.export_marks()
     user.choose_file(tmp_path / "marks.csv")

@@ -5,15 +5,14 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from shotseek.engine.comparison import comparing
-from shotseek.gui.panes.inspection.inspector import Inspector
 
 LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
 def inspector(user):
-    made = Inspector(user.window, user.session)
-    made.show()
+    user.control("R")
+    made = user.window.inspector
     turn_to(user, made)
     yield made
     made.close()
@@ -88,14 +87,14 @@ def test_methods_are_compared_on_a_file_and_a_moved_shot_can_be_chosen(user, ins
 
 
 def test_measuring_is_in_the_background_and_escape_stops_it(user, inspector, qtbot, monkeypatch):
-    page, reached, released, answer = inspector.measures, threading.Event(), threading.Event(), comparing.answer
+    page, reached, released, search = inspector.measures, threading.Event(), threading.Event(), comparing.search
 
     def held(*arguments, **more):
         reached.set()
         released.wait(60)
-        return answer(*arguments, **more)
+        return search(*arguments, **more)
 
-    monkeypatch.setattr(comparing, "answer", held)
+    monkeypatch.setattr(comparing, "search", held)
     mark(user, "rise0", "rise1")
     user.until(reached.is_set)
     turn_to(user, inspector)
@@ -112,7 +111,7 @@ def test_the_threshold_is_dragged_or_typed_and_the_odd_example_comes_first(user,
     inspector.tabs.setCurrentIndex(1)
     want(user, "rise0", "rise1", "rise2", "rise3", "back0")
     turn_to(user, inspector)
-    page, scores, heard = inspector.scores, user.session.ranked.scores.astype(float), []
+    page, scores, heard = inspector.scores, user.session.results.ranking.scores.astype(float), []
     inspector.threshold_chosen.connect(heard.append)
     plot, reach = page.plot, scores[0] - scores[-1]
     start, end = (plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(x, 0.1))) for x in (scores[-1], scores[7]))

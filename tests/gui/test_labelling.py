@@ -16,7 +16,7 @@ SHIFT = Qt.KeyboardModifier.ShiftModifier
 def stored(user):
     user.settle()
     listing = user.browser.everything.listing
-    return {listing.position(span): set(names) for span, names in load_labels(user.session.library).items()}
+    return {listing.position(span): set(names) for span, names in load_labels(user.session.library.stored).items()}
 
 
 def test_typed_labels_are_saved_and_the_keys_come_back(user):
@@ -25,11 +25,13 @@ def test_typed_labels_are_saved_and_the_keys_come_back(user):
     user.press("Return")
     assert stored(user) == {0: {"map", "jet-ski +1"}}
     assert (
-        not user.session.search.current.marks and not user.player.rate and user.browser.page is user.browser.everything
+        not user.session.searches.current.marks
+        and not user.player.rate
+        and user.browser.page is user.browser.everything
     )
     assert user.concept_rows() == [("jet-ski +1", "1", "–"), ("map", "1", "–")]
     user.press("Down", "Plus")
-    assert user.session.search.current.marks == {user.browser.page.shots.entry(1).span: True}
+    assert user.session.searches.current.marks == {user.browser.page.shots.entry(1).span: True}
 
 
 def test_names_are_completed_while_working_down_the_list(user):
@@ -82,7 +84,7 @@ def test_escape_drops_what_was_typed_and_a_click_elsewhere_keeps_it(user):
     page = user.browser.page
     user.click(page.viewport(), page.row_layout(2).strip.center())
     assert stored(user) == {0: {"kept"}}
-    assert (page.currentIndex().row(), user.window.viewer.label_box.text()) == (2, "")
+    assert (page.currentIndex().row(), user.window.label_box.text()) == (2, "")
 
 
 def test_closing_keeps_what_was_typed(user, library):
@@ -130,7 +132,7 @@ def test_what_was_typed_goes_to_its_own_library(user, library, indexed, tmp_path
     user.type("secret")
     other = shutil.copytree(indexed, tmp_path / "other")
     user.session.open(other)
-    user.until(lambda: user.session.library.folder == other and user.player.picture)
+    user.until(lambda: user.session.library.stored.folder == other and user.player.picture)
     assert stored(user) == {}
     assert list(load_labels(library).values()) == [{"secret"}]
 
@@ -144,7 +146,7 @@ def test_a_ranking_that_arrives_does_not_cut_a_label_in_two(user):
     user.type("house")
     user.press("Return")
     user.settle()
-    assert load_labels(user.session.library) == {shot: {"lighthouse"}}
+    assert load_labels(user.session.library.stored) == {shot: {"lighthouse"}}
 
 
 def test_concepts_are_merged_and_undo_shows_the_shot_that_it_changes(user):

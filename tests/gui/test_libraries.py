@@ -23,7 +23,7 @@ def drop(user, *paths):
 def test_create_a_library_and_add_footage_by_dialog(blank, clips, tmp_path):
     blank.control("N")
     blank.choose_file(tmp_path / "mine")
-    blank.until(lambda: blank.session.library)
+    blank.until(lambda: blank.session.library.stored)
     assert is_library(tmp_path / "mine")
     assert "Drop videos" in blank.browser.page.empty_text
     blank.control("I")
@@ -70,17 +70,17 @@ def test_a_folder_that_is_no_library_is_refused_and_the_open_one_stays(user, tmp
 
 def test_changes_made_while_the_library_is_reopened_stay_on_show(user):
     session, span, read = user.session, user.span("rise0.mp4"), threading.Event()
-    session.open(session.library.folder)
+    session.open(session.library.stored.folder)
     session.opening.submit(lambda _: read.set())
     assert read.wait(60)  # it has been read, but the window has not heard yet
-    remove_videos(session.library, [user.span("sink0.mp4").video_id])
-    session.search.add()
-    session.search.toggle_mark(span, True)
+    remove_videos(session.library.stored, [user.span("sink0.mp4").video_id])
+    session.searches.add()
+    session.searches.toggle_mark(span, True)
     session.concepts.label(span, frozenset({"sky"}))
     user.settle()
-    assert (session.search.current.name, session.query.like) == ("Search 2", [span])
+    assert (session.searches.current.name, user.wanted) == ("Search 2", [span])
     assert session.concepts.labelling.labels == {span: {"sky"}}
-    assert len(session.catalogue.videos) == 15
+    assert len(session.library.catalogue.videos) == 15
 
 
 def test_a_mark_that_cannot_be_saved_as_the_window_closes_is_owned_up_to(run_program):
@@ -100,9 +100,9 @@ def dismiss():
 def start(self):
     def mark_and_close():
         other.execute("BEGIN IMMEDIATE")
-        self.session.search.toggle_mark(self.session.catalogue.span(4), True)
+        self.session.searches.toggle_mark(self.session.library.catalogue.span(4), True)
         self.close()
-    self.session.opened.connect(lambda: QTimer.singleShot(0, mark_and_close))
+    self.session.library.opened.connect(lambda: QTimer.singleShot(0, mark_and_close))
     self.setVisible(True)
     QTimer(self, interval=20, timeout=dismiss).start()
 
@@ -122,8 +122,9 @@ from pathlib import Path
 from shotseek.gui import launch, window
 
 def start(self):
-    self.session.opened.connect(lambda: self.session.search.toggle_mark(self.session.catalogue.span(4), True))
-    self.session.ranking.progressed.connect(lambda *_: os.kill(os.getpid(), int(sys.argv[2])))
+    library, searches = self.session.library, self.session.searches
+    library.opened.connect(lambda: searches.toggle_mark(library.catalogue.span(4), True))
+    self.session.results.lane.progressed.connect(lambda *_: os.kill(os.getpid(), int(sys.argv[2])))
     self.setVisible(True)
 
 window.Window.show = start
@@ -143,7 +144,7 @@ def test_a_video_is_removed_after_asking_and_the_library_can_be_checked(user):
     next(button for button in question.buttons() if button.text() == "Remove").click()
     user.until(lambda: len(user.listed()) == 15)
     user.settle()
-    assert (len(user.session.search.current.marks), len(user.session.ranked.rows)) == (1, 15)
+    assert (len(user.session.searches.current.marks), len(user.session.results.ranking.rows)) == (1, 15)
     assert user.player.video.path.stem != "a-reel"
     user.window.commands["check"].trigger()
     user.until(lambda: user.window.status.line.text() == "Checked 15 videos. The library is sound.")

@@ -31,7 +31,12 @@ def test_a_marked_range_finds_the_others_in_its_take_and_marking_one_keeps_the_p
     watcher.settle()
     found = middles(watcher, 3)
     assert sorted(found) == [0, 3, 6]
-    assert watcher.window.videos.model().index(1, 1).data().startswith(f"{watcher.session.ranked.tallies()[1][0]} · 0:")
+    assert (
+        watcher.window.videos.model()
+        .index(1, 1)
+        .data()
+        .startswith(f"{watcher.session.results.ranking.tallies()[1][0]} · 0:")
+    )
 
     watcher.press("Down", "Down", "Plus")
     marked = watcher.player.span
@@ -40,13 +45,13 @@ def test_a_marked_range_finds_the_others_in_its_take_and_marking_one_keeps_the_p
     watcher.press("H", "Return")
     watcher.settle()
     assert middles(watcher, 1) == [found[1]]
-    watcher.until(lambda: watcher.session.strips.get(watcher.player.span))
-    strip = watcher.session.strips.get(watcher.player.span)
+    watcher.until(lambda: watcher.session.thumbnails.strips.get(watcher.player.span))
+    strip = watcher.session.thumbnails.strips.get(watcher.player.span)
     assert all(one != other for one, other in pairwise(strip))
 
 
 def test_a_selection_keeps_its_times_and_a_corrected_range_replaces_its_mark(watcher):
-    track, picks = watcher.player.video.track, watcher.browser.picks
+    track, picks = watcher.player.video.track, watcher.session.picks
 
     def set_out(seconds):
         watcher.player.seek(track.ticks(seconds))
@@ -58,7 +63,7 @@ def test_a_selection_keeps_its_times_and_a_corrected_range_replaces_its_mark(wat
     set_out(2.9)
     watcher.press("Plus", "Return")
     watcher.settle()
-    assert [track.seconds(span.end) for span in watcher.session.query.like] == [3]
+    assert [track.seconds(span.end) for span in watcher.wanted] == [3]
     watcher.press("Down", "P", "Down", "P")
     chosen = picks.spans.tolist()
     watcher.press("Down", "Minus", "N")

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 
 from shotseek.engine.indexing import embedding
 from shotseek.gui.panes.toolbar.neural import ModelsDialog
-from shotseek.gui.state import session
+from shotseek.gui.state import catch_up
 
 
 @pytest.fixture
@@ -35,11 +35,11 @@ def colours(user, count):
 def test_a_first_description_offers_the_models_and_marks_then_refine_it(user, models):
     describe(user, "red")
     agree(user)
-    user.until(lambda: user.session.ranked)
+    user.until(lambda: user.session.results.ranking)
     user.settle()
     assert user.window.neural.isChecked() and colours(user, 5) == {"red"}
     assert user.window.status.line.text() == "Embedded 24 keyframes. Transcribed 1 video."
-    likeness = user.window.viewer.likeness
+    likeness = user.window.details.likeness
     assert likeness.isVisible() and float(likeness.reading.text().split()[0]) > 1
     user.mark("red-back1.mp4")
     user.press("Return")
@@ -51,29 +51,35 @@ def test_a_first_description_offers_the_models_and_marks_then_refine_it(user, mo
     assert not user.window.description.text() and not likeness.isVisible()
 
 
-def test_searching_and_editing_go_on_while_it_embeds_and_it_can_be_stopped_and_resumed(user, models, monkeypatch):
+@pytest.fixture
+def quick_refresh(monkeypatch):
+    monkeypatch.setattr(catch_up, "_REFRESH_MILLISECONDS", 20)
+
+
+def test_searching_and_editing_go_on_while_it_embeds_and_it_can_be_stopped_and_resumed(
+    quick_refresh, user, models, monkeypatch
+):
     monkeypatch.setattr(embedding, "_BATCH", 4)
     monkeypatch.setattr(embedding, "SAVING_SECONDS", 0)
-    monkeypatch.setattr(session, "_NEURAL_REFRESH_MILLISECONDS", 20)
     held = threading.Event()
     models.before = lambda name: name.endswith("of_pictures") and models.pictures == 8 and held.wait(60)
     user.click(user.window.neural)
     agree(user)
-    user.until(lambda: len(user.session.catalogue.embedding_runs) == 8)
+    user.until(lambda: len(user.session.library.catalogue.embedding_runs) == 8)
     describe(user, "green")
-    user.until(lambda: user.session.ranked)
+    user.until(lambda: user.session.results.ranking)
     assert colours(user, 4) == {"green"} and "cannot yet find 5 shots" in user.browser.notes.note.text()
     user.player.step(8)
     user.until(lambda: user.player.share > 0.3)
     user.press("S")
-    user.until(lambda: len(user.session.catalogue.shots) == 14)
-    user.window.status.activities["neural"].cancel.click()
+    user.until(lambda: len(user.session.library.catalogue.shots) == 14)
+    user.window.status.activities["catching up"].cancel.click()
     held.set()
     user.settle()
     assert models.pictures == 8 and user.window.neural.isChecked()
     user.window.commands["go_on"].trigger()
     user.settle()
-    user.until(lambda: user.session.ranked and not user.session.ranked.notice)
+    user.until(lambda: user.session.results.ranking and not user.session.results.ranking.notice)
 
 
 def test_unticking_turns_it_off_and_ticking_again_embeds_nothing(blank, embedded, models):
@@ -82,7 +88,7 @@ def test_unticking_turns_it_off_and_ticking_again_embeds_nothing(blank, embedded
     for on in (False, True):
         blank.click(blank.window.neural)
         blank.settle()
-        assert bool(blank.session.catalogue.networks) == blank.window.commands["neural"].isChecked() == on
+        assert bool(blank.session.library.catalogue.networks) == blank.window.commands["neural"].isChecked() == on
     assert models.pictures == 24
 
 
@@ -107,7 +113,7 @@ def test_a_mistyped_model_does_not_stop_the_work_on_the_one_before(user, models)
     models.before = lambda name: name.endswith("of_pictures") and held.wait(60)
     user.click(user.window.neural)
     agree(user)
-    user.until(lambda: user.session.catalogue.networks)
+    user.until(lambda: user.session.library.catalogue.networks)
     user.window.commands["models"].trigger()
     next(each for each in user.window.findChildren(ModelsDialog) if each.isVisible()).image.setText("./typo")
     agree(user)

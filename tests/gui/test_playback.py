@@ -55,4 +55,4 @@ def test_a_missing_video_is_named_and_can_still_be_marked(blank, empty_library, 
     blank.session.open(empty_library.folder)
     blank.until(lambda: "gone.mp4: no such file" in blank.player.problem)
     blank.press("Space", "Right", "Minus")
-    assert (blank.player.rate, list(blank.session.search.current.marks.values())) == (0, [False])
+    assert (blank.player.rate, list(blank.session.searches.current.marks.values())) == (0, [False])

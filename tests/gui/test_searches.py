@@ -13,31 +13,34 @@ def rank(user, *names):
 
 def names(user):
     user.settle()
-    return [search.name for search in load_searches(user.session.library)[0]]
+    return [search.name for search in load_searches(user.session.library.stored)[0]]
 
 
 def test_each_search_keeps_its_marks_settings_ranking_and_place(user):
     rank(user, "rise0.mp4", "rise1.mp4")
     user.press("Down", "Down", "F2")
     user.answer("<b>Rising</b>")
-    first, place = user.session.ranked, user.player.span
+    first, place = user.session.results.ranking, user.player.span
     user.press("N")
     assert names(user) == ["<b>Rising</b>", "Search 2"]
-    assert user.browser.page is user.browser.everything and not user.session.query
+    assert user.browser.page is user.browser.everything and not user.session.searches.query
     user.window.options.controls["method"].setCurrentText("Linear")
     rank(user, "sink0.mp4")
 
     user.control("PageUp")
-    assert user.session.ranked is first and not user.session.ranking.busy
+    assert user.session.results.ranking is first and not user.session.results.lane.busy
     assert (user.player.span, user.window.options.controls["method"].currentText()) == (place, "Auto")
     user.control("Z")
-    assert user.session.search.current.name == "Search 2" and not user.session.query
+    assert user.session.searches.current.name == "Search 2" and not user.session.searches.query
     user.control("Y")
 
     user.settle()
-    user.session.open(user.session.library.folder)
+    user.session.open(user.session.library.stored.folder)
     user.settle()
-    assert (user.session.query.like, user.session.settings.method) == ([user.span("sink0.mp4")], "linear")
+    assert (user.wanted, user.session.searches.settings.method) == (
+        [user.span("sink0.mp4")],
+        "linear",
+    )
 
 
 def test_a_name_in_use_is_refused_and_deleting_asks_first(user):
@@ -47,14 +50,14 @@ def test_a_name_in_use_is_refused_and_deleting_asks_first(user):
     user.press("F2")
     user.answer("search 1")
     assert "already has" in user.window.notice.message.text()
-    assert user.session.query.like == [user.span("rise0.mp4")]
+    assert user.wanted == [user.span("rise0.mp4")]
     user.window.commands["delete_search"].trigger()
     assert names(user) == ["Search 1", "Search 2"]
     question = user.window.findChild(QMessageBox)
     user.qtbot.mouseClick(
         next(each for each in question.buttons() if each.text() == "Delete"), Qt.MouseButton.LeftButton
     )
-    assert names(user) == ["Search 1"] == [user.session.search.current.name]
+    assert names(user) == ["Search 1"] == [user.session.searches.current.name]
 
 
 def test_a_search_is_exported_and_imported_by_dialog(user, tmp_path):
@@ -71,12 +74,12 @@ def test_a_search_is_exported_and_imported_by_dialog(user, tmp_path):
 
 def test_work_on_the_library_sees_marks_that_are_still_being_saved(user, tmp_path):
     wanted, on_opening = [user.span("rise0.mp4")], []
-    user.session.opened.connect(lambda: on_opening.append(user.session.query.like))
+    user.session.library.opened.connect(lambda: on_opening.append(user.wanted))
     with user.slow_disk():
         user.mark("rise0.mp4")
         user.window.commands["export_marks"].trigger()
         user.choose_file(tmp_path / "marks.csv")
-        user.session.open(user.session.library.folder)
+        user.session.open(user.session.library.stored.folder)
     assert on_opening == [wanted]
     assert "rise0.mp4" in (tmp_path / "marks.csv").read_text()
 
@@ -86,4 +89,4 @@ def test_work_on_the_library_sees_marks_that_are_still_being_saved(user, tmp_pat
         user.mark("sink0.mp4")
         user.window.commands["import_marks"].trigger()
         user.choose_file(tmp_path / "other.csv")
-    assert (user.session.query.like, user.session.query.unlike) == (wanted, [user.span("sink0.mp4")])
+    assert (user.wanted, user.unwanted) == (wanted, [user.span("sink0.mp4")])

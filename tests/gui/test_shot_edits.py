@@ -10,7 +10,7 @@ def ends(user):
     """Of the reel's shots, in frames."""
     user.settle()
     user.settle()  # the new shots are read once the edit is done
-    shots = map(user.session.catalogue.shot, user.session.catalogue.rows_of(user.player.video.id))
+    shots = map(user.session.library.catalogue.shot, user.session.library.catalogue.rows_of(user.player.video.id))
     return [round(shot.end * 25) for shot in shots]
 
 
@@ -26,16 +26,16 @@ def test_a_shot_is_split_with_its_mark_and_all_is_undone(user):
     user.press("S")
     assert ends(user) == [12, 30, 55, 90]
     user.until(lambda: user.frame() == 12)
-    assert user.browser.page.position == 1 and len(user.session.query.like) == 2
+    assert user.browser.page.position == 1 and len(user.wanted) == 2
     user.control("Z")
-    assert ends(user) == [30, 55, 90] and user.session.query.like == [user.span("a-reel.mp4@0")]
+    assert ends(user) == [30, 55, 90] and user.wanted == [user.span("a-reel.mp4@0")]
     user.control("Y")
     assert ends(user) == [12, 30, 55, 90]
     user.control("Z")
     ends(user)
     user.control("Z")
     user.settle()
-    assert not load_marks(user.session.library)
+    assert not load_marks(user.session.library.stored)
 
 
 def test_boundaries_are_moved_nudged_and_merged(user):

@@ -35,7 +35,7 @@ def listener(user, tmp_path):
 
 def test_words_find_their_shot_and_are_lit_in_the_transcript(listener):
     search(listener, 'landing -"plane')
-    view = listener.window.viewer.transcript
+    view = listener.window.details.transcript
     assert listener.listed() == ["a-reel"] and listener.player.span == listener.span("a-reel.mp4@1.5")
     assert view.isVisible() and view.toPlainText().startswith("Good morning 🙂 & welcome.\n")
     assert view.in_shot == [1, 2]
@@ -45,13 +45,23 @@ def test_words_find_their_shot_and_are_lit_in_the_transcript(listener):
         if each.format.hasProperty(each.format.Property.BackgroundBrush)
     ]
     assert lit == ["plane", "landed"]
-    assert not listener.session.search.current.marks
+    assert not listener.session.searches.current.marks
+
+
+def test_a_spoken_hit_opens_at_its_words(listener):
+    listener.press("Down")
+    listener.until(lambda: listener.frame() == 30)
+    search(listener, "plane")
+    listener.until(lambda: listener.frame() == 45)  # the shot that was in the player already
+    assert listener.player.span == listener.span("a-reel.mp4@1.5")
+    search(listener, "welcome")
+    listener.until(lambda: listener.frame() == 2)
 
 
 def test_a_click_on_a_line_goes_to_it(listener):
     listener.control("6")
-    view = listener.window.viewer.transcript
-    listener.until(lambda: view.reading)
+    view = listener.window.details.transcript
+    listener.until(lambda: view.transcript)
     _, box = list(view.lines_in_sight())[2]
     listener.click(view.viewport(), box.topLeft() + QPointF(30, 5))
     listener.until(lambda: listener.frame() == 45 and view.spoken == [2])
@@ -73,6 +83,6 @@ def test_a_library_without_transcripts_says_so(user):
 
 def test_the_transcript_shown_is_the_one_that_has_the_words(listener, tmp_path):
     (tmp_path / "a-reel.fr.srt").write_text("1\n00:00:01,300 --> 00:00:02,000\nRien vu.\n")
-    import_subtitles(listener.session.library, tmp_path / "a-reel.fr.srt")
+    import_subtitles(listener.session.library.stored, tmp_path / "a-reel.fr.srt")
     search(listener, "plane")
-    assert "plane" in listener.window.viewer.transcript.toPlainText()
+    assert "plane" in listener.window.details.transcript.toPlainText()

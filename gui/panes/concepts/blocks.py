@@ -14,11 +14,13 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.streams.blocks import COLUMNS, ROWS
 from shotseek.engine.timeline import Span, clock
+from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.loader import Loader
-from shotseek.gui.state.pictures import fitted, read_still
+from shotseek.gui.state.pictures import read_still
 from shotseek.gui.state.playback.player import Player
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.results import Results
 from shotseek.gui.widgets.labels import plain_tip
+from shotseek.gui.widgets.pictures import fitted
 from shotseek.gui.widgets.theme import current_theme
 
 _PICTURE_BOX = (960, 720)
@@ -28,6 +30,7 @@ _ALIGNED = QColor("#ffb000")
 
 @dataclass(frozen=True)
 class MappedKeyframe:
+    concept: str
     blocks: BlockMap
     moment: int  # in the video's ticks
     picture: QImage
@@ -39,29 +42,30 @@ def _map_keyframe(
     if not (blocks := map_blocks(library, catalogue, report, concept, span)):
         return f"The {report.settings.system} system has no HMM, so it has no blocks to show."
     moment = catalogue.videos[span.video_id].track.ticks(blocks.seconds)
-    return MappedKeyframe(blocks, moment, read_still(library, Span(span.video_id, moment, moment + 1), _PICTURE_BOX))
+    return MappedKeyframe(
+        concept, blocks, moment, read_still(library, Span(span.video_id, moment, moment + 1), _PICTURE_BOX)
+    )
 
 
 class BlockView(QWidget):
-    def __init__(self, session: Session, player: Player) -> None:
+    def __init__(self, lanes: Lanes, results: Results, player: Player) -> None:
         super().__init__()
-        self._session, self._player = session, player
-        self._maps: Loader[Span, MappedKeyframe | str] = Loader(session, capacity=12)
-        self._source: tuple[Catalogue, ConceptReport, str] | None = None
+        self._results, self._player = results, player
+        self._maps: Loader[Span, MappedKeyframe | str] = Loader(lanes, capacity=12)
+        self._source: tuple[StoredLibrary, Catalogue, ConceptReport, str] | None = None
         self.setAccessibleName("Concepts by block")
-        self._maps.lane.failed.connect(session.failed)
-        session.ranking_changed.connect(self._follow_ranking)
+        results.changed.connect(self._follow_ranking)
         for signal in (player.shot_changed, self._maps.loaded):
             signal.connect(self.update)
 
     def _follow_ranking(self) -> None:
         """Once there is a ranking the footage is scored, and a map is quick."""
-        session, source = self._session, None
-        if session.ranked and session.concepts.report and session.concepts.is_trained(session.search.subject.concept):
-            source = session.ranked.catalogue, session.concepts.report, session.search.subject.concept
+        asked, source = self._results.answer.question if self._results.answer else None, None
+        if asked and asked.training:
+            source = asked.library, asked.catalogue, asked.training, asked.query.concept
         if source != self._source:
             self._source = source
-            self._maps.use(partial(_map_keyframe, session.library, *source) if source and session.library else None)
+            self._maps.use(partial(_map_keyframe, *source) if source else None)
 
     @property
     def shown(self) -> MappedKeyframe | str:
@@ -70,7 +74,7 @@ class BlockView(QWidget):
             return "Pick a trained concept on the left to see where in the picture it is found."
         if not (span := self._player.span):
             return "Select a shot to see where the concept is found."
-        return (self._source[0].holds(span) and self._maps.get(span)) or ""
+        return (self._source[1].holds(span) and self._maps.get(span)) or ""
 
     def block_box(self, keyframe: MappedKeyframe, row: int, column: int) -> QRectF:
         frame = self._frame(keyframe)
@@ -92,8 +96,7 @@ class BlockView(QWidget):
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(20, 0, -20, 0), flags, keyframe)
                 return
-            concept = self._session.query.concept
-            caption = f"Bright where one HMM sees “{concept}”, at {clock(keyframe.blocks.seconds)}"
+            caption = f"Bright where one HMM sees “{keyframe.concept}”, at {clock(keyframe.blocks.seconds)}"
             caption = self.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideMiddle, self.width())
             painter.drawText(self.rect().adjusted(0, 3, 0, 0), Qt.AlignmentFlag.AlignLeft, caption)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -107,7 +110,7 @@ class BlockView(QWidget):
     def _paint_block(self, painter: QPainter, keyframe: MappedKeyframe, row: int, column: int) -> None:
         box, name = self.block_box(keyframe, row, column), keyframe.blocks.aligned[row][column]
         painter.fillRect(box, QColor(0, 0, 0, round(_DARKEST * (1 - keyframe.blocks.posteriors[row, column]))))
-        own = name == self._session.search.subject.concept
+        own = name == keyframe.concept
         painter.setPen(QPen(_ALIGNED if own else QColor(255, 255, 255, 36)))
         painter.drawRect(box.adjusted(0, 0, -1, -1))
         if name:
@@ -126,9 +129,7 @@ class BlockView(QWidget):
             for row, column in np.ndindex(ROWS, COLUMNS):
                 if self.block_box(keyframe, row, column).contains(event.pos()):
                     name, chance = keyframe.blocks.aligned[row][column], keyframe.blocks.posteriors[row, column]
-                    tip = (
-                        f"{self._session.search.subject.concept}: {chance:.0%}\nAligned to: {name or 'the background'}"
-                    )
+                    tip = f"{keyframe.concept}: {chance:.0%}\nAligned to: {name or 'the background'}"
                     QToolTip.showText(event.globalPos(), plain_tip(tip), self)
                     return True
         return super().event(event)

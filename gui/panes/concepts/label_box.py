@@ -7,9 +7,10 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.timeline import Span
+from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.labelling import Names, read_names, write_names
+from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.playback.player import Player
-from shotseek.gui.state.session import Session
 from shotseek.gui.widgets.text_box import TextBox
 from shotseek.gui.widgets.theme import current_theme
 
@@ -22,16 +23,17 @@ _TIP = (
 
 class LabelBox(TextBox):
     stepped = Signal(int)  # to another shot
+    refused = Signal(str)
     own_keys = (*TextBox.own_keys, *_STEPS)
 
-    def __init__(self, session: Session, player: Player) -> None:
+    def __init__(self, library: OpenLibrary, concepts: Concepts, player: Player) -> None:
         super().__init__("Labels", _TIP)
-        self._session, self._concepts, self._player = session, session.concepts, player
+        self._library, self._concepts, self._player = library, concepts, player
         self._span: Span | None = None
         player.state_changed.connect(self._follow_player)
-        session.concepts.labels_changed.connect(self._show_unless_typing)
+        concepts.labels_changed.connect(self._show_unless_typing)
         self.cursorPositionChanged.connect(lambda: self.update())
-        session.leaving.connect(self._let_go)
+        library.leaving.connect(self._let_go)
         self.show_current()
 
     def begin(self) -> None:
@@ -42,10 +44,10 @@ class LabelBox(TextBox):
         try:
             names = read_names(self.text())
         except ShotseekError as error:
-            self._session.failed.emit(str(error))
+            self.refused.emit(str(error))
             return False
         self.setModified(False)
-        if self._span and self._session.catalogue and self._session.catalogue.holds(self._span):
+        if self._span and self._library.holds(self._span):
             self._concepts.label(self._span, names)
         self.show_current()
         return True

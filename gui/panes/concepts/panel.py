@@ -3,16 +3,19 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from shotseek.engine.concepts.settings import SYSTEMS
+from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.labels import concept_name
 from shotseek.engine.phrases import counted
 from shotseek.gui.panes.concepts.table import ConceptTable
-from shotseek.gui.panes.controls import popover
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.concepts import Concepts
+from shotseek.gui.state.library import OpenLibrary
+from shotseek.gui.state.searches import Searches
+from shotseek.gui.widgets.buttons import popover
 from shotseek.gui.widgets.dialogs import ask_for_name
 from shotseek.gui.widgets.labels import plain_label
 
@@ -20,11 +23,12 @@ _FEATURES = {"C": "Colour", "E": "Edges", "T": "Texture"}
 
 
 class ConceptPanel(QWidget):
-    def __init__(self, session: Session, train: QAction) -> None:
+    refused = Signal(str)
+
+    def __init__(self, library: OpenLibrary, searches: Searches, concepts: Concepts, train: QAction) -> None:
         super().__init__()
-        self._session = session
-        self._concepts = concepts = session.concepts
-        self.table = ConceptTable(session)
+        self._searches, self._concepts = searches, concepts
+        self.table = ConceptTable(searches, concepts)
         self.hint = plain_label(style="quiet", wrap=True)
         self.train = QToolButton()
         self.train.setText("Train")
@@ -60,28 +64,31 @@ class ConceptPanel(QWidget):
         column.addWidget(self.table, 1)
         column.addLayout(foot)
 
-        session.opened.connect(self._show_settings)
-        for signal in (session.opened, concepts.labels_changed, concepts.training.busy_changed):
+        library.opened.connect(self._show_settings)
+        for signal in (library.opened, concepts.labels_changed, concepts.training.busy_changed):
             signal.connect(self._show_state)
 
     def rename(self) -> None:
         if old := self._chosen():
             question = "New name, on every shot. The name of another concept merges the two."
-            ask_for_name(
-                self, "Rename the Concept", question, old, partial(self._rename, old), self._session.failed.emit
-            )
+            ask_for_name(self, "Rename the Concept", question, old, partial(self._rename, old))
 
     def remove(self) -> None:
         if old := self._chosen():
             self._rename(old, "")
 
     def _rename(self, old: str, text: str) -> None:
-        self._concepts.rename(old, new := concept_name(text))
-        self._session.search.rename_concept(old, new)
+        try:
+            new = concept_name(text)
+        except ShotseekError as error:
+            self.refused.emit(str(error))
+            return
+        self._concepts.rename(old, new)
+        self._searches.rename_concept(old, new)
 
     def _chosen(self) -> str:
-        if not (concept := self._session.search.subject.concept):
-            self._session.failed.emit("Pick the concept in the list on the left first.")
+        if not (concept := self._searches.query.concept):
+            self.refused.emit("Pick the concept in the list on the left first.")
         return concept
 
     def _take_settings(self) -> None:

@@ -4,8 +4,8 @@ from PySide6.QtCore import QModelIndex
 
 from shotseek.engine.concepts.detector import Concept
 from shotseek.engine.phrases import counted
-from shotseek.gui.state.concepts import ConceptWork
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.concepts import Concepts
+from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.side_list import SideList, SideModel
 
 _FEWEST_CHECKED = 3  # with fewer labels held out, AP says little
@@ -24,7 +24,7 @@ class _ConceptModel(SideModel[str]):
         ),
     )
 
-    def __init__(self, concepts: ConceptWork) -> None:
+    def __init__(self, concepts: Concepts) -> None:
         super().__init__()
         self._concepts = concepts
         self.trained: dict[str, Concept] = {}
@@ -53,20 +53,20 @@ def _about(concept: Concept | None) -> str:
 
 
 class ConceptTable(SideList):
-    def __init__(self, session: Session) -> None:
-        self._model = _ConceptModel(session.concepts)
+    def __init__(self, searches: Searches, concepts: Concepts) -> None:
+        self._model = _ConceptModel(concepts)
         super().__init__("Concepts", self._model, ("Labels", "(0.00)"))
-        self._session = session
+        self._searches, self._concepts = searches, concepts
         self.selectionModel().currentRowChanged.connect(self._choose)
-        for signal in (session.concepts.labels_changed, session.search.subject_changed):
+        for signal in (concepts.labels_changed, searches.terms_changed):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:
-        concepts, chosen = self._session.concepts, self._session.search.subject.concept
+        concepts, chosen = self._concepts, self._searches.query.concept
         self._model.trained = {each.name: each for each in concepts.report.concepts} if concepts.report else {}
         names = sorted({"", chosen, *self._model.trained, *concepts.labelling.counts})
         self.show_items(names, names.index(chosen))
 
     def _choose(self, current: QModelIndex) -> None:
         if current.isValid():
-            self._session.search.look_for(concept=self._model.items[current.row()])
+            self._searches.look_for(concept=self._model.items[current.row()])

@@ -17,10 +17,11 @@ from shotseek.engine.formats.writing.naming import file_stem
 from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
-from shotseek.gui.panes.export.dialog import Choices, ExportDialog
-from shotseek.gui.state.lane import Lane
+from shotseek.gui.panes.export.dialog import ExportDialog, ExportOptions
+from shotseek.gui.state.lanes import Lanes
+from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.listing import Listing
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.dialogs import confirm
 
 Write = Callable[[Path, Progress, bool], str]  # given whether it may overwrite, returns what it did
@@ -28,28 +29,28 @@ Write = Callable[[Path, Progress, bool], str]  # given whether it may overwrite,
 
 class ExportActions(QObject):
     done = Signal(str)  # what was written; any further lines are things to know about it
+    refused = Signal(str)
 
-    def __init__(self, window: QWidget, session: Session) -> None:
+    def __init__(self, window: QWidget, lanes: Lanes, library: OpenLibrary, searches: Searches) -> None:
         super().__init__(window)
-        self._window, self._session = window, session
-        self._last, self._last_folder = Choices(), Path.home()
-        self.lane = Lane(session, after=session.saving)
-        self.lane.failed.connect(session.failed)
+        self._window, self._library, self._searches = window, library, searches
+        self._last, self._last_folder = ExportOptions(), Path.home()
+        self.lane = lanes.add(after=[library.saving])
 
     def export(self, listing: Listing, selection: np.ndarray, playing: Span | None = None) -> None:
         """With no spans in `selection`, what is playing is offered in its place."""
-        if not (library := self._session.library) or not len(listing.rows):
-            self._session.failed.emit("There are no shots here to export.")
+        if not (library := self._library.stored) or not len(listing.rows):
+            self.refused.emit("There are no shots here to export.")
             return
-        topic = self._session.search.current.name if listing.ranked else ""
+        topic = self._searches.current.name if listing.ranking else ""
         dialog = ExportDialog(self._window, listing, len(selection), playing is not None, self._last)
         selection = span_array([playing]) if playing and not len(selection) else selection
 
         def proceed() -> None:
-            self._last = choices = dialog.choices
-            kind, count = FORMATS[choices.format], dialog.count.value()
+            self._last = options = dialog.options
+            kind, count = FORMATS[options.format], dialog.count.value()
             chosen = selection if dialog.takes_selection else None
-            export = Export(library, [], topic or library.folder.name, choices.handles if kind.handles else 0)
+            export = Export(library, [], topic or library.folder.name, options.handles if kind.handles else 0)
 
             def write(path: Path, progress: Progress, overwrite: bool) -> str:
                 progress.report("Exporting")
@@ -62,12 +63,12 @@ class ExportActions(QObject):
         dialog.open()
 
     def export_marks(self) -> None:
-        if library := self._session.library:
-            write = partial(annotations.export_marks, library, search=self._session.search.current.id)
-            self._export_table("Marks", f"{self._session.search.current.name} marks", write)
+        if library := self._library.stored:
+            write = partial(annotations.export_marks, library, search=self._searches.current.id)
+            self._export_table("Marks", f"{self._searches.current.name} marks", write)
 
     def export_labels(self) -> None:
-        if library := self._session.library:
+        if library := self._library.stored:
             self._export_table("Labels", f"{library.folder.name} labels", partial(annotations.export_labels, library))
 
     def _export_table(self, title: str, name: str, export_table: Callable[..., str]) -> None:
@@ -121,16 +122,16 @@ def _hits(listing: Listing, chosen: np.ndarray | None, count: int, topic: str) -
 
     A selection keeps its own times, and goes in the order of the list. What the list has lost comes last.
     """
-    catalogue, ranked, places = listing.catalogue, listing.ranked, listing.places
+    catalogue, ranking, places = listing.catalogue, listing.ranking, listing.places
     if chosen is None:
-        if ranked and places is not None:
-            return excerpts_of(ranked, np.sort(places)[:count], topic)
+        if ranking and places is not None:
+            return excerpts_of(ranking, np.sort(places)[:count], topic)
         chosen = listing.spans(np.arange(count))
     positions, hits = listing.positions_of(chosen), []
     for each in np.lexsort((chosen["start"], positions, positions < 0)):
         if catalogue.holds(span := Span(*chosen[each].item())):
             hit = Excerpt.of(catalogue, span, topic)
-            if ranked and places is not None and positions[each] >= 0:
-                hit = replace(excerpts_of(ranked, [places[positions[each]]], topic)[0], span=span, whole=hit.whole)
+            if ranking and places is not None and positions[each] >= 0:
+                hit = replace(excerpts_of(ranking, [places[positions[each]]], topic)[0], span=span, whole=hit.whole)
             hits.append(hit)
     return hits

@@ -20,14 +20,14 @@ from shotseek.gui.widgets.labels import plain_label
 
 
 @dataclass(frozen=True)
-class Choices:
+class ExportOptions:
     format: str = "csv"
     top: int | None = None  # None for the format's own
     handles: float = 0
 
 
 class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, listing: Listing, selected: int, playing: bool, last: Choices) -> None:
+    def __init__(self, parent: QWidget, listing: Listing, selected: int, playing: bool, last: ExportOptions) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -35,7 +35,7 @@ class ExportDialog(QDialog):
         self._top = last.top
         self.shots = QComboBox()
         self.shots.setAccessibleName("Shots")
-        self.shots.addItem("The top results" if listing.ranked else "The first in the list")
+        self.shots.addItem("The top results" if listing.ranking else "The first in the list")
         if selected or playing:
             self.shots.addItem(f"The selection ({counted(selected, 'shot')})" if selected else "What is in the player")
         self.shots.setCurrentIndex(int(selected > 0))
@@ -70,22 +70,22 @@ class ExportDialog(QDialog):
         form.addRow(buttons)
         self.format.setFocus()
 
-        self._follow_choices()
-        self.format.currentIndexChanged.connect(self._follow_choices)
-        self.shots.currentIndexChanged.connect(self._follow_choices)
+        self._follow_options()
+        self.format.currentIndexChanged.connect(self._follow_options)
+        self.shots.currentIndexChanged.connect(self._follow_options)
         self.count.valueChanged.connect(self._take_count)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
 
     @property
-    def choices(self) -> Choices:
-        return Choices(self.format.currentData(), self._top, self.handles.value())
+    def options(self) -> ExportOptions:
+        return ExportOptions(self.format.currentData(), self._top, self.handles.value())
 
     @property
     def takes_selection(self) -> bool:
         return self.shots.currentIndex() == 1
 
-    def _follow_choices(self) -> None:
+    def _follow_options(self) -> None:
         kind = FORMATS[self.format.currentData()]
         self._purpose.setText(kind.purpose)
         self.format.setAccessibleDescription(kind.purpose)

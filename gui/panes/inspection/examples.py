@@ -9,14 +9,16 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.search.ranking import Ranking
 from shotseek.gui.panes.inspection.page import Page
 from shotseek.gui.panes.inspection.shot_rows import ShotRow, ShotRows
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.lanes import Lanes
+from shotseek.gui.state.pictures import Thumbnails
+from shotseek.gui.state.results import Results
 from shotseek.gui.widgets.labels import ElidedLabel, plain_label
 
 
 class ExamplesPage(Page):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.rows = ShotRows(session, "The examples' alignments")
+    def __init__(self, lanes: Lanes, results: Results, thumbnails: Thumbnails) -> None:
+        super().__init__(lanes, results)
+        self.rows = ShotRows(thumbnails, "The examples' alignments")
         self.rows.chosen.connect(self.chosen)
         self.verdict = ElidedLabel("quiet")
         row = QHBoxLayout()
@@ -30,15 +32,15 @@ class ExamplesPage(Page):
 
     def refresh(self) -> None:
         super().refresh()
-        if not self.session.ranked:
+        if not self.results.ranking:
             self.say("")  # the scores above say why
 
-    def inspect(self, ranked: Ranking) -> None:
-        if ranked.aligner:
-            self.lane.replace(partial(align_examples, ranked.aligner), partial(self._show, ranked.catalogue))
+    def inspect(self, ranking: Ranking) -> None:
+        if ranking.aligner:
+            self.lane.replace(partial(align_examples, ranking.aligner), partial(self._show, ranking.catalogue))
         else:
             self.lane.cancel()
-            remedy = "Rank by Modified or Fisher" if ranked.examples.positives else "Mark a few shots with +"
+            remedy = "Rank by Modified or Fisher" if ranking.examples.positives else "Mark a few shots with +"
             self.say(f"This ranking used no HMM. {remedy} to see the examples' alignments.")
 
     def _show(self, catalogue: Catalogue, examples: list[AlignedExample]) -> None:

@@ -9,17 +9,16 @@ from shotseek.gui.panes.inspection.examples import ExamplesPage
 from shotseek.gui.panes.inspection.measures import MeasuresPage
 from shotseek.gui.panes.inspection.scores import ScoresPage
 from shotseek.gui.panes.status.activity import Activity
-from shotseek.gui.state.session import Session
 
 
 class Inspector(QDialog):
     threshold_chosen = Signal(float)
     chosen = Signal(Span)
 
-    def __init__(self, window: QWidget, session: Session) -> None:
+    def __init__(self, window: QWidget, measures: MeasuresPage, scores: ScoresPage, examples: ExamplesPage) -> None:
         super().__init__(window)
         self.setWindowTitle("Inspect Ranking")
-        self.measures, self.scores, self.examples = MeasuresPage(session), ScoresPage(session), ExamplesPage(session)
+        self.measures, self.scores, self.examples = measures, scores, examples
         self.tabs, stack = QTabBar(drawBase=False, expanding=False), QStackedWidget()
         self.tabs.setAccessibleName("Inspection")
         for title, pages in (("&Measures", [self.measures]), ("Scores and &Examples", [self.scores, self.examples])):

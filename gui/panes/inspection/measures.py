@@ -16,8 +16,12 @@ from shotseek.gui.panes.inspection.choosers import LABELS, MethodChooser, TruthC
 from shotseek.gui.panes.inspection.page import Page
 from shotseek.gui.panes.inspection.plots import CurvePlot, method_swatch
 from shotseek.gui.panes.inspection.shot_rows import ShotRow, ShotRows
+from shotseek.gui.state.concepts import Concepts
+from shotseek.gui.state.lanes import Lanes
+from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.measuring import Measured, Measurer
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.pictures import Thumbnails
+from shotseek.gui.state.results import Results
 from shotseek.gui.widgets.labels import ElidedLabel, plain_label
 
 _HEADINGS = {
@@ -32,13 +36,16 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class MeasuresPage(Page):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(
+        self, lanes: Lanes, library: OpenLibrary, concepts: Concepts, results: Results, thumbnails: Thumbnails
+    ) -> None:
+        super().__init__(lanes, results)
+        self._library, self._concepts = library, concepts
         self._measurer: Measurer | None = None  # until the ranking or the truth changes
-        self._shown = Measured([], None)
+        self._measured = Measured([], None)
         self.truth, self.methods = TruthChooser(), MethodChooser()
         self.table, self.curves = _MeasureTable(), CurvePlot()
-        self.moved, self._moved_title = ShotRows(session, "Shots that moved"), ElidedLabel("heading")
+        self.moved, self._moved_title = ShotRows(thumbnails, "Shots that moved"), ElidedLabel("heading")
         self.note = plain_label(wrap=True)
 
         holder = QVBoxLayout(self.body)
@@ -65,8 +72,8 @@ class MeasuresPage(Page):
             signal.connect(self._measure_again)
         self.table.currentCellChanged.connect(self._show_picked)
         self.moved.chosen.connect(self.chosen)
-        session.concepts.labels_changed.connect(self._follow_labels)
-        session.opened.connect(self.truth.use_file)
+        concepts.labels_changed.connect(self._follow_labels)
+        library.opened.connect(self.truth.use_file)
 
     def refresh(self) -> None:
         self._measurer = None
@@ -79,15 +86,15 @@ class MeasuresPage(Page):
         if self.truth.source == LABELS:
             self.refresh()
 
-    def inspect(self, ranked: Ranking) -> None:
-        session, source = self.session, self.truth.source
-        assert session.library
+    def inspect(self, ranking: Ranking) -> None:
+        stored, source = self._library.stored, self.truth.source
+        assert stored
         if not self._measurer:
-            labels = dict(session.concepts.labelling.labels) if source == LABELS else None
+            labels = dict(self._concepts.labelling.labels) if source == LABELS else None
             truth = source if isinstance(source, Path) else labels
-            self._measurer = Measurer(session.library, ranked.catalogue, session.query, truth, self.truth.picked)
-        self.methods.hold(System.of(session.settings).name)
-        systems = systems_for(session.settings, self.methods.names)
+            self._measurer = Measurer(stored, ranking.catalogue, ranking.query, truth, self.truth.picked)
+        self.methods.hold(System.of(ranking.settings).name)
+        systems = systems_for(ranking.settings, self.methods.names)
         self.lane.replace(partial(self._measurer.measure, systems, self.truth.rules), self._show)
 
     def say(self, message: str, *, retry: bool = False) -> None:
@@ -101,7 +108,7 @@ class MeasuresPage(Page):
         self.curves.recolour()
 
     def _show(self, measured: Measured) -> None:
-        self._shown = measured
+        self._measured = measured
         self.truth.offer(measured.topics, measured.topic)
         if not (comparison := measured.comparison):
             self.say(measured.problem)
@@ -115,14 +122,14 @@ class MeasuresPage(Page):
         self.stack.setCurrentWidget(self.body)
 
     def _show_picked(self) -> None:
-        if not (comparison := self._shown.comparison):
+        if not (comparison := self._measured.comparison):
             return
         picked, results = self.table.currentRow(), comparison.results
         self.curves.draw([result.measures.curve for result in results], picked)
         self._moved_title.setText(f"Moved by {method_title(results[picked].system.name)}" if picked else "Moved")
         remedy = "Pick another method in the table" if len(results) > 1 else "Tick another method"
         empty = "No judged shot moved." if picked else f"{remedy} to see which shots it moves."
-        self.moved.fill(comparison.trials[0].truth.catalogue, list(map(_move_row, self._shown.moves[picked])), empty)
+        self.moved.fill(comparison.trials[0].truth.catalogue, list(map(_move_row, self._measured.moves[picked])), empty)
 
 
 def _move_row(move: Move) -> ShotRow:

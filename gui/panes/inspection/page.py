@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QPushButton, QStackedLayout, QVBoxLayout, QWidget
 
 from shotseek.engine.search.ranking import Ranking
 from shotseek.engine.timeline import Span
-from shotseek.gui.state.lane import Lane
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.lanes import Lanes
+from shotseek.gui.state.results import Results
 from shotseek.gui.widgets.labels import plain_label
 
 
@@ -16,9 +16,9 @@ class Page(QWidget):
 
     chosen = Signal(Span)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, lanes: Lanes, results: Results) -> None:
         super().__init__()
-        self.session, self.lane = session, Lane(session)
+        self.results, self.lane = results, lanes.add(quiet=True)
         self._stale = True
         self.body = QWidget()
         self.message = plain_label(style="quiet", wrap=True)
@@ -36,26 +36,26 @@ class Page(QWidget):
         self.stack.addWidget(self.body)
         self.lane.failed.connect(self.say)
         self.lane.cancelled.connect(lambda: self.say("Stopped.", retry=True))
-        session.ranking_changed.connect(self.refresh)
+        results.changed.connect(self.refresh)
 
-    def inspect(self, ranked: Ranking) -> None:
+    def inspect(self, ranking: Ranking) -> None:
         raise NotImplementedError
 
     def recolour(self) -> None:
         """The theme has changed."""
 
     def refresh(self) -> None:
-        ranked, self._stale = self.session.ranked, not self.isVisible()
+        ranking, self._stale = self.results.ranking, not self.isVisible()
         if self._stale:
             return
-        if ranked:
+        if ranking:
             if self.stack.currentWidget() is not self.body:
                 self.say("")
-            self.inspect(ranked)
+            self.inspect(ranking)
         else:
             self.lane.cancel()
             nothing = "There is no ranking to inspect yet. In the main window, press + on a few shots that you want."
-            self.say(nothing if ranked is None else "The search finds no shots. Loosen its words or its filters.")
+            self.say(nothing if ranking is None else "The search finds no shots. Loosen its words or its filters.")
 
     def say(self, message: str, *, retry: bool = False) -> None:
         """In place of the body."""

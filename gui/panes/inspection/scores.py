@@ -16,7 +16,8 @@ from shotseek.engine.phrases import counted
 from shotseek.engine.search.ranking import Ranking
 from shotseek.gui.panes.inspection.page import Page
 from shotseek.gui.panes.inspection.plots import ScorePlot
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.lanes import Lanes
+from shotseek.gui.state.results import Results
 from shotseek.gui.widgets.labels import plain_label
 
 _LOOKED_THROUGH = 200  # of the best results. Without moments, the threshold starts in the widest gap among them.
@@ -31,27 +32,27 @@ class _Distribution:
     usual: float  # the threshold, until it is moved
 
     @classmethod
-    def of(cls, ranked: Ranking) -> "_Distribution":
-        catalogue, scores = ranked.catalogue, ranked.scores
+    def of(cls, ranking: Ranking) -> "_Distribution":
+        catalogue, scores = ranking.catalogue, ranking.scores
         counts, edges = np.histogram(scores[np.isfinite(scores)].astype(float), min(80, 20 + math.isqrt(len(scores))))
-        marked = np.flatnonzero(np.isin(ranked.rows, ranked.examples.marked_rows))
-        hits = on_line(catalogue, span_array([ranked.span(place) for place in marked.tolist()]))
+        marked = np.flatnonzero(np.isin(ranking.rows, ranking.examples.marked_rows))
+        hits = on_line(catalogue, span_array([ranking.span(place) for place in marked.tolist()]))
         marks = {
             wanted: scores[marked[touching(hits, on_line(catalogue, span_array(spans)))]]
-            for wanted, spans in ((True, ranked.examples.positives), (False, ranked.examples.negatives))
+            for wanted, spans in ((True, ranking.examples.positives), (False, ranking.examples.negatives))
         }
         best = scores[: min(_LOOKED_THROUGH, len(scores) // 2 + 1)]
         best = best[min(len(marks[True]), len(best) - 1) :]  # the examples stand apart in any case
         gap = np.diff(best, append=best[-1]).argmin()
-        usual = ranked.threshold if ranked.has_moments else float(best[gap : gap + 2].mean())
+        usual = ranking.threshold if ranking.has_moments else float(best[gap : gap + 2].mean())
         return cls(scores, edges, counts, marks, usual)
 
 
 class ScoresPage(Page):
     threshold_chosen = Signal(float)
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, lanes: Lanes, results: Results) -> None:
+        super().__init__(lanes, results)
         self._scores, self._moved = np.empty(0), False
         self.plot = ScorePlot()
         self.threshold = QDoubleSpinBox()
@@ -79,8 +80,8 @@ class ScoresPage(Page):
         for signal in (self.plot.dropped, self.threshold.valueChanged, self.select.clicked):
             signal.connect(self._choose)
 
-    def inspect(self, ranked: Ranking) -> None:
-        self.lane.replace(lambda _: _Distribution.of(ranked), self._show)
+    def inspect(self, ranking: Ranking) -> None:
+        self.lane.replace(lambda _: _Distribution.of(ranking), self._show)
 
     def recolour(self) -> None:
         self.plot.recolour()

@@ -11,10 +11,10 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.search.alignment import Alignment
 from shotseek.engine.timeline import Span, clock
 from shotseek.gui.panes.ribbon import paint_ribbon
-from shotseek.gui.panes.shots.model import Index
-from shotseek.gui.state.pictures import paint_thumbnail
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.pictures import Thumbnails
+from shotseek.gui.widgets.item_views import Index, paint_empty_text
 from shotseek.gui.widgets.labels import plain_tip
+from shotseek.gui.widgets.pictures import paint_thumbnail
 from shotseek.gui.widgets.text_box import ENTER
 from shotseek.gui.widgets.theme import current_theme
 
@@ -34,16 +34,16 @@ class ShotRow:
 class ShotRows(QListWidget):
     chosen = Signal(Span)
 
-    def __init__(self, session: Session, name: str) -> None:
+    def __init__(self, thumbnails: Thumbnails, name: str) -> None:
         super().__init__()
-        self.session, self.rows, self.empty_text = session, list[ShotRow](), ""
+        self.thumbnails, self.rows, self.empty_text = thumbnails, list[ShotRow](), ""
         self.setObjectName("flat")
         self.setAccessibleName(name)
         self.setUniformItemSizes(True)
         self.setItemDelegate(_RowPainter(self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.clicked.connect(self._choose)
-        session.strips.loaded.connect(self.viewport().update)
+        thumbnails.strips.loaded.connect(self.viewport().update)
 
     def empty(self, text: str = "") -> None:
         self.clear()
@@ -72,10 +72,7 @@ class ShotRows(QListWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.rows:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(QColor(current_theme().quiet))
-                box = self.viewport().rect().adjusted(20, 0, -20, 0)
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.empty_text)
+            paint_empty_text(self, self.empty_text, 20)
 
 
 class _RowPainter(QStyledItemDelegate):
@@ -93,7 +90,7 @@ class _RowPainter(QStyledItemDelegate):
         if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus):
             painter.fillRect(option.rect, QColor(theme.selected))
         picture = QRectF(box.left(), box.top(), box.height() * 16 / 9, box.height())
-        strip = self._view.session.strips.get(row.span)
+        strip = self._view.thumbnails.strips.get(row.span)
         paint_thumbnail(painter, picture, strip[len(strip) // 2] if strip else None)
         words = box.adjusted(picture.width() + 2 * _PAD, _PAD / 2, 0, -box.height() / 2)
         if row.alignment:

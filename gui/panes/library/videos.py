@@ -7,7 +7,8 @@ from PySide6.QtCore import QModelIndex, Signal
 from shotseek.engine.library.records import Video
 from shotseek.engine.phrases import counted
 from shotseek.engine.timeline import clock
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.library import OpenLibrary
+from shotseek.gui.state.results import Results
 from shotseek.gui.widgets.side_list import SideList, SideModel
 
 Tallies = Mapping[int, tuple[int, float]]  # by video id: how many matches, and their seconds
@@ -46,19 +47,20 @@ class _VideoModel(SideModel[Video | None]):
 class VideoList(SideList):
     chosen = Signal(object)  # a video's id, or None
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, library: OpenLibrary, results: Results) -> None:
         self._model = _VideoModel()
         super().__init__("Videos", self._model, ("00 · 0:00",))
-        self._session = session
+        self._library = library
         self._chosen: int | None = None
         self.selectionModel().currentRowChanged.connect(self._choose)
-        session.opened.connect(self._forget)
-        session.catalogue_changed.connect(self._refresh)
+        library.opened.connect(self._forget)
+        library.catalogue_changed.connect(self._refresh)
+        results.changed.connect(lambda: self.show_tallies(results.answer.tallies if results.answer else {}))
         self.show_tallies({})
 
     @property
     def video(self) -> Video | None:
-        catalogue = self._session.catalogue
+        catalogue = self._library.catalogue
         return catalogue.videos.get(self._chosen) if catalogue and self._chosen else None
 
     def show_tallies(self, tallies: Tallies) -> None:
@@ -70,7 +72,7 @@ class VideoList(SideList):
         self._chosen = None
 
     def _refresh(self) -> None:
-        videos = self._session.catalogue.videos if self._session.catalogue else {}
+        videos = self._library.catalogue.videos if self._library.catalogue else {}
         self.show_items([None, *videos.values()], list(videos).index(self._chosen) + 1 if self._chosen in videos else 0)
 
     def _choose(self, current: QModelIndex) -> None:

@@ -4,34 +4,43 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.searches import SUFFIX, export_search
 from shotseek.engine.formats.writing.exporting import FORMATS
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.saved import SavedSearch
 from shotseek.gui.panes.export.actions import ExportActions
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.library import OpenLibrary
+from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.dialogs import ask_for_name, confirm
 
 _FILE = replace(FORMATS["csv"], title="Saved search", suffixes=(SUFFIX,))
 
 
 class SearchActions(QObject):
-    def __init__(self, window: QWidget, session: Session, exports: ExportActions) -> None:
+    refused = Signal(str)
+
+    def __init__(self, window: QWidget, library: OpenLibrary, searches: Searches, exports: ExportActions) -> None:
         super().__init__(window)
-        self._window, self._session, self._exports = window, session, exports
+        self._window, self._library, self._searches, self._exports = window, library, searches, exports
 
     def rename(self) -> None:
-        work, question = self._session.search, "Searches are saved as you work. Call this one:"
-        rename = partial(work.rename, work.current.id)
-        ask_for_name(self._window, "Name This Search", question, work.current.name, rename, self._session.failed.emit)
+        search, question = self._searches.current, "Searches are saved as you work. Call this one:"
+        ask_for_name(self._window, "Name This Search", question, search.name, partial(self._rename, search.id))
+
+    def _rename(self, number: int, name: str) -> None:
+        try:
+            self._searches.rename(number, name)
+        except ShotseekError as error:
+            self.refused.emit(str(error))
 
     def export(self) -> None:
-        if library := self._session.library:
-            search = self._session.search.current
+        if library := self._library.stored:
+            search = self._searches.current
 
             def write(path: Path, progress: Progress, overwrite: bool) -> str:
                 saved = SavedSearch(search.name, search.marks, vars(search.subject), search.settings)
@@ -40,9 +49,9 @@ class SearchActions(QObject):
             self._exports.ask_where("This Search", search.name, _FILE, write)
 
     def remove(self) -> None:
-        search = self._session.search.current
+        search = self._searches.current
         if search.marks:
             question = f"Delete “{search.name}”? Its {counted(len(search.marks), 'mark')} will be lost."
-            confirm(self._window, question, "Delete", lambda: self._session.search.remove(search.id))
+            confirm(self._window, question, "Delete", lambda: self._searches.remove(search.id))
         else:
-            self._session.search.remove(search.id)
+            self._searches.remove(search.id)

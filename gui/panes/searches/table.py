@@ -5,8 +5,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout
 
 from shotseek.engine.library.searches import Search
-from shotseek.gui.panes.controls import command_button
-from shotseek.gui.state.searches import SearchWork
+from shotseek.gui.state.searches import Searches
+from shotseek.gui.widgets.buttons import command_button
 from shotseek.gui.widgets.side_list import SideList, SideModel
 
 
@@ -21,19 +21,19 @@ class _SearchModel(SideModel[Search]):
 
 
 class SearchTable(SideList):
-    def __init__(self, work: SearchWork, new: QAction) -> None:
+    def __init__(self, searches: Searches, new: QAction) -> None:
         self._model = _SearchModel()
         super().__init__("Searches", self._model, ("Marks",))
-        self._work = work
+        self._searches = searches
         heading = QHBoxLayout(self.horizontalHeader().viewport())
         heading.setContentsMargins(self.fontMetrics().horizontalAdvance("Search") + 18, 4, 0, 0)
         heading.addWidget(command_button(new, "New", "link"), 0, Qt.AlignmentFlag.AlignLeft)
         self.selectionModel().currentRowChanged.connect(self._choose)
-        work.list_changed.connect(self._refresh)
+        searches.list_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        self.show_items(list(self._work.all.values()), list(self._work.all).index(self._work.current.id))
+        self.show_items(list(self._searches.all.values()), list(self._searches.all).index(self._searches.current.id))
 
     def _choose(self, current: QModelIndex) -> None:
         if current.isValid():
-            self._work.turn_to(self._model.items[current.row()].id)
+            self._searches.turn_to(self._model.items[current.row()].id)

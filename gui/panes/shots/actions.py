@@ -6,28 +6,33 @@ from PySide6.QtCore import QObject
 
 from shotseek.engine.timeline import Span
 from shotseek.gui.panes.shots.browser import Browser
+from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.labelling import Names
+from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.playback.player import Player
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.searches import Searches
 from shotseek.gui.state.undoing import Change
 
 
 class ShotActions(QObject):
-    def __init__(self, session: Session, player: Player, browser: Browser) -> None:
+    def __init__(
+        self, library: OpenLibrary, searches: Searches, concepts: Concepts, player: Player, browser: Browser
+    ) -> None:
         super().__init__(browser)
-        self._session, self._player, self._browser = session, player, browser
+        self._library, self._searches, self._concepts = library, searches, concepts
+        self._player, self._browser = player, browser
 
     def mark(self, positive: bool | None) -> None:
         """From the in to the out point, if they are set. None unmarks it."""
         if span := self._player.chosen:
-            self._session.search.toggle_mark(span, positive)
+            self._searches.toggle_mark(span, positive)
 
     def undo(self) -> None:
-        stack = self._session.undo_stack
+        stack = self._library.history
         self._step(stack.undo, stack.command(stack.index() - 1))
 
     def redo(self) -> None:
-        stack = self._session.undo_stack
+        stack = self._library.history
         self._step(stack.redo, stack.command(stack.index()))
 
     def _step(self, take: Callable[[], None], change: object) -> None:
@@ -37,34 +42,30 @@ class ShotActions(QObject):
             self._browser.reveal(change.place)
 
     def add_labels(self, names: Set[str]) -> None:
-        concepts = self._session.concepts
+        concepts = self._concepts
         if (span := self._player.chosen) and (new := Names(names) - {""}):
             concepts.label(span, new | (concepts.labelling.of(span) or Names()))
             concepts.last_given = new
 
     def forget_labels(self) -> None:
         if span := self._player.chosen:
-            self._session.concepts.label(span, None)
+            self._concepts.label(span, None)
 
     def show_example(self, step: int) -> None:
         """The next one, or the one before, in the tray's order."""
-        search = self._session.search.current
+        search = self._searches.current
         if spans := [span for wanted in (True, False) for span in reversed(search.examples(wanted))]:
             now = spans.index(self._player.span) if self._player.span in spans else -(step > 0)
             self._browser.reveal(spans[(now + step) % len(spans)])
 
     def show_whole_shot(self) -> None:
         """With the in and out points on the moment that was playing, so that it can be corrected."""
-        if (moment := self._player.span) and (shot := self.shot_at(moment)) and shot != moment:
+        if (moment := self._player.span) and (shot := self._library.shot_at(moment)) and shot != moment:
             self._player.load(self._player.video, shot)
             self._player.set_part(Span(shot.video_id, moment.start, min(moment.end, shot.end)))
             self._player.seek(moment.start)
 
     def show_time(self, moment: Span) -> None:
-        if shot := self.shot_at(moment):
+        if shot := self._library.shot_at(moment):
             self._browser.reveal(shot)
             self._player.seek(moment.start)
-
-    def shot_at(self, moment: Span) -> Span | None:
-        catalogue = self._session.catalogue
-        return catalogue.whole(moment) if catalogue and catalogue.holds(moment) else None

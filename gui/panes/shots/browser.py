@@ -1,6 +1,7 @@
 """The middle of the window: tabs for every shot, the ranking, and the shots that would teach it most."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
@@ -9,13 +10,15 @@ from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 from shotseek.engine.timeline import Span
 from shotseek.gui.panes.concepts.label_box import LabelBox
 from shotseek.gui.panes.shots.header import NoteBar, TabsBar
-from shotseek.gui.panes.shots.model import Entry
-from shotseek.gui.panes.shots.notes import about_page, why_no_results, why_no_shots
+from shotseek.gui.panes.shots.notes import ListNotes
 from shotseek.gui.panes.shots.page import ShotPage
-from shotseek.gui.state.listing import Listing
+from shotseek.gui.panes.shots.painter import ShotPainter
+from shotseek.gui.state.library import OpenLibrary
+from shotseek.gui.state.listing import Entry, Listing
 from shotseek.gui.state.picks import Picks
 from shotseek.gui.state.playback.player import Player
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.results import Results
+from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.side_list import SideList
 from shotseek.gui.widgets.text_box import TextBox
 
@@ -23,23 +26,33 @@ from shotseek.gui.widgets.text_box import TextBox
 class Browser(QWidget):
     page_changed = Signal()
 
-    def __init__(self, session: Session, player: Player, actions: Mapping[str, QAction]) -> None:
+    def __init__(
+        self,
+        library: OpenLibrary,
+        searches: Searches,
+        results: Results,
+        picks: Picks,
+        player: Player,
+        painter: ShotPainter,
+        notes: ListNotes,
+        actions: Mapping[str, QAction],
+    ) -> None:
         super().__init__()
-        self._session, self._player = session, player
+        self._library, self._searches, self._results = library, searches, results
+        self._picks, self._player, self._notes = picks, player, notes
         self._video_id: int | None = None
-        self._wants_top = False  # whether the next ranking was asked for, and so is shown from its start
-        self._failure = ""
-        self._search_id = 0
+        self._enter_pending = False  # whether the next ranking was asked for, and so is shown from its start
+        self._search_id = 0  # whose results are listed
         self._left_at: dict[int, Span] = {}  # by search id: the current result, until its ranking is back on show
-        self.picks = Picks(session)
-        self.pages = [ShotPage(session, player, self.picks, name) for name in ("All shots", "Results", "Teach")]
+        self.pages = [ShotPage(painter, player, picks, name) for name in ("All shots", "Results", "Teach")]
         self.everything, self.results, self.teach = self.pages
-        self.top, self.notes = TabsBar(session, actions), NoteBar(session, actions)
+        self.top, self.notes = TabsBar(searches, actions), NoteBar(searches, results, actions)
         self._tabs, self._stack = self.top.tabs, QStackedWidget()
         for page in self.pages:
             self._tabs.addTab(page.name)
             self._stack.addWidget(page)
-            page.selected.connect(self._load)
+            page.selected.connect(partial(self._load, page))
+            page.marked.connect(searches.toggle_mark)
             page.opened.connect(self._play)
             actions["grid"].toggled.connect(page.show_as_grid)
         column = QVBoxLayout(self)
@@ -50,17 +63,13 @@ class Browser(QWidget):
 
         self._tabs.currentChanged.connect(self._turn_page)
         self.top.hide_marked.toggled.connect(lambda: self._list_results(from_top=False))
-        session.opened.connect(self._start_afresh)
-        session.catalogue_changed.connect(self._show_catalogue)
-        session.ranking_changed.connect(self._show_ranking)
-        session.search.settings_changed.connect(self._show_settings)
-        session.search.subject_changed.connect(self._show_subject)
-        session.search.turned.connect(self._show_search)
-        session.ranking.failed.connect(self._remember_failure)
-        for lane in (session.ranking, session.indexing, session.concepts.training, session.neural.lane):
-            lane.busy_changed.connect(self._explain)
-        for signal in (session.search.marks_changed, self.picks.changed):
-            signal.connect(self._explain)
+        library.opened.connect(self._start_afresh)
+        library.catalogue_changed.connect(self._show_catalogue)
+        results.changed.connect(self._show_ranking)
+        searches.settings_changed.connect(lambda: self._list_everything(from_top=False))
+        searches.terms_changed.connect(self._show_terms)
+        searches.turned.connect(self._show_search)
+        notes.changed.connect(self._explain)
 
     @property
     def page(self) -> ShotPage:
@@ -75,9 +84,11 @@ class Browser(QWidget):
         self._tabs.setCurrentIndex(self.pages.index(page))
 
     def rank_and_show(self) -> None:
-        self._wants_top = True
         self.show_page(self.results)
-        self._session.rank()
+        self._results.rank()
+        self._enter_pending = self._results.lane.busy
+        if not self._enter_pending:
+            self._list_results(from_top=True)
 
     def show_video(self, video_id: int | None) -> None:
         """None shows every video."""
@@ -92,88 +103,78 @@ class Browser(QWidget):
             self.page.restore(position)
         else:
             self.page.clearSelection()
-        if (catalogue := self._session.catalogue) and catalogue.holds(span):
+        if (catalogue := self._library.catalogue) and catalogue.holds(span):
             self._player.load(catalogue.videos[span.video_id], span)
 
     def pick_scoring(self, least: float) -> None:
         self.show_page(self.results)
         if listing := self.results.listing:
-            self.picks.set(listing.spans(listing.scoring(least)))
+            self._picks.set(listing.spans(listing.scoring(least)))
 
     def _start_afresh(self) -> None:
         self._player.load(None, None)
         for page in self.pages:
             page.show_listing(None, from_top=True)
-        self._video_id, self._left_at, self._search_id = None, {}, self._session.search.current.id
+        self._video_id, self._left_at, self._search_id = None, {}, self._searches.current.id
         self._show_search()
         self._turn_page()
 
     def _show_search(self) -> None:
-        self._wants_top = self._session.ranking.busy
-        self.show_page(self.results if self._session.query else self.everything)
-        self._explain()
+        self._enter_pending = False
+        self.show_page(self.results if self._searches.query else self.everything)
 
-    def _show_subject(self) -> None:
-        self._wants_top = True
-        if self._session.search.subject:
+    def _show_terms(self) -> None:
+        if self._searches.query.terms:
             self.show_page(self.results)
-        elif not self._session.query:
+        elif not self._searches.query:
             self.show_page(self.everything)
-        self._explain()
-
-    def _show_settings(self) -> None:
-        self._wants_top = True
-        self._list_everything(from_top=False)
 
     def _show_catalogue(self) -> None:
-        catalogue, playing = self._session.catalogue, self._player.video
+        catalogue, playing = self._library.catalogue, self._player.video
         if catalogue and playing and catalogue.videos.get(playing.id) != playing:
             self._player.load(None, None)
         self._list_everything(from_top=False)
         if not self._player.span and (current := self.page.current):
-            self._load(current)
+            self._load(self.page, current)
 
     def _show_ranking(self) -> None:
-        search_id = self._session.search.current.id
+        """A ranking from more marks keeps the user's place. One that was asked for, or set otherwise, does not."""
+        search_id, ranking = self._searches.current.id, self._results.ranking
         listing, current = self.results.listing, self.results.current
-        if (
-            listing
-            and current
-            and (
-                search_id != self._search_id
-                or (listing.catalogue is not self._session.catalogue and self._session.ranked is None)
-            )
-        ):
+        turned = search_id != self._search_id
+        recut = listing and ranking is None and listing.catalogue is not self._library.catalogue
+        if current and (turned or recut):
             self._left_at[self._search_id] = current.span
-        if search_id != self._search_id:
+        if turned:
             for page in (self.results, self.teach):
                 page.show_listing(None, from_top=True)
-            self._search_id, self._failure = search_id, ""
-        self._list_results(from_top=(self._wants_top and not self._labelling) or self.page is not self.results)
+        before = listing.ranking if listing else None
+        asked = self._enter_pending or bool(before and ranking and before.settings != ranking.settings)
+        self._search_id, self._enter_pending = search_id, False
+        self._list_results(from_top=(asked and not self._labelling) or self.page is not self.results)
         self._list_teaching(from_top=self.page is not self.teach)
         if self.results.listing and (position := self.results.listing.position(self._left_at.pop(search_id, None))):
             (self.results.select if self.page is self.results else self.results.restore)(position)
-        self._wants_top = False
 
     def _list_everything(self, *, from_top: bool) -> None:
-        catalogue = self._session.catalogue
-        listing = Listing.of_library(catalogue).filtered(self._session.settings) if catalogue else None
+        catalogue = self._library.catalogue
+        listing = Listing.of_library(catalogue).filtered(self._searches.settings) if catalogue else None
         self._fill(self.everything, listing, from_top)
 
     def _list_results(self, *, from_top: bool) -> None:
-        answer, query = self._session.answer, self._session.query
-        listing = Listing.of_ranking(answer.ranked) if answer else None
+        answer, query = self._results.answer, self._searches.query
+        listing = Listing.of_ranking(answer.ranking) if answer else None
         if answer and listing and self.top.hide_marked.isChecked():
             selected = None if from_top or not self.results.current else self.results.current.span
             listing = listing.without({*query.like, *query.unlike}, answer.labelled_rows, keeping=selected)
         self._fill(self.results, listing, from_top)
 
     def _list_teaching(self, *, from_top: bool) -> None:
-        listing, answer, position = None, self._session.answer, self.teach.position
+        listing, answer, position = None, self._results.answer, self.teach.position
         if answer:
             passed = 0 if from_top or position is None else position + 1
             listing = Listing.of_teaching(
-                answer.ranked, answer.to_teach, self.teach.listing if passed else None, passed
+                answer.ranking, answer.to_teach, self.teach.listing if passed else None, passed
             )
         self._fill(self.teach, listing, from_top)
 
@@ -191,35 +192,29 @@ class Browser(QWidget):
         self._stack.setCurrentWidget(self.page)
         self.page.select(self.page.position or 0)
         if current := self.page.current:
-            self._load(current)
+            self._load(self.page, current)
         if not isinstance(self.window().focusWidget(), SideList | TextBox):
             self.page.setFocus()
         self._explain()
         self.page_changed.emit()
 
-    def _load(self, entry: Entry) -> None:
-        self._player.load(entry.video, entry.span)
+    def _load(self, page: ShotPage, entry: Entry) -> None:
+        self._player.load(entry.video, entry.span, page.listing.opening(entry) if page.listing else None)
 
     def _play(self, entry: Entry, share: float | None) -> None:
-        self._load(entry)
+        self._load(self.page, entry)
         if share is None:
             self._player.set_rate(1)
         else:
             self._player.seek_share(share)
 
-    def _remember_failure(self, message: str) -> None:
-        self._failure = message
-
     def _explain(self) -> None:
         """Say why a list is empty, out of date or out of order."""
-        session, page = self._session, self.page
-        if session.ranking.busy or not session.query or session.awaits_training or session.awaits_embeddings:
-            self._failure = ""
-        about = about_page(session, page.listing, len(self.picks.spans), teaching=page is self.teach)
-        self.notes.tell(self._failure or about, of_results=page is self.results)
+        notes, page = self._notes, self.page
+        self.notes.tell(notes.about(page.listing, teaching=page is self.teach), of_results=page is self.results)
         self.top.fit(of_results=page is self.results)
-        self.everything.empty_text = why_no_shots(session)
-        self.results.empty_text = text = "" if self._failure else why_no_results(session)
+        self.everything.empty_text = notes.why_no_shots()
+        self.results.empty_text = text = notes.why_no_results()
         nothing = "There is nothing new to ask about." if self._video_id is None else "Choose All videos to see these."
         self.teach.empty_text = nothing if self.results.shots.count else text
         page.viewport().update()

@@ -5,11 +5,15 @@ from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QFrame, QGridLayout, QListView, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
 from shotseek.engine.timeline import Span
-from shotseek.gui.panes.shots.model import Entry, Index, ShotModel
-from shotseek.gui.state.pictures import paint_thumbnail
+from shotseek.gui.panes.shots.model import ShotModel
+from shotseek.gui.state.library import OpenLibrary
+from shotseek.gui.state.listing import Entry
+from shotseek.gui.state.pictures import Thumbnails
 from shotseek.gui.state.playback.player import Player
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.searches import Searches
+from shotseek.gui.widgets.item_views import Index
 from shotseek.gui.widgets.labels import ElidedLabel
+from shotseek.gui.widgets.pictures import paint_thumbnail
 from shotseek.gui.widgets.theme import mark_colour
 
 _TILE = QSize(84, 50)
@@ -18,11 +22,11 @@ _TILE = QSize(84, 50)
 class ExampleTray(QFrame):
     chosen = Signal(Span)
 
-    def __init__(self, session: Session, player: Player) -> None:
+    def __init__(self, library: OpenLibrary, searches: Searches, thumbnails: Thumbnails, player: Player) -> None:
         super().__init__()
-        self._session = session
+        self._library, self._searches = library, searches
         self.setObjectName("tray")
-        self.rows = {positive: _ExampleRow(session, player, positive) for positive in (True, False)}
+        self.rows = {positive: _ExampleRow(searches, thumbnails, player, positive) for positive in (True, False)}
         self._headings = {positive: ElidedLabel("quiet") for positive in self.rows}
         grid = QGridLayout(self)
         grid.setContentsMargins(10, 6, 10, 0)
@@ -32,13 +36,13 @@ class ExampleTray(QFrame):
             grid.addWidget(row, 1, column)
             grid.setColumnStretch(column, 1)
             row.clicked.connect(lambda index, row=row: self.chosen.emit(row.shots.entry(index.row()).span))
-        session.search.marks_changed.connect(self._refresh)
+        searches.marks_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        if not (catalogue := self._session.catalogue):
+        if not (catalogue := self._library.catalogue):
             return
         for positive, row in self.rows.items():
-            spans = reversed(self._session.search.current.examples(positive))
+            spans = reversed(self._searches.current.examples(positive))
             entries = [Entry(catalogue.videos[span.video_id], span) for span in spans]
             row.shots.reset(len(entries), entries.__getitem__)
             hint = "press + on a shot" if positive else "press − on a wrong result"
@@ -48,9 +52,9 @@ class ExampleTray(QFrame):
 class _ExampleRow(QListView):
     """Newest first."""
 
-    def __init__(self, session: Session, player: Player, positive: bool) -> None:
+    def __init__(self, searches: Searches, thumbnails: Thumbnails, player: Player, positive: bool) -> None:
         super().__init__(flow=QListView.Flow.LeftToRight, uniformItemSizes=True)
-        self.session, self.player, self.positive = session, player, positive
+        self.searches, self.thumbnails, self.player, self.positive = searches, thumbnails, player, positive
         self.shots = ShotModel(self)
         self.setObjectName("side")
         self.setAccessibleName("Wanted" if positive else "Not wanted")
@@ -63,10 +67,10 @@ class _ExampleRow(QListView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_menu)
         player.shot_changed.connect(self.viewport().update)
-        session.strips.arrived.connect(self._repaint)
+        thumbnails.strips.arrived.connect(self._repaint)
 
     def _repaint(self, spans: list[Span] | None) -> None:
-        if spans is None or not self.session.search.current.marks.keys().isdisjoint(spans):
+        if spans is None or not self.searches.current.marks.keys().isdisjoint(spans):
             self.viewport().update()
 
     def _offer_menu(self, point: QPoint) -> None:
@@ -74,7 +78,7 @@ class _ExampleRow(QListView):
             span = self.shots.entry(index.row()).span
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addAction("Unmark", lambda: self.session.search.toggle_mark(span, None))
+            menu.addAction("Unmark", lambda: self.searches.toggle_mark(span, None))
             menu.popup(self.viewport().mapToGlobal(point))
 
 
@@ -89,7 +93,7 @@ class _TilePainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row = self._row
         span = row.shots.entry(index.row()).span
-        strip = row.session.strips.get(span)
+        strip = row.thumbnails.strips.get(span)
         box = QRectF(option.rect.topLeft(), _TILE).adjusted(0, 0, -4, 0)
         colour = mark_colour(row.positive)
         paint_thumbnail(painter, box, strip[len(strip) // 2] if strip else None)

@@ -17,9 +17,11 @@ from PySide6.QtWidgets import (
 )
 
 from shotseek.engine.phrases import counted
-from shotseek.gui.panes.controls import Controls, command_button, popover
-from shotseek.gui.panes.why.choices import ChoicesPage
-from shotseek.gui.state.session import Session
+from shotseek.gui.panes.controls import Controls
+from shotseek.gui.panes.why.adjust import AdjustPage
+from shotseek.gui.state.results import Results
+from shotseek.gui.state.searches import Searches
+from shotseek.gui.widgets.buttons import command_button, popover
 from shotseek.gui.widgets.labels import plain_label, plain_tip
 
 _FACES = {"With or without": (False, False), "With a face": (False, True), "Without a face": (True, False)}
@@ -29,29 +31,29 @@ _LONGEST_SECONDS = 360_000
 class Filters(QWidget):
     """They are the search's own, and narrow every list."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, searches: Searches) -> None:
         super().__init__()
-        self._search = session.search
-        self.controls = controls = Controls(session, self)
+        self._searches = searches
+        self.controls = controls = Controls(searches, self)
         self.faces = QComboBox()
         self.faces.addItems(list(_FACES))
         self.faces.textActivated.connect(self._choose_faces)
         shortest, longest = (QDoubleSpinBox(decimals=1, suffix=" s") for _ in range(2))
         form = QFormLayout(self)
-        form.addRow("Shortest shot", controls.number("min_seconds", shortest, 0, _LONGEST_SECONDS))
-        form.addRow("Longest shot", controls.optional_number("max_seconds", longest, _LONGEST_SECONDS, "Any"))
+        form.addRow("Shortest", controls.number("min_seconds", shortest, 0, _LONGEST_SECONDS))
+        form.addRow("Longest", controls.optional_number("max_seconds", longest, _LONGEST_SECONDS, "Any"))
         form.addRow("Frontal faces", self.faces)
         form.addRow(plain_label("To see one video, choose it on the left.", "quiet"))
         self.button = popover("Filter…", self)
         self.button.setObjectName("small")
-        session.search.settings_changed.connect(self._show)
+        searches.settings_changed.connect(self._show)
 
     def _choose_faces(self, text: str) -> None:
         without, only = _FACES[text]
-        self._search.set_settings(replace(self._search.settings, no_faces=without, only_faces=only))
+        self._searches.set_settings(replace(self._searches.settings, no_faces=without, only_faces=only))
 
     def _show(self) -> None:
-        settings = self._search.settings
+        settings = self._searches.settings
         self.faces.setCurrentIndex(list(_FACES.values()).index((settings.no_faces, settings.only_faces)))
         self.button.setText("Filtered…" if settings.filters else "Filter…")
         self.button.setProperty("lit", settings.filters)
@@ -59,12 +61,12 @@ class Filters(QWidget):
 
 
 class TabsBar(QWidget):
-    def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, searches: Searches, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabs.setAccessibleName("Lists")
-        self.filters = Filters(session)
+        self.filters = Filters(searches)
         self.hide_marked: QToolButton = command_button(actions["hide_marked"], "Hide marked", "small")
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 10, 0)
@@ -87,20 +89,20 @@ class TabsBar(QWidget):
 
 
 class NoteBar(QFrame):
-    def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, searches: Searches, results: Results, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._session = session
+        self._searches, self._results = searches, results
         self.setObjectName("tray")
         self.note = plain_label(style="quiet", wrap=True)
-        self.choices = ChoicesPage(session)
-        self.adjust = popover("Adjust…", self.choices)
+        self.shares = AdjustPage(searches, results)
+        self.adjust = popover("Adjust…", self.shares)
         self.adjust.setObjectName("small")
         self._inspect = command_button(actions["inspect"], "Inspect…", "small")
         self.earlier_marks = QToolButton()
         self.earlier_marks.setObjectName("small")
         self.earlier_marks.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.earlier_marks.setAccessibleName("Use the marks of the search before")
-        self.earlier_marks.clicked.connect(session.search.bring_marks)
+        self.earlier_marks.clicked.connect(searches.bring_marks)
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 4, 10, 4)
         row.setSpacing(4)
@@ -110,16 +112,16 @@ class NoteBar(QFrame):
         self.note.setMinimumHeight(self.adjust.sizeHint().height())
 
     def tell(self, text: str, *, of_results: bool) -> None:
-        left, ranked = self._session.search.left_behind, self._session.ranked
+        left, ranking = self._searches.left_behind, self._results.ranking
         self.note.setText(text)
         self.setVisible(bool(text))
-        self.adjust.setVisible(of_results and ranked is not None and bool(ranked.choices))
-        self._inspect.setVisible(of_results and ranked is not None)
+        self.adjust.setVisible(of_results and ranking is not None and bool(ranking.choices))
+        self._inspect.setVisible(of_results and ranking is not None)
         self.earlier_marks.setVisible(bool(left and left.marks))
         if left:
             self.earlier_marks.setText(f"Use {counted(len(left.marks), 'earlier mark')}")
             self.earlier_marks.setToolTip(plain_tip(f"Copy the marks of “{left.name}” into this search"))
 
-    def show_choices(self) -> None:
+    def show_adjust(self) -> None:
         if self.adjust.isVisible():
             self.adjust.showMenu()

@@ -1,26 +1,16 @@
 """Shots as a Qt model. A row is made only when a view asks for it, so a million cost nothing."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
 from shotseek.engine.indexing.discovery import is_still
 from shotseek.engine.library.records import Video
 from shotseek.engine.timeline import Span, clock
+from shotseek.gui.state.listing import Entry
+from shotseek.gui.widgets.item_views import Index
 from shotseek.gui.widgets.labels import plain_tip
-
-Index = QModelIndex | QPersistentModelIndex
-
-
-@dataclass(frozen=True)
-class Entry:
-    video: Video
-    span: Span
-    rank: int | None = None
-    score: float | None = None
-    held: bool = False  # shown out of its ranked place, because the user had passed it when the ranking changed
 
 
 def length_of(video: Video, span: Span) -> str:

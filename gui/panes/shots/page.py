@@ -2,12 +2,11 @@
 
 from PySide6.QtCore import QModelIndex, Signal
 
-from shotseek.gui.panes.shots.model import Entry
+from shotseek.gui.panes.shots.painter import ShotPainter
 from shotseek.gui.panes.shots.view import ShotView
-from shotseek.gui.state.listing import Listing
+from shotseek.gui.state.listing import Entry, Listing
 from shotseek.gui.state.picks import Picks
 from shotseek.gui.state.playback.player import Player
-from shotseek.gui.state.session import Session
 
 
 class ShotPage(ShotView):
@@ -15,8 +14,8 @@ class ShotPage(ShotView):
 
     selected = Signal(Entry)
 
-    def __init__(self, session: Session, player: Player, picks: Picks, name: str) -> None:
-        super().__init__(session, player, picks)
+    def __init__(self, painter: ShotPainter, player: Player, picks: Picks, name: str) -> None:
+        super().__init__(painter, player, picks)
         self.name = name
         self.setAccessibleName(name)
 
@@ -28,8 +27,8 @@ class ShotPage(ShotView):
         """Unless `from_top`, the current shot stays current, and stays where it is on the screen."""
         current, before, earlier = None if from_top else self.current, self.position or 0, self.listing
         scrolled, shots = 0 if from_top else self.verticalScrollBar().value(), self.shots
-        if listing and listing.ranked is not None and earlier and current:
-            listing = listing.following(earlier, before + 1)
+        if listing and listing.ranking is not None and earlier and current:
+            listing = listing.holding_passed(earlier, before + 1)
         self.listing = listing
         shots.reset(*((len(listing.rows), listing.entry) if listing else (0, shots.entry)), shots.columns)
         self.updateGeometries()

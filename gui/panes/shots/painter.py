@@ -1,64 +1,93 @@
 """Paints a shot: its pictures, its ribbon, its caption and its mark."""
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QObject, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from shotseek.engine.indexing.discovery import is_still
 from shotseek.engine.media.keyframes import STRIP_LENGTH
 from shotseek.engine.timeline import Span
 from shotseek.gui.panes.ribbon import paint_marked_ranges, paint_playhead, paint_ribbon
-from shotseek.gui.panes.shots.layouts import PAD
-from shotseek.gui.panes.shots.model import Entry, Index, length_of, time_range
+from shotseek.gui.panes.shots.layouts import PAD, CellLayout
+from shotseek.gui.panes.shots.model import length_of, time_range
 from shotseek.gui.panes.speech.line import paint_said
+from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.labelling import write_names
-from shotseek.gui.state.pictures import paint_thumbnail
+from shotseek.gui.state.listing import Entry
+from shotseek.gui.state.pictures import Thumbnails
+from shotseek.gui.state.playback.player import Player
+from shotseek.gui.state.results import Results
+from shotseek.gui.state.searches import Searches
+from shotseek.gui.state.transcripts import Transcripts
+from shotseek.gui.widgets.pictures import paint_thumbnail
 from shotseek.gui.widgets.theme import current_theme, mark_colour
-
-if TYPE_CHECKING:
-    from shotseek.gui.panes.shots.view import ShotView
 
 _SCRUB_STOPS = 30
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class ShotPainter(QStyledItemDelegate):
-    def __init__(self, view: "ShotView") -> None:
-        super().__init__(view)
-        self._view = view
+@dataclass(frozen=True)
+class Cell:
+    """A shot's row or tile, as it is to be painted."""
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        view, theme = self._view, current_theme()
-        if (position := view.shots.position(index)) is None:
-            return
-        entry, layout, grid = view.shots.entry(position), view.row_layout(position), view.parts.grid
-        search, selected = view.session.search.current, bool(option.state & QStyle.StateFlag.State_Selected)
-        mark, share = search.marks.get(entry.span), view.hovered[1] if view.hovered[0] == position else None
+    entry: Entry
+    box: QRect
+    layout: CellLayout
+    grid: bool
+    selected: bool
+    picked: bool
+    pointer: float | None  # the share along its pictures that the pointer is at
+
+
+class ShotPainter(QObject):
+    changed = Signal(object)  # the spans or video ids that it would now paint otherwise, or None for any
+    scrubbed = Signal()  # a frame under the pointer has been read
+
+    def __init__(
+        self,
+        searches: Searches,
+        concepts: Concepts,
+        results: Results,
+        thumbnails: Thumbnails,
+        transcripts: Transcripts,
+        player: Player,
+    ) -> None:
+        super().__init__(searches)
+        self._searches, self._concepts, self._results = searches, concepts, results
+        self._thumbnails, self._transcripts, self._player = thumbnails, transcripts, player
+        for loader in (thumbnails.strips, results.alignments, transcripts):
+            loader.arrived.connect(self.changed)
+        for signal in (searches.marks_changed, concepts.labels_changed):
+            signal.connect(lambda: self.changed.emit(None))
+        thumbnails.stills.loaded.connect(self.scrubbed)
+
+    def paint(self, painter: QPainter, cell: Cell) -> None:
+        entry, layout, grid, player, theme = cell.entry, cell.layout, cell.grid, self._player, current_theme()
+        marks = self._searches.current.marks
+        mark = marks.get(entry.span)
         painter.save()
-        if selected:
-            painter.fillRect(option.rect, QColor(theme.selected))
-        if view.is_picked(position):
+        if cell.selected:
+            painter.fillRect(cell.box, QColor(theme.selected))
+        if cell.picked:
             painter.setPen(QPen(QColor(theme.accent), 2, j=Qt.PenJoinStyle.MiterJoin))
-            painter.drawRect(option.rect.adjusted(1, 1, -1, -1))
+            painter.drawRect(cell.box.adjusted(1, 1, -1, -1))
         if mark is not None and not grid:
-            painter.fillRect(0, option.rect.top() + 2, 3, option.rect.height() - 4, mark_colour(mark))
+            painter.fillRect(0, cell.box.top() + 2, 3, cell.box.height() - 4, mark_colour(mark))
         (self._tile_caption if grid else self._caption)(painter, layout.caption, entry)
-        self._pictures(painter, layout.strip, entry, share)
-        paint_marked_ranges(painter, layout.strip, entry.span, search)
+        self._pictures(painter, cell)
+        paint_marked_ranges(painter, layout.strip, entry.span, marks)
         if entry.rank is not None:
             (self._badge if grid else self._score)(painter, layout.score, entry)
         if layout.said.height():
-            paint_said(painter, layout.said, view.session.readings.get(entry.video.id), entry.span)
+            paint_said(painter, layout.said, self._transcripts.get(entry.video.id), entry.span)
         if layout.ribbon.height():
-            paint_ribbon(painter, layout.ribbon, view.session.alignment(entry.span))
-        if entry.span == view.player.span and (view.player.rate or view.player.share):
-            timeline = layout.ribbon if grid else layout.strip.united(layout.ribbon)
-            paint_playhead(painter, timeline, view.player.share)
+            paint_ribbon(painter, layout.ribbon, self._results.alignment(entry.span))
+        if entry.span == player.span and (player.rate or player.share):
+            paint_playhead(painter, layout.ribbon if grid else layout.strip.united(layout.ribbon), player.share)
         for positive, box in layout.buttons.items():
-            if not grid or selected or share is not None or mark is positive:
+            if not grid or cell.selected or cell.pointer is not None or mark is positive:
                 self._button(painter, box, positive, lit=mark is positive)
         painter.restore()
 
@@ -69,7 +98,7 @@ class ShotPainter(QStyledItemDelegate):
         painter.setPen(QColor(theme.quiet))
         painter.drawText(box, _RIGHT, times)
         room = int(box.width()) - metrics.horizontalAdvance(times) - 2 * PAD
-        names = self._view.session.concepts.labelling.of(entry.span)
+        names = self._concepts.labelling.of(entry.span)
         labels = "" if names is None else write_names(names) or "no concept"
         own_room = max(room // 2, room - metrics.horizontalAdvance(labels) - 2 * PAD) if labels else room
         name = metrics.elidedText(entry.video.path.name, Qt.TextElideMode.ElideMiddle, own_room)
@@ -85,7 +114,7 @@ class ShotPainter(QStyledItemDelegate):
         length = length_of(entry.video, entry.span)
         painter.setPen(QColor(theme.quiet))
         painter.drawText(box, _RIGHT, length)
-        names = self._view.session.concepts.labelling.of(entry.span)
+        names = self._concepts.labelling.of(entry.span)
         painter.setPen(QColor(theme.label if names else theme.text))
         text, room = (
             write_names(names) if names else entry.video.path.name,
@@ -93,24 +122,20 @@ class ShotPainter(QStyledItemDelegate):
         )
         painter.drawText(box, _LEFT, metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(room)))
 
-    def _pictures(self, painter: QPainter, box: QRectF, entry: Entry, share: float | None) -> None:
+    def _pictures(self, painter: QPainter, cell: Cell) -> None:
         """The one under the pointer gives way to the frame that is that far through the shot."""
-        session, span = self._view.session, entry.span
-        images = session.strips.get(span)
+        entry, span, box, share = cell.entry, cell.entry.span, cell.layout.strip, cell.pointer
+        images = self._thumbnails.strips.get(span)
         if is_still(entry.video.path):
-            room = (
-                box
-                if self._view.parts.grid
-                else QRectF(box.left(), box.top(), box.width() / STRIP_LENGTH, box.height())
-            )
+            room = box if cell.grid else QRectF(box.left(), box.top(), box.width() / STRIP_LENGTH, box.height())
             paint_thumbnail(painter, room, images[0] if images else None)
             return
         shown = [images[slot] if images else None for slot in range(STRIP_LENGTH)]
         pointed = int((0.5 if share is None else share) * STRIP_LENGTH)
         if share is not None:
             time = span.start + (span.end - span.start) * (2 * int(share * _SCRUB_STOPS) + 1) // (2 * _SCRUB_STOPS)
-            shown[pointed] = session.stills.get(Span(span.video_id, time, time + 1)) or shown[pointed]
-        shown = [shown[pointed]] if self._view.parts.grid else shown
+            shown[pointed] = self._thumbnails.stills.get(Span(span.video_id, time, time + 1)) or shown[pointed]
+        shown = [shown[pointed]] if cell.grid else shown
         width = (box.width() + 1) / len(shown)
         for slot, image in enumerate(shown):
             left, right = (round(box.left() + edge * width) for edge in (slot, slot + 1))

@@ -4,18 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from shotseek.engine.timeline import Span
 from shotseek.gui.panes.shots.layouts import NARROWEST_TILE, PAD, CellLayout, Parts
-from shotseek.gui.panes.shots.model import Entry, ShotModel
-from shotseek.gui.panes.shots.painter import ShotPainter
-from shotseek.gui.state.listing import Listing
+from shotseek.gui.panes.shots.model import ShotModel
+from shotseek.gui.panes.shots.painter import Cell, ShotPainter
+from shotseek.gui.state.listing import Entry, Listing
 from shotseek.gui.state.picks import Picks
 from shotseek.gui.state.playback.player import Player
-from shotseek.gui.state.session import Session
-from shotseek.gui.widgets.theme import current_theme
+from shotseek.gui.widgets.item_views import Index, paint_empty_text
 
 _NOWHERE = (-1, 0.0)
 
@@ -27,13 +26,14 @@ class ShotView(QTableView):
     """
 
     opened = Signal(Entry, object)  # a click, with the share along the ribbon if it was on that
+    marked = Signal(Span, bool)  # a click on a row's + or −
 
-    def __init__(self, session: Session, player: Player, picks: Picks) -> None:
+    def __init__(self, painter: ShotPainter, player: Player, picks: Picks) -> None:
         self.hovered = _NOWHERE  # a position, and the share along its pictures
         super().__init__(showGrid=False)
         self.setTabKeyNavigation(False)
         self.setMouseTracking(True)
-        self.session, self.player, self.picks = session, player, picks
+        self.player, self.picks = player, picks
         self.listing: Listing | None = None
         self.shots = ShotModel(self)
         self.empty_text = ""
@@ -41,7 +41,7 @@ class ShotView(QTableView):
         self.picked = np.empty(0, int)  # positions, in order
         self.setObjectName("flat")
         self.setModel(self.shots)
-        self.setItemDelegate(ShotPainter(self))
+        self.setItemDelegate(_Delegate(self, painter))
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -50,11 +50,8 @@ class ShotView(QTableView):
             header.hide()
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.shots.modelReset.connect(self._fit_rows)
-        for loader in (session.strips, session.alignments, session.readings):
-            loader.arrived.connect(self._repaint)
-        session.stills.loaded.connect(lambda: self._hover(*self.hovered))
-        for signal in (session.search.marks_changed, session.concepts.labels_changed):
-            signal.connect(self.viewport().update)
+        painter.changed.connect(self._repaint)
+        painter.scrubbed.connect(lambda: self._hover(*self.hovered))
         picks.changed.connect(self.show_picks)
         player.picture_changed.connect(self._repaint_current)
         self.verticalScrollBar().valueChanged.connect(lambda: self._hover(*_NOWHERE))
@@ -116,9 +113,9 @@ class ShotView(QTableView):
 
     def _fit_rows(self) -> None:
         shots, rows, bar = self.shots, self.verticalHeader(), self.verticalScrollBar()
-        scored, ranked = shots.count > 0 and shots.entry(0).rank is not None, self.session.ranked
-        aligned, said = bool(ranked and ranked.aligner), bool(self.session.search.subject.said)
-        self.parts = Parts(self.parts.grid, scored, scored and aligned, scored and said)
+        self.parts = Parts(self.parts.grid)
+        if self.listing and (ranking := self.listing.ranking):
+            self.parts = Parts(self.parts.grid, True, ranking.aligner is not None, bool(ranking.query.said))
         columns = max(1, self.viewport().width() // NARROWEST_TILE) if self.parts.grid else 1
         self.horizontalHeader().setDefaultSectionSize(self.viewport().width() // columns)
         height = self._layout_at(0, 0).bottom
@@ -164,10 +161,7 @@ class ShotView(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.shots.count:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(QColor(current_theme().quiet))
-                box = self.viewport().rect().adjusted(40, 0, -40, 0)
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.empty_text)
+            paint_empty_text(self, self.empty_text, 40)
 
     # Keys and the mouse
 
@@ -210,7 +204,7 @@ class ShotView(QTableView):
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._pick_between(position if before is None else before, position)
         elif pressed:
-            self.session.search.toggle_mark(self.player.part or entry.span, pressed[0])
+            self.marked.emit(self.player.part or entry.span, pressed[0])
         elif self.parts.aligned and layout.ribbon.adjusted(0, -2, 0, PAD).contains(point):
             self.opened.emit(entry, (point.x() - layout.ribbon.left()) / layout.ribbon.width())
         else:
@@ -238,3 +232,23 @@ class ShotView(QTableView):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """A second click would take back the mark that the first one made."""
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, view: ShotView, painter: ShotPainter) -> None:
+        super().__init__(view)
+        self._view, self._painter = view, painter
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        view = self._view
+        if (position := view.shots.position(index)) is not None:
+            cell = Cell(
+                view.shots.entry(position),
+                option.rect,
+                view.row_layout(position),
+                grid=view.parts.grid,
+                selected=bool(option.state & QStyle.StateFlag.State_Selected),
+                picked=view.is_picked(position),
+                pointer=view.hovered[1] if view.hovered[0] == position else None,
+            )
+            self._painter.paint(painter, cell)

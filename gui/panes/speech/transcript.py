@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit, QWidget
 
 from shotseek.engine.timeline import Span, clock
 from shotseek.gui.state.playback.player import Player
-from shotseek.gui.state.reading import Reading
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.transcripts import Transcript, Transcripts
 from shotseek.gui.widgets.theme import current_theme
 
 _FOUND = QColor("#f0c542")
@@ -23,10 +22,10 @@ class TranscriptView(QPlainTextEdit):
 
     chosen = Signal(Span)  # the moment at which a clicked line begins
 
-    def __init__(self, session: Session, player: Player) -> None:
+    def __init__(self, transcripts: Transcripts, player: Player) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False)
-        self._session, self._player = session, player
-        self.reading: Reading | None = None
+        self._transcripts, self._player = transcripts, player
+        self.transcript: Transcript | None = None
         self.in_shot: list[int] = []
         self.spoken: list[int] = []
         self._times = _Times(self)
@@ -36,7 +35,7 @@ class TranscriptView(QPlainTextEdit):
         self.setViewportMargins(self.fontMetrics().horizontalAdvance("0:00:00.0  "), 0, 0, 0)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.verticalScrollBar().valueChanged.connect(self._colour)
-        for signal in (player.shot_changed, session.readings.loaded):
+        for signal in (player.shot_changed, transcripts.loaded):
             signal.connect(self._show_shot)
         player.picture_changed.connect(self._follow_playhead)
 
@@ -47,27 +46,29 @@ class TranscriptView(QPlainTextEdit):
         if not self.isVisible():
             return
         span = self._player.span
-        reading = self._session.readings.get(span.video_id) if span else None
-        in_shot = reading.during(span) if reading and span else []
-        if reading is not self.reading:
-            self.reading, self.in_shot, self.spoken = reading, [], []
-            self.setPlainText("\n".join(reading.lines) if reading else "")
-            self.setPlaceholderText(_NONE if reading else "")
+        transcript = self._transcripts.get(span.video_id) if span else None
+        in_shot = transcript.during(span) if transcript and span else []
+        if transcript is not self.transcript:
+            self.transcript, self.in_shot, self.spoken = transcript, [], []
+            self.setPlainText("\n".join(transcript.lines) if transcript else "")
+            self.setPlaceholderText(_NONE if transcript else "")
         elif in_shot == self.in_shot and in_shot:
             return
         self.in_shot = in_shot
-        if reading and reading.lines and span:
-            best = reading.best_during(span)
+        if transcript and transcript.lines and span:
+            best = transcript.best_during(span)
             self._scroll_to(
-                min(int(reading.starts.searchsorted(span.start)), len(reading.lines) - 1) if best is None else best
+                min(int(transcript.starts.searchsorted(span.start)), len(transcript.lines) - 1)
+                if best is None
+                else best
             )
         self._follow_playhead()
         self._colour()
 
     def _follow_playhead(self) -> None:
         span, picture, spoken = self._player.span, self._player.picture, []
-        if self.isVisible() and self.reading and span and picture:
-            spoken = self.reading.during(Span(span.video_id, picture.start, picture.start + 1))
+        if self.isVisible() and self.transcript and span and picture:
+            spoken = self.transcript.during(Span(span.video_id, picture.start, picture.start + 1))
         if spoken != self.spoken:
             self.spoken = spoken
             in_sight = [block.blockNumber() for block, _ in self.lines_in_sight()][:-1]
@@ -76,17 +77,17 @@ class TranscriptView(QPlainTextEdit):
             self._colour()
 
     def _scroll_to(self, line: int) -> None:
-        cursor, hits = (
+        cursor, found = (
             QTextCursor(self.document().findBlockByNumber(line)),
-            self.reading.hits[line] if self.reading else [],
+            self.transcript.found[line] if self.transcript else [],
         )
-        cursor.setPosition(cursor.position() + (hits[0][0] if hits else 0))
+        cursor.setPosition(cursor.position() + (found[0][0] if found else 0))
         self.setTextCursor(cursor)
         self.centerCursor()
 
     def lines_in_sight(self) -> Iterator[tuple[QTextBlock, QRectF]]:
         block = self.firstVisibleBlock()
-        while self.reading and self.reading.lines and block.isValid():
+        while self.transcript and self.transcript.lines and block.isValid():
             box = self.blockBoundingGeometry(block).translated(self.contentOffset())
             if box.top() > self.viewport().height():
                 return
@@ -100,10 +101,10 @@ class TranscriptView(QPlainTextEdit):
             whole = _selection(block, 0, block.length() - 1)
             whole.format.setForeground(QColor(theme.text if line in self.in_shot else theme.quiet))
             selections.append(whole)
-            for start, end in self.reading.hits[line] if self.reading else ():
-                selections.append(hit := _selection(block, start, end))
-                hit.format.setBackground(_FOUND)
-                hit.format.setForeground(QColor("black"))
+            for start, end in self.transcript.found[line] if self.transcript else ():
+                selections.append(lit := _selection(block, start, end))
+                lit.format.setBackground(_FOUND)
+                lit.format.setForeground(QColor("black"))
         self.setExtraSelections(selections)
         self._times.update()
         self.viewport().update()
@@ -117,10 +118,10 @@ class TranscriptView(QPlainTextEdit):
         super().paintEvent(event)
 
     def paint_times(self, painter: QPainter, width: int) -> None:
-        if (video := self._player.video) and self.reading:
+        if (video := self._player.video) and self.transcript:
             painter.setPen(QColor(current_theme().quiet))
             for block, box in self.lines_in_sight():
-                time = clock(video.track.seconds(int(self.reading.starts[block.blockNumber()])))
+                time = clock(video.track.seconds(int(self.transcript.starts[block.blockNumber()])))
                 top = box.top() + block.layout().lineAt(0).y()
                 painter.drawText(QRectF(0, top, width - 6, box.height()), Qt.AlignmentFlag.AlignRight, time)
 
@@ -137,8 +138,8 @@ class TranscriptView(QPlainTextEdit):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         clicked = event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection()
-        if clicked and self.reading and self.reading.lines and (span := self._player.span):
-            start = int(self.reading.starts[self.cursorForPosition(event.position().toPoint()).blockNumber()])
+        if clicked and self.transcript and self.transcript.lines and (span := self._player.span):
+            start = int(self.transcript.starts[self.cursorForPosition(event.position().toPoint()).blockNumber()])
             self.chosen.emit(Span(span.video_id, start, start + 1))
 
 

@@ -1,13 +1,14 @@
 """The Neural checkbox, and the choice of models."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from shotseek.engine.indexing.neural import NeuralChoice, model_names
 from shotseek.engine.neural import models
 from shotseek.engine.neural.host import INSTALLING, has_extra
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.catch_up import CatchUp
+from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.widgets.labels import plain_label
 
 _ABOUT = (
@@ -21,44 +22,46 @@ _NAMING = (
 
 
 class NeuralSwitch(QCheckBox):
-    def __init__(self, session: Session, action: QAction) -> None:
+    refused = Signal(str)
+
+    def __init__(self, library: OpenLibrary, catch_up: CatchUp, action: QAction) -> None:
         super().__init__("Neural")
-        self._session, self._work, self._action = session, session.neural, action
+        self._catch_up, self._action = catch_up, action
         self.setToolTip("Embed keyframes, to search by description, and transcribe speech")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.clicked.connect(action.trigger)
-        for signal in (session.catalogue_changed, session.neural.lane.busy_changed):
+        for signal in (library.catalogue_changed, catch_up.lane.busy_changed):
             signal.connect(self._show)
 
     def switch(self) -> None:
         """Only the first time does turning it on need any explaining."""
-        if self._work.is_on or (self._work.chosen and has_extra()):
-            self._work.turn(NeuralChoice(not self._work.is_on))
+        if self._catch_up.is_on or (self._catch_up.chosen and has_extra()):
+            self._catch_up.turn(NeuralChoice(not self._catch_up.is_on))
         else:
             self.choose_models()
         self._show()
 
     def offer(self) -> None:
-        if not self._work.is_on and has_extra():  # without it, the search itself says what to do
+        if not self._catch_up.is_on and has_extra():  # without it, the search itself says what to do
             self.choose_models()
 
     def go_on(self) -> None:
-        if self._work.is_on:
-            self._work.turn(NeuralChoice(True))
-        else:
+        if not self._catch_up.is_on:
             self.switch()
+        elif not self._catch_up.lane.busy:
+            self._catch_up.turn(NeuralChoice(True))
 
     def choose_models(self) -> None:
         if not has_extra():
-            self._session.failed.emit(f"This needs the neural extra: {INSTALLING}, and start Shotseek again.")
+            self.refused.emit(f"This needs the neural extra: {INSTALLING}, and start Shotseek again.")
             return
-        dialog = ModelsDialog(self.window(), *model_names(self._work.chosen), is_on=self._work.is_on)
-        dialog.accepted.connect(lambda: self._work.turn(dialog.choice))
+        dialog = ModelsDialog(self.window(), *model_names(self._catch_up.chosen), is_on=self._catch_up.is_on)
+        dialog.accepted.connect(lambda: self._catch_up.turn(dialog.choice))
         dialog.open()
 
     def _show(self) -> None:
         for shown in (self, self._action):
-            shown.setChecked(self._work.is_on)
+            shown.setChecked(self._catch_up.is_on)
 
 
 class ModelsDialog(QDialog):

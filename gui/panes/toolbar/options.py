@@ -4,24 +4,25 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QHBoxLayout, QPushBut
 
 from shotseek.engine.search.settings import METHODS, MOST_GAUSSIANS, MOST_STATES, Settings
 from shotseek.engine.streams.registry import single_streams
-from shotseek.gui.panes.controls import Controls, popover
-from shotseek.gui.state.session import Session
+from shotseek.gui.panes.controls import Controls
+from shotseek.gui.state.searches import Searches
+from shotseek.gui.widgets.buttons import popover
 from shotseek.gui.widgets.labels import plain_label
 
 
 class SearchOptions(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, searches: Searches) -> None:
         super().__init__()
-        self.controls = Controls(session, self)
+        self.controls = Controls(searches, self)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         for field, choices in (("method", METHODS), ("stream", (None, *single_streams()))):
             row.addWidget(plain_label(field.title(), "quiet"))
             row.addWidget(self.controls.choice(field, choices))
             row.addSpacing(6)
-        row.addWidget(popover("Options…", self._form(session)))
+        row.addWidget(popover("Options…", self._form(searches)))
 
-    def _form(self, session: Session) -> QWidget:
+    def _form(self, searches: Searches) -> QWidget:
         page, controls = QWidget(), self.controls
         form = QFormLayout(page)
         form.addRow("Find moments inside shots", controls.choice("moments", (None, True, False)))
@@ -35,6 +36,6 @@ class SearchOptions(QWidget):
         form.addRow(controls.switch("covariance_gradients", "Covariance gradients"))
         form.addRow(controls.switch("diagonal_information", "Diagonal information matrix"))
         reset = QPushButton("Restore Defaults")
-        reset.clicked.connect(lambda: session.search.set_settings(Settings()))
+        reset.clicked.connect(lambda: searches.set_settings(Settings()))
         form.addRow(reset)
         return page

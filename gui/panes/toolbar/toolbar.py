@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from shotseek.gui.commands import CUTTINGS
-from shotseek.gui.panes.controls import command_button
+from shotseek.gui.panes.library.cuttings import CUTTINGS
+from shotseek.gui.widgets.buttons import command_button
 
 
 def make_toolbar(

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import Signal
 
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.text_box import TextBox
 
-# For each field of a search's subject: the box's name, its placeholder and its tip.
+# For each of a query's terms: the box's name, its placeholder and its tip.
 _KINDS = {
     "text": (
         "Description",
@@ -24,29 +24,29 @@ class WordsBox(TextBox):
     repeated = Signal()  # the words that are already looked for
     asked = Signal()
 
-    def __init__(self, session: Session, field: str) -> None:
+    def __init__(self, searches: Searches, field: str) -> None:
         name, placeholder, tip = _KINDS[field]
         super().__init__(name, tip)
-        self._search, self._field = session.search, field
+        self._searches, self._field = searches, field
         self.setPlaceholderText(placeholder)
         self.setClearButtonEnabled(True)
         self.setMaximumWidth(22 * self.fontMetrics().height())
         self.textEdited.connect(lambda text: text or self.accept())
-        session.search.subject_changed.connect(self._follow_subject)
+        searches.terms_changed.connect(self._follow_terms)
 
     def accept(self) -> bool:
         self.setModified(False)
         words = " ".join(self.text().split())
-        if words and words == getattr(self._search.subject, self._field):
+        if words and words == self._searches.query.terms.get(self._field, ""):
             self.repeated.emit()
-        self._search.look_for(**{self._field: words})
+        self._searches.look_for(**{self._field: words})
         if words:
             self.asked.emit()
         return True
 
     def show_current(self) -> None:
-        self.setText(getattr(self._search.subject, self._field))
+        self.setText(self._searches.query.terms.get(self._field, ""))
 
-    def _follow_subject(self) -> None:
+    def _follow_terms(self) -> None:
         if not self.hasFocus():
             self.show_current()

@@ -6,24 +6,25 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from shotseek.gui.panes.ribbon import paint_marked_ranges, paint_playhead, paint_ribbon, part_of
 from shotseek.gui.panes.why.heat import HeatOverlay
-from shotseek.gui.state.pictures import BACKDROP, fitted
+from shotseek.gui.state.pictures import Thumbnails
 from shotseek.gui.state.playback.player import Player
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.results import Results
+from shotseek.gui.state.searches import Searches
+from shotseek.gui.widgets.pictures import BACKDROP, fitted
 from shotseek.gui.widgets.theme import current_theme
 
 
 class Screen(QWidget):
-    def __init__(self, session: Session, player: Player) -> None:
+    def __init__(self, thumbnails: Thumbnails, player: Player, overlay: HeatOverlay) -> None:
         super().__init__()
-        self._session, self._player = session, player
-        self.overlay = HeatOverlay(session, player)
+        self._thumbnails, self._player, self.overlay = thumbnails, player, overlay
         self.setAccessibleName("Player")
         self.setMinimumSize(280, 100)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         for signal in (player.picture_changed, player.state_changed, self.overlay.changed):
             signal.connect(self.update)
-        session.strips.arrived.connect(lambda spans: player.span in (spans or ()) and self.update())
+        thumbnails.strips.arrived.connect(lambda spans: player.span in (spans or ()) and self.update())
 
     def sizeHint(self) -> QSize:
         return QSize(480, 270)
@@ -38,7 +39,7 @@ class Screen(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         player, box = self._player, QRectF(self.rect())
-        strip = self._session.strips.get(player.span) if player.span and not player.picture else None
+        strip = self._thumbnails.strips.get(player.span) if player.span and not player.picture else None
         image = player.picture.image if player.picture else strip[0] if strip else None
         with QPainter(self) as painter:
             painter.fillRect(box, BACKDROP)
@@ -57,17 +58,17 @@ class Screen(QWidget):
 class ScrubBar(QWidget):
     """The shot's state ribbon, with its marked ranges, the in and out points, and the playhead on it."""
 
-    def __init__(self, session: Session, player: Player) -> None:
+    def __init__(self, searches: Searches, results: Results, player: Player) -> None:
         super().__init__()
-        self._session, self._player = session, player
+        self._searches, self._results, self._player = searches, results, player
         self.setAccessibleName("Position in the shot")
         self.setFixedHeight(22)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         for signal in (
             player.picture_changed,
             player.state_changed,
-            session.alignments.loaded,
-            session.search.marks_changed,
+            results.alignments.loaded,
+            searches.marks_changed,
         ):
             signal.connect(self.update)
 
@@ -80,7 +81,7 @@ class ScrubBar(QWidget):
         span, part, whole = self._player.span, self._player.part, QRectF(self.rect())
         band = whole.adjusted(0, 3, 0, -3)
         with QPainter(self) as painter:
-            paint_ribbon(painter, band, self._session.alignment(span) if span else None)
+            paint_ribbon(painter, band, self._results.alignment(span) if span else None)
             if not span:
                 return
             if part:
@@ -90,5 +91,5 @@ class ScrubBar(QWidget):
                 painter.fillRect(QRectF(inside.topRight(), whole.bottomRight()), shade)
                 painter.setPen(QPen(QColor(current_theme().label), 2, j=Qt.PenJoinStyle.MiterJoin))
                 painter.drawRect(inside.adjusted(1, 1, -1, -1))
-            paint_marked_ranges(painter, band, span, self._session.search.current)
+            paint_marked_ranges(painter, band, span, self._searches.current.marks)
             paint_playhead(painter, whole, self._player.share)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from shotseek.engine.timeline import clock
 from shotseek.gui.state.playback.player import Player
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.labels import ElidedLabel
 from shotseek.gui.widgets.theme import current_theme
 
@@ -22,9 +22,9 @@ _GLYPHS: dict[str, list[tuple[float, ...]]] = {
 
 
 class Transport(QWidget):
-    def __init__(self, session: Session, player: Player, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, searches: Searches, player: Player, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._session, self._player = session, player
+        self._searches, self._player = searches, player
         self._glyphs = {name: _button(actions[name], "glyph") for name in ("previous_frame", "play", "next_frame")}
         self._marks = {True: _button(actions["wanted"], "wanted"), False: _button(actions["unwanted"], "unwanted")}
         self._clock = ElidedLabel("quiet")
@@ -43,7 +43,7 @@ class Transport(QWidget):
             button.setCheckable(True)
             row.addWidget(button)
         player.picture_changed.connect(self._show_time)
-        for signal in (player.state_changed, session.search.marks_changed):
+        for signal in (player.state_changed, searches.marks_changed):
             signal.connect(self._show_state)
         self._show_state()
 
@@ -56,7 +56,7 @@ class Transport(QWidget):
         for name, button in self._glyphs.items():
             button.setIcon(_icon("pause" if name == "play" and self._player.rate else name, current_theme().text))
         for positive, button in self._marks.items():
-            button.setChecked(span is not None and self._session.search.current.marks.get(span) is positive)
+            button.setChecked(span is not None and self._searches.current.marks.get(span) is positive)
         for button in self.findChildren(QToolButton):
             button.setEnabled(span is not None)
         self._show_time()

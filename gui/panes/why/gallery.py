@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from shotseek.engine.search.alignment import Moment
 from shotseek.engine.timeline import Span
-from shotseek.gui.state.lane import Lane
-from shotseek.gui.state.pictures import paint_thumbnail
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.lanes import Lanes
+from shotseek.gui.state.pictures import Thumbnails
+from shotseek.gui.state.results import Results
+from shotseek.gui.widgets.pictures import paint_thumbnail
 from shotseek.gui.widgets.theme import current_theme, state_colour
 
 _EXAMPLES = 3
@@ -24,19 +25,18 @@ class StateGallery(QWidget):
 
     chosen = Signal(Moment)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, lanes: Lanes, results: Results, thumbnails: Thumbnails) -> None:
         super().__init__()
-        self._session = session
-        self._lane = Lane(session)
-        self._lane.failed.connect(session.failed)
+        self._results, self._thumbnails = results, thumbnails
+        self._lane = lanes.add()
         self.moments: list[list[Moment]] = []
         self._current: int | None = None
         self.setAccessibleName("What each state looks like")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setMinimumHeight(_HEADER + 50)
         self.setMaximumHeight(_HEADER + _EXAMPLES * (_TALLEST + _GAP))
-        session.ranking_changed.connect(self._reload)
-        session.stills.loaded.connect(self.update)
+        results.changed.connect(self._reload)
+        thumbnails.stills.loaded.connect(self.update)
 
     def highlight(self, state: int | None) -> None:
         if state != self._current:
@@ -44,7 +44,7 @@ class StateGallery(QWidget):
             self.update()
 
     def _reload(self) -> None:
-        if self._session.ranked and (aligner := self._session.ranked.aligner):
+        if self._results.ranking and (aligner := self._results.ranking.aligner):
             self._lane.replace(lambda _: aligner.typical_moments(_EXAMPLES), self._show)
         else:
             self._lane.cancel()
@@ -94,4 +94,4 @@ class StateGallery(QWidget):
                     painter.drawRect(header.adjusted(1, 1, -1, -1))
             for moment, box in self.frames():
                 instant = Span(moment.example.video_id, moment.time, moment.time + 1)
-                paint_thumbnail(painter, box, self._session.stills.get(instant))
+                paint_thumbnail(painter, box, self._thumbnails.stills.get(instant))

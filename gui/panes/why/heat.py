@@ -9,17 +9,13 @@ from PySide6.QtGui import QImage
 from shotseek.engine.search.auto.heat import Heat
 from shotseek.engine.search.ranking import Ranking
 from shotseek.engine.timeline import Span
-from shotseek.gui.state.lane import Lane
+from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.playback.player import Player
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.results import Results
 
 _GLOW = (255, 176, 0)
 _FAINTEST = 0.15  # heat below this is not drawn
 _OPACITY = 150
-
-
-def can_glow(ranked: Ranking | None) -> bool:
-    return bool(ranked and ranked.glow)
 
 
 class HeatOverlay(QObject):
@@ -27,15 +23,15 @@ class HeatOverlay(QObject):
 
     changed = Signal()
 
-    def __init__(self, session: Session, player: Player) -> None:
-        super().__init__(session)
-        self._session, self._player = session, player
-        self._lane = Lane(session)
+    def __init__(self, lanes: Lanes, results: Results, player: Player) -> None:
+        super().__init__(results)
+        self._results, self._player = results, player
+        self._lane = lanes.add(quiet=True)
         self._shown = True
-        self._ranked: Ranking | None = None
+        self._ranking: Ranking | None = None
         self._piece: Span | None = None
         self.heat: Heat | None = None
-        for signal in (player.picture_changed, session.ranking_changed):
+        for signal in (player.picture_changed, results.changed):
             signal.connect(self._follow)
 
     def set_shown(self, shown: bool) -> None:
@@ -54,17 +50,17 @@ class HeatOverlay(QObject):
         return QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888).copy()
 
     def _follow(self) -> None:
-        ranked, span, picture = self._session.ranked, self._player.span, self._player.picture
+        ranking, span, picture = self._results.ranking, self._player.span, self._player.picture
         piece = None
-        if self._shown and ranked and ranked.glow and span and picture:
-            piece = ranked.glow.piece_at(Span(span.video_id, picture.start, picture.start + 1))
-        if piece == self._piece and ranked is self._ranked:
+        if self._shown and ranking and ranking.glow and span and picture:
+            piece = ranking.glow.piece_at(Span(span.video_id, picture.start, picture.start + 1))
+        if piece == self._piece and ranking is self._ranking:
             return
         if piece != self._piece:  # after a new ranking, the old glow stays until the new one is ready
             self._show(None)
-        self._piece, self._ranked = piece, ranked
-        if piece and ranked and ranked.glow:
-            self._lane.replace(partial(ranked.glow.heat, piece), self._show)
+        self._piece, self._ranking = piece, ranking
+        if piece and ranking and ranking.glow:
+            self._lane.replace(partial(ranking.glow.heat, piece), self._show)
         else:
             self._lane.cancel()
 

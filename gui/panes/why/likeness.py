@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from shotseek.gui.panes.why.plots import SignedPlot
 from shotseek.gui.state.playback.player import Player
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.results import Results
 from shotseek.gui.widgets.labels import ElidedLabel, plain_label
 
 _LEAST_REACH = 3.0  # standard deviations
@@ -15,9 +15,9 @@ _LEAST_REACH = 3.0  # standard deviations
 class LikenessView(QWidget):
     """Hidden unless the search has a description."""
 
-    def __init__(self, session: Session, player: Player) -> None:
+    def __init__(self, results: Results, player: Player) -> None:
         super().__init__()
-        self._session, self._player = session, player
+        self._results, self._player = results, player
         self._edges = self._scores = np.empty(0)
         self.plot, self.reading = SignedPlot(player, "Likeness to the description"), ElidedLabel("quiet")
         self.plot.setFixedHeight(44)
@@ -31,7 +31,7 @@ class LikenessView(QWidget):
         grid.addWidget(heading, 0, 0)
         grid.addWidget(self.reading, 0, 1)
         grid.addWidget(self.plot, 1, 0, 1, 2)
-        for signal in (player.shot_changed, session.ranking_changed):
+        for signal in (player.shot_changed, results.changed):
             signal.connect(self._draw)
         player.picture_changed.connect(self._follow_playhead)
         self.hide()
@@ -42,11 +42,11 @@ class LikenessView(QWidget):
             self._draw()
 
     def _draw(self) -> None:
-        ranked, span = self._session.ranked, self._player.span
+        ranking, span = self._results.ranking, self._player.span
         self._scores = np.empty(0)
-        if ranked and ranked.likeness and span and ranked.catalogue.holds(span):
-            self._edges, self._scores = ranked.likeness(span)
-        self.setVisible(bool(ranked and ranked.likeness and span))
+        if ranking and ranking.likeness and span and ranking.catalogue.holds(span):
+            self._edges, self._scores = ranking.likeness(span)
+        self.setVisible(bool(ranking and ranking.likeness and span))
         self.plot.blank()
         if len(self._scores):
             self.plot.show_values(self._edges, self._scores, max(_LEAST_REACH, 1.1 * float(abs(self._scores).max())))

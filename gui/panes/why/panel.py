@@ -8,17 +8,17 @@ from shotseek.engine.search.alignment import Alignment
 from shotseek.gui.panes.why.gallery import StateGallery
 from shotseek.gui.panes.why.plots import EvidencePlot, PosteriorPlot
 from shotseek.gui.state.playback.player import Player
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.results import Results
 from shotseek.gui.widgets.labels import ElidedLabel, plain_label
 
 
 class WhyPanel(QStackedWidget):
-    def __init__(self, session: Session, player: Player) -> None:
+    def __init__(self, results: Results, player: Player, gallery: StateGallery) -> None:
         super().__init__()
-        self._session, self._player = session, player
+        self._results, self._player = results, player
         self.alignment: Alignment | None = None
         self.posteriors, self.evidence = PosteriorPlot(player), EvidencePlot(player)
-        self.gallery = StateGallery(session)
+        self.gallery = gallery
         self._hint = plain_label(style="quiet", wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._hint.setMargin(20)
@@ -41,7 +41,7 @@ class WhyPanel(QStackedWidget):
         self.addWidget(self._hint)
         self.addWidget(self._details)
 
-        for signal in (player.shot_changed, session.alignments.loaded, session.ranking_changed):
+        for signal in (player.shot_changed, results.alignments.loaded, results.changed):
             signal.connect(self._refresh)
         player.picture_changed.connect(self._follow_playhead)
         self._refresh()
@@ -65,17 +65,17 @@ class WhyPanel(QStackedWidget):
             self._draw()
 
     def _refresh(self) -> None:
-        ranked, span = self._session.ranked, self._player.span
-        if ranked is None:
+        ranking, span = self._results.ranking, self._player.span
+        if ranking is None:
             self._hint.setText("Once you mark an example, this shows which parts of a shot match it.")
-        elif not ranked.examples.positives:
+        elif not ranking.examples.positives:
             self._hint.setText("Mark a result as wanted, and this shows which parts of a shot match it.")
-        elif not ranked.aligner:
+        elif not ranking.aligner:
             self._hint.setText("This ranking uses no HMM, so it has no states to show.")
         else:
             self._hint.setText("Select a shot to see why it ranks where it does.")
-        self.setCurrentWidget(self._details if ranked and ranked.aligner and span else self._hint)
-        alignment = self._session.alignment(span) if span else None
+        self.setCurrentWidget(self._details if ranking and ranking.aligner and span else self._hint)
+        alignment = self._results.alignment(span) if span else None
         if alignment is not self.alignment:
             self.alignment = alignment
             self._draw()

@@ -30,6 +30,7 @@ class Player(QObject):
         self.picture: Picture | None = None
         self.problem = ""
         self.rate = 0
+        self._opening: int | None = None
         self._muted = False
         self._forward = True
         self._seeking = False  # the next picture is shown as soon as it comes
@@ -57,13 +58,17 @@ class Player(QObject):
             return 0.0
         return (self.picture.start - self.span.start) / (self.span.end - self.span.start)
 
-    def load(self, video: Video | None, span: Span | None) -> None:
-        """It goes on playing, or stays paused."""
+    def load(self, video: Video | None, span: Span | None, opening: int | None = None) -> None:
+        """It goes on playing, or stays paused. `opening` is the tick to begin at, in place of the start."""
         if (video, span) == (self.video, self.span) and not self.problem:
+            if opening is not None and opening != self._opening:
+                self._opening = opening
+                self.seek(opening)
             return
+        self._opening = opening
         self.video, self.span, self.part, self.picture, self.problem = video, span, None, None, ""
         self.rate = 1 if self.rate and span else 0
-        self.seek(span.start if span else 0)
+        self.seek(opening or (span.start if span else 0))
         for signal in (self.shot_changed, self.picture_changed, self.state_changed):
             signal.emit()
 

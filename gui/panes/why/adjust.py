@@ -10,17 +10,18 @@ from shotseek.engine.search.settings import MOST_STATES
 from shotseek.engine.streams.local.vocabulary import STEP_SIZE
 from shotseek.engine.streams.registry import shares
 from shotseek.gui.panes.controls import Controls
-from shotseek.gui.state.session import Session
+from shotseek.gui.state.results import Results
+from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.labels import plain_label
 
 
-class ChoicesPage(QWidget):
+class AdjustPage(QWidget):
     """A slider shows its stream's share. Moving it fixes that share, and the others still adapt."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, searches: Searches, results: Results) -> None:
         super().__init__()
-        self._session = session
-        self.controls = Controls(session, self)
+        self._searches, self._results = searches, results
+        self.controls = Controls(searches, self)
         self.sliders = {name: QSlider(Qt.Orientation.Horizontal) for name in shares()}
         self._readings = {name: plain_label() for name in shares()}
         self._chosen = {field: plain_label(style="quiet") for field in ("states", "dimensions")}
@@ -52,29 +53,29 @@ class ChoicesPage(QWidget):
             grid.addWidget(self._chosen[field], row, 2, 1, 2)
         grid.addWidget(self.reset, grid.rowCount(), 0, 1, 4)
         self.reset.clicked.connect(
-            lambda: session.search.set_settings(replace(session.settings, weights={}, states=None, dimensions=None))
+            lambda: searches.set_settings(replace(searches.settings, weights={}, states=None, dimensions=None))
         )
-        session.ranking_changed.connect(self._show_choices)
+        results.changed.connect(self._show_choices)
 
     def _fix(self, name: str, percent: int) -> None:
         """The share just set holds. Other fixed ones give way to it if they must."""
         share = percent / 100
-        others = {other: value for other, value in self._session.settings.weights.items() if other != name}
+        others = {other: value for other, value in self._searches.settings.weights.items() if other != name}
         room = min(1.0, (1 - share) / (sum(others.values()) or 1))
         weights = {other: value * room for other, value in others.items()} | {name: share}
-        if len(weights) < len(self._session.settings.weighted) or any(weights.values()):
-            self._session.search.set_settings(replace(self._session.settings, weights=weights))
+        if len(weights) < len(self._searches.settings.weighted) or any(weights.values()):
+            self._searches.set_settings(replace(self._searches.settings, weights=weights))
         else:
             self._show_choices()
 
     def _show_choices(self) -> None:
-        if self._session.ranked is None or not (choices := self._session.ranked.choices):
+        if self._results.ranking is None or not (choices := self._results.ranking.choices):
             return
-        embedded = bool(self._session.ranked.catalogue.embedding_runs)
+        embedded = bool(self._results.ranking.catalogue.embedding_runs)
         for name, slider in self.sliders.items():
-            fixed = " fixed" if name in self._session.settings.weights else ""
+            fixed = " fixed" if name in self._searches.settings.weights else ""
             self._readings[name].setText(f"{choices.weights[name]:.0%}{fixed}")
-            slider.setEnabled(name in self._session.settings.weighted and (name != "appearance" or embedded))
+            slider.setEnabled(name in self._searches.settings.weighted and (name != "appearance" or embedded))
             if not slider.isSliderDown():
                 with QSignalBlocker(slider):
                     slider.setValue(round(100 * choices.weights[name]))

@@ -6,20 +6,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
-from shotseek.gui.commands import MENUS
 from shotseek.gui.widgets.labels import plain_label
+from shotseek.gui.widgets.menus import Menus
 
 _COLUMNS = 3
 
 
 class ShortcutSheet(QDialog):
-    def __init__(self, window: QWidget, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, window: QWidget, menus: Menus, actions: Mapping[str, QAction]) -> None:
         super().__init__(window)
         self.setWindowTitle("Keys")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         page, grids, rows = QWidget(), [QGridLayout() for _ in range(_COLUMNS)], [0] * _COLUMNS
-        menus = {title: [each for each in commands if each and each.keys] for title, commands in MENUS.items()}
-        for title, commands in sorted(menus.items(), key=lambda menu: -len(menu[1])):
+        keyed = {title: [each for each in commands if each and each.keys] for title, commands in menus.items()}
+        for title, commands in sorted(keyed.items(), key=lambda menu: -len(menu[1])):
             column = rows.index(min(rows))
             heading = plain_label(title.replace("&", ""), "heading")
             heading.setContentsMargins(0, 10 if rows[column] else 0, 0, 2)

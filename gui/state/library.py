@@ -1,0 +1,97 @@
+"""The library that is open, and its footage as it was last read."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QUndoStack
+
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.timeline import Span
+from shotseek.gui.state.lane import Lane, Result
+from shotseek.gui.state.lanes import Lanes
+
+
+class OpenLibrary(QObject):
+    leaving = Signal()  # the last chance to save to it
+    opened = Signal()
+    recut = Signal()  # shots were changed or taken away, so what was read of them may not hold
+    catalogue_changed = Signal()  # after `recut`, and also when footage was only added
+    refreshed = Signal(bool)  # the catalogue is up to date; and whether the work that was changing it has ended
+    outdated = Signal()  # the searches, labels and transcripts that are stored may not be those on show
+
+    def __init__(self, lanes: Lanes) -> None:
+        super().__init__(lanes)
+        self.stored: StoredLibrary | None = None
+        self.catalogue: Catalogue | None = None
+        self.history = QUndoStack(self)
+        self.saving = lanes.add(saves=True)
+        self.editing = lanes.add(after=[self.saving], saves=True)
+        self._refreshing = lanes.add()
+        self.editing.busy_changed.connect(self._refreshing.cancel)
+        self.editing.busy_changed.connect(self._reload_when_idle)
+
+    def leave(self) -> None:
+        self.leaving.emit()
+        self.editing.cancel()
+
+    def adopt(self, stored: StoredLibrary, catalogue: Catalogue) -> None:
+        """Quietly, since the rest of the state must take it up before anything is shown."""
+        self._refreshing.cancel()
+        if previous := self.stored:
+            self.saving.submit(lambda _: previous.close())
+        self.stored, self.catalogue = stored, catalogue
+        self.history.clear()
+
+    def holds(self, span: Span) -> bool:
+        return self.catalogue is not None and self.catalogue.holds(span)
+
+    def shot_at(self, moment: Span) -> Span | None:
+        return self.catalogue.whole(moment) if self.catalogue and self.catalogue.holds(moment) else None
+
+    def save(self, work: Callable[[StoredLibrary], object]) -> None:
+        """For a change that is on show already. If it fails, what is really stored takes its place."""
+        if stored := self.stored:
+            self.saving.submit(lambda _: work(stored), otherwise=self.outdated.emit)
+
+    def read(self, work: Callable[[StoredLibrary], Result], then: Callable[[Result], object]) -> None:
+        """It sees every change that was made before it was asked for."""
+        if stored := self.stored:
+            self.saving.submit(lambda _: work(stored), then)
+
+    def show_edited(self, catalogue: Catalogue) -> None:
+        """For what the `editing` lane has made: the one change of shots that the history outlasts."""
+        self._show(catalogue)
+
+    def watch(self, lane: Lane, milliseconds: int) -> None:
+        """For a lane that changes the library: show its work this often, and all of it when it ends."""
+        timer = QTimer(self, interval=milliseconds)
+        timer.timeout.connect(lambda: None if self._refreshing.busy else self.refresh(ended=False))
+        lane.busy_changed.connect(lambda busy: timer.start() if busy else timer.stop())
+        lane.busy_changed.connect(self._reload_when_idle)
+
+    def refresh(self, *, ended: bool = True) -> None:
+        """Not during an edit, which would be taken for another program's, and would cost the history."""
+        if (stored := self.stored) and not self.editing.busy:
+            self._refreshing.replace(lambda _: stored.catalogue(), partial(self._take_refreshed, ended))
+
+    def _reload_when_idle(self, busy: bool) -> None:
+        if not busy:
+            self.refresh()
+            self.outdated.emit()
+
+    def _take_refreshed(self, ended: bool, catalogue: Catalogue) -> None:
+        if self._show(catalogue):
+            self.history.clear()
+        self.refreshed.emit(ended)
+
+    def _show(self, catalogue: Catalogue) -> bool:
+        """Returns whether the footage was recut."""
+        previous, self.catalogue = self.catalogue, catalogue
+        if previous is None or catalogue is previous:
+            return False
+        if recut := not catalogue.extends(previous):
+            self.recut.emit()
+        self.catalogue_changed.emit()
+        return recut

@@ -1,0 +1,175 @@
+"""The ranking for the search on show, kept up with its marks, words and settings."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from shotseek.engine.concepts.stored import ConceptReport
+from shotseek.engine.library.catalogue import Catalogue, span_array
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.timed_rows import keyframe_blocks
+from shotseek.engine.progress import Progress
+from shotseek.engine.search.alignment import Alignment
+from shotseek.engine.search.query import Query
+from shotseek.engine.search.ranking import Ranking
+from shotseek.engine.search.searching import search
+from shotseek.engine.search.settings import Settings
+from shotseek.engine.timeline import Span
+from shotseek.gui.state.catch_up import CatchUp
+from shotseek.gui.state.concepts import Concepts
+from shotseek.gui.state.indexing import Indexing
+from shotseek.gui.state.lanes import Lanes
+from shotseek.gui.state.library import OpenLibrary
+from shotseek.gui.state.loader import Loader
+from shotseek.gui.state.searches import Searches
+
+_KEPT_ANSWERS = 8  # of the searches last on show
+
+
+@dataclass(frozen=True)
+class Question:
+    """All that an answer depends on."""
+
+    library: StoredLibrary
+    catalogue: Catalogue
+    query: Query
+    settings: Settings
+    training: ConceptReport | None = None  # these two are for a concept only
+    labelled: tuple[Span, ...] = ()
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A ranking, with all that the window shows of it worked out in the background."""
+
+    question: Question
+    ranking: Ranking
+    to_teach: np.ndarray  # places in the ranking
+    labelled_rows: np.ndarray  # in a search for a concept, they are no news
+    tallies: dict[int, tuple[int, float]]
+
+    @classmethod
+    def to(cls, question: Question, progress: Progress) -> "Answer":
+        catalogue, rows = question.catalogue, np.empty(0, int)
+        ranking = search(question.library, catalogue, question.query, question.settings, progress)
+        if labelled := list(filter(catalogue.holds, question.labelled)):
+            described = keyframe_blocks(catalogue)
+            rows = described.shots_of(described.runs(span_array(labelled)).firsts)
+        _ = ranking.rows, ranking.scores  # put in order here, and not on the GUI thread
+        to_teach = ranking.teaching_places(leaving_out=rows)
+        return cls(question, ranking, to_teach, rows, ranking.tallies() if ranking.counts_moments else {})
+
+
+class Results(QObject):
+    changed = Signal()
+
+    def __init__(
+        self,
+        lanes: Lanes,
+        library: OpenLibrary,
+        indexing: Indexing,
+        catch_up: CatchUp,
+        searches: Searches,
+        concepts: Concepts,
+    ) -> None:
+        super().__init__(library)
+        self._library, self._indexing, self._catch_up = library, indexing, catch_up
+        self._searches, self._concepts = searches, concepts
+        self._answers: dict[int, Answer] = {}  # by search id, the latest last
+        self.answer: Answer | None = None  # the one on show
+        self.failure = ""  # why the last ranking was refused
+        self.lane = lanes.add(quiet=True)
+        self.alignments: Loader[Span, Alignment] = Loader(lanes, capacity=500)
+        self.lane.failed.connect(self._remember_failure)
+        library.recut.connect(self._drop_all)
+        library.refreshed.connect(self._follow_footage)
+        searches.changed.connect(self.rank)
+        concepts.report_changed.connect(self.rank)
+
+    def forget(self) -> None:
+        """Quietly, for another library."""
+        self.lane.cancel()
+        self._answers, self.answer, self.failure = {}, None, ""
+        self.alignments.use(None)
+
+    @property
+    def ranking(self) -> Ranking | None:
+        return self.answer.ranking if self.answer else None
+
+    @property
+    def awaits_training(self) -> bool:
+        concept = self._searches.query.concept
+        return bool(concept) and not self._concepts.is_trained(concept)
+
+    @property
+    def awaits_embeddings(self) -> bool:
+        """Whether a description must wait for the first of them."""
+        catalogue = self._library.catalogue
+        return bool(
+            self._searches.query.text and self._catch_up.lane.busy and catalogue and not catalogue.embedding_runs
+        )
+
+    @property
+    def out_of_date(self) -> bool:
+        """Whether the ranking on show is from other marks or settings, with no newer one on its way."""
+        ranking, searches = self.ranking, self._searches
+        if ranking is None or self.lane.busy:
+            return False
+        return (ranking.query, ranking.settings) != (searches.query, searches.settings)
+
+    def alignment(self, span: Span) -> Alignment | None:
+        """None while it loads, and for footage that is newer than the ranking."""
+        return self.alignments.get(span) if self.ranking and self.ranking.catalogue.holds(span) else None
+
+    def rank(self) -> None:
+        """A question that is answered already, or is being answered, starts no new work.
+
+        Until the new ranking comes, an earlier one stays on show if it was for the same words.
+        """
+        question, number = self._question(), self._searches.current.id
+        self.failure = ""
+        if (kept := self._answers.get(number)) and not (question and kept.question.query.terms == question.query.terms):
+            del self._answers[number]
+        kept = self._answers.get(number)
+        if question and not (kept and kept.question == question):
+            self.lane.replace(lambda progress: Answer.to(question, progress), self._take, request=question)
+        else:
+            self.lane.cancel()
+        self._show(kept)
+
+    def _question(self) -> Question | None:
+        stored, catalogue, query = self._library.stored, self._library.catalogue, self._searches.query
+        if not (stored and catalogue and query) or self.awaits_training or self.awaits_embeddings:
+            return None
+        if query.concept:
+            labelled = tuple(self._concepts.labelling.labels)
+            return Question(stored, catalogue, query, self._searches.settings, self._concepts.report, labelled)
+        return Question(stored, catalogue, query, self._searches.settings)
+
+    def _follow_footage(self, ended: bool) -> None:
+        """Work that is under way does not reorder the results beneath the user."""
+        if self._indexing.lane.busy or (self.answer and self.answer.question.catalogue is self._library.catalogue):
+            return
+        if ended or not (self.answer or self.lane.busy):
+            self.rank()
+
+    def _drop_all(self) -> None:
+        self.lane.cancel()
+        self._answers = {}
+        self._show(None)
+
+    def _take(self, answer: Answer) -> None:
+        number = self._searches.current.id
+        self._answers.pop(number, None)
+        self._answers = dict([*self._answers.items(), (number, answer)][-_KEPT_ANSWERS:])
+        self._show(answer)
+
+    def _remember_failure(self, message: str) -> None:
+        self.failure = message
+
+    def _show(self, answer: Answer | None) -> None:
+        if answer is not self.answer:
+            self.answer = answer
+            self.alignments.use(answer.ranking.aligner.align if answer and answer.ranking.aligner else None)
+            self.changed.emit()

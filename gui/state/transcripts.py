@@ -1,0 +1,65 @@
+"""Videos' transcripts, with the words that were searched for."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.transcripts import Cue, load_transcript, load_versions
+from shotseek.engine.search.highlights import Places, find_words
+from shotseek.engine.timeline import Span
+from shotseek.gui.state.lanes import Lanes
+from shotseek.gui.state.library import OpenLibrary
+from shotseek.gui.state.loader import Loader
+from shotseek.gui.state.searches import Searches
+
+
+@dataclass(frozen=True, eq=False)
+class Transcript:
+    """A line for each cue."""
+
+    lines: list[str]
+    found: list[Places]  # in UTF-16 units, as Qt counts
+    starts: np.ndarray
+    ends: np.ndarray
+
+    @classmethod
+    def of(cls, library: StoredLibrary, said: str, video_id: int) -> "Transcript":
+        """Of several transcripts, the one that has the words most."""
+        versions = (said and load_versions(library, video_id)) or [load_transcript(library, video_id)]
+        return max((cls._of_cues(cues, said) for cues in versions), key=lambda each: sum(map(len, each.found)))
+
+    @classmethod
+    def _of_cues(cls, cues: list[Cue], said: str) -> "Transcript":
+        lines = [" ".join(cue.text.split()) for cue in cues]
+        found = [
+            places if line.isascii() else [(_units(line[:start]), _units(line[:end])) for start, end in places]
+            for line, places in zip(lines, find_words(said, lines), strict=True)
+        ]
+        return cls(lines, found, np.array([cue.start for cue in cues]), np.array([cue.end for cue in cues]))
+
+    def during(self, span: Span) -> list[int]:
+        return np.flatnonzero((self.starts < span.end) & (self.ends > span.start)).tolist()
+
+    def best_during(self, span: Span) -> int | None:
+        """The line with the most words found."""
+        return max(self.during(span), key=lambda line: len(self.found[line]), default=None)
+
+
+class Transcripts(Loader[int, Transcript]):
+    """By video id."""
+
+    def __init__(self, lanes: Lanes, library: OpenLibrary, searches: Searches) -> None:
+        super().__init__(lanes, capacity=40)
+        self._library, self._searches = library, searches
+        for signal in (library.opened, library.outdated, searches.terms_changed):
+            signal.connect(self._forget)
+
+    def _forget(self) -> None:
+        if stored := self._library.stored:
+            self.use(partial(Transcript.of, stored, self._searches.query.said))
+
+
+def _units(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
