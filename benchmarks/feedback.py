@@ -70,7 +70,7 @@ def plot(curves, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("set", type=Path, nargs="?", default=Path(__file__).parents[2] / "shared/data/actions")
+    parser.add_argument("set", type=Path)
     parser.add_argument("--library", type=Path, help="where to keep the index between runs")
     parser.add_argument("--starts", type=int, default=3, help="first examples tried for each label")
     parser.add_argument("--plot", type=Path, help="a PNG file for the three curves")

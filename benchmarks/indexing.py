@@ -85,7 +85,7 @@ def decode(video):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("footage", type=Path, nargs="?", default=Path(__file__).parents[2] / "shared/data/footage")
+    parser.add_argument("footage", type=Path)
     parser.add_argument("--folder", type=Path, help="where to keep the videos and the peer between runs")
     parser.add_argument("--minutes", type=int, default=4)
     parser.add_argument("--no-scaling", action="store_true", help="leave out the run on ten times the footage")

@@ -150,7 +150,7 @@ def precision(catalogue, spans, truth, label, least):
 
 def parse(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("set", type=Path, nargs="?", default=Path(__file__).parents[2] / "shared/data/gestures")
+    parser.add_argument("set", type=Path)
     parser.add_argument("--unrelated", type=Path, help="a folder of other video (default: footage, beside SET)")
     parser.add_argument("--ranges", action="store_true", help="mark the examples as ranges in takes of their own")
     parser.add_argument("--swap", action="store_true", help="exchange the training and test clips, for tuning")

@@ -22,6 +22,8 @@ from shotseek.engine.media.text_tracks import read_text_tracks
 from shotseek.engine.streams.faces import has_frontal_face
 from shotseek.engine.streams.material import Material
 
+_MANY_DESCRIBED = 3
+
 Report = Callable[[float], None]
 
 
@@ -97,7 +99,7 @@ def analyse_range(
                 for part, data in stream.encode(material).items():
                     spool[store_of(stream, part, record)].write(data)
             if outputs.thumbnails:
-                keyframes += _write_thumbnails(spool[stores.KEYFRAMES], material.keyframes)
+                keyframes += _write_thumbnails(spool[stores.KEYFRAMES], material)
             last_keyframe = material.keyframes[-1].time if material.keyframes else last_keyframe
             if piece.ends_shot:
                 cuts.append(piece.end)
@@ -110,16 +112,18 @@ def analyse_range(
     return Segment(track, cuts if next_frame else cuts[:-1], keyframes, spool.stores, damage, first_frame, next_frame)
 
 
-def _write_thumbnails(pictures: BinaryIO, chosen: list[Sample]) -> list[tuple[int, bool | None, int, int]]:
-    """A face is looked for in the middle one."""
+def _write_thumbnails(pictures: BinaryIO, material: Material) -> list[tuple[int, bool | None, int, int]]:
+    """A face is looked for in the middle one, and all through a piece that is long enough to hold several moments."""
+    chosen, described = material.keyframes, material.described
+    searched = described if len(described) >= _MANY_DESCRIBED else chosen[len(chosen) // 2 :][:1]
     return [
         (
             sample.time,
-            has_frontal_face(sample.picture) if place == len(chosen) // 2 else None,
+            has_frontal_face(sample.picture) if sample in searched else None,
             pictures.tell(),
             pictures.write(thumbnail(sample.picture)),
         )
-        for place, sample in enumerate(chosen)
+        for sample in chosen
     ]
 
 

@@ -11,7 +11,7 @@ from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.examples import Examples
 from shotseek.engine.search.fusion import fuse
-from shotseek.engine.search.paper.scorer import PaperScorer
+from shotseek.engine.search.scorers.paper import PaperScorer
 from shotseek.engine.search.query import Query
 from shotseek.engine.search.ranking import Ranking
 from shotseek.engine.search.request import Request

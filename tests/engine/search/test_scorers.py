@@ -111,12 +111,12 @@ def test_the_length_filters_go_by_the_moment(library):
 
 
 def test_the_face_filters_go_by_the_moment(library, tmp_path):
-    pictures = [portrait()] * 20 + [scenery(0, portrait().shape[1::-1])] * 40
+    pictures = [portrait()] * 6 + [scenery(0, portrait().shape[1::-1])] * 54
     index_footage(library, [write_video(tmp_path / "talk.mp4", pictures, rate=2)], whole_files=True, workers=1)
-    say(library, "talk.mp4", [(4, 6, "yes"), (24, 26, "yes")])
-    assert {hit.shot.start: hit.shot.has_face for hit in rank(library, said="yes")} == {4: True, 24: False}
-    assert moments(rank(library, said="yes", settings=Settings(only_faces=True)), "talk") == [(4, 6)]
-    assert moments(rank(library, said="yes", settings=Settings(no_faces=True)), "talk") == [(24, 26)]
+    say(library, "talk.mp4", [(1, 2, "yes"), (7, 9, "yes")])
+    assert {hit.shot.start: hit.shot.has_face for hit in rank(library, said="yes")} == {1: True, 7: False}
+    assert moments(rank(library, said="yes", settings=Settings(only_faces=True)), "talk") == [(1, 2)]
+    assert moments(rank(library, said="yes", settings=Settings(no_faces=True)), "talk") == [(7, 9)]
 
 
 class NearScorer(TermScorer):
