@@ -11,12 +11,12 @@ from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.examples import Examples
 from shotseek.engine.search.fusion import fuse
-from shotseek.engine.search.scorers.paper import PaperScorer
 from shotseek.engine.search.query import Query
 from shotseek.engine.search.ranking import Ranking
 from shotseek.engine.search.request import Request
 from shotseek.engine.search.scope import Scope
 from shotseek.engine.search.scorers.examples import ExampleScorer
+from shotseek.engine.search.scorers.paper import PaperScorer
 from shotseek.engine.search.scorers.registry import SCORERS
 from shotseek.engine.search.scorers.scorer import Scorer
 from shotseek.engine.search.settings import Settings

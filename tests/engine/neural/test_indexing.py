@@ -30,7 +30,9 @@ def said_in(folder, name="take.mp4"):
 
 
 def best(shotseek, folder, text):
-    return json.loads(shotseek("search", folder, "--text", text, "--no-moments", "--json", "--top", 1)[1])["video"].split("/")[-1]
+    return json.loads(shotseek("search", folder, "--text", text, "--no-moments", "--json", "--top", 1)[1])[
+        "video"
+    ].split("/")[-1]
 
 
 def stop_at(models, progress, function, count):
