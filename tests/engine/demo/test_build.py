@@ -134,10 +134,13 @@ def test_the_command_copes_with_only_negative_marks(demo, library, capsys):
 
 
 def test_the_concepts_are_found_in_the_reel_that_has_no_labels(library):
-    catalogue, labelled = library.catalogue(), load_labels(library)
-    names = [each.name for each in load_report(library).concepts]
+    reel, names = load_reels()[-1].file_name, [each.name for each in load_report(library).concepts]
     assert names == ["aeroplane", "meadow", "vehicle", "water"]
+    assert reel not in {library.catalogue().videos[span.video_id].path.name for span in load_labels(library)}
     for name in names:
-        shots = map(catalogue.shot, rank(library, concept=name).rows)
-        shows = [name in KINDS[scene_of(shot).kind].concepts for shot in shots if shot.span not in labelled]
-        assert len(shows) == 10 and shows[0]
+        scores = {True: [], False: []}
+        for hit in rank(library, concept=name):
+            if hit.shot.video.name == reel:
+                scores[name in KINDS[scene_of(hit.shot).kind].concepts].append(hit.score)
+        assert len(scores[True] + scores[False]) == 10
+        assert min(scores[True]) > max(scores[False]), name
