@@ -32,7 +32,7 @@ from shotseek.engine.formats.writing.exporting import check_handles, format_for,
 from shotseek.engine.indexing import editing
 from shotseek.engine.indexing.catching_up import catch_up, outcome_of
 from shotseek.engine.indexing.checking import CheckReport, check_library
-from shotseek.engine.indexing.edit_points import Time, boundary_near, frame_start, frames_from
+from shotseek.engine.indexing.edit_points import Seconds, boundary_near, frame_start, frames_from
 from shotseek.engine.indexing.indexer import import_cuts, index_footage
 from shotseek.engine.indexing.neural import NeuralChoice
 from shotseek.engine.indexing.relinking import relink_footage
@@ -160,22 +160,22 @@ class Library:
 
     # Boundaries. Features, marks and labels follow an edit.
 
-    def split_shot(self, video: VideoName, at: Time, *, progress: Progress | None = None) -> Change:
+    def split_shot(self, video: VideoName, at: Seconds, *, progress: Progress | None = None) -> Change:
         """Start a new shot at the frame on show then."""
         found = video_of(catalogue := self._stored.catalogue(), video)
         return self._edit(editing.split(catalogue, found.id, frame_start(found, at)), progress)
 
-    def merge_shots(self, video: VideoName, at: Time, *, progress: Progress | None = None) -> Change:
+    def merge_shots(self, video: VideoName, at: Seconds, *, progress: Progress | None = None) -> Change:
         """Remove the boundary at about that time."""
         found = video_of(catalogue := self._stored.catalogue(), video)
         return self._edit(editing.merge(catalogue, found.id, boundary_near(catalogue, found, at)), progress)
 
-    def move_boundary(self, video: VideoName, at: Time, to: Time, *, progress: Progress | None = None) -> Change:
+    def move_boundary(self, video: VideoName, at: Seconds, to: Seconds, *, progress: Progress | None = None) -> Change:
         found = video_of(catalogue := self._stored.catalogue(), video)
         boundary = boundary_near(catalogue, found, at)
         return self._edit(editing.move(catalogue, found.id, boundary, frame_start(found, to)), progress)
 
-    def nudge_boundary(self, video: VideoName, at: Time, frames: int, *, progress: Progress | None = None) -> Change:
+    def nudge_boundary(self, video: VideoName, at: Seconds, frames: int, *, progress: Progress | None = None) -> Change:
         """Later by so many frames, or earlier if they are negative."""
         found = video_of(catalogue := self._stored.catalogue(), video)
         boundary = boundary_near(catalogue, found, at)

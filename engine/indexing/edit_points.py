@@ -7,17 +7,17 @@ from shotseek.engine.library.names import SLACK_SECONDS, typed_seconds
 from shotseek.engine.library.records import Video
 from shotseek.engine.timeline import Span, clock
 
-Time = float | str  # seconds, or text such as 1:02.5
+Seconds = float | str  # a number, or text such as 1:02.5
 
 _NEAR_SECONDS = 0.5  # of the boundary that is meant
 
 
-def frame_start(video: Video, time: Time) -> int:
+def frame_start(video: Video, time: Seconds) -> int:
     """Of the frame on show then."""
     return frame_at(video, _ticks(video, time))[0]
 
 
-def boundary_near(catalogue: Catalogue, video: Video, time: Time) -> int:
+def boundary_near(catalogue: Catalogue, video: Video, time: Seconds) -> int:
     ticks = _ticks(video, time)
     shot = catalogue.whole(Span(video.id, ticks, ticks + 1))
     boundary = min(shot.start, shot.end, key=lambda edge: abs(edge - ticks))
@@ -39,7 +39,7 @@ def frames_from(video: Video, boundary: int, frames: int) -> int:
     return boundary
 
 
-def _ticks(video: Video, time: Time) -> int:
+def _ticks(video: Video, time: Seconds) -> int:
     track, seconds = video.track, typed_seconds(time) if isinstance(time, str) else time
     if not seconds >= 0:
         raise ShotseekError(f"{time} is not a time in the video.")

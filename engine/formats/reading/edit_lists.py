@@ -34,7 +34,7 @@ class Clock(Enum):
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListEntry:
     place: str  # where it was written, as the start of a message
     names: tuple[str, ...]  # what it calls its video, most telling first
     start: Time
@@ -60,7 +60,7 @@ def edl_title(text: str) -> str:
     return match[1].strip() if match else ""
 
 
-def read_edl(path: Path, text: str) -> Iterator[Entry]:
+def read_edl(path: Path, text: str) -> Iterator[ListEntry]:
     """The adapter knows one rate a file, and ignores FCM lines, while each source has its own rate and mode.
 
     So it gets one event at a time at a rate that holds any label, and the labels are counted once the video is known.
@@ -85,7 +85,7 @@ def read_edl(path: Path, text: str) -> Iterator[Entry]:
                 Timecode(round(time.value) // _LABEL_RATE, round(time.value) % _LABEL_RATE, drop)
                 for time in (clip.source_range.start_time, clip.source_range.end_time_exclusive())
             )
-            yield Entry(event.place, tuple(filter(None, [*media, name, _reel(clip)])), start, end, event.clock)
+            yield ListEntry(event.place, tuple(filter(None, [*media, name, _reel(clip)])), start, end, event.clock)
 
 
 def _events(path: Path, text: str) -> list[_Event]:
@@ -116,7 +116,7 @@ def _events(path: Path, text: str) -> list[_Event]:
     return events
 
 
-def read_otio(path: Path, text: str) -> Iterator[Entry]:
+def read_otio(path: Path, text: str) -> Iterator[ListEntry]:
     import opentimelineio as otio
 
     _check_nesting(path, text)
@@ -136,7 +136,7 @@ def read_otio(path: Path, text: str) -> Iterator[Entry]:
         start = _seconds(used.start_time, place) - (_seconds(available.start_time, place) if available else 0)
         end = start + _seconds(used.duration, place) * Fraction(speed)
         names = tuple(filter(None, [_media_path(clip), clip.name, _reel(clip)]))
-        yield Entry(place, names, start, end, Clock.VIDEO if available else Clock.SOURCE)
+        yield ListEntry(place, names, start, end, Clock.VIDEO if available else Clock.SOURCE)
 
 
 def _check_nesting(path: Path, text: str) -> None:

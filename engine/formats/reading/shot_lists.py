@@ -9,7 +9,7 @@ from itertools import takewhile
 from pathlib import Path, PureWindowsPath
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.formats.reading.edit_lists import Clock, Entry, edl_title, looks_like_edl, read_edl, read_otio
+from shotseek.engine.formats.reading.edit_lists import Clock, ListEntry, edl_title, looks_like_edl, read_edl, read_otio
 from shotseek.engine.formats.reading.tables import read_table, time_headings
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.names import find_video, folded
@@ -55,12 +55,14 @@ def read_shot_list(path: Path, catalogue: Catalogue, video: str | None) -> dict[
     return {each: _boundaries(each.track, _ranges(each, own)) for each, own in groups.items()}
 
 
-def _table_entries(path: Path, text: str) -> list[Entry]:
+def _table_entries(path: Path, text: str) -> list[ListEntry]:
     entries = []
     for row in read_table(path, text, _COLUMNS, optional=["video"], numeric=["start", "end"]):
         start, end = (parse_time(row.cells[edge], row.place, edge) for edge in ("start", "end"))
         names = (row.cells["video"],) if row.cells["video"] else ()
-        entries.append(Entry(row.place, names, start, end, Clock.SOURCE if type(start) is Timecode else Clock.VIDEO))
+        entries.append(
+            ListEntry(row.place, names, start, end, Clock.SOURCE if type(start) is Timecode else Clock.VIDEO)
+        )
         if type(start) is not type(end):
             raise ShotseekError(f"{row.place}write both the start and the end as hh:mm:ss:ff, or neither.")
     return entries
@@ -87,7 +89,7 @@ class _Finder:
                 return videos[0]
         raise ShotseekError(f"{path} does not say which video it describes. Name one with --video.")
 
-    def match(self, entries: list[Entry]) -> dict[Names, list[Video]]:
+    def match(self, entries: list[ListEntry]) -> dict[Names, list[Video]]:
         """The videos that each way of naming one could mean."""
         found = {}
         for names in {entry.names for entry in entries}:
@@ -120,7 +122,7 @@ class _Finder:
         return best, [video for video in videos if written.name in (video.path.name, video.path.stem)] or videos
 
 
-def _by_video(entries: list[Entry], finder: _Finder) -> dict[Video, list[Entry]]:
+def _by_video(entries: list[ListEntry], finder: _Finder) -> dict[Video, list[ListEntry]]:
     matches = finder.match(entries)
     groups = defaultdict(list)
     for entry in entries:
@@ -138,7 +140,7 @@ def _by_video(entries: list[Entry], finder: _Finder) -> dict[Video, list[Entry]]
     return groups
 
 
-def _entries_of(video: Video, entries: list[Entry], finder: _Finder, path: Path) -> list[Entry]:
+def _entries_of(video: Video, entries: list[ListEntry], finder: _Finder, path: Path) -> list[ListEntry]:
     matches = finder.match(entries)
     named = sorted({names[0] for names in matches if names})
     if named and () in matches:
@@ -151,7 +153,7 @@ def _entries_of(video: Video, entries: list[Entry], finder: _Finder, path: Path)
     raise ShotseekError(f"{path} has no shots of {video.path.name}. It names:{listed(named)}")
 
 
-def _ranges(video: Video, entries: list[Entry]) -> list[tuple[Fraction, Fraction]]:
+def _ranges(video: Video, entries: list[ListEntry]) -> list[tuple[Fraction, Fraction]]:
     """Seconds from the video's first frame."""
     track = video.track
     length = track.duration * track.time_base
@@ -186,7 +188,7 @@ def _ranges(video: Video, entries: list[Entry]) -> list[tuple[Fraction, Fraction
     return ranges
 
 
-def _elapsed(time: Time, entry: Entry, track: Track, drop: bool) -> Fraction:
+def _elapsed(time: Time, entry: ListEntry, track: Track, drop: bool) -> Fraction:
     if not isinstance(time, Timecode):
         return time
     if time.frames >= math.ceil(track.rate) and time in (entry.start, entry.end):

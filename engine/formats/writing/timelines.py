@@ -20,7 +20,7 @@ _START_SECONDS = 3600  # a programme begins at 01:00:00:00
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceClip:
     video: Video
     clock: FrameClock
     length: int  # frames
@@ -32,7 +32,7 @@ class Event:
     """An excerpt in its place on the timeline."""
 
     excerpt: Excerpt
-    source: Source
+    source: SourceClip
     frames: range  # of the source, from its first
     conformed: range  # the same time in frames of the timeline's rate, rounded inwards
     record: range  # of the timeline, from its first
@@ -70,17 +70,17 @@ class Timeline:
         return self.events[-1].record.stop
 
 
-def _sources(export: Export, rate: Fraction, fastest: int | None, progress: Progress) -> dict[int, Source]:
+def _sources(export: Export, rate: Fraction, fastest: int | None, progress: Progress) -> dict[int, SourceClip]:
     videos = {excerpt.video.id: excerpt.video for excerpt in export.excerpts}
     sources, missing, recounted = {}, [], []
     for number, video in enumerate(videos.values()):
         progress.report("Reading the sources", number / len(videos))
         track = video.track
         if is_one_frame(track):
-            sources[video.id] = Source(video, FrameClock(rate), round(STILL_SECONDS * rate), 0)
+            sources[video.id] = SourceClip(video, FrameClock(rate), round(STILL_SECONDS * rate), 0)
             continue
         clock, channels = FrameClock.of(track, fastest), _channels(video)
-        sources[video.id] = Source(video, clock, max(1, clock.frame(track, track.duration)), channels or 0)
+        sources[video.id] = SourceClip(video, clock, max(1, clock.frame(track, track.duration)), channels or 0)
         if channels is None:
             missing.append(str(video.path))
         if not clock.follows(track):

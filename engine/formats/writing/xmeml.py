@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from shotseek.engine.formats.writing.excerpts import Export
 from shotseek.engine.formats.writing.markup import child, fill, write_xml
 from shotseek.engine.formats.writing.timecodes import FrameClock
-from shotseek.engine.formats.writing.timelines import Event, Source, Timeline
+from shotseek.engine.formats.writing.timelines import Event, SourceClip, Timeline
 from shotseek.engine.progress import Progress
 
 
@@ -67,7 +67,7 @@ def _add_links(item: Element, items: list[Element], tracks: list[Element]) -> No
             fill(link, groupindex=1)
 
 
-def _describe(file: Element, source: Source) -> None:
+def _describe(file: Element, source: SourceClip) -> None:
     path, track = source.video.path, source.video.track
     fill(file, name=path.name, pathurl=path.as_uri().replace("file:///", "file://localhost/", 1))
     _add_rate(file, source.clock)
