@@ -11,7 +11,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from shotseek.engine.errors import ShotseekError
+from shotseek.engine.api import ShotseekError
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
     QStackedWidget,
 )
 
-from shotseek.engine.search.alignment import Moment
+from shotseek.engine.api.window.explaining import Moment
 from shotseek.gui.panes.concepts.blocks import BlockView
 from shotseek.gui.panes.concepts.label_box import LabelBox
 from shotseek.gui.panes.concepts.panel import ConceptPanel
@@ -135,7 +135,7 @@ class Window(QMainWindow):
             "opening": (state.opening, "Opening"),
             "indexing": (state.indexing.lane, "Indexing"),
             "editing": (state.library.editing, "Changing the shots"),
-            "catching up": (state.catch_up.lane, "Preparing the neural models"),
+            "catching up": (state.catch_up.lane, "Updating the library"),
             "training": (state.concepts.training, "Training the concepts"),
             "exporting": (self.exports.lane, "Exporting"),
             "ranking": (state.results.lane, "Ranking"),
@@ -197,15 +197,13 @@ class Window(QMainWindow):
             self.neural,
         ):
             part.refused.connect(self.notice.tell)
-        state.indexing.reported.connect(status.report_indexing)
-        state.catch_up.reported.connect(status.report_indexing)
+        self.editor.done.connect(self.notice.hide)
+        for signal in (state.indexing.reported, state.catch_up.reported, self.editor.done, self.exports.done):
+            signal.connect(status.report)
         state.catch_up.paused.connect(status.report_pause)
         state.concepts.trained.connect(
             lambda report: status.report_training(report, picked=bool(state.searches.query.concept))
         )
-        self.exports.done.connect(status.report_export)
-        self.editor.done.connect(status.line.setText)
-        self.editor.done.connect(self.notice.hide)
         for signal in (state.searches.marks_changed, self.browser.page_changed):
             signal.connect(self._suggest)
 
@@ -228,8 +226,8 @@ class Window(QMainWindow):
 
     def _use_threshold(self, least: float) -> None:
         self.browser.pick_scoring(least)
-        if (ranking := self.session.results.ranking) and ranking.counts_moments:
-            self.videos.show_tallies(ranking.tallies(least))
+        if answer := self.session.results.answer:
+            self.videos.show_tallies(answer.tallies_from(least))
 
     def export(self) -> None:
         if (listing := self.browser.page.listing) and self.player.chosen:

@@ -7,28 +7,27 @@ The submodules do not: some make up these names, and the others hold what only a
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from shotseek.engine.api.demo import open_demo
-from shotseek.engine.api.library import Library
-from shotseek.engine.api.results import Change, Outcome
-from shotseek.engine.api.search import Search
-from shotseek.engine.concepts.settings import ConceptSettings
-from shotseek.engine.errors import CancelledError, ShotseekError
-from shotseek.engine.indexing.checking import CheckReport
-from shotseek.engine.indexing.report import IndexReport
-from shotseek.engine.library.records import Shot
-from shotseek.engine.progress import Progress
-from shotseek.engine.search.choices import Choices
-from shotseek.engine.search.query import Query
-from shotseek.engine.search.ranking import Hit, Ranking
-from shotseek.engine.search.settings import Settings
-from shotseek.engine.table import Table
-
 if TYPE_CHECKING:
+    from shotseek.engine.api.demo import open_demo
+    from shotseek.engine.api.library import Library
+    from shotseek.engine.api.results import Change, Outcome
+    from shotseek.engine.api.search import Search
     from shotseek.engine.comparison.evaluation import Evaluation
     from shotseek.engine.concepts.detector import Concept
     from shotseek.engine.concepts.explaining import BlockMap
+    from shotseek.engine.concepts.settings import ConceptSettings
     from shotseek.engine.concepts.stored import ConceptReport
+    from shotseek.engine.errors import CancelledError, ShotseekError
+    from shotseek.engine.indexing.checking import CheckReport
+    from shotseek.engine.indexing.report import IndexReport
+    from shotseek.engine.library.records import Shot
+    from shotseek.engine.progress import Progress
     from shotseek.engine.search.alignment import Alignment
+    from shotseek.engine.search.choices import Choices
+    from shotseek.engine.search.query import Query
+    from shotseek.engine.search.ranking import Hit, Ranking
+    from shotseek.engine.search.settings import Settings
+    from shotseek.engine.table import Table
 
 __all__ = [
     "Alignment",
@@ -56,13 +55,32 @@ __all__ = [
     "open_demo",
 ]
 
-# scikit-learn and hmmlearn take a second to load. So all through this package, what needs them is imported when used.
+# Each is imported when it is first used, so that a process that needs one small submodule need not load the engine.
+# scikit-learn and hmmlearn take a second more. So all through this package, what needs them is imported when used.
 _LATER = {
     "Alignment": "search.alignment",
     "BlockMap": "concepts.explaining",
+    "CancelledError": "errors",
+    "Change": "api.results",
+    "CheckReport": "indexing.checking",
+    "Choices": "search.choices",
     "Concept": "concepts.detector",
     "ConceptReport": "concepts.stored",
+    "ConceptSettings": "concepts.settings",
     "Evaluation": "comparison.evaluation",
+    "Hit": "search.ranking",
+    "IndexReport": "indexing.report",
+    "Library": "api.library",
+    "Outcome": "api.results",
+    "Progress": "progress",
+    "Query": "search.query",
+    "Ranking": "search.ranking",
+    "Search": "api.search",
+    "Settings": "search.settings",
+    "Shot": "library.records",
+    "ShotseekError": "errors",
+    "Table": "table",
+    "open_demo": "api.demo",
 }
 
 if not TYPE_CHECKING:  # or a checker would accept any name

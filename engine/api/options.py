@@ -2,19 +2,29 @@
 
 from shotseek.engine.concepts.settings import SYSTEMS
 from shotseek.engine.evaluation.measures import CUTOFFS
-from shotseek.engine.formats.writing.exporting import FORMATS, implied_format
+from shotseek.engine.formats.searches import SUFFIX as SEARCH_SUFFIX
+from shotseek.engine.formats.writing.exporting import FORMATS, LONGEST_HANDLES, Format, implied_format
+from shotseek.engine.indexing.discovery import SUFFIXES as FOOTAGE_SUFFIXES
 from shotseek.engine.neural.models import IMAGE_MODEL, NO_MODEL, SPEECH_MODEL
-from shotseek.engine.search.settings import METHODS
+from shotseek.engine.search.settings import METHODS, MOST_GAUSSIANS, MOST_STATES
+from shotseek.engine.streams.local.vocabulary import STEP_SIZE as MOST_DIMENSIONS
 from shotseek.engine.streams.registry import shares, single_streams
 
 __all__ = [
     "CUTOFFS",
+    "FOOTAGE_SUFFIXES",
     "FORMATS",
     "IMAGE_MODEL",
+    "LONGEST_HANDLES",
     "METHODS",
+    "MOST_DIMENSIONS",
+    "MOST_GAUSSIANS",
+    "MOST_STATES",
     "NO_MODEL",
+    "SEARCH_SUFFIX",
     "SPEECH_MODEL",
     "SYSTEMS",
+    "Format",
     "implied_format",
     "shares",
     "single_streams",

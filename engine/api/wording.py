@@ -1,6 +1,7 @@
 """For the fronts, and not promised: numbers and times in the words that the engine's own messages use."""
 
+from shotseek.engine.formats.writing.naming import file_stem
 from shotseek.engine.phrases import counted, listed, p_text
 from shotseek.engine.timeline import clock
 
-__all__ = ["clock", "counted", "listed", "p_text"]
+__all__ = ["clock", "counted", "file_stem", "listed", "p_text"]

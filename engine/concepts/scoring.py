@@ -5,14 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
-from pathlib import Path
 
 import numpy as np
 
 from shotseek.engine.concepts.evidence import Evidence
 from shotseek.engine.concepts.images import CHUNK
-from shotseek.engine.concepts.settings import ConceptSettings
-from shotseek.engine.concepts.stored import ConceptReport, load_detector, train_concepts
+from shotseek.engine.concepts.stored import ConceptReport, load_detector
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import detectors
 from shotseek.engine.library.catalogue import Catalogue
@@ -25,14 +23,6 @@ from shotseek.engine.progress import Progress
 
 _SCORE_TYPE = np.dtype("<f4")
 _KEYFRAMES_A_SAVE = 4096
-
-
-def train_and_score(folder: Path, settings: ConceptSettings, progress: Progress) -> ConceptReport:
-    """All the heavy work, in a form that another process can do."""
-    with StoredLibrary(folder) as library:
-        report = train_concepts(library, settings, progress)
-        keyframe_scores(library, library.catalogue(), report, progress)
-    return report
 
 
 def column_of(report: ConceptReport, concept: str) -> int:

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from shotseek.engine.search.alignment import Alignment, runs
-from shotseek.engine.timeline import Span
+from shotseek.engine.api import Alignment
+from shotseek.engine.api.window.explaining import runs
+from shotseek.engine.api.window.footage import Span
 from shotseek.gui.widgets.theme import mark_colour, state_colour
 
 _NUMBERED_WIDTH = 14

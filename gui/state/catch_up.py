@@ -1,18 +1,12 @@
-"""Embedding and transcribing in the background, beside all other work."""
-
-import os
+"""Making in the background what the footage still lacks: streams, embeddings and transcripts."""
 
 from PySide6.QtCore import QObject, Signal
 
-from shotseek.engine.indexing.catching_up import catch_up, outcome_of
-from shotseek.engine.indexing.neural import NeuralChoice
-from shotseek.engine.indexing.report import IndexReport
-from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.embeddings import chosen_networks, use_networks
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.networks import Network
-from shotseek.engine.progress import Progress
-from shotseek.gui.state.indexing import Indexing
+from shotseek.engine.api import IndexReport, Outcome, Progress
+from shotseek.engine.api.window.footage import Catalogue, catalogue_of, is_writable, lacks_streams
+from shotseek.engine.api.window.networks import Network, NeuralChoice
+from shotseek.gui.state.indexing import Indexing, outcome_of
+from shotseek.gui.state.lane import Lane
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
 
@@ -20,7 +14,7 @@ _REFRESH_MILLISECONDS = 5000  # how often its work is read in, for the next sear
 
 
 class CatchUp(QObject):
-    reported = Signal(IndexReport)
+    reported = Signal(Outcome)
     paused = Signal()
 
     def __init__(self, lanes: Lanes, library: OpenLibrary, indexing: Indexing) -> None:
@@ -31,12 +25,14 @@ class CatchUp(QObject):
         self._on = False
         self._wanted: bool | None = None  # on or off, while that is being carried out
         self._paused = False
+        self._backfilling = False  # whether the last job began with streams missing, and so may write
         self._again = False  # whether the footage has changed since the work under way began
         self._told: list[str] = []  # problems, which are not repeated unasked
         self.lane.cancelled.connect(self._pause)
         self.lane.failed.connect(self._carry_on)
         library.watch(self.lane, _REFRESH_MILLISECONDS)
         library.catalogue_changed.connect(lambda: self._see(library.catalogue))
+        library.writer_due.connect(self._give_way)
         indexing.footage_added.connect(self._resume)
         for lane in (indexing.lane, library.editing):
             lane.busy_changed.connect(lambda busy: None if busy else self.start())
@@ -46,9 +42,8 @@ class CatchUp(QObject):
         return self._on if self._wanted is None else self._wanted
 
     def adopt(self, catalogue: Catalogue, chosen: dict[str, Network]) -> None:
-        self._on = False
-        self.lane.cancel()
-        self.chosen, self._paused, self._told = chosen, False, []
+        self.lane.withdraw()
+        self.chosen, self._wanted, self._paused, self._told = chosen, None, False, []
         self._see(catalogue)
 
     def _see(self, catalogue: Catalogue | None) -> None:
@@ -57,52 +52,67 @@ class CatchUp(QObject):
             self._on, self.chosen = bool(catalogue.networks), catalogue.networks or self.chosen
 
     def turn(self, choice: NeuralChoice) -> None:
+        """The neural extra, on or off or to other models."""
         if not (library := self._library.stored):
             return
 
         def work(progress: Progress) -> Catalogue:
-            library.database.require_writable()
-            networks = choice.networks(chosen_networks(library), progress)
-            progress.check()
-            use_networks(library, networks)
-            return library.catalogue()
+            library.index(
+                neural=choice.on, image_model=choice.image_model, speech_model=choice.speech_model, progress=progress
+            )
+            return catalogue_of(library)
 
         def finish(catalogue: Catalogue) -> None:
             self._wanted, self._paused = None, False
             self._see(catalogue)
             self._library.refresh()
-            self._catch_up(library, asked=True)
+            self._catch_up(asked=True)
 
-        self._wanted = choice.on
+        self._wanted, self._backfilling = choice.on, False
         self.lane.replace(work, finish, request=choice)
 
     def start(self) -> None:
         """For when the footage may have changed. Work that the user stopped stays so."""
-        self._again = self.lane.busy
-        library = self._library.stored
-        if library and self._on and not (self._again or self._paused) and os.access(library.folder, os.W_OK):
-            self._catch_up(library, asked=False)
+        self._again, library = self.lane.busy, self._library.stored
+        if library and (self._on or self._lacks_streams) and not (self._again or self._paused) and is_writable(library):
+            self._catch_up(asked=False)
+
+    def go_on(self) -> None:
+        if not self.lane.busy:
+            self._paused = False
+            self._catch_up(asked=True)
 
     def _resume(self) -> None:
         self._paused = False
         self.start()
 
-    def _catch_up(self, library: StoredLibrary, *, asked: bool) -> None:
-        report = IndexReport()
+    @property
+    def _lacks_streams(self) -> bool:
+        return self._library.catalogue is not None and lacks_streams(self._library.catalogue)
 
-        def finish(_: None) -> None:
+    def _catch_up(self, *, asked: bool) -> None:
+        def finish(report: IndexReport) -> None:
             told, self._told = self._told, report.problems()
-            if asked or report.embedded or report.transcribed or not set(self._told) <= set(told):
-                report.outcome = outcome_of(report, on=self._on)
-                self.reported.emit(report)
+            if asked or report.backfilled or report.embedded or report.transcribed or not set(self._told) <= set(told):
+                self.reported.emit(outcome_of(report))
             if self._again:
                 self.start()
 
-        self.lane.submit(lambda progress: catch_up(library, report, progress), finish)
+        if library := self._library.stored:
+            self._backfilling = self._lacks_streams
+            if self._backfilling:
+                self._library.take_turn(self.lane)
+            self.lane.submit(lambda progress: library.catch_up(progress=progress), finish)
+
+    def _give_way(self, writer: Lane) -> None:
+        """What a person asks for goes first. The backfill goes on when that has ended."""
+        if self._backfilling and writer is not self.lane:
+            self.lane.withdraw()
+            writer.wait_for(self.lane)
 
     def _pause(self) -> None:
         self._wanted, self._paused = None, True
-        if self._on:
+        if self._on or self._backfilling:
             self.paused.emit()
 
     def _carry_on(self) -> None:

@@ -1,34 +1,16 @@
 """The labels and trained concepts that the window is working on."""
 
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from shotseek.engine.child import Child
-from shotseek.engine.concepts.scoring import keyframe_scores, train_and_score
-from shotseek.engine.concepts.settings import ConceptSettings
-from shotseek.engine.concepts.stored import ConceptReport, is_from, load_report
-from shotseek.engine.library.labels import load_labels, save_labels
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.progress import Progress
-from shotseek.engine.timeline import Span
-from shotseek.gui.state.labelling import LabelChanges, Labelling, Names
+from shotseek.engine.api import ConceptReport, ConceptSettings, Library
+from shotseek.engine.api.window.drafts import LabelChanges, Labelling, Names, save_labels
+from shotseek.engine.api.window.footage import Span
+from shotseek.engine.api.window.training import StoredConcepts, read_scores, train_apart
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.undoing import Change
-
-
-@dataclass(frozen=True)
-class StoredConcepts:
-    labelling: Labelling
-    report: ConceptReport | None = None
-    trained_on: dict[Span, Names] | None = None  # None unless they are the labels of now
-
-    @classmethod
-    def of(cls, library: StoredLibrary) -> "StoredConcepts":
-        labels, report = load_labels(library), load_report(library)
-        return cls(Labelling(labels), report, labels if report and is_from(report, labels) else None)
 
 
 class Concepts(QObject):
@@ -93,8 +75,7 @@ class Concepts(QObject):
 
     def rename(self, old: str, new: str) -> None:
         """On every shot. A name that is in use merges the two, and an empty one takes the concept away."""
-        changes = {span: (names | {new}) - {old, ""} for span, names in self.labelling.labels.items() if old in names}
-        self._change("Rename the Concept" if new else "Remove the Concept", changes if new != old else {})
+        self._change("Rename the Concept" if new else "Remove the Concept", self.labelling.changes_renaming(old, new))
 
     def _change(self, name: str, changes: LabelChanges, place: Span | None = None) -> None:
         if changes:
@@ -109,16 +90,10 @@ class Concepts(QObject):
 
     def train(self) -> None:
         if library := self._library.stored:
-            settings = self.settings
+            work, request = partial(train_apart, library, self.settings), (self.settings, self._changes)
+            self.training.replace(work, partial(self._take_report, library), request=request)
 
-            def work(progress: Progress) -> ConceptReport:
-                with Child() as child:
-                    return child.run(progress, train_and_score, library.folder, settings, reports=True)
-
-            self.training.replace(work, partial(self._score, library), request=(settings, self._changes))
-
-    def _score(self, library: StoredLibrary, report: ConceptReport) -> None:
-        """Reads the scores in, so that picking a concept is instant."""
-        self.training.submit(lambda progress: keyframe_scores(library, library.catalogue(), report, progress))
+    def _take_report(self, library: Library, report: ConceptReport) -> None:
+        self.training.submit(partial(read_scores, library, report))
         self.reload()
         self.trained.emit(report)

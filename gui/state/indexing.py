@@ -7,54 +7,66 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from shotseek.engine.indexing.indexer import index_footage
-from shotseek.engine.indexing.report import IndexReport
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.progress import Progress
-from shotseek.gui.state.lane import Result
+from shotseek.engine.api import IndexReport, Library, Outcome, Progress
+from shotseek.engine.api.wording import counted
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
 
 _REFRESH_MILLISECONDS = 700  # how often new shots appear
 
 
+def outcome_of(report: IndexReport) -> Outcome:
+    return Outcome(report.summary(), report.problems())
+
+
 class Indexing(QObject):
-    reported = Signal(IndexReport, bool)  # and whether it ran to its end
+    reported = Signal(Outcome)
     footage_added = Signal()
 
     def __init__(self, lanes: Lanes, library: OpenLibrary) -> None:
         super().__init__(library)
         self._library = library
-        self._reports = deque[IndexReport]()  # of the change that is under way, and of those that wait
-        self.lane = lanes.add(after=[library.saving, library.editing])
-        self.lane.failed.connect(lambda: self._reports.popleft())
+        self._if_stopped = deque[Callable[[], Outcome]]()  # for the change that is under way, and those that wait
+        self.lane = lanes.add(after=[library.saving])
+        self.lane.failed.connect(lambda: self._if_stopped.popleft())
         self.lane.cancelled.connect(self._report_stop)
         library.watch(self.lane, _REFRESH_MILLISECONDS)
+        library.writer_due.connect(lambda lane: lane.wait_for(self.lane))
 
     def add_footage(self, paths: list[Path], *, whole_files: bool, sensitivity: float | None = None) -> None:
-        def add(library: StoredLibrary, progress: Progress, report: IndexReport) -> None:
-            index_footage(
-                library, paths, whole_files=whole_files, sensitivity=sensitivity, progress=progress, report=report
+        report = IndexReport()
+
+        def add(library: Library, progress: Progress) -> Outcome:
+            return outcome_of(
+                library.index(
+                    *paths, whole_files=whole_files, sensitivity=sensitivity, progress=progress, report=report
+                )
             )
 
-        self.submit(add, lambda _: self.footage_added.emit())
+        def if_stopped() -> Outcome:
+            so_far = deepcopy(report)  # the work may write to it for a moment yet
+            summary = f"Stopped after {counted(len(so_far.added), 'file')}. Add the same footage again to go on."
+            return Outcome(summary, so_far.problems())
+
+        self.submit(add, self.footage_added.emit, if_stopped)
 
     def submit(
         self,
-        work: Callable[[StoredLibrary, Progress, IndexReport], Result],
-        then: Callable[[Result], object] = lambda _: None,
+        work: Callable[[Library, Progress], Outcome],
+        then: Callable[[], object] = lambda: None,
+        if_stopped: Callable[[], Outcome] = lambda: Outcome("Stopped. What was finished is kept."),
     ) -> None:
-        """Changes wait their turn, since a library has one writer. The work fills in the report."""
-
-        def finish(result: Result) -> None:
-            self.reported.emit(self._reports.popleft(), True)
-            then(result)
+        def finish(outcome: Outcome) -> None:
+            self._if_stopped.popleft()
+            self.reported.emit(outcome)
+            then()
 
         if stored := self._library.stored:
-            self._reports.append(report := IndexReport())
-            self.lane.submit(lambda progress: work(stored, progress, report), finish)
+            self._if_stopped.append(if_stopped)
+            self._library.take_turn(self.lane)
+            self.lane.submit(lambda progress: work(stored, progress), finish)
 
     def _report_stop(self) -> None:
-        report = deepcopy(self._reports[0])  # the work may write to its own for a moment yet
-        self._reports.clear()
-        self.reported.emit(report, False)
+        outcome = self._if_stopped[0]()
+        self._if_stopped.clear()
+        self.reported.emit(outcome)

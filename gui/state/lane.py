@@ -12,8 +12,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from shotseek.engine.errors import CancelledError, ShotseekError
-from shotseek.engine.progress import Progress
+from shotseek.engine.api import CancelledError, Progress, ShotseekError
 
 Result = TypeVar("Result")
 
@@ -94,6 +93,12 @@ class Lane(QObject):
         if self.busy:
             self._cancel_quietly()
             self.cancelled.emit()
+            self.busy_changed.emit(False)
+
+    def withdraw(self) -> None:
+        """Cancels its jobs for now. Nobody is told that they were stopped."""
+        if self.busy:
+            self._cancel_quietly()
             self.busy_changed.emit(False)
 
     def close(self) -> list[Future[str]]:

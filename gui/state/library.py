@@ -6,9 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoStack
 
-from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.timeline import Span
+from shotseek.engine.api import Library
+from shotseek.engine.api.window.footage import Catalogue, Span, catalogue_of
 from shotseek.gui.state.lane import Lane, Result
 from shotseek.gui.state.lanes import Lanes
 
@@ -20,10 +19,11 @@ class OpenLibrary(QObject):
     catalogue_changed = Signal()  # after `recut`, and also when footage was only added
     refreshed = Signal(bool)  # the catalogue is up to date; and whether the work that was changing it has ended
     outdated = Signal()  # the searches, labels and transcripts that are stored may not be those on show
+    writer_due = Signal(Lane)  # see `take_turn`. Whoever may be writing makes that lane wait.
 
     def __init__(self, lanes: Lanes) -> None:
         super().__init__(lanes)
-        self.stored: StoredLibrary | None = None
+        self.stored: Library | None = None
         self.catalogue: Catalogue | None = None
         self.history = QUndoStack(self)
         self.saving = lanes.add(saves=True)
@@ -36,7 +36,7 @@ class OpenLibrary(QObject):
         self.leaving.emit()
         self.editing.cancel()
 
-    def adopt(self, stored: StoredLibrary, catalogue: Catalogue) -> None:
+    def adopt(self, stored: Library, catalogue: Catalogue) -> None:
         """Quietly, since the rest of the state must take it up before anything is shown."""
         self._refreshing.cancel()
         if previous := self.stored:
@@ -50,15 +50,20 @@ class OpenLibrary(QObject):
     def shot_at(self, moment: Span) -> Span | None:
         return self.catalogue.whole(moment) if self.catalogue and self.catalogue.holds(moment) else None
 
-    def save(self, work: Callable[[StoredLibrary], object]) -> None:
+    def save(self, work: Callable[[Library], object]) -> None:
         """For a change that is on show already. If it fails, what is really stored takes its place."""
         if stored := self.stored:
             self.saving.submit(lambda _: work(stored), otherwise=self.outdated.emit)
 
-    def read(self, work: Callable[[StoredLibrary], Result], then: Callable[[Result], object]) -> None:
+    def read(self, work: Callable[[Library], Result], then: Callable[[Result], object]) -> None:
         """It sees every change that was made before it was asked for."""
         if stored := self.stored:
             self.saving.submit(lambda _: work(stored), then)
+
+    def take_turn(self, lane: Lane) -> None:
+        """Call before giving a lane a job that changes the footage or its features, as only one may at a time."""
+        lane.wait_for(self.editing)
+        self.writer_due.emit(lane)
 
     def show_edited(self, catalogue: Catalogue) -> None:
         """For what the `editing` lane has made: the one change of shots that the history outlasts."""
@@ -74,7 +79,7 @@ class OpenLibrary(QObject):
     def refresh(self, *, ended: bool = True) -> None:
         """Not during an edit, which would be taken for another program's, and would cost the history."""
         if (stored := self.stored) and not self.editing.busy:
-            self._refreshing.replace(lambda _: stored.catalogue(), partial(self._take_refreshed, ended))
+            self._refreshing.replace(lambda _: catalogue_of(stored), partial(self._take_refreshed, ended))
 
     def _reload_when_idle(self, busy: bool) -> None:
         if not busy:

@@ -5,12 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.records import Video
-from shotseek.engine.search.ranking import Ranking
-from shotseek.engine.search.settings import Settings
-from shotseek.engine.search.spans import rows_holding, shot_spans
-from shotseek.engine.timeline import Span
+from shotseek.engine.api import Ranking, Settings
+from shotseek.engine.api.window.footage import Catalogue, Span, Video, rows_holding, shot_spans
 
 
 @dataclass(frozen=True)
@@ -87,6 +83,17 @@ class Listing:
             nearest = self._nearest(near[self.rows[near] == rows[place]], Span(*spans[held[place]].item()))
             found[held[place]] = -1 if nearest is None else nearest
         return found
+
+    def best(self, count: int) -> list[Span]:
+        """By rank, though rows that were passed may be held out of their order."""
+        positions = np.arange(count) if self.places is None else np.argsort(self.places)[:count]
+        return [Span(*each) for each in self.spans(positions).tolist()]
+
+    def in_order(self, spans: np.ndarray) -> list[Span]:
+        """As they are listed. What the list has lost comes last, and what the library has lost is left out."""
+        positions = self.positions_of(spans)
+        ordered = spans[np.lexsort((spans["start"], positions, positions < 0))].tolist()
+        return [span for each in ordered if self.catalogue.holds(span := Span(*each))]
 
     def scoring(self, least: float) -> np.ndarray:
         """The positions whose score is at least this."""

@@ -3,9 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from shotseek.engine.library.catalogue import span_array
-from shotseek.engine.search.spans import covered
-from shotseek.engine.timeline import Span
+from shotseek.engine.api.window.footage import Span, covered, span_array
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.listing import Listing, keys_of
 from shotseek.gui.state.searches import Searches

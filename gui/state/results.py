@@ -1,21 +1,10 @@
 """The ranking for the search on show, kept up with its marks, words and settings."""
 
-from dataclasses import dataclass
-
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from shotseek.engine.concepts.stored import ConceptReport
-from shotseek.engine.library.catalogue import Catalogue, span_array
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.timed_rows import keyframe_blocks
-from shotseek.engine.progress import Progress
-from shotseek.engine.search.alignment import Alignment
-from shotseek.engine.search.query import Query
-from shotseek.engine.search.ranking import Ranking
-from shotseek.engine.search.searching import search
-from shotseek.engine.search.settings import Settings
-from shotseek.engine.timeline import Span
+from shotseek.engine.api import Alignment, Ranking
+from shotseek.engine.api.window.answers import Answer, Question
+from shotseek.engine.api.window.footage import Span
 from shotseek.gui.state.catch_up import CatchUp
 from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.indexing import Indexing
@@ -25,40 +14,6 @@ from shotseek.gui.state.loader import Loader
 from shotseek.gui.state.searches import Searches
 
 _KEPT_ANSWERS = 8  # of the searches last on show
-
-
-@dataclass(frozen=True)
-class Question:
-    """All that an answer depends on."""
-
-    library: StoredLibrary
-    catalogue: Catalogue
-    query: Query
-    settings: Settings
-    training: ConceptReport | None = None  # these two are for a concept only
-    labelled: tuple[Span, ...] = ()
-
-
-@dataclass(frozen=True)
-class Answer:
-    """A ranking, with all that the window shows of it worked out in the background."""
-
-    question: Question
-    ranking: Ranking
-    to_teach: np.ndarray  # places in the ranking
-    labelled_rows: np.ndarray  # in a search for a concept, they are no news
-    tallies: dict[int, tuple[int, float]]
-
-    @classmethod
-    def to(cls, question: Question, progress: Progress) -> "Answer":
-        catalogue, rows = question.catalogue, np.empty(0, int)
-        ranking = search(question.library, catalogue, question.query, question.settings, progress)
-        if labelled := list(filter(catalogue.holds, question.labelled)):
-            described = keyframe_blocks(catalogue)
-            rows = described.shots_of(described.runs(span_array(labelled)).firsts)
-        _ = ranking.rows, ranking.scores  # put in order here, and not on the GUI thread
-        to_teach = ranking.teaching_places(leaving_out=rows)
-        return cls(question, ranking, to_teach, rows, ranking.tallies() if ranking.counts_moments else {})
 
 
 class Results(QObject):

@@ -1,21 +1,27 @@
 """The searches that the window is working on, one of which is on show. Every change is saved at once."""
 
-import os
-import re
-import time
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from shotseek.engine.library import searches as stored
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.marks import MarkChanges, save_marks
-from shotseek.engine.library.searches import Search
-from shotseek.engine.search.query import Query
-from shotseek.engine.search.settings import Settings
-from shotseek.engine.timeline import Span
+from shotseek.engine.api import Library, Settings
+from shotseek.engine.api.window.drafts import (
+    MarkChanges,
+    SavedSearch,
+    add_search,
+    following_concept,
+    free_name,
+    load_searches,
+    mark_changes,
+    new_search,
+    save_marks,
+    save_search,
+    search_for,
+    search_with_id,
+)
+from shotseek.engine.api.window.footage import Span, is_writable
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.undoing import Change
 
@@ -32,13 +38,13 @@ class Searches(QObject):
         super().__init__(library)
         self._library = library
         self._came_from: dict[int, int] = {}  # for a search that a concept or words began, the one that was left
-        self._take({0: Search("")}, 0)
+        self._take({0: SavedSearch("")}, 0)
         library.catalogue_changed.connect(self._follow_catalogue)
         library.outdated.connect(self.reload)
 
     # The library
 
-    def adopt(self, searches: list[Search], shown: int) -> None:
+    def adopt(self, searches: list[SavedSearch], shown: int) -> None:
         """Quietly. `announce` follows, once the rest of the window knows the library too."""
         self._came_from = {}
         self._take({search.id: self._held(search) for search in searches}, shown)
@@ -51,14 +57,14 @@ class Searches(QObject):
         self._show({number: self._held(search) for number, search in self.all.items()}, self.current.id)
         self.reload()
 
-    def _held(self, search: Search) -> Search:
+    def _held(self, search: SavedSearch) -> SavedSearch:
         return replace(search, marks={span: mark for span, mark in search.marks.items() if self._library.holds(span)})
 
     def reload(self, *, turning: bool = False) -> None:
-        """Show what is really stored. With `turning`, that includes which search is open."""
-        self._library.read(stored.load_searches, partial(self._reloaded, self.all, turning))
+        """Show what is really  With `turning`, that includes which search is open."""
+        self._library.read(load_searches, partial(self._reloaded, self.all, turning))
 
-    def _reloaded(self, asked_at: dict[int, Search], turning: bool, loaded: tuple[list[Search], int]) -> None:
+    def _reloaded(self, asked_at: dict[int, SavedSearch], turning: bool, loaded: tuple[list[SavedSearch], int]) -> None:
         if self.all is not asked_at:
             self.reload(turning=turning)
             return
@@ -67,17 +73,16 @@ class Searches(QObject):
             self._library.history.clear()
         self._show(searches, loaded[1] if turning or self.current.id not in searches else self.current.id)
 
-    def _save_if_able(self, work: Callable[[StoredLibrary], object]) -> None:
+    def _save_if_able(self, work: Callable[[Library], object]) -> None:
         """A read-only library can still be searched."""
-        self._library.save(lambda library: os.access(library.folder, os.W_OK) and work(library))
+        self._library.save(lambda library: is_writable(library) and work(library))
 
-    def _take(self, searches: dict[int, Search], shown: int) -> None:
+    def _take(self, searches: dict[int, SavedSearch], shown: int) -> None:
         self.all, self.current = searches, searches[shown]
-        like, unlike = (sorted(self.current.examples(wanted)) for wanted in (True, False))
-        self.query = Query(like, unlike, **vars(self.current.subject))
+        self.query = self.current.query
         self.settings = Settings(**self.current.settings)
 
-    def _show(self, searches: dict[int, Search], shown: int) -> None:
+    def _show(self, searches: dict[int, SavedSearch], shown: int) -> None:
         before, listed, query, settings = self.current, self.all, self.query, self.settings
         self._take(searches, shown)
         turned = before.id != shown
@@ -92,54 +97,48 @@ class Searches(QObject):
             if due:
                 signal.emit()
 
-    def _change(self, search: Search) -> None:
+    def _change(self, search: SavedSearch) -> None:
+        """Saves it, and puts it on show. It may be a new one."""
         if search != self.current:
-            self._save_if_able(lambda library: stored.save_search(library, search))
+            self._save_if_able(partial(save_search if search.id in self.all else add_search, search=search))
+            if search.id != self.current.id:
+                self._save_current(search.id)
             self._show(self.all | {search.id: search}, search.id)
 
     # The list
 
     def turn_to(self, number: int) -> None:
         if number != self.current.id:
-            self._save_if_able(lambda library: stored.turn_to_search(library, number))
+            self._save_current(number)
             self._show(self.all, number)
+
+    def _save_current(self, number: int) -> None:
+        self._save_if_able(lambda library: search_with_id(library, number).make_current())
 
     def turn_by(self, step: int) -> None:
         numbers = list(self.all)
         self.turn_to(numbers[(numbers.index(self.current.id) + step) % len(numbers)])
 
     def add(self, *, as_copy: bool = False) -> None:
-        self._begin(self.current if as_copy else Search(f"Search {len(self.all) + 1}"))
-
-    def _begin(self, model: Search) -> None:
-        """Its id is needed at once. One from the clock is not the id that another program gives out meanwhile."""
-        name = stored.unused_name(model.name, (each.name for each in self.all.values()))
-        search = replace(model, name=name, id=max(max(self.all) + 1, time.time_ns() // 10**6))
-        self._save_if_able(lambda library: stored.turn_to_search(library, stored.add_search(library, search).id))
-        self._show(self.all | {search.id: search}, search.id)
+        self._change(new_search(self.all.values(), self.current if as_copy else None))
 
     def rename(self, number: int, name: str) -> None:
         """Raises `ShotseekError` for a name that cannot be used."""
         search = replace(
             self.all[number],
-            name=stored.free_name(name, (each.name for each in self.all.values() if each.id != number)),
+            name=free_name(name, (each.name for each in self.all.values() if each.id != number)),
         )
-        self._library.save(lambda library: stored.save_search(library, search))
+        self._library.save(lambda library: save_search(library, search))
         self._show(self.all | {number: search}, self.current.id)
 
     def rename_concept(self, old: str, new: str) -> None:
-        """In every search that looks for it. Their marks are still for the same thing."""
-        renamed = {
-            number: replace(search, subject=replace(search.subject, concept=new))
-            for number, search in self.all.items()
-            if search.subject.concept == old
-        }
+        renamed = {each.id: each for each in following_concept(self.all.values(), old, new)}
         for search in renamed.values():
-            self._save_if_able(partial(stored.save_search, search=search))
+            self._save_if_able(partial(save_search, search=search))
         self._show(self.all | renamed, self.current.id)
 
     def remove(self, number: int) -> None:
-        self._library.save(lambda library: stored.remove_search(library, number))
+        self._library.save(lambda library: search_with_id(library, number).delete())
         self.reload()
 
     # The search on show
@@ -149,18 +148,8 @@ class Searches(QObject):
         if positive is None or self.current.marks.get(span) is positive:
             self._change_marks({span: None}, "Unmark", span)
         else:
-            changes = dict.fromkeys(self._corrected_by(span)) | {span: positive}
+            changes = mark_changes(self.current.marks, span, positive)
             self._change_marks(changes, "Mark as Wanted" if positive else "Mark as Not Wanted", span)
-
-    def _corrected_by(self, span: Span) -> list[Span]:
-        """The marks that are much the same range: they share over half of the longer of the two."""
-        return [
-            each
-            for each in self.current.marks
-            if each.video_id == span.video_id
-            and 2 * (min(each.end, span.end) - max(each.start, span.start))
-            > max(each.end - each.start, span.end - span.start)
-        ]
 
     def clear_marks(self) -> None:
         self._change_marks(dict.fromkeys(self.current.marks), "Clear All Marks")
@@ -174,38 +163,25 @@ class Searches(QObject):
 
     def _apply_marks(self, number: int, changes: MarkChanges) -> None:
         self.turn_to(number)
-        self._library.save(lambda library: save_marks(library, changes, number))
-        marks = {span: mark for span, mark in {**self.current.marks, **changes}.items() if mark is not None}
-        self._show(self.all | {number: replace(self.current, marks=marks)}, number)
+        self._library.save(lambda library: save_marks(library, number, changes))
+        self._show(self.all | {number: self.current.marked(changes)}, number)
 
     def set_settings(self, settings: Settings) -> None:
         if settings != self.settings:
             self._change(replace(self.current, settings=asdict(settings)))
 
-    def look_for(self, **parts: str) -> None:
-        """Fields of the subject; an empty one is taken out. Marks that were for something else stay behind."""
-        old, now = self.current.subject, self.current
-        new = replace(old, **parts)
-        if new == old:
-            return
-        left = self.left_behind
-        narrowed = (new.concept and new.concept == old.concept) or (new.text and new.text == old.text)
-        if not new or not now.marks or narrowed:
-            self._change(replace(now, subject=new))
-            if left and not new:
-                self.turn_to(left.id)
-            return
-        spares = [each for each in self.all.values() if not each.marks and re.fullmatch(r"Search \d+", each.name)]
-        if spares:
-            self._save_if_able(lambda library: stored.turn_to_search(library, spares[-1].id))
-            self._change(replace(spares[-1], subject=new))
-        else:
-            self._begin(Search(f"Search {len(self.all) + 1}", subject=new))
-        self._came_from[self.current.id] = now.id
-        self.marks_changed.emit()
+    def look_for(self, **terms: str) -> None:
+        """An empty one is taken out. Taking the last out of a search that words began goes back to the one before."""
+        before, left = self.current, self.left_behind
+        search = search_for(self.all.values(), before, **terms)
+        if search.id != before.id:
+            self._came_from[search.id] = before.id
+        self._change(search)
+        if left and before.terms and not search.terms:
+            self.turn_to(left.id)
 
     @property
-    def left_behind(self) -> Search | None:
+    def left_behind(self) -> SavedSearch | None:
         """The search whose marks could be brought along, for as long as this one has none of its own."""
         return None if self.current.marks else self.all.get(self._came_from.get(self.current.id, 0))
 

@@ -6,15 +6,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
-from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.embeddings import chosen_networks
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.networks import Network
-from shotseek.engine.library.searches import Search, load_searches
-from shotseek.engine.progress import Progress
+from shotseek.engine.api import Library, Progress
+from shotseek.engine.api.window.drafts import SavedSearch, load_searches
+from shotseek.engine.api.window.footage import Catalogue, catalogue_of
+from shotseek.engine.api.window.networks import Network, chosen_networks
+from shotseek.engine.api.window.training import StoredConcepts
 from shotseek.gui.state.catch_up import CatchUp
 from shotseek.gui.state.closing import Closing
-from shotseek.gui.state.concepts import Concepts, StoredConcepts
+from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.indexing import Indexing
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
@@ -29,9 +28,9 @@ from shotseek.gui.state.transcripts import Transcripts
 class _Contents:
     """What is read of a library before any of it is shown."""
 
-    stored: StoredLibrary
+    stored: Library
     catalogue: Catalogue
-    searches: tuple[list[Search], int]
+    searches: tuple[list[SavedSearch], int]
     concepts: StoredConcepts
     networks: dict[str, Network]
 
@@ -63,9 +62,9 @@ class Session(QObject):
         def read(progress: Progress) -> _Contents:
             place = folder if isinstance(folder, Path) else folder(progress)
             progress.report("Opening the library")
-            stored = StoredLibrary(place, create=create)
+            stored = Library(place, create=create, auto_catch_up=False)
             searches, concepts = load_searches(stored), StoredConcepts.of(stored)
-            return _Contents(stored, stored.catalogue(), searches, concepts, chosen_networks(stored))
+            return _Contents(stored, catalogue_of(stored), searches, concepts, chosen_networks(stored))
 
         def finish(contents: _Contents) -> None:
             self._adopt(contents)

@@ -5,10 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.transcripts import Cue, load_transcript, load_versions
-from shotseek.engine.search.highlights import Places, find_words
-from shotseek.engine.timeline import Span
+from shotseek.engine.api import Library
+from shotseek.engine.api.window.footage import Span
+from shotseek.engine.api.window.transcripts import Places, transcript_with
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.loader import Loader
@@ -25,17 +24,12 @@ class Transcript:
     ends: np.ndarray
 
     @classmethod
-    def of(cls, library: StoredLibrary, said: str, video_id: int) -> "Transcript":
-        """Of several transcripts, the one that has the words most."""
-        versions = (said and load_versions(library, video_id)) or [load_transcript(library, video_id)]
-        return max((cls._of_cues(cues, said) for cues in versions), key=lambda each: sum(map(len, each.found)))
-
-    @classmethod
-    def _of_cues(cls, cues: list[Cue], said: str) -> "Transcript":
-        lines = [" ".join(cue.text.split()) for cue in cues]
+    def of(cls, library: Library, said: str, video_id: int) -> "Transcript":
+        cues, by_character = transcript_with(library, video_id, said)
+        lines = [cue.text for cue in cues]
         found = [
             places if line.isascii() else [(_units(line[:start]), _units(line[:end])) for start, end in places]
-            for line, places in zip(lines, find_words(said, lines), strict=True)
+            for line, places in zip(lines, by_character, strict=True)
         ]
         return cls(lines, found, np.array([cue.start for cue in cues]), np.array([cue.end for cue in cues]))
 

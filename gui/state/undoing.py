@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtGui import QUndoCommand
 
-from shotseek.engine.timeline import Span
+from shotseek.engine.api.window.footage import Span
 
 State = TypeVar("State")
 

@@ -19,7 +19,7 @@ def actions(user):
     actions = user.window.exports
     actions.said = []
     for signal in (actions.done, user.session.lanes.failed):
-        signal.connect(actions.said.append)
+        signal.connect(lambda said: actions.said.append(str(said)))
     return actions
 
 

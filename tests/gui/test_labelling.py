@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import Qt
 
+from shotseek.engine.api.window.drafts import Labelling, read_names, write_names
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.labels import concept_name, load_labels
 from shotseek.engine.timeline import Span
-from shotseek.gui.state.labelling import Labelling, read_names, write_names
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
@@ -16,7 +16,9 @@ SHIFT = Qt.KeyboardModifier.ShiftModifier
 def stored(user):
     user.settle()
     listing = user.browser.everything.listing
-    return {listing.position(span): set(names) for span, names in load_labels(user.session.library.stored).items()}
+    return {
+        listing.position(span): set(names) for span, names in load_labels(user.session.library.stored._stored).items()
+    }
 
 
 def test_typed_labels_are_saved_and_the_keys_come_back(user):
@@ -146,7 +148,7 @@ def test_a_ranking_that_arrives_does_not_cut_a_label_in_two(user):
     user.type("house")
     user.press("Return")
     user.settle()
-    assert load_labels(user.session.library.stored) == {shot: {"lighthouse"}}
+    assert load_labels(user.session.library.stored._stored) == {shot: {"lighthouse"}}
 
 
 def test_concepts_are_merged_and_undo_shows_the_shot_that_it_changes(user):

@@ -73,7 +73,7 @@ def test_changes_made_while_the_library_is_reopened_stay_on_show(user):
     session.open(session.library.stored.folder)
     session.opening.submit(lambda _: read.set())
     assert read.wait(60)  # it has been read, but the window has not heard yet
-    remove_videos(session.library.stored, [user.span("sink0.mp4").video_id])
+    remove_videos(session.library.stored._stored, [user.span("sink0.mp4").video_id])
     session.searches.add()
     session.searches.toggle_mark(span, True)
     session.concepts.label(span, frozenset({"sky"}))

@@ -5,10 +5,10 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
 
+from shotseek.engine.api.window import answers
 from shotseek.engine.library.marks import load_marks
-from shotseek.engine.library.searches import find_search
+from shotseek.engine.search.saved import find_search
 from shotseek.engine.search.searching import search
-from shotseek.gui.state import results
 from shotseek.gui.widgets.theme import LIGHT, apply_theme, current_theme, state_colour
 
 RISES = ("rise0.mp4", "rise1.mp4", "rise2.mp4")
@@ -34,7 +34,7 @@ def held(monkeypatch):
             arguments[-1].report("Training the positive HMM", 0.3)
         return search(*arguments)
 
-    monkeypatch.setattr(results, "search", slowly)
+    monkeypatch.setattr(answers, "search", slowly)
     yield release
     release.set()
 
@@ -172,8 +172,8 @@ def test_only_the_newest_marks_are_ranked(user, held):
 
 
 def test_enter_joins_the_ranking_that_a_mark_began_and_keeps_it_once_made(user, held, monkeypatch):
-    begun, slowly = [], results.search
-    monkeypatch.setattr(results, "search", lambda *arguments: begun.append(arguments) or slowly(*arguments))
+    begun, slowly = [], answers.search
+    monkeypatch.setattr(answers, "search", lambda *arguments: begun.append(arguments) or slowly(*arguments))
     user.mark("rise0.mp4")
     user.until(lambda: begun)
     user.press("Return", "Return")

@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
-from shotseek.engine.library.searches import load_searches
+from shotseek.engine.search.saved import load_searches
 
 
 def rank(user, *names):
@@ -13,7 +13,7 @@ def rank(user, *names):
 
 def names(user):
     user.settle()
-    return [search.name for search in load_searches(user.session.library.stored)[0]]
+    return [search.name for search in load_searches(user.session.library.stored._stored)[0]]
 
 
 def test_each_search_keeps_its_marks_settings_ranking_and_place(user):

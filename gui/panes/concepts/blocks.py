@@ -8,12 +8,11 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from shotseek.engine.concepts.explaining import BlockMap, map_blocks
-from shotseek.engine.concepts.stored import ConceptReport
-from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.streams.blocks import COLUMNS, ROWS
-from shotseek.engine.timeline import Span, clock
+from shotseek.engine.api import BlockMap
+from shotseek.engine.api.window.answers import Question
+from shotseek.engine.api.window.explaining import COLUMNS, ROWS, blocks_of
+from shotseek.engine.api.window.footage import Span
+from shotseek.engine.api.wording import clock
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.loader import Loader
 from shotseek.gui.state.pictures import read_still
@@ -36,15 +35,18 @@ class MappedKeyframe:
     picture: QImage
 
 
-def _map_keyframe(
-    library: StoredLibrary, catalogue: Catalogue, report: ConceptReport, concept: str, span: Span
-) -> MappedKeyframe | str:
-    if not (blocks := map_blocks(library, catalogue, report, concept, span)):
-        return f"The {report.settings.system} system has no HMM, so it has no blocks to show."
-    moment = catalogue.videos[span.video_id].track.ticks(blocks.seconds)
-    return MappedKeyframe(
-        concept, blocks, moment, read_still(library, Span(span.video_id, moment, moment + 1), _PICTURE_BOX)
-    )
+def _map_keyframe(question: Question, span: Span) -> MappedKeyframe | str:
+    assert question.training
+    if not (blocks := blocks_of(question, span)):
+        return f"The {question.training.settings.system} system has no HMM, so it has no blocks to show."
+    moment = question.catalogue.videos[span.video_id].track.ticks(blocks.seconds)
+    picture = read_still(question.library, Span(span.video_id, moment, moment + 1), _PICTURE_BOX)
+    return MappedKeyframe(question.query.concept, blocks, moment, picture)
+
+
+def _mapped_by(question: Question) -> tuple[object, ...]:
+    """Marks and settings change no map."""
+    return question.catalogue, question.training, question.query.concept
 
 
 class BlockView(QWidget):
@@ -52,7 +54,7 @@ class BlockView(QWidget):
         super().__init__()
         self._results, self._player = results, player
         self._maps: Loader[Span, MappedKeyframe | str] = Loader(lanes, capacity=12)
-        self._source: tuple[StoredLibrary, Catalogue, ConceptReport, str] | None = None
+        self._question: Question | None = None
         self.setAccessibleName("Concepts by block")
         results.changed.connect(self._follow_ranking)
         for signal in (player.shot_changed, self._maps.loaded):
@@ -60,21 +62,19 @@ class BlockView(QWidget):
 
     def _follow_ranking(self) -> None:
         """Once there is a ranking the footage is scored, and a map is quick."""
-        asked, source = self._results.answer.question if self._results.answer else None, None
-        if asked and asked.training:
-            source = asked.library, asked.catalogue, asked.training, asked.query.concept
-        if source != self._source:
-            self._source = source
-            self._maps.use(partial(_map_keyframe, *source) if source else None)
+        answer, before = self._results.answer, self._question
+        self._question = now = answer.question if answer and answer.question.training else None
+        if not (now and before and _mapped_by(now) == _mapped_by(before)):
+            self._maps.use(partial(_map_keyframe, now) if now else None)
 
     @property
     def shown(self) -> MappedKeyframe | str:
         """Or why there is none."""
-        if not self._source:
+        if not self._question:
             return "Pick a trained concept on the left to see where in the picture it is found."
         if not (span := self._player.span):
             return "Select a shot to see where the concept is found."
-        return (self._source[1].holds(span) and self._maps.get(span)) or ""
+        return (self._question.catalogue.holds(span) and self._maps.get(span)) or ""
 
     def block_box(self, keyframe: MappedKeyframe, row: int, column: int) -> QRectF:
         frame = self._frame(keyframe)

@@ -1,14 +1,15 @@
 """Typing the concepts that the shot in the player shows."""
 
 import re
+from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 
-from shotseek.engine.errors import ShotseekError
-from shotseek.engine.timeline import Span
+from shotseek.engine.api import ShotseekError
+from shotseek.engine.api.window.drafts import Names, read_names, write_names
+from shotseek.engine.api.window.footage import Span
 from shotseek.gui.state.concepts import Concepts
-from shotseek.gui.state.labelling import Names, read_names, write_names
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.widgets.text_box import TextBox
@@ -19,6 +20,15 @@ _TIP = (
     "Name every concept that this shot shows, with commas between. It counts as an example without the others.\n"
     "Tab takes the suggestion. ↑ and ↓ save and go to the next shot. Enter alone means none of them."
 )
+
+
+def _completion(counts: Mapping[str, int], typed: str, taken: Names) -> str:
+    """The rest of the most used name that begins with this. A name that is already whole gets none."""
+    start = typed.lstrip().lower()
+    if not start or start.rstrip() in counts:
+        return ""
+    fitting = (name for name in counts if name.startswith(start) and name not in taken and write_names([name]) == name)
+    return min(fitting, key=lambda name: (-counts[name], name), default=start)[len(start) :]
 
 
 class LabelBox(TextBox):
@@ -96,7 +106,7 @@ class LabelBox(TextBox):
         if not self.hasFocus() or self.hasSelectedText() or self.cursorPosition() < len(self.text()):
             return ""
         *others, last = self._typed()
-        return self._concepts.labelling.completion(last, Names(each.strip().lower() for each in others))
+        return _completion(self._concepts.labelling.counts, last, Names(each.strip().lower() for each in others))
 
     def _typed(self) -> list[str]:
         """The last may be unfinished, or empty."""

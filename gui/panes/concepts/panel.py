@@ -7,10 +7,10 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
-from shotseek.engine.concepts.settings import SYSTEMS
-from shotseek.engine.errors import ShotseekError
-from shotseek.engine.library.labels import concept_name
-from shotseek.engine.phrases import counted
+from shotseek.engine.api import ShotseekError
+from shotseek.engine.api.options import SYSTEMS
+from shotseek.engine.api.window.drafts import concept_name
+from shotseek.engine.api.wording import counted
 from shotseek.gui.panes.concepts.table import ConceptTable
 from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.library import OpenLibrary

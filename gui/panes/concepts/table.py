@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QModelIndex
 
-from shotseek.engine.concepts.detector import Concept
-from shotseek.engine.phrases import counted
+from shotseek.engine.api import Concept
+from shotseek.engine.api.wording import counted
 from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.side_list import SideList, SideModel

@@ -1,22 +1,18 @@
 """Exporting results, marks and labels: asking where, and writing in the background."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from shotseek.engine.formats.writing import annotations
-from shotseek.engine.formats.writing.excerpts import Excerpt, Export, excerpts_of
-from shotseek.engine.formats.writing.exporting import FORMATS, Format, write_export
-from shotseek.engine.formats.writing.files import AlreadyThereError
-from shotseek.engine.formats.writing.naming import file_stem
-from shotseek.engine.library.catalogue import span_array
-from shotseek.engine.progress import Progress
-from shotseek.engine.timeline import Span
+from shotseek.engine.api import Outcome, Progress
+from shotseek.engine.api.options import FORMATS, Format
+from shotseek.engine.api.refusals import AlreadyThereError
+from shotseek.engine.api.window.drafts import search_with_id
+from shotseek.engine.api.window.footage import Span, span_array
+from shotseek.engine.api.wording import file_stem
 from shotseek.gui.panes.export.dialog import ExportDialog, ExportOptions
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
@@ -24,11 +20,11 @@ from shotseek.gui.state.listing import Listing
 from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.dialogs import confirm
 
-Write = Callable[[Path, Progress, bool], str]  # given whether it may overwrite, returns what it did
+Write = Callable[[Path, Progress, bool], Outcome]  # given whether it may overwrite
 
 
 class ExportActions(QObject):
-    done = Signal(str)  # what was written; any further lines are things to know about it
+    done = Signal(Outcome)
     refused = Signal(str)
 
     def __init__(self, window: QWidget, lanes: Lanes, library: OpenLibrary, searches: Searches) -> None:
@@ -48,31 +44,39 @@ class ExportActions(QObject):
 
         def proceed() -> None:
             self._last = options = dialog.options
-            kind, count = FORMATS[options.format], dialog.count.value()
-            chosen = selection if dialog.takes_selection else None
-            export = Export(library, [], topic or library.folder.name, options.handles if kind.handles else 0)
+            kind, title = FORMATS[options.format], topic or library.folder.name
+            count, takes_selection = dialog.count.value(), dialog.takes_selection
 
-            def write(path: Path, progress: Progress, overwrite: bool) -> str:
+            def write(path: Path, progress: Progress, overwrite: bool) -> Outcome:
                 progress.report("Exporting")
-                filled = replace(export, excerpts=_hits(listing, chosen, count, topic), notes=[])
-                return "\n".join([write_export(filled, kind, path, progress, overwrite=overwrite), *filled.notes])
+                spans = listing.in_order(selection) if takes_selection else listing.best(count)
+                return library.export(
+                    spans if listing.ranking is None else {topic: listing.ranking},
+                    path,
+                    format=options.format,
+                    only=None if listing.ranking is None else spans,
+                    title=title,
+                    handles=options.handles if kind.handles else 0,
+                    overwrite=overwrite,
+                    progress=progress,
+                )
 
-            self.ask_where(kind.title, export.title, kind, write)
+            self.ask_where(kind.title, title, kind, write)
 
         dialog.accepted.connect(proceed)
         dialog.open()
 
     def export_marks(self) -> None:
         if library := self._library.stored:
-            write = partial(annotations.export_marks, library, search=self._searches.current.id)
-            self._export_table("Marks", f"{self._searches.current.name} marks", write)
+            search = self._searches.current
+            self._export_table("Marks", f"{search.name} marks", search_with_id(library, search.id).export_marks)
 
     def export_labels(self) -> None:
         if library := self._library.stored:
-            self._export_table("Labels", f"{library.folder.name} labels", partial(annotations.export_labels, library))
+            self._export_table("Labels", f"{library.folder.name} labels", library.export_labels)
 
-    def _export_table(self, title: str, name: str, export_table: Callable[..., str]) -> None:
-        def write(path: Path, progress: Progress, overwrite: bool) -> str:
+    def _export_table(self, title: str, name: str, export_table: Callable[..., Outcome]) -> None:
+        def write(path: Path, progress: Progress, overwrite: bool) -> Outcome:
             progress.report("Exporting")
             return export_table(path, overwrite=overwrite)
 
@@ -102,36 +106,16 @@ class ExportActions(QObject):
         dialog.open()
 
     def _run(self, write: Write, path: Path, *, overwrite: bool) -> None:
-        def work(progress: Progress) -> str | AlreadyThereError:
+        def work(progress: Progress) -> Outcome | AlreadyThereError:
             try:
                 return write(path, progress, overwrite)
             except AlreadyThereError as error:
                 return error
 
-        def finish(outcome: str | AlreadyThereError) -> None:
-            if isinstance(outcome, str):
+        def finish(outcome: Outcome | AlreadyThereError) -> None:
+            if isinstance(outcome, Outcome):
                 self.done.emit(outcome)
             else:
                 confirm(self._window, str(outcome), "&Replace", lambda: self._run(write, path, overwrite=True))
 
         self.lane.submit(work, finish)
-
-
-def _hits(listing: Listing, chosen: np.ndarray | None, count: int, topic: str) -> list[Excerpt]:
-    """The top ones go by rank, though the list may hold rows that were passed out of their order.
-
-    A selection keeps its own times, and goes in the order of the list. What the list has lost comes last.
-    """
-    catalogue, ranking, places = listing.catalogue, listing.ranking, listing.places
-    if chosen is None:
-        if ranking and places is not None:
-            return excerpts_of(ranking, np.sort(places)[:count], topic)
-        chosen = listing.spans(np.arange(count))
-    positions, hits = listing.positions_of(chosen), []
-    for each in np.lexsort((chosen["start"], positions, positions < 0)):
-        if catalogue.holds(span := Span(*chosen[each].item())):
-            hit = Excerpt.of(catalogue, span, topic)
-            if ranking and places is not None and positions[each] >= 0:
-                hit = replace(excerpts_of(ranking, [places[positions[each]]], topic)[0], span=span, whole=hit.whole)
-            hits.append(hit)
-    return hits

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from shotseek.engine.formats.writing.exporting import FORMATS, LONGEST_HANDLES
-from shotseek.engine.phrases import counted
+from shotseek.engine.api.options import FORMATS, LONGEST_HANDLES
+from shotseek.engine.api.wording import counted
 from shotseek.gui.state.listing import Listing
 from shotseek.gui.widgets.labels import plain_label
 

@@ -14,9 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from shotseek.engine.comparison.comparing import OVERLAP, TREC_TOP, Rules
-from shotseek.engine.search.settings import METHODS
-from shotseek.engine.streams.registry import single_streams
+from shotseek.engine.api.options import METHODS, single_streams
+from shotseek.engine.api.window.measuring import OVERLAP, TREC_TOP, Rules
 from shotseek.gui.widgets.labels import plain_label
 
 MARKS, LABELS = "Held-out marks", "The library's labels"

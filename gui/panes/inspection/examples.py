@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
-from shotseek.engine.comparison.examples import FEWEST_TO_JUDGE, AlignedExample, align_examples
-from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.search.ranking import Ranking
+from shotseek.engine.api import Ranking
+from shotseek.engine.api.window.explaining import FEWEST_TO_JUDGE, AlignedExample, align_examples
+from shotseek.engine.api.window.footage import Catalogue
 from shotseek.gui.panes.inspection.page import Page
 from shotseek.gui.panes.inspection.shot_rows import ShotRow, ShotRows
 from shotseek.gui.state.lanes import Lanes

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from shotseek.engine.timeline import Span
+from shotseek.engine.api.window.footage import Span
 from shotseek.gui.panes.inspection.examples import ExamplesPage
 from shotseek.gui.panes.inspection.measures import MeasuresPage
 from shotseek.gui.panes.inspection.scores import ScoresPage

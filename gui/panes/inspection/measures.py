@@ -7,11 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout
 
-from shotseek.engine.comparison.comparing import Comparison, Move
-from shotseek.engine.comparison.systems import System, systems_for
-from shotseek.engine.evaluation.measures import CUTOFFS
-from shotseek.engine.phrases import counted, p_text
-from shotseek.engine.search.ranking import Ranking
+from shotseek.engine.api import Ranking
+from shotseek.engine.api.options import CUTOFFS
+from shotseek.engine.api.window.measuring import Comparison, Measured, Measurer, Move, System, systems_for
+from shotseek.engine.api.wording import counted, p_text
 from shotseek.gui.panes.inspection.choosers import LABELS, MethodChooser, TruthChooser, method_title
 from shotseek.gui.panes.inspection.page import Page
 from shotseek.gui.panes.inspection.plots import CurvePlot, method_swatch
@@ -19,7 +18,6 @@ from shotseek.gui.panes.inspection.shot_rows import ShotRow, ShotRows
 from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
-from shotseek.gui.state.measuring import Measured, Measurer
 from shotseek.gui.state.pictures import Thumbnails
 from shotseek.gui.state.results import Results
 from shotseek.gui.widgets.labels import ElidedLabel, plain_label

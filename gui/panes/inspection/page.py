@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QStackedLayout, QVBoxLayout, QWidget
 
-from shotseek.engine.search.ranking import Ranking
-from shotseek.engine.timeline import Span
+from shotseek.engine.api import Ranking
+from shotseek.engine.api.window.footage import Span
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.results import Results
 from shotseek.gui.widgets.labels import plain_label
@@ -55,7 +55,7 @@ class Page(QWidget):
         else:
             self.lane.cancel()
             nothing = "There is no ranking to inspect yet. In the main window, press + on a few shots that you want."
-            self.say(nothing if ranking is None else "The search finds no shots. Loosen its words or its filters.")
+            self.say(nothing if ranking is None else "The search finds nothing. Loosen its words or its filters.")
 
     def say(self, message: str, *, retry: bool = False) -> None:
         """In place of the body."""

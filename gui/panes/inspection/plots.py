@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QSizePolicy
 
-from shotseek.engine.evaluation.measures import RECALLS
+from shotseek.engine.api.window.measuring import RECALLS
 from shotseek.gui.widgets.theme import current_theme, mark_colour
 
 _COLOURS = ("#2f8fd8", "#d55e00", "#009e73", "#cc79a7", "#c79000")  # near Okabe and Ito's, and clear on both themes

@@ -2,50 +2,20 @@
 
 import math
 from bisect import bisect_right
-from dataclasses import dataclass
 from operator import neg
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QPushButton, QVBoxLayout
 
-from shotseek.engine.comparison.truth import on_line
-from shotseek.engine.evaluation.overlap import touching
-from shotseek.engine.library.catalogue import span_array
-from shotseek.engine.phrases import counted
-from shotseek.engine.search.ranking import Ranking
+from shotseek.engine.api import Ranking
+from shotseek.engine.api.window.explaining import ScoreDistribution
+from shotseek.engine.api.wording import counted
 from shotseek.gui.panes.inspection.page import Page
 from shotseek.gui.panes.inspection.plots import ScorePlot
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.results import Results
 from shotseek.gui.widgets.labels import plain_label
-
-_LOOKED_THROUGH = 200  # of the best results. Without moments, the threshold starts in the widest gap among them.
-
-
-@dataclass(frozen=True)
-class _Distribution:
-    scores: np.ndarray  # best first
-    edges: np.ndarray
-    counts: np.ndarray
-    marks: dict[bool, np.ndarray]  # the examples' scores
-    usual: float  # the threshold, until it is moved
-
-    @classmethod
-    def of(cls, ranking: Ranking) -> "_Distribution":
-        catalogue, scores = ranking.catalogue, ranking.scores
-        counts, edges = np.histogram(scores[np.isfinite(scores)].astype(float), min(80, 20 + math.isqrt(len(scores))))
-        marked = np.flatnonzero(np.isin(ranking.rows, ranking.examples.marked_rows))
-        hits = on_line(catalogue, span_array([ranking.span(place) for place in marked.tolist()]))
-        marks = {
-            wanted: scores[marked[touching(hits, on_line(catalogue, span_array(spans)))]]
-            for wanted, spans in ((True, ranking.examples.positives), (False, ranking.examples.negatives))
-        }
-        best = scores[: min(_LOOKED_THROUGH, len(scores) // 2 + 1)]
-        best = best[min(len(marks[True]), len(best) - 1) :]  # the examples stand apart in any case
-        gap = np.diff(best, append=best[-1]).argmin()
-        usual = ranking.threshold if ranking.has_moments else float(best[gap : gap + 2].mean())
-        return cls(scores, edges, counts, marks, usual)
 
 
 class ScoresPage(Page):
@@ -81,12 +51,12 @@ class ScoresPage(Page):
             signal.connect(self._choose)
 
     def inspect(self, ranking: Ranking) -> None:
-        self.lane.replace(lambda _: _Distribution.of(ranking), self._show)
+        self.lane.replace(lambda _: ScoreDistribution.of(ranking), self._show)
 
     def recolour(self) -> None:
         self.plot.recolour()
 
-    def _show(self, found: _Distribution) -> None:
+    def _show(self, found: ScoreDistribution) -> None:
         self._scores, (low, high), before = found.scores, found.edges[[0, -1]], self.threshold.value()
         decimals = max(2, 3 - math.floor(math.log10(high - low)))
         with QSignalBlocker(self.threshold):

@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.search.alignment import Alignment
-from shotseek.engine.timeline import Span, clock
+from shotseek.engine.api import Alignment
+from shotseek.engine.api.window.footage import Catalogue, Span
+from shotseek.engine.api.wording import clock
 from shotseek.gui.panes.ribbon import paint_ribbon
 from shotseek.gui.state.pictures import Thumbnails
 from shotseek.gui.widgets.item_views import Index, paint_empty_text

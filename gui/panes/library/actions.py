@@ -8,14 +8,10 @@ from typing import Protocol
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from shotseek.engine.indexing.checking import check_library
-from shotseek.engine.indexing.discovery import SUFFIXES
-from shotseek.engine.indexing.report import IndexReport
-from shotseek.engine.library.library import StoredLibrary, is_library
-from shotseek.engine.library.records import Video
-from shotseek.engine.library.writer import remove_videos
-from shotseek.engine.phrases import counted
-from shotseek.engine.progress import Progress
+from shotseek.engine.api import Library, Outcome, Progress, open_demo
+from shotseek.engine.api.options import FOOTAGE_SUFFIXES
+from shotseek.engine.api.window.footage import Video
+from shotseek.engine.api.wording import counted
 from shotseek.gui.panes.library.cuttings import CuttingGroup
 from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.indexing import Indexing
@@ -60,7 +56,7 @@ class FileActions(QObject):
         self._open(_build_demo)
 
     def add_files(self) -> None:
-        patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(SUFFIXES))
+        patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(FOOTAGE_SUFFIXES))
         self._dialogs.ask_for_files("Add Footage", f"Videos and stills ({patterns})", self._add)
 
     def add_folder(self) -> None:
@@ -71,9 +67,9 @@ class FileActions(QObject):
             self.refused.emit("Choose the video to remove in the list on the left.")
             return
 
-        def work(library: StoredLibrary, _: Progress, report: IndexReport) -> None:
-            remove_videos(library, [video.id])
-            report.outcome = f"Removed {video.path.name}."
+        def work(library: Library, _: Progress) -> Outcome:
+            library.remove(video.path, with_marks=True)
+            return Outcome(f"Removed {video.path.name}.")
 
         marks = sum(span.video_id == video.id for each in self._searches.all.values() for span in each.marks)
         counts = {"mark": marks, "labelled shot": len(self._concepts.labelling.in_video(video.id))}
@@ -83,15 +79,15 @@ class FileActions(QObject):
         confirm(self._window, question, "Remove", lambda: self._indexing.submit(work))
 
     def check(self) -> None:
-        def work(library: StoredLibrary, progress: Progress, report: IndexReport) -> None:
-            found = check_library(library, progress)
-            report.outcome, report.notes = found.summary(), found.mended + found.remaining
+        def work(library: Library, progress: Progress) -> Outcome:
+            found = library.check(progress=progress)
+            return Outcome(found.summary(), found.mended + found.remaining + found.notes)
 
         self._indexing.submit(work)
 
     def drop(self, paths: list[Path]) -> None:
         """A library is opened. Footage is added, to a new library if none is open."""
-        if is_library(paths[0]):
+        if Library.exists(paths[0]):
             self._open(paths[0])
         elif self._library.stored:
             self._add(paths)
@@ -104,9 +100,8 @@ class FileActions(QObject):
 
 
 def _build_demo(progress: Progress) -> Path:
-    from shotseek.engine.demo.build import build_demo, default_demo_folder
-
-    return build_demo(default_demo_folder(), progress)
+    with open_demo(progress=progress) as demo:
+        return demo.folder
 
 
 def local_paths(data: QMimeData) -> list[Path]:

@@ -4,16 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from shotseek.engine.formats.reading.annotations import TABLES, import_subtitles
-from shotseek.engine.formats.reading.shot_lists import read_shot_list
-from shotseek.engine.formats.searches import SUFFIX, import_search
-from shotseek.engine.indexing.indexer import import_cuts
-from shotseek.engine.indexing.report import IndexReport
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.records import Video
-from shotseek.engine.library.searches import turn_to_search
-from shotseek.engine.progress import Progress
-from shotseek.gui.state.indexing import Indexing
+from shotseek.engine.api import Library, Outcome, Progress
+from shotseek.engine.api.options import SEARCH_SUFFIX
+from shotseek.engine.api.window.drafts import search_with_id
+from shotseek.engine.api.window.footage import Video
+from shotseek.gui.state.indexing import Indexing, outcome_of
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.file_dialogs import FileDialogs
@@ -26,45 +21,58 @@ class ImportActions:
     def import_shots(self, video: Video | None) -> None:
         """`video` is the one that the list is for, if the list does not say."""
 
-        def work(path: Path, library: StoredLibrary, progress: Progress, report: IndexReport) -> None:
-            cuts = read_shot_list(path, library.catalogue(), str(video.path) if video else None)
-            import_cuts(library, cuts, progress, report)
+        def work(path: Path, library: Library, progress: Progress) -> Outcome:
+            return outcome_of(library.import_shots(path, video.path if video else None, progress=progress))
 
         self._import("Import Shot Boundaries", "Shot lists (*.csv *.tsv *.txt *.edl *.otio)", work)
 
-    def import_table(self, kind: str) -> None:
-        def work(path: Path, library: StoredLibrary, _: Progress, report: IndexReport) -> None:
-            report.outcome = TABLES[kind](library, path)
+    def import_marks(self) -> None:
+        number = self._searches.current.id
+        self._import_table(
+            "Marks", lambda library, path: search_with_id(library, number).import_marks(path), ends_history=True
+        )
 
-        def forget_history(_: object) -> None:
-            if kind in ("labels", "marks"):  # or an undo would take the imported ones with it
-                self._library.history.clear()
+    def import_labels(self) -> None:
+        self._import_table("Labels", Library.import_labels, ends_history=True)
 
-        self._import(f"Import {kind.title()}", "Tables (*.csv *.tsv *.txt)", work, forget_history)
+    def import_transcripts(self) -> None:
+        self._import_table("Transcripts", Library.import_transcripts)
+
+    def import_sources(self) -> None:
+        self._import_table("Sources", Library.import_sources)
 
     def import_search(self) -> None:
-        def work(path: Path, library: StoredLibrary, progress: Progress, report: IndexReport) -> None:
-            search, report.outcome = import_search(library, path, progress)
-            turn_to_search(library, search.id)
+        def work(path: Path, library: Library, progress: Progress) -> Outcome:
+            imported = library.import_search(path, progress=progress)
+            imported.search.make_current()
+            return imported
 
-        self._import(
-            "Import a Search", f"Saved searches (*{SUFFIX})", work, lambda _: self._searches.reload(turning=True)
-        )
+        turn = partial(self._searches.reload, turning=True)
+        self._import("Import a Search", f"Saved searches (*{SEARCH_SUFFIX})", work, turn)
 
     def import_subtitles(self, video: Video | None) -> None:
         """Without a video, they go to the one that the file is named after."""
 
-        def work(path: Path, library: StoredLibrary, _: Progress, report: IndexReport) -> None:
-            report.outcome = import_subtitles(library, path, str(video.path) if video else None)
+        def work(path: Path, library: Library, _: Progress) -> Outcome:
+            return library.import_subtitles(path, video.path if video else None)
 
         title = f"Import Subtitles for {video.path.name}" if video else "Import Subtitles"
         self._import(title, "Subtitles (*.srt *.vtt *.ass *.ssa)", work)
+
+    def _import_table(
+        self, title: str, read: Callable[[Library, Path], Outcome], *, ends_history: bool = False
+    ) -> None:
+        """The history must end where an undo would take the imported rows with it."""
+        then = self._library.history.clear if ends_history else lambda: None
+        self._import(
+            f"Import {title}", "Tables (*.csv *.tsv *.txt)", lambda path, library, _: read(library, path), then
+        )
 
     def _import(
         self,
         title: str,
         kinds: str,
-        work: Callable[[Path, StoredLibrary, Progress, IndexReport], None],
-        then: Callable[[None], object] = lambda _: None,
+        work: Callable[[Path, Library, Progress], Outcome],
+        then: Callable[[], object] = lambda: None,
     ) -> None:
         self._dialogs.ask_for_file(title, kinds, lambda path: self._indexing.submit(partial(work, path), then))

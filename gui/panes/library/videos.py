@@ -1,17 +1,13 @@
 """The library's videos. Choosing one narrows the lists to it."""
 
-from collections.abc import Mapping
-
 from PySide6.QtCore import QModelIndex, Signal
 
-from shotseek.engine.library.records import Video
-from shotseek.engine.phrases import counted
-from shotseek.engine.timeline import clock
+from shotseek.engine.api.window.answers import Tallies
+from shotseek.engine.api.window.footage import Video
+from shotseek.engine.api.wording import clock, counted
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.results import Results
 from shotseek.gui.widgets.side_list import SideList, SideModel
-
-Tallies = Mapping[int, tuple[int, float]]  # by video id: how many matches, and their seconds
 
 
 class _VideoModel(SideModel[Video | None]):

@@ -7,18 +7,16 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from shotseek.engine.errors import ShotseekError
-from shotseek.engine.formats.searches import SUFFIX, export_search
-from shotseek.engine.formats.writing.exporting import FORMATS
-from shotseek.engine.phrases import counted
-from shotseek.engine.progress import Progress
-from shotseek.engine.search.saved import SavedSearch
+from shotseek.engine.api import Outcome, Progress, ShotseekError
+from shotseek.engine.api.options import FORMATS, SEARCH_SUFFIX
+from shotseek.engine.api.window.drafts import search_with_id
+from shotseek.engine.api.wording import counted
 from shotseek.gui.panes.export.actions import ExportActions
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.dialogs import ask_for_name, confirm
 
-_FILE = replace(FORMATS["csv"], title="Saved search", suffixes=(SUFFIX,))
+_FILE = replace(FORMATS["csv"], title="Saved search", suffixes=(SEARCH_SUFFIX,))
 
 
 class SearchActions(QObject):
@@ -42,9 +40,8 @@ class SearchActions(QObject):
         if library := self._library.stored:
             search = self._searches.current
 
-            def write(path: Path, progress: Progress, overwrite: bool) -> str:
-                saved = SavedSearch(search.name, search.marks, vars(search.subject), search.settings)
-                return export_search(library, saved, path, progress, overwrite=overwrite)
+            def write(path: Path, progress: Progress, overwrite: bool) -> Outcome:
+                return search_with_id(library, search.id).export(path, overwrite=overwrite, progress=progress)
 
             self._exports.ask_where("This Search", search.name, _FILE, write)
 

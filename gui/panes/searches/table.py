@@ -4,20 +4,20 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout
 
-from shotseek.engine.library.searches import Search
+from shotseek.engine.api.window.drafts import SavedSearch
 from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.buttons import command_button
 from shotseek.gui.widgets.side_list import SideList, SideModel
 
 
-class _SearchModel(SideModel[Search]):
+class _SearchModel(SideModel[SavedSearch]):
     headings = (("Search", "Each keeps its own marks and settings"), ("Marks", "Wanted and not wanted"))
 
-    def cells(self, search: Search) -> tuple[str, ...]:
+    def cells(self, search: SavedSearch) -> tuple[str, ...]:
         return search.name, f"{len(search.marks):,}"
 
-    def tip(self, search: Search) -> str:
-        return f"{search.name}\nFor {search.subject}" if search.subject else search.name
+    def tip(self, search: SavedSearch) -> str:
+        return f"{search.name}\nFor {search.query.terms_in_words}" if search.terms else search.name
 
 
 class SearchTable(SideList):

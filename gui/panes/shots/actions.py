@@ -4,10 +4,10 @@ from collections.abc import Callable, Set
 
 from PySide6.QtCore import QObject
 
-from shotseek.engine.timeline import Span
+from shotseek.engine.api.window.drafts import Names
+from shotseek.engine.api.window.footage import Span
 from shotseek.gui.panes.shots.browser import Browser
 from shotseek.gui.state.concepts import Concepts
-from shotseek.gui.state.labelling import Names
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.searches import Searches

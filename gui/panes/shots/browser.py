@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
-from shotseek.engine.timeline import Span
+from shotseek.engine.api.window.footage import Span
 from shotseek.gui.panes.concepts.label_box import LabelBox
 from shotseek.gui.panes.shots.header import NoteBar, TabsBar
 from shotseek.gui.panes.shots.notes import ListNotes

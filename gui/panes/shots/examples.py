@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QFrame, QGridLayout, QListView, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
-from shotseek.engine.timeline import Span
+from shotseek.engine.api.window.footage import Span
 from shotseek.gui.panes.shots.model import ShotModel
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.listing import Entry

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from shotseek.engine.phrases import counted
+from shotseek.engine.api.wording import counted
 from shotseek.gui.panes.controls import Controls
 from shotseek.gui.panes.why.adjust import AdjustPage
 from shotseek.gui.state.results import Results

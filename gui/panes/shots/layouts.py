@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
 
-from shotseek.engine.media.keyframes import STRIP_LENGTH
+from shotseek.engine.api.window.pictures import STRIP_LENGTH
 
 PAD = 6
 NARROWEST_TILE = 150

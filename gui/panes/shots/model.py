@@ -5,9 +5,8 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
-from shotseek.engine.indexing.discovery import is_still
-from shotseek.engine.library.records import Video
-from shotseek.engine.timeline import Span, clock
+from shotseek.engine.api.window.footage import Span, Video, is_still
+from shotseek.engine.api.wording import clock
 from shotseek.gui.state.listing import Entry
 from shotseek.gui.widgets.item_views import Index
 from shotseek.gui.widgets.labels import plain_tip

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from shotseek.engine.phrases import counted
+from shotseek.engine.api.wording import counted
 from shotseek.gui.state.catch_up import CatchUp
 from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.indexing import Indexing
@@ -59,9 +59,9 @@ class ListNotes(QObject):
         if results.ranking is None:
             return "Press Enter to rank."
         if query.said and not results.ranking:
-            filtered = ", among the shots that the filters leave" * self._searches.settings.filters
+            filtered = ", in what the filters leave" * self._searches.settings.filters
             return f"Nobody says that in the transcripts{filtered}."
-        return "The filters leave no shots."
+        return "The filters leave no results."
 
     def about(self, listing: Listing | None, *, teaching: bool) -> str:
         if self._results.failure:

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QObject, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from shotseek.engine.indexing.discovery import is_still
-from shotseek.engine.media.keyframes import STRIP_LENGTH
-from shotseek.engine.timeline import Span
+from shotseek.engine.api.window.drafts import write_names
+from shotseek.engine.api.window.footage import Span, is_still
+from shotseek.engine.api.window.pictures import STRIP_LENGTH
 from shotseek.gui.panes.ribbon import paint_marked_ranges, paint_playhead, paint_ribbon
 from shotseek.gui.panes.shots.layouts import PAD, CellLayout
 from shotseek.gui.panes.shots.model import length_of, time_range
 from shotseek.gui.panes.speech.line import paint_said
 from shotseek.gui.state.concepts import Concepts
-from shotseek.gui.state.labelling import write_names
 from shotseek.gui.state.listing import Entry
 from shotseek.gui.state.pictures import Thumbnails
 from shotseek.gui.state.playback.player import Player

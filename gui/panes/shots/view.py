@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from shotseek.engine.timeline import Span
+from shotseek.engine.api.window.footage import Span
 from shotseek.gui.panes.shots.layouts import NARROWEST_TILE, PAD, CellLayout, Parts
 from shotseek.gui.panes.shots.model import ShotModel
 from shotseek.gui.panes.shots.painter import Cell, ShotPainter

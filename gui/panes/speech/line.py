@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QTextCharFormat, QTextLayout
 
-from shotseek.engine.timeline import Span
+from shotseek.engine.api.window.footage import Span
 from shotseek.gui.state.transcripts import Transcript
 from shotseek.gui.widgets.theme import current_theme
 

@@ -6,7 +6,8 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextBlock, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit, QWidget
 
-from shotseek.engine.timeline import Span, clock
+from shotseek.engine.api.window.footage import Span
+from shotseek.engine.api.wording import clock
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.transcripts import Transcript, Transcripts
 from shotseek.gui.widgets.theme import current_theme

@@ -4,15 +4,13 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QStatusBar
 
-from shotseek.engine.concepts.stored import ConceptReport
-from shotseek.engine.indexing.report import IndexReport
-from shotseek.engine.phrases import counted
+from shotseek.engine.api import ConceptReport, Outcome
 from shotseek.gui.panes.status.activity import Activity, Notice
 from shotseek.gui.state.lane import Lane
 from shotseek.gui.widgets.labels import ElidedLabel
 
 _KEYS = "Space plays    ← → frames    ↑ ↓ shots    + wanted    − not wanted    Enter ranks    T labels    F1 all keys"
-_PAUSED = "Stopped. What was finished is kept: File > Go On Embedding and Transcribing does the rest."
+_PAUSED = "Stopped. What was finished is kept: File > Go On Updating the Library does the rest."
 
 
 class StatusBar(QStatusBar):
@@ -40,17 +38,10 @@ class StatusBar(QStatusBar):
     def report_pause(self) -> None:
         self.line.setText(_PAUSED)
 
-    def report_indexing(self, report: IndexReport, finished: bool = True) -> None:
-        stopped = f"Stopped after {counted(len(report.added), 'file')}. Add the same footage again to go on."
-        self.line.setText(report.summary() if finished else stopped)
-        if problems := report.problems():
-            self._notice.tell(self.line.text(), problems)
+    def report(self, outcome: Outcome) -> None:
+        self.line.setText(outcome.summary)
+        if outcome.notes:
+            self._notice.tell(outcome.summary, outcome.notes)
 
     def report_training(self, report: ConceptReport, *, picked: bool) -> None:
         self.line.setText(report.summary() + " Pick one to see its ranking." * (not picked))
-
-    def report_export(self, outcome: str) -> None:
-        summary, *notes = outcome.splitlines()
-        self.line.setText(summary)
-        if notes:
-            self._notice.tell(summary, notes)

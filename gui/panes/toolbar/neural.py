@@ -4,9 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from shotseek.engine.indexing.neural import NeuralChoice, model_names
-from shotseek.engine.neural import models
-from shotseek.engine.neural.host import INSTALLING, has_extra
+from shotseek.engine.api.options import IMAGE_MODEL, NO_MODEL, SPEECH_MODEL
+from shotseek.engine.api.window.networks import INSTALLING, NeuralChoice, has_extra, model_names
 from shotseek.gui.state.catch_up import CatchUp
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.widgets.labels import plain_label
@@ -17,7 +16,7 @@ _ABOUT = (
 )
 _NAMING = (
     "Each is a name on the Hugging Face Hub, or a folder. A model is downloaded once: about 820 MB and 300 MB for "
-    f"the usual two. To transcribe nothing, write {models.NO_MODEL} as the speech model."
+    f"the usual two. To transcribe nothing, write {NO_MODEL} as the speech model."
 )
 
 
@@ -45,12 +44,6 @@ class NeuralSwitch(QCheckBox):
         if not self._catch_up.is_on and has_extra():  # without it, the search itself says what to do
             self.choose_models()
 
-    def go_on(self) -> None:
-        if not self._catch_up.is_on:
-            self.switch()
-        elif not self._catch_up.lane.busy:
-            self._catch_up.turn(NeuralChoice(True))
-
     def choose_models(self) -> None:
         if not has_extra():
             self.refused.emit(f"This needs the neural extra: {INSTALLING}, and start Shotseek again.")
@@ -69,8 +62,8 @@ class ModelsDialog(QDialog):
         super().__init__(window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Neural Models")
-        self.image = QLineEdit(image, placeholderText=models.IMAGE_MODEL)
-        self.speech = QLineEdit(speech, placeholderText=models.SPEECH_MODEL)
+        self.image = QLineEdit(image, placeholderText=IMAGE_MODEL)
+        self.speech = QLineEdit(speech, placeholderText=SPEECH_MODEL)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         go = buttons.addButton("Use These" if is_on else "Turn On", QDialogButtonBox.ButtonRole.AcceptRole)
         go.setObjectName("primary")

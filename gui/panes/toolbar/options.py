@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QHBoxLayout, QPushButton, QSpinBox, QWidget
 
-from shotseek.engine.search.settings import METHODS, MOST_GAUSSIANS, MOST_STATES, Settings
-from shotseek.engine.streams.registry import single_streams
+from shotseek.engine.api import Settings
+from shotseek.engine.api.options import METHODS, MOST_GAUSSIANS, MOST_STATES, single_streams
 from shotseek.gui.panes.controls import Controls
 from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.buttons import popover

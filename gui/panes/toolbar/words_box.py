@@ -10,12 +10,12 @@ _KINDS = {
     "text": (
         "Description",
         "Describe what is shown  (D)",
-        "Finds shots that look like your words. Marks then refine it.",
+        "Finds shots and moments that look like your words. Marks then refine it.",
     ),
     "said": (
         "Words that are said",
         "Spoken words  (Ctrl+F)",
-        'Finds shots whose transcript has all the words. Put a phrase in "quotes".',
+        'Finds where all the words are said. Put a phrase in "quotes".',
     ),
 }
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
-from shotseek.engine.timeline import clock
+from shotseek.engine.api.wording import clock
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.labels import ElidedLabel

@@ -6,9 +6,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSlider, QSpinBox, QWidget
 
-from shotseek.engine.search.settings import MOST_STATES
-from shotseek.engine.streams.local.vocabulary import STEP_SIZE
-from shotseek.engine.streams.registry import shares
+from shotseek.engine.api.options import MOST_DIMENSIONS, MOST_STATES, shares
+from shotseek.engine.api.window.shares import can_count, with_share
 from shotseek.gui.panes.controls import Controls
 from shotseek.gui.state.results import Results
 from shotseek.gui.state.searches import Searches
@@ -44,7 +43,10 @@ class AdjustPage(QWidget):
             )
             for column, cell in enumerate(cells):
                 grid.addWidget(cell, row, column)
-        for field, title, most in (("states", "Phases (states)", MOST_STATES), ("dimensions", "Dimensions", STEP_SIZE)):
+        for field, title, most in (
+            ("states", "Phases (states)", MOST_STATES),
+            ("dimensions", "Dimensions", MOST_DIMENSIONS),
+        ):
             row = grid.rowCount()
             grid.addWidget(plain_label(title), row, 0)
             box = QSpinBox()
@@ -58,24 +60,18 @@ class AdjustPage(QWidget):
         results.changed.connect(self._show_choices)
 
     def _fix(self, name: str, percent: int) -> None:
-        """The share just set holds. Other fixed ones give way to it if they must."""
-        share = percent / 100
-        others = {other: value for other, value in self._searches.settings.weights.items() if other != name}
-        room = min(1.0, (1 - share) / (sum(others.values()) or 1))
-        weights = {other: value * room for other, value in others.items()} | {name: share}
-        if len(weights) < len(self._searches.settings.weighted) or any(weights.values()):
-            self._searches.set_settings(replace(self._searches.settings, weights=weights))
+        if settings := with_share(self._searches.settings, name, percent / 100):
+            self._searches.set_settings(settings)
         else:
             self._show_choices()
 
     def _show_choices(self) -> None:
-        if self._results.ranking is None or not (choices := self._results.ranking.choices):
+        if (ranking := self._results.ranking) is None or not (choices := ranking.choices):
             return
-        embedded = bool(self._results.ranking.catalogue.embedding_runs)
         for name, slider in self.sliders.items():
-            fixed = " fixed" if name in self._searches.settings.weights else ""
+            fixed = " fixed" if name in ranking.settings.weights else ""
             self._readings[name].setText(f"{choices.weights[name]:.0%}{fixed}")
-            slider.setEnabled(name in self._searches.settings.weighted and (name != "appearance" or embedded))
+            slider.setEnabled(can_count(ranking, name))
             if not slider.isSliderDown():
                 with QSignalBlocker(slider):
                     slider.setValue(round(100 * choices.weights[name]))

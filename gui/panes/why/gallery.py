@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from shotseek.engine.search.alignment import Moment
-from shotseek.engine.timeline import Span
+from shotseek.engine.api.window.explaining import Moment
+from shotseek.engine.api.window.footage import Span
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.pictures import Thumbnails
 from shotseek.gui.state.results import Results

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
-from shotseek.engine.search.auto.heat import Heat
-from shotseek.engine.search.ranking import Ranking
-from shotseek.engine.timeline import Span
+from shotseek.engine.api import Ranking
+from shotseek.engine.api.window.explaining import Heat
+from shotseek.engine.api.window.footage import Span
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.results import Results

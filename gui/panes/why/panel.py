@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QStackedWidget, QVBoxLayout, QWidget
 
-from shotseek.engine.search.alignment import Alignment
+from shotseek.engine.api import Alignment
 from shotseek.gui.panes.why.gallery import StateGallery
 from shotseek.gui.panes.why.plots import EvidencePlot, PosteriorPlot
 from shotseek.gui.state.playback.player import Player

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from shotseek.engine.search.alignment import Alignment
-from shotseek.engine.search.settings import MOST_STATES
+from shotseek.engine.api import Alignment
+from shotseek.engine.api.options import MOST_STATES
 from shotseek.gui.panes.ribbon import paint_playhead
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.widgets.theme import current_theme, mark_colour, state_colour

@@ -8,11 +8,9 @@ from itertools import takewhile
 
 from PySide6.QtGui import QImage
 
-from shotseek.engine.errors import ShotseekError, UnreadableVideoError
-from shotseek.engine.library.records import Video
-from shotseek.engine.media.geometry import Size, inside
-from shotseek.engine.media.reader import VideoReader
-from shotseek.engine.timeline import Span
+from shotseek.engine.api import ShotseekError
+from shotseek.engine.api.window.footage import Span, Video
+from shotseek.engine.api.window.pictures import Size, UnreadableVideoError, VideoReader, inside
 from shotseek.gui.state.lane import message_for
 from shotseek.gui.state.pictures import to_image
 

@@ -4,9 +4,8 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from shotseek.engine.library.records import Video
-from shotseek.engine.media.geometry import Size
-from shotseek.engine.timeline import Span
+from shotseek.engine.api.window.footage import Span, Video
+from shotseek.engine.api.window.pictures import Size
 from shotseek.gui.state.playback.feed import Feed, Picture, Request
 from shotseek.gui.state.playback.speaker import Speaker
 

@@ -19,8 +19,7 @@ import av
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
 
-from shotseek.engine.errors import UnreadableVideoError
-from shotseek.engine.media.sound import CHANNELS, SAMPLE_RATE, sound
+from shotseek.engine.api.window.sound import CHANNELS, SAMPLE_RATE, UnreadableVideoError, sound
 from shotseek.gui.state.playback.speaker import Cue
 
 _BUFFER_MICROSECONDS = 200_000

@@ -1,19 +1,33 @@
-"""The work behind the table of measures. It runs in the background, and has no widgets."""
+"""`Library.evaluate` in steps, so that one more method costs one more ranking."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from shotseek.engine.comparison.comparing import Comparer, Comparison, Move, Rules
-from shotseek.engine.comparison.systems import System
+from shotseek.engine.api.library import Library
+from shotseek.engine.comparison.comparing import OVERLAP, TREC_TOP, Comparer, Comparison, Move, Rules
+from shotseek.engine.comparison.systems import System, systems_for
 from shotseek.engine.comparison.trials import NothingToFindError, Trial, topic_for
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.evaluation.measures import RECALLS
 from shotseek.engine.formats.reading.judgements import Judgements, read_judgements
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.query import Query
 from shotseek.engine.timeline import Span
+
+__all__ = [
+    "OVERLAP",
+    "RECALLS",
+    "TREC_TOP",
+    "Comparison",
+    "Measured",
+    "Measurer",
+    "Move",
+    "Rules",
+    "System",
+    "systems_for",
+]
 
 _MOST_MOVES = 100
 
@@ -32,13 +46,13 @@ class Measurer:
 
     def __init__(
         self,
-        library: StoredLibrary,
+        library: Library,
         catalogue: Catalogue,
         query: Query,
         source: Path | Mapping[Span, frozenset[str]] | None,
         topic: str | None,
     ) -> None:
-        self._library, self._catalogue, self._query, self._source = library, catalogue, query, source
+        self._library, self._catalogue, self._query, self._source = library._stored, catalogue, query, source
         self._topics, self._topic = list[str](), topic
         self._comparer: Comparer | None = None
 

@@ -1,0 +1,65 @@
+"""Why a ranking is as it is: its scores, its examples, and what counted where."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from shotseek.engine.api.window.answers import Question
+from shotseek.engine.comparison.examples import FEWEST_TO_JUDGE, AlignedExample, align_examples
+from shotseek.engine.comparison.truth import on_line
+from shotseek.engine.concepts.explaining import BlockMap, map_blocks
+from shotseek.engine.evaluation.overlap import touching
+from shotseek.engine.library.catalogue import span_array
+from shotseek.engine.search.alignment import Moment, runs
+from shotseek.engine.search.auto.heat import Heat
+from shotseek.engine.search.ranking import Ranking
+from shotseek.engine.streams.blocks import COLUMNS, ROWS
+from shotseek.engine.timeline import Span
+
+__all__ = [
+    "COLUMNS",
+    "FEWEST_TO_JUDGE",
+    "ROWS",
+    "AlignedExample",
+    "Heat",
+    "Moment",
+    "ScoreDistribution",
+    "align_examples",
+    "blocks_of",
+    "runs",
+]
+
+
+_LOOKED_THROUGH = 200  # of the best results. Without moments, the threshold starts in the widest gap among them.
+
+
+@dataclass(frozen=True)
+class ScoreDistribution:
+    scores: np.ndarray  # best first
+    edges: np.ndarray
+    counts: np.ndarray
+    marks: dict[bool, np.ndarray]  # the examples' scores
+    usual: float  # the threshold, until it is moved
+
+    @classmethod
+    def of(cls, ranking: Ranking) -> "ScoreDistribution":
+        catalogue, scores = ranking.catalogue, ranking.scores
+        counts, edges = np.histogram(scores[np.isfinite(scores)].astype(float), min(80, 20 + math.isqrt(len(scores))))
+        marked = np.flatnonzero(np.isin(ranking.rows, ranking.examples.marked_rows))
+        hits = on_line(catalogue, span_array([ranking.span(place) for place in marked.tolist()]))
+        marks = {
+            wanted: scores[marked[touching(hits, on_line(catalogue, span_array(spans)))]]
+            for wanted, spans in ((True, ranking.examples.positives), (False, ranking.examples.negatives))
+        }
+        best = scores[: min(_LOOKED_THROUGH, len(scores) // 2 + 1)]
+        best = best[min(len(marks[True]), len(best) - 1) :]  # the examples stand apart in any case
+        gap = np.diff(best, append=best[-1]).argmin()
+        usual = ranking.threshold if ranking.has_moments else float(best[gap : gap + 2].mean())
+        return cls(scores, edges, counts, marks, usual)
+
+
+def blocks_of(question: Question, span: Span) -> BlockMap | None:
+    """As `Library.block_map`, for the concept that was asked for. None where its system has no HMM."""
+    assert question.training
+    return map_blocks(question.library._stored, question.catalogue, question.training, question.query.concept, span)

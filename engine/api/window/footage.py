@@ -1,0 +1,39 @@
+"""A library's videos and shots at one moment, as arrays."""
+
+import os
+
+from shotseek.engine.api.library import Library
+from shotseek.engine.indexing.backfilling import incomplete_videos
+from shotseek.engine.indexing.discovery import is_still
+from shotseek.engine.library.catalogue import Catalogue, span_array
+from shotseek.engine.library.records import Video
+from shotseek.engine.search.spans import covered, rows_holding, shot_spans
+from shotseek.engine.timeline import Span
+
+__all__ = [
+    "Catalogue",
+    "Span",
+    "Video",
+    "catalogue_of",
+    "covered",
+    "is_still",
+    "is_writable",
+    "lacks_streams",
+    "rows_holding",
+    "shot_spans",
+    "span_array",
+]
+
+
+def catalogue_of(library: Library) -> Catalogue:
+    """The same object, until something changes."""
+    return library._stored.catalogue()
+
+
+def is_writable(library: Library) -> bool:
+    return os.access(library.folder, os.W_OK)
+
+
+def lacks_streams(catalogue: Catalogue) -> bool:
+    """If so, `Library.catch_up` is one of the changes of which a library takes one at a time."""
+    return catalogue.derived("lacks streams", lambda: bool(incomplete_videos(catalogue)))
