@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.engine.concepts.annotator import Annotator
-from shotseek.engine.concepts.images import Images, Scorer
+from shotseek.engine.concepts.images import Images, ImageScorer
 from shotseek.engine.concepts.stacking import Blend, Stack
 
 
 @dataclass(frozen=True)
 class Detector:
-    members: Mapping[str, Scorer]
+    members: Mapping[str, ImageScorer]
     combiners: Mapping[str, Blend | Stack]
     chosen: list[str]  # for each concept, a member or a combiner
     explainer: Annotator | None  # the HMM whose block posteriors are shown

@@ -55,7 +55,7 @@ class Labelled:
         return np.flatnonzero(np.diff(self.ranges, prepend=-1))
 
 
-class Scorer(Protocol):
+class ImageScorer(Protocol):
     def scores(self, images: Images) -> np.ndarray:
         """(images, concepts), from about 0 to about 1."""
 

@@ -9,10 +9,10 @@ import numpy as np
 from shotseek.engine.concepts.annotator import Annotator
 from shotseek.engine.concepts.classifiers import Embeddings, KernelRidge, MaximumEntropy
 from shotseek.engine.concepts.growing import train_baseline, train_joint, train_rows, with_best_scales
-from shotseek.engine.concepts.images import Labelled, Scorer
+from shotseek.engine.concepts.images import ImageScorer, Labelled
 from shotseek.engine.concepts.latent import LatentSpace
 from shotseek.engine.concepts.settings import ConceptSettings
-from shotseek.engine.concepts.visual import Decorrelation, Layout
+from shotseek.engine.concepts.visual import BandMeans, Decorrelation
 
 Report = Callable[[float], None]
 
@@ -46,7 +46,7 @@ class Members:
     ) -> None:
         self._labelled, self._settings, self._check = labelled, settings, check
         self._earlier = earlier.trained if earlier else {}
-        self.trained: dict[str, Scorer] = {}
+        self.trained: dict[str, ImageScorer] = {}
 
     @cached_property
     def space(self) -> LatentSpace | None:
@@ -63,10 +63,10 @@ class Members:
         looks = self._labelled.images.looks
         return None if looks is None else float(looks.any(axis=1).mean())
 
-    def train(self, name: str, report: Report) -> Scorer:
+    def train(self, name: str, report: Report) -> ImageScorer:
         """The baseline must come before the other HMMs on the same features."""
         labelled, settings = self._labelled, self._settings
-        member: Scorer
+        member: ImageScorer
         match name:
             case "baseline":
                 member = train_baseline(labelled, settings.features, settings.gaussians, report, self._start(name))
@@ -106,5 +106,5 @@ class Members:
         return baseline
 
     @cached_property
-    def _layout(self) -> Layout:
-        return Layout(Decorrelation.of(self._labelled.images.blocks, self._settings.features))
+    def _layout(self) -> BandMeans:
+        return BandMeans(Decorrelation.of(self._labelled.images.blocks, self._settings.features))

@@ -13,12 +13,12 @@ from shotseek.engine.concepts.classifiers import Embeddings, KernelRidge, Maximu
 from shotseek.engine.concepts.detector import Detector
 from shotseek.engine.concepts.latent import LatentSpace
 from shotseek.engine.concepts.stacking import Blend, Stack
-from shotseek.engine.concepts.visual import Decorrelation, Layout
+from shotseek.engine.concepts.visual import BandMeans, Decorrelation
 from shotseek.engine.hmm.model import MixtureHMM
 
 VERSION = 2  # raise it with any change to these records, or to how they score
 _HMMS = (Annotator, SourceStream, TextStream, MixtureHMM)
-_VIEWS = (UnitView, Embeddings, LatentSpace, Decorrelation, Layout)
+_VIEWS = (UnitView, Embeddings, LatentSpace, Decorrelation, BandMeans)
 _OTHERS = (Detector, Blend, Stack, KernelRidge, MaximumEntropy)
 _RECORDS: dict[str, type] = {record.__name__: record for record in (*_HMMS, *_VIEWS, *_OTHERS)}
 

@@ -16,7 +16,7 @@ from shotseek.engine.concepts.ranks import average_precisions
 from shotseek.engine.concepts.split import stretches
 from shotseek.engine.parallel import in_threads
 
-Outputs = Mapping[str, np.ndarray]  # each system's (images, concepts)
+SystemScores = Mapping[str, np.ndarray]  # each system's (images, concepts)
 Report = Callable[[float], None]
 
 _FOLDS = 4
@@ -30,7 +30,7 @@ _LEAST_WEIGHT = 0.05
 _CLASSIFIERS = ("kernel", "words", "maxent", "appearance")
 
 
-def _inputs(outputs: Outputs, names: list[str]) -> np.ndarray:
+def _inputs(outputs: SystemScores, names: list[str]) -> np.ndarray:
     """(images, concepts, inputs). Most of an HMM's posteriors are tiny, and their fourth roots are better spread."""
     columns = [outputs[name] if name in _CLASSIFIERS else outputs[name] ** 0.25 for name in names]
     return np.stack(columns, axis=-1).astype(np.float32)
@@ -63,7 +63,7 @@ class Blend:
         return cls(list(priors), weights, np.full(concepts, -0.5 * weights.sum()))
 
     @classmethod
-    def train(cls, priors: Mapping[str, Prior], outputs: Outputs, check: Labelled) -> tuple["Blend", np.ndarray]:
+    def train(cls, priors: Mapping[str, Prior], outputs: SystemScores, check: Labelled) -> tuple["Blend", np.ndarray]:
         """It, and its scores for the check set, each from weights that were learned without that image's fold."""
         values, scores = _inputs(outputs, list(priors)), np.empty(check.truth.shape)
         centre = values.mean(axis=0)
@@ -78,7 +78,7 @@ class Blend:
         used = np.flatnonzero(self.weights >= min(_LEAST_WEIGHT, self.weights.max()))
         return Blend([self.inputs[place] for place in used], self.weights[used], self.biases)
 
-    def combine(self, outputs: Outputs) -> np.ndarray:
+    def combine(self, outputs: SystemScores) -> np.ndarray:
         return _inputs(outputs, self.inputs) @ self.weights + self.biases
 
 
@@ -116,7 +116,7 @@ class Stack:
 
     @classmethod
     def train(
-        cls, blend: Blend, blended: np.ndarray, outputs: Outputs, check: Labelled, report: Report
+        cls, blend: Blend, blended: np.ndarray, outputs: SystemScores, check: Labelled, report: Report
     ) -> tuple["Stack", np.ndarray]:
         """From what `Blend.train` gave. As there: it, and its held-out scores for the check set."""
         support, folds = _inputs(outputs, blend.inputs), _folds(check)
@@ -151,7 +151,7 @@ class Stack:
     def inputs(self) -> list[str]:
         return self.blend.inputs
 
-    def combine(self, outputs: Outputs) -> np.ndarray:
+    def combine(self, outputs: SystemScores) -> np.ndarray:
         distances = _Distances(_inputs(outputs, self.inputs), self.support)
         margins = [
             np.exp(-self.gamma * distances.of(concept)) @ found[:-1] + found[-1]

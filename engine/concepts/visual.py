@@ -40,7 +40,7 @@ class Decorrelation:
 
 
 @dataclass(frozen=True)
-class Layout:
+class BandMeans:
     """One vector an image: its blocks' means at the top, middle and bottom and all over, and their spread."""
 
     decorrelation: Decorrelation

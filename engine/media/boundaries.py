@@ -7,7 +7,7 @@ import numpy as np
 
 from shotseek.engine.media.boundary_blends import BLEND_REACH, blend_at
 from shotseek.engine.media.boundary_cuts import CUT_REACH, cut_at
-from shotseek.engine.media.boundary_evidence import Candidate, Reel
+from shotseek.engine.media.boundary_evidence import Candidate, RecentGlimpses
 from shotseek.engine.media.boundary_fades import FADE_REACH, fade_at
 
 GLIMPSE_SIZE = (64, 36)
@@ -27,7 +27,7 @@ class CutDetector:
     def __init__(self, time_base: Fraction, sensitivity: float = USUAL_SENSITIVITY) -> None:
         self._tick = float(time_base)
         self._least = _STRENGTH_RANGE ** (USUAL_SENSITIVITY - sensitivity)
-        self._reel = Reel()
+        self._reel = RecentGlimpses()
         self._next_cut = self._next_fade = 0  # places in the reel
         self._next_try = 0
         self._reported = -inf  # seconds up to which everything is decided

@@ -7,7 +7,7 @@ from shotseek.engine.media.boundary_evidence import (
     UNRELATED,
     Candidate,
     Glimpse,
-    Reel,
+    RecentGlimpses,
     change,
     correlation,
     detail,
@@ -51,7 +51,7 @@ _UNLIKE = _Clue(UNRELATED, 4, (0, UNRELATED))
 _UNEXPLAINED = _Clue(0.9, 2.5, (0, 0.9))
 
 
-def blend_at(reel: Reel, now: float, shot: tuple[float, float], least: float) -> Candidate | None:
+def blend_at(reel: RecentGlimpses, now: float, shot: tuple[float, float], least: float) -> Candidate | None:
     """A dissolve or wipe centred on `now`. `shot` holds the first and last times that no cut parts from it."""
     best = None
     for half in _HALF_SPANS:
@@ -69,7 +69,7 @@ def blend_at(reel: Reel, now: float, shot: tuple[float, float], least: float) ->
     return None if reel.returns(before, after, change(early, late)) else best
 
 
-def _blend_strength(reel: Reel, now: float, half: float, shot: tuple[float, float], least: float) -> float:
+def _blend_strength(reel: RecentGlimpses, now: float, half: float, shot: tuple[float, float], least: float) -> float:
     """0 if it is under `least`. The cheap evidence comes first, and the flow can only count against it."""
     early, middle, late = reel.at(now - half), reel.at(now), reel.at(now + half)
     whole = change(early, late)
@@ -106,7 +106,7 @@ def _blend_strength(reel: Reel, now: float, half: float, shot: tuple[float, floa
     return exp(score) if exp(score) > least else 0.0
 
 
-def _pair_at(reel: Reel, now: float) -> tuple[Glimpse, Glimpse]:
+def _pair_at(reel: RecentGlimpses, now: float) -> tuple[Glimpse, Glimpse]:
     """Far enough apart to differ by more than noise, and near enough for the flow to follow."""
     first, last = reel.index(now - _FLOW_SECONDS / 2), reel.index(now + _FLOW_SECONDS / 2)
     if first == last or reel.glimpses[last].step > _FAST_STEP:

@@ -2,7 +2,7 @@
 
 from math import sqrt
 
-from shotseek.engine.media.boundary_evidence import UNRELATED, Candidate, Reel
+from shotseek.engine.media.boundary_evidence import UNRELATED, Candidate, RecentGlimpses
 
 CUT_REACH = 0.5  # seconds that `cut_at` looks on either side
 _LEAST_STEP = 0.1  # change, at the usual sensitivity
@@ -13,7 +13,7 @@ _USUAL_CUT = 0.75  # the evidence that makes a strength of 1
 _FLASH_SECONDS = 0.35
 
 
-def cut_at(reel: Reel, index: int, least: float) -> Candidate | None:
+def cut_at(reel: RecentGlimpses, index: int, least: float) -> Candidate | None:
     """A step that stands out from those around, that motion does not explain, and that lasts."""
     late = reel.glimpses[index]
     if index == 0 or late.step < _LEAST_STEP * least:
@@ -31,7 +31,7 @@ def cut_at(reel: Reel, index: int, least: float) -> Candidate | None:
     return Candidate(late, strength)
 
 
-def _step_strength(reel: Reel, index: int, near: float) -> float:
+def _step_strength(reel: RecentGlimpses, index: int, near: float) -> float:
     """How far the step stands out from those within `near` seconds, in size and in what motion leaves of it."""
     glimpses, now = reel.glimpses, reel.glimpses[index].seconds
     first = max(min(index - 2, reel.index(now - near)), reel.index(now - CUT_REACH)) + 1

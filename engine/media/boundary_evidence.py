@@ -72,7 +72,7 @@ class Candidate:
     half_span: float = 0.0  # seconds
 
 
-class Reel:
+class RecentGlimpses:
     """The last few seconds of glimpses, by time."""
 
     def __init__(self) -> None:

@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from shotseek.engine.media.boundary_evidence import Glimpse, Reel, change
+from shotseek.engine.media.boundary_evidence import Glimpse, RecentGlimpses, change
 
 _LONG_BLANK = 1.0  # seconds; a longer one is a shot
 _BRIEF_BLANK = 0.4  # seconds; a longer one parts two shots even of the same scene
@@ -14,7 +14,7 @@ _OTHER_SCENE = 0.5  # the usual change between unrelated pictures
 _CLEAR = 0.7  # of the contrast that a fade starts from
 
 
-def fade_at(reel: Reel, index: int) -> Glimpse | None:
+def fade_at(reel: RecentGlimpses, index: int) -> Glimpse | None:
     """The middle of a short run of blank pictures, or either end of a long one."""
     glimpse = reel.glimpses[index]
     after_blank = index > 0 and reel.glimpses[index - 1].blank

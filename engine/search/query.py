@@ -23,6 +23,9 @@ class Query:
         in_order = dict.fromkeys(_IN_WORDS, "") | terms
         object.__setattr__(self, "terms", {name: words for name, words in in_order.items() if words.strip()})
 
+    def __hash__(self) -> int:
+        return hash((self.like, self.unlike, frozenset(self.terms.items())))
+
     def __bool__(self) -> bool:
         """Whether there is anything to look for."""
         return bool(self.like or self.terms)
