@@ -1,18 +1,15 @@
 import os
 import shutil
-from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import pytest
 from footage import PATHS, action, numbered, write_video
 from hypothesis import settings
 
 from shotseek.engine.cli.app import run
-from shotseek.engine.indexing import workers
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.library import StoredLibrary
 
-pytest_plugins = ["concept_libraries", "stand_in_models"]
+pytest_plugins = ["concept_libraries", "stand_in_models", "warm_workers"]
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -34,24 +31,9 @@ def clips(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def indexed(clips, tmp_path_factory):
-    with (
-        StoredLibrary(tmp_path_factory.mktemp("indexed"), create=True) as library,
-        pytest.MonkeyPatch.context() as patch,
-    ):
-        patch.setattr(workers, "_IN_ORDER_SECONDS", 600)  # ids follow the paths, however slow the machine
+    with StoredLibrary(tmp_path_factory.mktemp("indexed"), create=True) as library:
         index_footage(library, [clips])
     return library.folder
-
-
-@pytest.fixture(scope="module")
-def warm_worker():
-    """One real worker process serves a whole file of tests. Starting it takes longer than indexing a clip."""
-    processes, thread = workers.Processes(1), ThreadPoolExecutor(1)
-    runner = SimpleNamespace(slots=1, run=lambda *job: thread.submit(processes.run, *job).result(), stop=lambda: None)
-    with thread, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(workers, "Processes", lambda _: runner)
-        yield
-        processes.stop()
 
 
 @pytest.fixture

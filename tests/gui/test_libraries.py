@@ -1,4 +1,3 @@
-import multiprocessing
 import shutil
 import signal
 import threading
@@ -42,7 +41,7 @@ def test_footage_dropped_on_an_empty_window_goes_into_a_new_library(blank, clips
     assert "<b>bold.mp4" in QTextDocumentFragment.fromHtml(tip).toPlainText()
 
 
-def test_shots_can_be_browsed_while_indexing_which_can_be_cancelled(user, clips, tmp_path):
+def test_shots_can_be_browsed_while_indexing_which_can_be_cancelled(user, own_workers, tmp_path):
     (tmp_path / "many").mkdir()
     long = write_video(tmp_path / "long.mp4", numbered(100, cuts=(30, 60)), rate=5)
     for number in range(28):
@@ -54,7 +53,7 @@ def test_shots_can_be_browsed_while_indexing_which_can_be_cancelled(user, clips,
     assert user.window.status.activities["indexing"].isVisible()
     assert user.browser.page.current.span == selected
     user.click(user.window.status.activities["indexing"].cancel)
-    user.until(lambda: not multiprocessing.active_children())
+    user.until(lambda: not own_workers())
     user.settle()
     assert 18 < len(user.listed()) < 18 + 28 * 3
     assert user.window.status.line.text().startswith("Stopped after")

@@ -9,7 +9,7 @@ KINDS = ["rise", "sink", "back", "rise", "back", "sink", "rise", "back"]  # 3 s 
 
 
 @pytest.fixture
-def watcher(blank, empty_library, tmp_path, warm_worker):
+def watcher(blank, empty_library, tmp_path):
     take = write_video(tmp_path / "take.mp4", chain(*(action(kind, 1, frames=30) for kind in KINDS)), rate=10)
     index_footage(empty_library, [take], whole_files=True)
     blank.session.open(empty_library.folder)

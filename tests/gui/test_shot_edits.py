@@ -1,9 +1,6 @@
-import pytest
 from PySide6.QtCore import Qt
 
 from shotseek.engine.library.marks import load_marks
-
-pytestmark = pytest.mark.usefixtures("warm_worker")
 
 
 def ends(user):

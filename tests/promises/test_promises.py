@@ -19,7 +19,7 @@ from shotseek.engine.library.sources import load_sources
 RELEASES = sorted(each.parent for each in Path(__file__).parent.glob("*/answers.json"))
 SEARCH = "Rises.shotseek-search"
 
-pytestmark = pytest.mark.usefixtures("warm_worker", "models")
+pytestmark = pytest.mark.usefixtures("models")
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)

@@ -4,8 +4,6 @@ import pytest
 
 from shotseek.engine.api import CancelledError, IndexReport, Library, Progress, ShotseekError
 
-pytestmark = pytest.mark.usefixtures("warm_worker")
-
 
 def cuts(library):
     return [round(shot.start, 2) for shot in library.shots() if shot.video.name == "a-reel.mp4"][1:]

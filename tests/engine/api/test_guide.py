@@ -13,7 +13,6 @@ from shotseek.engine import api
 GUIDE = (Path(__file__).parents[3] / "docs" / "python.md").read_text()
 
 
-@pytest.mark.usefixtures("warm_worker")
 def test_the_examples_run_one_after_the_other(clips, tmp_path, monkeypatch, capsys):
     (tmp_path / "footage").mkdir()
     for clip in clips.iterdir():

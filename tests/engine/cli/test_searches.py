@@ -7,8 +7,6 @@ import pytest
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.search.saved import find_search
 
-pytestmark = pytest.mark.usefixtures("warm_worker")
-
 QUERY = ("--like", "rise0.mp4", "rise1.mp4@0-1.4", "--unlike", "sink0.mp4", "--states", 2, "--no-moments")
 
 

@@ -17,8 +17,6 @@ from shotseek.engine.concepts.training_set import TrainingSet
 from shotseek.engine.library.labels import load_labels
 from shotseek.engine.library.library import StoredLibrary
 
-pytestmark = pytest.mark.usefixtures("warm_worker")
-
 
 def scores(library, concept, progress=None):
     ranking = library.search(concept=concept, progress=progress)

@@ -27,8 +27,6 @@ from shotseek.engine.progress import Progress
 from shotseek.engine.streams.registry import decoded_streams
 from shotseek.engine.timeline import Span
 
-pytestmark = pytest.mark.usefixtures("warm_worker")
-
 FRAME = 512  # ticks, in the reel: video 1, with shots of frames 0-29, 30-54 and 55-89
 
 

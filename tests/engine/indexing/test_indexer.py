@@ -1,4 +1,3 @@
-import multiprocessing
 import os
 import shutil
 
@@ -87,7 +86,7 @@ def test_a_renamed_file_keeps_its_marks_and_a_changed_one_is_indexed_again(empty
     assert [(shot.video, shot.end) for shot in map(catalogue.shot, range(2))] == [(second, 1.6), (second, 3.2)]
 
 
-def test_cancelling_keeps_what_was_finished_and_indexing_goes_on_from_there(empty_library, clips):
+def test_cancelling_keeps_what_was_finished_and_indexing_goes_on_from_there(empty_library, clips, own_workers):
     shares = []
 
     def listen(stage, share):
@@ -101,7 +100,7 @@ def test_cancelling_keeps_what_was_finished_and_indexing_goes_on_from_there(empt
     kept = len(empty_library.catalogue().videos)
     assert 3 <= kept < 16
     assert 0 < max(shares) <= 1
-    assert not multiprocessing.active_children()
+    assert not own_workers()
     report = index_footage(empty_library, [clips])
     assert (len(report.unchanged), len(report.added)) == (kept, 16 - kept)
 

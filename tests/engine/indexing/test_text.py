@@ -16,8 +16,6 @@ from shotseek.engine.library.names import find_span, find_video
 from shotseek.engine.library.sources import load_sources
 from shotseek.engine.library.transcripts import load_transcript
 
-pytestmark = pytest.mark.usefixtures("warm_worker")
-
 
 def transcript(library, name):
     video = find_video(library.catalogue(), name)

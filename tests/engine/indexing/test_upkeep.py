@@ -18,8 +18,6 @@ from shotseek.engine.library.marks import load_marks, save_marks
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.timeline import Span
 
-pytestmark = pytest.mark.usefixtures("warm_worker")
-
 
 def shots(shotseek, library):
     return [json.loads(line) for line in shotseek("shots", library.folder, "--json")[1].splitlines()]

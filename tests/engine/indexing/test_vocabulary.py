@@ -16,8 +16,6 @@ from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.settings import Settings
 
-pytestmark = pytest.mark.usefixtures("warm_worker")
-
 
 @pytest.fixture
 def one_clip(empty_library, clips, tmp_path):

@@ -8,7 +8,7 @@ from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.progress import Progress
 
 
-def test_a_crash_a_hang_a_fault_or_a_slow_file_holds_up_nothing_else(tmp_path, monkeypatch):
+def test_a_crash_a_hang_a_fault_or_a_slow_file_holds_up_nothing_else(tmp_path, monkeypatch, own_workers):
     def work(path, spool, report):
         if path.name == "crash":
             os._exit(1)

@@ -12,8 +12,6 @@ from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.media.reader import VideoReader
 
-pytestmark = pytest.mark.usefixtures("warm_worker")
-
 
 def first_picture(path, size=SIZE):
     with VideoReader(path) as reader:

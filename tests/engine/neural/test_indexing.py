@@ -19,7 +19,6 @@ from shotseek.engine.library.names import find_video
 from shotseek.engine.library.transcripts import load_transcript
 from shotseek.engine.media.sound import sound
 
-pytestmark = pytest.mark.usefixtures("warm_worker")
 KEYFRAMES = 24  # one for each clip, and one for each 2.5 s of the take
 
 

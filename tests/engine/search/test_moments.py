@@ -33,7 +33,7 @@ def acted(script, seed=0):
 
 
 @pytest.fixture(scope="module")
-def folders(tmp_path_factory, warm_worker):
+def folders(tmp_path_factory):
     """A library of the take alone, and one with short clips too."""
     folder = tmp_path_factory.mktemp("moments")
     write_video(folder / "take.mp4", acted(TAKE), rate=RATE)

@@ -24,8 +24,6 @@ from shotseek.engine.search.settings import Settings
 from shotseek.engine.streams.registry import STREAMS, decoded_streams
 from shotseek.engine.streams.stream import Rate
 
-pytestmark = pytest.mark.usefixtures("warm_worker")
-
 LIT_IN_TAKE = [(3, 5), (10, 12), (17, 19)]  # of 22 s
 BY_KEYFRAME = replace(LAMP, rate=Rate.KEYFRAME, compute=lambda material: brightness(material.described))
 BY_PIECE = replace(LAMP, rate=Rate.PIECE, compute=lambda material: brightness(material.piece.samples[:1]))
@@ -52,7 +50,7 @@ def filmed(path, seed, lit):
 
 
 @pytest.fixture(scope="module")
-def before(tmp_path_factory, warm_worker):
+def before(tmp_path_factory):
     """Footage, and a library of it from before the stream."""
     folder = tmp_path_factory.mktemp("lamp")
     for seed in range(3):

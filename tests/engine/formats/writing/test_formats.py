@@ -45,7 +45,7 @@ REELS = {
 
 
 @pytest.fixture(scope="module")
-def reels(tmp_path_factory, warm_worker):
+def reels(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reels")
     for name, reel in REELS.items():
         write_video(
