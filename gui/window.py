@@ -252,7 +252,7 @@ class Window(QMainWindow):
         self.player.seek(moment.time)
 
     def _show_library(self) -> None:
-        library = self.session.library.stored
+        library = self.session.library.api
         self.setWindowTitle(f"{library.folder.name.replace('[*]', '[*][*]')} – Shotseek" if library else "Shotseek")
         self._pages.setCurrentIndex(1 if library else 0)
         self._toolbar.setVisible(library is not None)
@@ -293,7 +293,7 @@ class Window(QMainWindow):
         self._preferences.set("window", self.saveGeometry())
         for name in _REMEMBERED:
             self._preferences.set(name, self.commands[name].isChecked())
-        if self.session.library.stored:
+        if self.session.library.api:
             self._workspace.remember()
         self.hide()
         self._preferences.save()

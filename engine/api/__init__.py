@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from shotseek.engine.api.demo import open_demo
+    from shotseek.engine.api.explanation import Explanation
     from shotseek.engine.api.library import Library
     from shotseek.engine.api.results import Change, Outcome
     from shotseek.engine.api.search import Search
@@ -40,6 +41,7 @@ __all__ = [
     "ConceptReport",
     "ConceptSettings",
     "Evaluation",
+    "Explanation",
     "Hit",
     "IndexReport",
     "Library",
@@ -68,6 +70,7 @@ _LATER = {
     "ConceptReport": "concepts.stored",
     "ConceptSettings": "concepts.settings",
     "Evaluation": "comparison.evaluation",
+    "Explanation": "api.explanation",
     "Hit": "search.ranking",
     "IndexReport": "indexing.report",
     "Library": "api.library",

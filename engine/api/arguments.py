@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.names import find_called, find_videos
 from shotseek.engine.library.records import Shot, Video
@@ -32,6 +33,17 @@ def spans_of(catalogue: Catalogue, shots: Shots | None) -> list[Span]:
 
 def shot_at(catalogue: Catalogue, span: Span) -> Shot:
     return catalogue.shot(catalogue.rows_under(span)[0], span)
+
+
+def instant_in(catalogue: Catalogue, shot: ShotName, at: float | None) -> Span:
+    """One tick of a shot: at those seconds of its video, or else in its middle."""
+    span = span_of(catalogue, shot)
+    track = catalogue.videos[span.video_id].track
+    start, end = track.seconds(span.start), track.seconds(span.end)
+    if at is not None and not start <= at <= end:
+        raise ShotseekError(f"{at:g} s is outside the shot, which runs from {start:g} to {end:g} s of its video.")
+    tick = (span.start + span.end) // 2 if at is None else min(max(track.ticks(at), span.start), span.end - 1)
+    return Span(span.video_id, tick, tick + 1)
 
 
 def video_of(catalogue: Catalogue, video: VideoName) -> Video:

@@ -5,12 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from shotseek.engine.api import changes, listings
 from shotseek.engine.api.arguments import (
     FilePath,
     Shots,
     VideoName,
     Videos,
+    instant_in,
     path_of,
     shot_at,
     spans_of,
@@ -41,6 +44,7 @@ from shotseek.engine.library.embeddings import chosen_networks, use_networks
 from shotseek.engine.library.labels import concept_name, load_labels
 from shotseek.engine.library.library import StoredLibrary, is_library
 from shotseek.engine.library.networks import Network
+from shotseek.engine.library.pictures import still
 from shotseek.engine.library.records import Shot
 from shotseek.engine.library.removing import refuse_losing_work, remove_imported_text
 from shotseek.engine.library.writer import remove_videos
@@ -119,6 +123,10 @@ class Library:
         report.outcome = outcome_of(report, on=bool(self._stored.catalogue().networks))
         return report
 
+    def neural_models(self) -> dict[str, str]:
+        """The names of the "image" and any "speech" model in use. It is empty while the extra is off."""
+        return {kind: network.name for kind, network in self._stored.catalogue().networks.items()}
+
     def relink(self, *paths: FilePath, progress: Progress | None = None) -> IndexReport:
         """Look in these files and folders for videos that have moved. Unlike `index`, it adds none."""
         return relink_footage(self._stored, paths, progress or Progress())
@@ -154,6 +162,13 @@ class Library:
     def shot(self, name: ShotName) -> Shot:
         catalogue = self._stored.catalogue()
         return shot_at(catalogue, span_of(catalogue, name))
+
+    def picture(self, shot: ShotName, at: float | None = None) -> np.ndarray:
+        """(height, width, 3), RGB: a frame of a shot. With the video out of reach, it is the nearest thumbnail."""
+        found = still(self._stored, instant_in(self._stored.catalogue(), shot, at), None)
+        if found is None:
+            raise ShotseekError("Neither the video nor its thumbnail can be read. `shotseek check` says why.")
+        return found[..., ::-1].copy()
 
     def transcript(self, video: VideoName) -> Table:
         return listings.transcript(self._stored, video_of(self._stored.catalogue(), video))

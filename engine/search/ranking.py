@@ -106,11 +106,11 @@ class Ranking(Sequence[Hit]):
 
     def align(self, shot: ShotName) -> "Alignment":
         """A shot's course through the positive HMM's states."""
-        return self._hmms.align(span_of(self.catalogue, shot))
+        return self.require_aligner().align(span_of(self.catalogue, shot))
 
     def models(self) -> "tuple[GMMHMM, GMMHMM]":
         """The positive and the negative HMM."""
-        return self._hmms.positive.to_hmmlearn(), self._hmms.negative.to_hmmlearn()
+        return self.require_aligner().positive.to_hmmlearn(), self.require_aligner().negative.to_hmmlearn()
 
     def table(self, top: int | None = None) -> Table:
         """A row for each hit, or for the best few."""
@@ -201,8 +201,7 @@ class Ranking(Sequence[Hit]):
         scores = self.candidate_scores[self._at(places)]
         return places[most_telling(self.catalogue, self.examples, self.spans(places), scores, count)]
 
-    @property
-    def _hmms(self) -> "Aligner":
+    def require_aligner(self) -> "Aligner":
         if self.aligner is None:
             raise ShotseekError("This ranking used no HMM.")
         return self.aligner

@@ -53,7 +53,7 @@ class CatchUp(QObject):
 
     def turn(self, choice: NeuralChoice) -> None:
         """The neural extra, on or off or to other models."""
-        if not (library := self._library.stored):
+        if not (library := self._library.api):
             return
 
         def work(progress: Progress) -> Catalogue:
@@ -73,7 +73,7 @@ class CatchUp(QObject):
 
     def start(self) -> None:
         """For when the footage may have changed. Work that the user stopped stays so."""
-        self._again, library = self.lane.busy, self._library.stored
+        self._again, library = self.lane.busy, self._library.api
         if library and (self._on or self._lacks_streams) and not (self._again or self._paused) and is_writable(library):
             self._catch_up(asked=False)
 
@@ -98,7 +98,7 @@ class CatchUp(QObject):
             if self._again:
                 self.start()
 
-        if library := self._library.stored:
+        if library := self._library.api:
             self._backfilling = self._lacks_streams
             if self._backfilling:
                 self._library.take_turn(self.lane)

@@ -89,7 +89,7 @@ class Concepts(QObject):
         self.labels_changed.emit()
 
     def train(self) -> None:
-        if library := self._library.stored:
+        if library := self._library.api:
             work, request = partial(train_apart, library, self.settings), (self.settings, self._changes)
             self.training.replace(work, partial(self._take_report, library), request=request)
 

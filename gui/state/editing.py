@@ -88,8 +88,8 @@ class ShotEditor(QObject):
         otherwise: Callable[[], object] = lambda: None,
     ) -> None:
         """`remember` returns the moment to show."""
-        library, stored = self._library, self._library.stored
-        assert stored
+        library, api = self._library, self._library.api
+        assert api
 
         def finish(made: tuple[Change, Catalogue]) -> None:
             change, catalogue = made
@@ -100,9 +100,7 @@ class ShotEditor(QObject):
                 self.moved_to.emit(moment)
 
         library.take_turn(library.editing)
-        library.editing.submit(
-            lambda progress: (edit(stored, progress), catalogue_of(stored)), finish, otherwise=otherwise
-        )
+        library.editing.submit(lambda progress: (edit(api, progress), catalogue_of(api)), finish, otherwise=otherwise)
 
 
 class _ShotEdit(QUndoCommand):

@@ -61,10 +61,10 @@ class Indexing(QObject):
             self.reported.emit(outcome)
             then()
 
-        if stored := self._library.stored:
+        if api := self._library.api:
             self._if_stopped.append(if_stopped)
             self._library.take_turn(self.lane)
-            self.lane.submit(lambda progress: work(stored, progress), finish)
+            self.lane.submit(lambda progress: work(api, progress), finish)
 
     def _report_stop(self) -> None:
         outcome = self._if_stopped[0]()

@@ -23,7 +23,7 @@ class OpenLibrary(QObject):
 
     def __init__(self, lanes: Lanes) -> None:
         super().__init__(lanes)
-        self.stored: Library | None = None
+        self.api: Library | None = None  # its calls wait for the disk, so they belong in a lane
         self.catalogue: Catalogue | None = None
         self.history = QUndoStack(self)
         self.saving = lanes.add(saves=True)
@@ -36,12 +36,12 @@ class OpenLibrary(QObject):
         self.leaving.emit()
         self.editing.cancel()
 
-    def adopt(self, stored: Library, catalogue: Catalogue) -> None:
+    def adopt(self, api: Library, catalogue: Catalogue) -> None:
         """Quietly, since the rest of the state must take it up before anything is shown."""
         self._refreshing.cancel()
-        if previous := self.stored:
+        if previous := self.api:
             self.saving.submit(lambda _: previous.close())
-        self.stored, self.catalogue = stored, catalogue
+        self.api, self.catalogue = api, catalogue
         self.history.clear()
 
     def holds(self, span: Span) -> bool:
@@ -52,13 +52,13 @@ class OpenLibrary(QObject):
 
     def save(self, work: Callable[[Library], object]) -> None:
         """For a change that is on show already. If it fails, what is really stored takes its place."""
-        if stored := self.stored:
-            self.saving.submit(lambda _: work(stored), otherwise=self.outdated.emit)
+        if api := self.api:
+            self.saving.submit(lambda _: work(api), otherwise=self.outdated.emit)
 
     def read(self, work: Callable[[Library], Result], then: Callable[[Result], object]) -> None:
         """It sees every change that was made before it was asked for."""
-        if stored := self.stored:
-            self.saving.submit(lambda _: work(stored), then)
+        if api := self.api:
+            self.saving.submit(lambda _: work(api), then)
 
     def take_turn(self, lane: Lane) -> None:
         """Call before giving a lane a job that changes the footage or its features, as only one may at a time."""
@@ -78,8 +78,8 @@ class OpenLibrary(QObject):
 
     def refresh(self, *, ended: bool = True) -> None:
         """Not during an edit, which would be taken for another program's, and would cost the history."""
-        if (stored := self.stored) and not self.editing.busy:
-            self._refreshing.replace(lambda _: catalogue_of(stored), partial(self._take_refreshed, ended))
+        if (api := self.api) and not self.editing.busy:
+            self._refreshing.replace(lambda _: catalogue_of(api), partial(self._take_refreshed, ended))
 
     def _reload_when_idle(self, busy: bool) -> None:
         if not busy:

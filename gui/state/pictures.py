@@ -27,9 +27,9 @@ class Thumbnails(QObject):
             signal.connect(self._forget)
 
     def _forget(self) -> None:
-        if stored := self._library.stored:
-            self.strips.use(partial(read_strip, stored))
-            self.stills.use(partial(read_still, stored))
+        if api := self._library.api:
+            self.strips.use(partial(read_strip, api))
+            self.stills.use(partial(read_still, api))
 
 
 def to_image(picture: np.ndarray | None) -> QImage:

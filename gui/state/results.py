@@ -94,13 +94,13 @@ class Results(QObject):
         self._show(kept)
 
     def _question(self) -> Question | None:
-        stored, catalogue, query = self._library.stored, self._library.catalogue, self._searches.query
-        if not (stored and catalogue and query) or self.awaits_training or self.awaits_embeddings:
+        api, catalogue, query = self._library.api, self._library.catalogue, self._searches.query
+        if not (api and catalogue and query) or self.awaits_training or self.awaits_embeddings:
             return None
         if query.concept:
             labelled = tuple(self._concepts.labelling.labels)
-            return Question(stored, catalogue, query, self._searches.settings, self._concepts.report, labelled)
-        return Question(stored, catalogue, query, self._searches.settings)
+            return Question(api, catalogue, query, self._searches.settings, self._concepts.report, labelled)
+        return Question(api, catalogue, query, self._searches.settings)
 
     def _follow_footage(self, ended: bool) -> None:
         """Work that is under way does not reorder the results beneath the user."""

@@ -28,7 +28,7 @@ from shotseek.gui.state.transcripts import Transcripts
 class _Contents:
     """What is read of a library before any of it is shown."""
 
-    stored: Library
+    api: Library
     catalogue: Catalogue
     searches: tuple[list[SavedSearch], int]
     concepts: StoredConcepts
@@ -62,9 +62,9 @@ class Session(QObject):
         def read(progress: Progress) -> _Contents:
             place = folder if isinstance(folder, Path) else folder(progress)
             progress.report("Opening the library")
-            stored = Library(place, create=create, auto_catch_up=False)
-            searches, concepts = load_searches(stored), StoredConcepts.of(stored)
-            return _Contents(stored, catalogue_of(stored), searches, concepts, chosen_networks(stored))
+            api = Library(place, create=create, auto_catch_up=False)
+            searches, concepts = load_searches(api), StoredConcepts.of(api)
+            return _Contents(api, catalogue_of(api), searches, concepts, chosen_networks(api))
 
         def finish(contents: _Contents) -> None:
             self._adopt(contents)
@@ -75,14 +75,14 @@ class Session(QObject):
     def close(self) -> Closing:
         """Cancels everything but the saving of a person's work."""
         self.library.leaving.emit()
-        return self.lanes.close(self.library.stored.close if self.library.stored else lambda: None)
+        return self.lanes.close(self.library.api.close if self.library.api else lambda: None)
 
     def _adopt(self, contents: _Contents) -> None:
-        library, previous = self.library, self.library.stored
+        library, previous = self.library, self.library.api
         library.leave()
         self.indexing.lane.cancel()
         self.catch_up.adopt(contents.catalogue, contents.networks)
-        library.adopt(contents.stored, contents.catalogue)
+        library.adopt(contents.api, contents.catalogue)
         self.searches.adopt(*contents.searches)
         self.concepts.adopt(contents.concepts)
         self.results.forget()
@@ -93,7 +93,7 @@ class Session(QObject):
         self.results.changed.emit()
         self.catch_up.start()
         self.results.rank()
-        if previous and previous.folder == contents.stored.folder:  # it may have been changed since it was read
+        if previous and previous.folder == contents.api.folder:  # it may have been changed since it was read
             library.refresh()
             self.concepts.reload()
             self.searches.reload(turning=True)

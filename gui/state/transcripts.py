@@ -51,8 +51,8 @@ class Transcripts(Loader[int, Transcript]):
             signal.connect(self._forget)
 
     def _forget(self) -> None:
-        if stored := self._library.stored:
-            self.use(partial(Transcript.of, stored, self._searches.query.said))
+        if api := self._library.api:
+            self.use(partial(Transcript.of, api, self._searches.query.said))
 
 
 def _units(text: str) -> int:

@@ -26,6 +26,11 @@ class Driver:
         self.session, self.player, self.browser = window.session, window.player, window.browser
 
     @property
+    def stored(self):
+        """The library under the API, to see what was really saved."""
+        return self.session.library.api._stored
+
+    @property
     def wanted(self):
         return list(self.session.searches.query.like)
 

@@ -122,7 +122,7 @@ def test_the_layout_and_recent_libraries_are_remembered(qtbot, themed, library, 
     first.close()
     second = window()
     open_library(second, lambda: qtbot.keyClick(second.welcome.recent, Qt.Key.Key_Return))
-    assert second.session.library.stored.folder == library.folder
+    assert second.session.library.api.folder == library.folder
     assert second.browser.page.parts.grid and abs(second.searches.height() - height) < 20
     second.close()
 

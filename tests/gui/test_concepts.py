@@ -50,7 +50,7 @@ def test_labels_are_imported_trained_and_searched(blank, bare, scenes):
     user.until(user.listed)
     assert best_unlabelled(user, 6) == with_concept("sun", UNLABELLED)
     assert user.concept_rows()[2] == ("sun", "12", "(1.00)")
-    assert load_report(user.session.library.stored._stored).settings.system == "rows"
+    assert load_report(user.stored).settings.system == "rows"
     assert not user.session.concepts.needs_training
 
 
@@ -59,7 +59,7 @@ def test_cancelled_training_leaves_the_earlier_concepts(archivist):
     archivist.control("T")
     archivist.click(archivist.window.status.activities["training"].cancel)
     archivist.wait_out(archivist.session.concepts.training)
-    assert load_report(archivist.session.library.stored._stored) == report
+    assert load_report(archivist.stored) == report
     assert archivist.window.concepts.train.isEnabled()
 
 
@@ -72,7 +72,7 @@ def test_training_that_is_asked_for_again_goes_on(archivist):
 
 
 def test_training_that_is_stored_though_cancelled_is_shown(archivist):
-    concepts, library = archivist.session.concepts, archivist.session.library.stored
+    concepts, library = archivist.session.concepts, archivist.session.library.api
     before, begun, cancelled = concepts.report, threading.Event(), threading.Event()
 
     def too_far_on_to_stop(_):
@@ -86,7 +86,7 @@ def test_training_that_is_stored_though_cancelled_is_shown(archivist):
     cancelled.set()
     archivist.wait_out(concepts.training)
     archivist.settle()
-    assert before != concepts.report == load_report(archivist.session.library.stored._stored)
+    assert before != concepts.report == load_report(archivist.stored)
 
 
 def test_training_waits_for_labels_that_are_still_being_saved(archivist):
@@ -95,7 +95,7 @@ def test_training_waits_for_labels_that_are_still_being_saved(archivist):
         archivist.press("T")
         archivist.type("kite")
         archivist.press("Return")
-        session.concepts.training.submit(lambda _: load_labels(session.library.stored._stored), seen.append)
+        session.concepts.training.submit(lambda _: load_labels(archivist.stored), seen.append)
     assert any("kite" in names for names in seen[0].values())
 
 
@@ -147,7 +147,7 @@ def test_a_concept_leaves_a_search_with_marks_as_it_was(archivist):
     archivist.settle()
     archivist.press("End", "Minus")
     archivist.settle()
-    first, second = load_searches(archivist.session.library.stored._stored)[0]
+    first, second = load_searches(archivist.stored)[0]
     assert (first.name, first.marks, first.query.concept) == ("Search 1", {archivist.span(fence): True}, "")
     assert (list(second.marks.values()), second.query.concept) == ([True, False], "water")
 
@@ -173,7 +173,7 @@ def test_words_narrow_a_concept(archivist):
 
 
 def test_a_refused_import_names_the_line_and_changes_nothing(archivist, tmp_path):
-    before = load_labels(archivist.session.library.stored._stored)
+    before = load_labels(archivist.stored)
     (tmp_path / "bad.csv").write_text("shot,concept\nstill40.png,kite\nnowhere.png,kite\n")
     archivist.window.commands["import_labels"].trigger()
     archivist.choose_file(tmp_path / "bad.csv")
@@ -190,5 +190,5 @@ def test_searches_follow_a_renamed_concept_and_keep_their_marks(archivist):
     archivist.window.commands["rename_concept"].trigger()
     archivist.answer("sunshine")
     archivist.settle()
-    stored = load_searches(archivist.session.library.stored._stored)[0]
+    stored = load_searches(archivist.stored)[0]
     assert [(each.query.concept, len(each.marks)) for each in stored] == [("sunshine", 1)] * 2

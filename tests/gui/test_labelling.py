@@ -16,9 +16,7 @@ SHIFT = Qt.KeyboardModifier.ShiftModifier
 def stored(user):
     user.settle()
     listing = user.browser.everything.listing
-    return {
-        listing.position(span): set(names) for span, names in load_labels(user.session.library.stored._stored).items()
-    }
+    return {listing.position(span): set(names) for span, names in load_labels(user.stored).items()}
 
 
 def test_typed_labels_are_saved_and_the_keys_come_back(user):
@@ -134,7 +132,7 @@ def test_what_was_typed_goes_to_its_own_library(user, library, indexed, tmp_path
     user.type("secret")
     other = shutil.copytree(indexed, tmp_path / "other")
     user.session.open(other)
-    user.until(lambda: user.session.library.stored.folder == other and user.player.picture)
+    user.until(lambda: user.session.library.api.folder == other and user.player.picture)
     assert stored(user) == {}
     assert list(load_labels(library).values()) == [{"secret"}]
 
@@ -148,7 +146,7 @@ def test_a_ranking_that_arrives_does_not_cut_a_label_in_two(user):
     user.type("house")
     user.press("Return")
     user.settle()
-    assert load_labels(user.session.library.stored._stored) == {shot: {"lighthouse"}}
+    assert load_labels(user.stored) == {shot: {"lighthouse"}}
 
 
 def test_concepts_are_merged_and_undo_shows_the_shot_that_it_changes(user):

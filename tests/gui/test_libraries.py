@@ -22,7 +22,7 @@ def drop(user, *paths):
 def test_create_a_library_and_add_footage_by_dialog(blank, clips, tmp_path):
     blank.control("N")
     blank.choose_file(tmp_path / "mine")
-    blank.until(lambda: blank.session.library.stored)
+    blank.until(lambda: blank.session.library.api)
     assert is_library(tmp_path / "mine")
     assert "Drop videos" in blank.browser.page.empty_text
     blank.control("I")
@@ -69,10 +69,10 @@ def test_a_folder_that_is_no_library_is_refused_and_the_open_one_stays(user, tmp
 
 def test_changes_made_while_the_library_is_reopened_stay_on_show(user):
     session, span, read = user.session, user.span("rise0.mp4"), threading.Event()
-    session.open(session.library.stored.folder)
+    session.open(session.library.api.folder)
     session.opening.submit(lambda _: read.set())
     assert read.wait(60)  # it has been read, but the window has not heard yet
-    remove_videos(session.library.stored._stored, [user.span("sink0.mp4").video_id])
+    remove_videos(user.stored, [user.span("sink0.mp4").video_id])
     session.searches.add()
     session.searches.toggle_mark(span, True)
     session.concepts.label(span, frozenset({"sky"}))

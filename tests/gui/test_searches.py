@@ -13,7 +13,7 @@ def rank(user, *names):
 
 def names(user):
     user.settle()
-    return [search.name for search in load_searches(user.session.library.stored._stored)[0]]
+    return [search.name for search in load_searches(user.stored)[0]]
 
 
 def test_each_search_keeps_its_marks_settings_ranking_and_place(user):
@@ -35,7 +35,7 @@ def test_each_search_keeps_its_marks_settings_ranking_and_place(user):
     user.control("Y")
 
     user.settle()
-    user.session.open(user.session.library.stored.folder)
+    user.session.open(user.session.library.api.folder)
     user.settle()
     assert (user.wanted, user.session.searches.settings.method) == (
         [user.span("sink0.mp4")],
@@ -79,7 +79,7 @@ def test_work_on_the_library_sees_marks_that_are_still_being_saved(user, tmp_pat
         user.mark("rise0.mp4")
         user.window.commands["export_marks"].trigger()
         user.choose_file(tmp_path / "marks.csv")
-        user.session.open(user.session.library.stored.folder)
+        user.session.open(user.session.library.api.folder)
     assert on_opening == [wanted]
     assert "rise0.mp4" in (tmp_path / "marks.csv").read_text()
 

@@ -32,7 +32,7 @@ def test_a_shot_is_split_with_its_mark_and_all_is_undone(user):
     ends(user)
     user.control("Z")
     user.settle()
-    assert not load_marks(user.session.library.stored._stored)
+    assert not load_marks(user.stored)
 
 
 def test_boundaries_are_moved_nudged_and_merged(user):

@@ -83,6 +83,6 @@ def test_a_library_without_transcripts_says_so(user):
 
 def test_the_transcript_shown_is_the_one_that_has_the_words(listener, tmp_path):
     (tmp_path / "a-reel.fr.srt").write_text("1\n00:00:01,300 --> 00:00:02,000\nRien vu.\n")
-    import_subtitles(listener.session.library.stored._stored, tmp_path / "a-reel.fr.srt")
+    import_subtitles(listener.stored, tmp_path / "a-reel.fr.srt")
     search(listener, "plane")
     assert "plane" in listener.window.details.transcript.toPlainText()

@@ -35,7 +35,7 @@ class ExportActions(QObject):
 
     def export(self, listing: Listing, selection: np.ndarray, playing: Span | None = None) -> None:
         """With no spans in `selection`, what is playing is offered in its place."""
-        if not (library := self._library.stored) or not len(listing.rows):
+        if not (library := self._library.api) or not len(listing.rows):
             self.refused.emit("There are no shots here to export.")
             return
         topic = self._searches.current.name if listing.ranking else ""
@@ -67,12 +67,12 @@ class ExportActions(QObject):
         dialog.open()
 
     def export_marks(self) -> None:
-        if library := self._library.stored:
+        if library := self._library.api:
             search = self._searches.current
             self._export_table("Marks", f"{search.name} marks", search_with_id(library, search.id).export_marks)
 
     def export_labels(self) -> None:
-        if library := self._library.stored:
+        if library := self._library.api:
             self._export_table("Labels", f"{library.folder.name} labels", library.export_labels)
 
     def _export_table(self, title: str, name: str, export_table: Callable[..., Outcome]) -> None:

@@ -85,12 +85,12 @@ class MeasuresPage(Page):
             self.refresh()
 
     def inspect(self, ranking: Ranking) -> None:
-        stored, source = self._library.stored, self.truth.source
-        assert stored
+        api, source = self._library.api, self.truth.source
+        assert api
         if not self._measurer:
             labels = dict(self._concepts.labelling.labels) if source == LABELS else None
             truth = source if isinstance(source, Path) else labels
-            self._measurer = Measurer(stored, ranking.catalogue, ranking.query, truth, self.truth.picked)
+            self._measurer = Measurer(api, ranking.catalogue, ranking.query, truth, self.truth.picked)
         self.methods.hold(System.of(ranking.settings).name)
         systems = systems_for(ranking.settings, self.methods.names)
         self.lane.replace(partial(self._measurer.measure, systems, self.truth.rules), self._show)

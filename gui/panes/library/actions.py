@@ -89,7 +89,7 @@ class FileActions(QObject):
         """A library is opened. Footage is added, to a new library if none is open."""
         if Library.exists(paths[0]):
             self._open(paths[0])
-        elif self._library.stored:
+        elif self._library.api:
             self._add(paths)
         else:
             self.new_library(partial(self._add, paths))

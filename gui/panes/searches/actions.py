@@ -37,7 +37,7 @@ class SearchActions(QObject):
             self.refused.emit(str(error))
 
     def export(self) -> None:
-        if library := self._library.stored:
+        if library := self._library.api:
             search = self._searches.current
 
             def write(path: Path, progress: Progress, overwrite: bool) -> Outcome:
