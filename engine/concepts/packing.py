@@ -17,10 +17,23 @@ from shotseek.engine.concepts.visual import BandMeans, Decorrelation
 from shotseek.engine.hmm.model import MixtureHMM
 
 VERSION = 2  # raise it with any change to these records, or to how they score
-_HMMS = (Annotator, SourceStream, TextStream, MixtureHMM)
-_VIEWS = (UnitView, Embeddings, LatentSpace, Decorrelation, BandMeans)
-_OTHERS = (Detector, Blend, Stack, KernelRidge, MaximumEntropy)
-_RECORDS: dict[str, type] = {record.__name__: record for record in (*_HMMS, *_VIEWS, *_OTHERS)}
+_RECORDS: dict[str, type] = {  # by the names that saved libraries know them by, whatever the classes are called
+    "Annotator": Annotator,
+    "SourceStream": SourceStream,
+    "TextStream": TextStream,
+    "MixtureHMM": MixtureHMM,
+    "UnitView": UnitView,
+    "Embeddings": Embeddings,
+    "LatentSpace": LatentSpace,
+    "Decorrelation": Decorrelation,
+    "Layout": BandMeans,
+    "Detector": Detector,
+    "Blend": Blend,
+    "Stack": Stack,
+    "KernelRidge": KernelRidge,
+    "MaximumEntropy": MaximumEntropy,
+}
+_NAMES = {record: name for name, record in _RECORDS.items()}
 
 
 def pack(detector: Detector) -> bytes:
@@ -33,7 +46,7 @@ def pack(detector: Detector) -> bytes:
             return {"items": {key: outline(each) for key, each in value.items()}}
         if is_dataclass(value):
             items = {field.name: getattr(value, field.name) for field in fields(value)}
-            return {"record": type(value).__name__, **outline(items)}
+            return {"record": _NAMES[type(value)], **outline(items)}
         return list(map(outline, value)) if isinstance(value, list) else value
 
     text, file = json.dumps(outline(detector)), io.BytesIO()

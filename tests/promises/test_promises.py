@@ -50,14 +50,18 @@ def assert_whole(answers, footage):
     assert sources == answers["sources"]
 
 
-def assert_ranks_alike(answers):
-    for flags, hits in answers["by example"].items():
-        old, new = ({tuple(hit[:3]): hit[3] for hit in each} for each in (hits, ranking(flags, "library")))
-        assert new == pytest.approx(old, rel=0.02, abs=0.02), flags
+def assert_words_rank_alike(answers):
     for flags, hits in answers["by words"].items():  # their order counts, ties apart, and their scale does not
         old = {tuple(hit[:3]): hit[3] for hit in hits}
         in_new_order = [old[tuple(hit[:3])] for hit in ranking(f"{flags} --no-moments", "library")]
         assert in_new_order == pytest.approx(list(old.values()), abs=0.02), flags
+
+
+def assert_ranks_alike(answers):
+    for flags, hits in answers["by example"].items():
+        old, new = ({tuple(hit[:3]): hit[3] for hit in each} for each in (hits, ranking(flags, "library")))
+        assert new == pytest.approx(old, rel=0.02, abs=0.02), flags
+    assert_words_rank_alike(answers)
     old, new = (sorted(hits[:4]) for hits in (answers["moments"], ranking("--saved 'In the take'", "library")))
     assert [hit[:3] for hit in new] == [pytest.approx(hit[:3], abs=0.5) for hit in old]  # the take's four rises
 
@@ -72,6 +76,12 @@ def test_it_is_whole_and_sound_and_ranks_alike_once_its_footage_is_found(release
     run("check LIB", "library")
     assert_whole(release, Path("footage").absolute())
     assert_ranks_alike(release)
+
+
+def test_its_concepts_still_score_footage_that_they_have_not_seen(release):
+    with StoredLibrary("library") as library, library.database.writing() as connection:
+        assert connection.execute("DELETE FROM detections").rowcount
+    assert_words_rank_alike(release)
 
 
 def test_what_was_set_aside_comes_back_with_its_footage(release):
