@@ -11,7 +11,7 @@ from shotseek.engine.library.labelling import LabelChanges, Labelling, Names
 from shotseek.engine.library.labels import concept_name, load_labels, save_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import MarkChanges, mark_changes, save_marks
-from shotseek.engine.search.saved import SavedSearch, following_concept, load_searches, save_search
+from shotseek.engine.search.saved import SavedSearch, load_searches, save_search, with_concept_renamed
 from shotseek.engine.timeline import Span
 
 State = TypeVar("State")
@@ -53,7 +53,7 @@ def rename_concept(library: StoredLibrary, old: str, new: str) -> Change:
     """In the labels, and in the searches that look for it. An empty name takes it away."""
     old, new, found = concept_name(old), concept_name(new), load_labels(library)
     labelling = Labelling(found)
-    followers = {each.id for each in following_concept(load_searches(library)[0], old, new)}
+    followers = {each.id for each in with_concept_renamed(load_searches(library)[0], old, new)}
     if old not in labelling.counts and not followers:
         raise ShotseekError(f'No shot is labelled "{old}".')
 

@@ -58,7 +58,7 @@ class SavedSearch:
         return replace(self, marks={span: mark for span, mark in {**self.marks, **changes}.items() if mark is not None})
 
 
-def following_concept(searches: Iterable[SavedSearch], old: str, new: str) -> list[SavedSearch]:
+def with_concept_renamed(searches: Iterable[SavedSearch], old: str, new: str) -> list[SavedSearch]:
     """Those that look for a concept, as they are once it is renamed. Their marks are still for the same thing."""
     return [each.looking_for(concept=new) for each in searches if each.terms.get("concept") == old]
 

@@ -10,7 +10,7 @@ from shotseek.engine.api.window.footage import Span
 from shotseek.engine.api.window.training import StoredConcepts, read_scores, train_apart
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
-from shotseek.gui.state.undoing import Change
+from shotseek.gui.state.undoing import Undoable
 
 
 class Concepts(QObject):
@@ -80,7 +80,7 @@ class Concepts(QObject):
     def _change(self, name: str, changes: LabelChanges, place: Span | None = None) -> None:
         if changes:
             before: LabelChanges = {each: self.labelling.labels.get(each) for each in changes}
-            self._library.history.push(Change(name, self._apply, before, changes, place))
+            self._library.history.push(Undoable(name, self._apply, before, changes, place))
 
     def _apply(self, changes: LabelChanges) -> None:
         self._library.save(lambda library: save_labels(library, changes))

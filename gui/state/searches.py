@@ -11,7 +11,6 @@ from shotseek.engine.api.window.drafts import (
     MarkChanges,
     SavedSearch,
     add_search,
-    following_concept,
     free_name,
     load_searches,
     mark_changes,
@@ -20,10 +19,11 @@ from shotseek.engine.api.window.drafts import (
     save_search,
     search_for,
     search_with_id,
+    with_concept_renamed,
 )
 from shotseek.engine.api.window.footage import Span, is_writable
 from shotseek.gui.state.library import OpenLibrary
-from shotseek.gui.state.undoing import Change
+from shotseek.gui.state.undoing import Undoable
 
 
 class Searches(QObject):
@@ -61,7 +61,7 @@ class Searches(QObject):
         return replace(search, marks={span: mark for span, mark in search.marks.items() if self._library.holds(span)})
 
     def reload(self, *, turning: bool = False) -> None:
-        """Show what is really  With `turning`, that includes which search is open."""
+        """Show what is really stored. With `turning`, that includes which search is open."""
         self._library.read(load_searches, partial(self._reloaded, self.all, turning))
 
     def _reloaded(self, asked_at: dict[int, SavedSearch], turning: bool, loaded: tuple[list[SavedSearch], int]) -> None:
@@ -99,21 +99,23 @@ class Searches(QObject):
 
     def _change(self, search: SavedSearch) -> None:
         """Saves it, and puts it on show. It may be a new one."""
+        write, turning = save_search if search.id in self.all else add_search, search.id != self.current.id
+
+        def save(library: Library) -> None:
+            write(library, search)
+            if turning:
+                search_with_id(library, search.id).make_current()
+
         if search != self.current:
-            self._save_if_able(partial(save_search if search.id in self.all else add_search, search=search))
-            if search.id != self.current.id:
-                self._save_current(search.id)
+            self._save_if_able(save)
             self._show(self.all | {search.id: search}, search.id)
 
     # The list
 
     def turn_to(self, number: int) -> None:
         if number != self.current.id:
-            self._save_current(number)
+            self._save_if_able(lambda library: search_with_id(library, number).make_current())
             self._show(self.all, number)
-
-    def _save_current(self, number: int) -> None:
-        self._save_if_able(lambda library: search_with_id(library, number).make_current())
 
     def turn_by(self, step: int) -> None:
         numbers = list(self.all)
@@ -132,7 +134,7 @@ class Searches(QObject):
         self._show(self.all | {number: search}, self.current.id)
 
     def rename_concept(self, old: str, new: str) -> None:
-        renamed = {each.id: each for each in following_concept(self.all.values(), old, new)}
+        renamed = {each.id: each for each in with_concept_renamed(self.all.values(), old, new)}
         for search in renamed.values():
             self._save_if_able(partial(save_search, search=search))
         self._show(self.all | renamed, self.current.id)
@@ -158,7 +160,7 @@ class Searches(QObject):
         before: MarkChanges = {span: self.current.marks.get(span) for span in changes}
         if before != changes:
             self._library.history.push(
-                Change(name, partial(self._apply_marks, self.current.id), before, changes, place)
+                Undoable(name, partial(self._apply_marks, self.current.id), before, changes, place)
             )
 
     def _apply_marks(self, number: int, changes: MarkChanges) -> None:

@@ -15,7 +15,7 @@ from shotseek.gui.state.searches import Searches
 
 
 @dataclass(frozen=True, eq=False)
-class Transcript:
+class TranscriptLines:
     """A line for each cue."""
 
     lines: list[str]
@@ -24,7 +24,7 @@ class Transcript:
     ends: np.ndarray
 
     @classmethod
-    def of(cls, library: Library, said: str, video_id: int) -> "Transcript":
+    def of(cls, library: Library, said: str, video_id: int) -> "TranscriptLines":
         cues, by_character = transcript_with(library, video_id, said)
         lines = [cue.text for cue in cues]
         found = [
@@ -41,7 +41,7 @@ class Transcript:
         return max(self.during(span), key=lambda line: len(self.found[line]), default=None)
 
 
-class Transcripts(Loader[int, Transcript]):
+class Transcripts(Loader[int, TranscriptLines]):
     """By video id."""
 
     def __init__(self, lanes: Lanes, library: OpenLibrary, searches: Searches) -> None:
@@ -52,7 +52,7 @@ class Transcripts(Loader[int, Transcript]):
 
     def _forget(self) -> None:
         if api := self._library.api:
-            self.use(partial(Transcript.of, api, self._searches.query.said))
+            self.use(partial(TranscriptLines.of, api, self._searches.query.said))
 
 
 def _units(text: str) -> int:

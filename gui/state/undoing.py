@@ -10,7 +10,7 @@ from shotseek.engine.api.window.footage import Span
 State = TypeVar("State")
 
 
-class Change(QUndoCommand, Generic[State]):
+class Undoable(QUndoCommand, Generic[State]):
     def __init__(
         self, name: str, apply: Callable[[State], None], before: State, after: State, place: Span | None = None
     ) -> None:

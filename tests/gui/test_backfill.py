@@ -9,8 +9,6 @@ from shotseek.engine.indexing import backfilling
 from shotseek.engine.library.writer import remove_videos
 from shotseek.engine.streams.registry import STREAMS
 
-pytestmark = pytest.mark.usefixtures("warm_worker")
-
 
 @pytest.fixture
 def older(library, monkeypatch):

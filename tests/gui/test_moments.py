@@ -50,6 +50,26 @@ def test_a_marked_range_finds_the_others_in_its_take_and_marking_one_keeps_the_p
     assert all(one != other for one, other in pairwise(strip))
 
 
+def test_words_marks_and_filters_narrow_the_moments_of_a_take_together(watcher, tmp_path):
+    (tmp_path / "take.srt").write_text(
+        "1\n00:00:04,000 --> 00:00:05,000\nWatch.\n\n2\n00:00:19,000 --> 00:00:20,000\nWatch.\n"
+    )
+    watcher.session.library.api.import_subtitles(tmp_path / "take.srt")
+    watcher.player.seek(watcher.player.video.track.ticks(2.9))
+    watcher.until(lambda: watcher.player.share)
+    watcher.press("O", "Plus", "Slash")
+    watcher.type("watch")
+    watcher.press("Return")
+    watcher.click(watcher.browser.notes.earlier_marks)
+    watcher.browser.top.filters.controls["max_seconds"].setValue(10)
+    watcher.settle()
+    rise, other = watcher.session.results.ranking
+    assert middles(watcher, 1) == [6] and rise.shot.end - rise.shot.start < 10
+    assert other.shot.start < 5 and 4 < other.shot.end < 15
+    watcher.until(lambda: watcher.player.picture)
+    assert watcher.player.video.track.seconds(watcher.player.picture.start) == 19
+
+
 def test_a_selection_keeps_its_times_and_a_corrected_range_replaces_its_mark(watcher):
     track, picks = watcher.player.video.track, watcher.session.picks
 

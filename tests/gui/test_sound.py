@@ -125,6 +125,6 @@ def test_the_window_plays_on_and_closes_while_the_device_hangs(device, user):
 
 
 def test_the_real_process_takes_a_cue_and_ends_with_the_window(tone):
-    cue = json.dumps(speaker.Cue(str(tone), 0, 0, 0))
+    cue = json.dumps(speaker.SoundCue(str(tone), 0, 0, 0))
     done = subprocess.run([sys.executable, *speaker._ARGUMENTS], input=f"{cue}\n", text=True, timeout=60)
     assert done.returncode == 0

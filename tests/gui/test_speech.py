@@ -76,6 +76,15 @@ def test_words_that_nobody_says_are_explained_and_clearing_them_goes_back(listen
     assert listener.browser.page is listener.browser.everything
 
 
+def test_enter_takes_in_what_another_program_has_added(listener, tmp_path):
+    search(listener, "helicopter")
+    (tmp_path / "rise0.srt").write_text("1\n00:00:00,100 --> 00:00:01,000\nA helicopter!\n")
+    import_subtitles(listener.stored, tmp_path / "rise0.srt")
+    listener.press("Return")
+    listener.settle()
+    assert listener.listed() == ["rise0"]
+
+
 def test_a_library_without_transcripts_says_so(user):
     search(user, "hello")
     assert "no transcripts" in user.browser.notes.note.text()

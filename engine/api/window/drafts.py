@@ -16,7 +16,7 @@ from shotseek.engine.library.labelling import LabelChanges, Labelling, Names
 from shotseek.engine.library.labels import concept_name
 from shotseek.engine.library.marks import MarkChanges, mark_changes
 from shotseek.engine.search import saved
-from shotseek.engine.search.saved import SavedSearch, following_concept, free_name, new_search_id, unused_name
+from shotseek.engine.search.saved import SavedSearch, free_name, new_search_id, unused_name, with_concept_renamed
 
 __all__ = [
     "LabelChanges",
@@ -26,7 +26,6 @@ __all__ = [
     "SavedSearch",
     "add_search",
     "concept_name",
-    "following_concept",
     "free_name",
     "load_searches",
     "mark_changes",
@@ -37,6 +36,7 @@ __all__ = [
     "save_search",
     "search_for",
     "search_with_id",
+    "with_concept_renamed",
     "write_names",
 ]
 

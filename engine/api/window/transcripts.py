@@ -6,7 +6,7 @@ from shotseek.engine.api.library import Library
 from shotseek.engine.library.transcripts import Cue, load_transcript, load_versions
 from shotseek.engine.search.highlights import Places, find_words
 
-__all__ = ["Cue", "Places", "transcript_with"]
+__all__ = ["Places", "transcript_with"]
 
 
 def transcript_with(library: Library, video_id: int, said: str) -> tuple[list[Cue], list[Places]]:

@@ -11,7 +11,7 @@ from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.searches import Searches
-from shotseek.gui.state.undoing import Change
+from shotseek.gui.state.undoing import Undoable
 
 
 class ShotActions(QObject):
@@ -38,7 +38,7 @@ class ShotActions(QObject):
     def _step(self, take: Callable[[], None], change: object) -> None:
         """Nothing is changed out of sight."""
         take()
-        if isinstance(change, Change) and change.place and change.place != self._player.chosen:
+        if isinstance(change, Undoable) and change.place and change.place != self._player.chosen:
             self._browser.reveal(change.place)
 
     def add_labels(self, names: Set[str]) -> None:

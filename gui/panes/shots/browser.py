@@ -86,6 +86,7 @@ class Browser(QWidget):
     def rank_and_show(self) -> None:
         self.show_page(self.results)
         self._results.rank()
+        self._library.refresh()  # if another program has changed it, that ranks again
         self._enter_pending = self._results.lane.busy
         if not self._enter_pending:
             self._list_results(from_top=True)

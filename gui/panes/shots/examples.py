@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QFrame, QGridLayout, QListView, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
 from shotseek.engine.api.window.footage import Span
-from shotseek.gui.panes.shots.model import ShotModel
+from shotseek.gui.panes.shots.model import EntryModel
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.listing import Entry
 from shotseek.gui.state.pictures import Thumbnails
@@ -55,7 +55,7 @@ class _ExampleRow(QListView):
     def __init__(self, searches: Searches, thumbnails: Thumbnails, player: Player, positive: bool) -> None:
         super().__init__(flow=QListView.Flow.LeftToRight, uniformItemSizes=True)
         self.searches, self.thumbnails, self.player, self.positive = searches, thumbnails, player, positive
-        self.shots = ShotModel(self)
+        self.shots = EntryModel(self)
         self.setObjectName("side")
         self.setAccessibleName("Wanted" if positive else "Not wanted")
         self.setModel(self.shots)

@@ -22,7 +22,7 @@ def time_range(video: Video, span: Span) -> str:
     return f"{clock(video.track.seconds(span.start))} – {clock(video.track.seconds(span.end))}"
 
 
-class ShotModel(QAbstractTableModel):
+class EntryModel(QAbstractTableModel):
     """Positions run along each row, and then down."""
 
     def __init__(self, parent: QObject) -> None:

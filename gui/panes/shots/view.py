@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from shotseek.engine.api.window.footage import Span
 from shotseek.gui.panes.shots.layouts import NARROWEST_TILE, PAD, CellLayout, Parts
-from shotseek.gui.panes.shots.model import ShotModel
+from shotseek.gui.panes.shots.model import EntryModel
 from shotseek.gui.panes.shots.painter import Cell, ShotPainter
 from shotseek.gui.state.listing import Entry, Listing
 from shotseek.gui.state.picks import Picks
@@ -35,7 +35,7 @@ class ShotView(QTableView):
         self.setMouseTracking(True)
         self.player, self.picks = player, picks
         self.listing: Listing | None = None
-        self.shots = ShotModel(self)
+        self.shots = EntryModel(self)
         self.empty_text = ""
         self.parts = Parts()
         self.picked = np.empty(0, int)  # positions, in order

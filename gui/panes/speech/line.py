@@ -4,11 +4,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QTextCharFormat, QTextLayout
 
 from shotseek.engine.api.window.footage import Span
-from shotseek.gui.state.transcripts import Transcript
+from shotseek.gui.state.transcripts import TranscriptLines
 from shotseek.gui.widgets.theme import current_theme
 
 
-def paint_said(painter: QPainter, box: QRectF, transcript: Transcript | None, span: Span) -> None:
+def paint_said(painter: QPainter, box: QRectF, transcript: TranscriptLines | None, span: Span) -> None:
     if transcript is None or (best := transcript.best_during(span)) is None:
         return
     found, bold = transcript.found[best], QTextCharFormat()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit, QWidget
 from shotseek.engine.api.window.footage import Span
 from shotseek.engine.api.wording import clock
 from shotseek.gui.state.playback.player import Player
-from shotseek.gui.state.transcripts import Transcript, Transcripts
+from shotseek.gui.state.transcripts import TranscriptLines, Transcripts
 from shotseek.gui.widgets.theme import current_theme
 
 _FOUND = QColor("#f0c542")
@@ -26,7 +26,7 @@ class TranscriptView(QPlainTextEdit):
     def __init__(self, transcripts: Transcripts, player: Player) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False)
         self._transcripts, self._player = transcripts, player
-        self.transcript: Transcript | None = None
+        self.transcript: TranscriptLines | None = None
         self.in_shot: list[int] = []
         self.spoken: list[int] = []
         self._times = _Times(self)

@@ -27,7 +27,7 @@ class Picture:
 
 
 @dataclass(frozen=True, eq=False)
-class Request:
+class FrameRequest:
     video: Video
     span: Span
     time: int  # the first picture is the one on show then
@@ -40,7 +40,7 @@ class Feed:
     def __init__(self) -> None:
         self.box: Size = (640, 360)  # pictures are scaled down to fit it
         self._changed = threading.Condition()
-        self._request: Request | None = None
+        self._request: FrameRequest | None = None
         self._ready: deque[Picture | str] = deque()
         self._closed = False
         self._reader: VideoReader | None = None
@@ -48,7 +48,7 @@ class Feed:
         self._thread = threading.Thread(target=self._serve, name="shotseek-feed", daemon=True)
         self._thread.start()
 
-    def request(self, request: Request | None) -> None:
+    def request(self, request: FrameRequest | None) -> None:
         with self._changed:
             self._request = request
             self._ready.clear()
@@ -76,7 +76,7 @@ class Feed:
                 self._play(served)
         self._close_reader()
 
-    def _play(self, request: Request) -> None:
+    def _play(self, request: FrameRequest) -> None:
         try:
             for picture in self._looped(request):
                 if not self._offer(request, picture):
@@ -85,14 +85,14 @@ class Feed:
             self._close_reader()
             self._offer(request, f"Cannot play {request.video.path}: {message_for(error).rstrip('.')}.")
 
-    def _offer(self, request: Request, item: Picture | str) -> bool:
+    def _offer(self, request: FrameRequest, item: Picture | str) -> bool:
         with self._changed:
             self._changed.wait_for(lambda: self._request is not request or len(self._ready) < _AHEAD)
             if self._request is request:
                 self._ready.append(item)
             return self._request is request
 
-    def _looped(self, request: Request) -> Iterator[Picture]:
+    def _looped(self, request: FrameRequest) -> Iterator[Picture]:
         reader, span = self._reader_for(request.video), request.span
         start, end = (request.time, span.end) if request.forward else (span.start, request.time + 1)
         while True:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from shotseek.engine.api.window.footage import Span, Video
 from shotseek.engine.api.window.pictures import Size
-from shotseek.gui.state.playback.feed import Feed, Picture, Request
+from shotseek.gui.state.playback.feed import Feed, FrameRequest, Picture
 from shotseek.gui.state.playback.speaker import Speaker
 
 _TICK_MILLISECONDS = 5
@@ -143,7 +143,7 @@ class Player(QObject):
         self._speaker.stop()
         if self.video and self.span:
             self._sought = min(max(ticks, self.span.start), self.span.end - 1)
-            self._feed.request(Request(self.video, self.span, self._sought, forward))
+            self._feed.request(FrameRequest(self.video, self.span, self._sought, forward))
             self._timer.start()
         else:
             self._feed.request(None)

@@ -20,7 +20,7 @@ from PySide6.QtCore import QCoreApplication
 from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
 
 from shotseek.engine.api.window.sound import CHANNELS, SAMPLE_RATE, UnreadableVideoError, sound
-from shotseek.gui.state.playback.speaker import Cue
+from shotseek.gui.state.playback.speaker import SoundCue
 
 _BUFFER_MICROSECONDS = 200_000
 _FILL_SECONDS = 0.015
@@ -45,7 +45,7 @@ def default_sink() -> QAudioSink | None:
 def serve(open_sink: Callable[[], QAudioSink | None]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the window, which then stops us
     application = QCoreApplication([])
-    cues: SimpleQueue[Cue | None] = SimpleQueue()
+    cues: SimpleQueue[SoundCue | None] = SimpleQueue()
     threading.Thread(target=_listen, args=(cues,), daemon=True).start()
     output: _Output | None = None
     while True:
@@ -65,16 +65,16 @@ def serve(open_sink: Callable[[], QAudioSink | None]) -> None:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _listen(cues: SimpleQueue[Cue | None]) -> None:
+def _listen(cues: SimpleQueue[SoundCue | None]) -> None:
     try:
         for fields in map(json.loads, sys.stdin):
-            cues.put(Cue(*fields) if fields else None)
+            cues.put(SoundCue(*fields) if fields else None)
     finally:
         os._exit(0)  # the window has gone
 
 
 class _Output:
-    def __init__(self, sink: QAudioSink, cue: Cue) -> None:
+    def __init__(self, sink: QAudioSink, cue: SoundCue) -> None:
         self._sink, self._device = sink, sink.start()
         self._blocks = _in_step(cue)
         self._unwritten = b""
@@ -90,7 +90,7 @@ class _Output:
         self._sink.reset()
 
 
-def _in_step(cue: Cue) -> Iterator[bytes]:
+def _in_step(cue: SoundCue) -> Iterator[bytes]:
     """A cue's samples, less those that the picture has passed by the time that they are asked for."""
 
     def passed() -> float:

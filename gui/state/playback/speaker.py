@@ -18,7 +18,7 @@ _REST_MILLISECONDS = 2000  # before a process that has died is replaced, since t
 _REAPING_MILLISECONDS = 1000
 
 
-class Cue(NamedTuple):
+class SoundCue(NamedTuple):
     path: str
     start: float  # seconds on the file's own clock
     end: float
@@ -28,7 +28,7 @@ class Cue(NamedTuple):
 class Speaker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._cue: Cue | None = None
+        self._cue: SoundCue | None = None
         self._process = QProcess(self)
         self._process.setStandardOutputFile(QProcess.nullDevice())
         self._process.stateChanged.connect(self._follow_process)
@@ -42,7 +42,7 @@ class Speaker(QObject):
 
     def play(self, path: Path, start: float, end: float) -> None:
         """Times are on the file's own clock, and the picture is at `start` now."""
-        self._cue = Cue(str(path), start, end, time.monotonic())
+        self._cue = SoundCue(str(path), start, end, time.monotonic())
         self._send()
 
     def stop(self) -> None:
