@@ -191,10 +191,12 @@ class Ranking(Sequence[Hit]):
         return {int(video_ids[each]): (int(counts[each]), float(seconds[each])) for each in np.argsort(firsts)}
 
     def teaching_places(self, count: int = 12, leaving_out: np.ndarray | None = None) -> np.ndarray:
-        """Of the hits `to_teach`. `leaving_out` are the rows of shots that are known already."""
+        """Of the hits `to_teach`. `leaving_out` are rows of shots, in place of those that the scorers know already."""
         from shotseek.engine.search.teaching import most_telling, pool_size  # it loads the models' libraries
 
         if leaving_out is None:
+            leaving_out = np.concatenate([np.empty(0, int), *(scorer.known_rows for scorer in self.scorers)])
+        if not len(leaving_out):
             places = np.arange(min(len(self), pool_size(self.examples)))
         else:
             places = np.flatnonzero(~np.isin(self.rows, leaving_out))[: pool_size(self.examples)]

@@ -10,6 +10,7 @@ from shotseek.engine.api.window.footage import Span
 from shotseek.engine.api.window.training import StoredConcepts, read_scores, train_apart
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
+from shotseek.gui.state.searches import Searches
 from shotseek.gui.state.undoing import Undoable
 
 
@@ -73,9 +74,13 @@ class Concepts(QObject):
         self.last_given = names or self.last_given
         self._change("Forget Labels" if names is None else "Label", self.labelling.changes_for(span, names), span)
 
-    def rename(self, old: str, new: str) -> None:
-        """On every shot. A name that is in use merges the two, and an empty one takes the concept away."""
-        self._change("Rename the Concept" if new else "Remove the Concept", self.labelling.changes_renaming(old, new))
+    def rename(self, old: str, new: str, searches: Searches) -> None:
+        """In every label and search. A name that is in use merges the two, and an empty one takes the concept away."""
+        if new != old:
+            self._library.history.beginMacro(name := "Rename the Concept" if new else "Remove the Concept")
+            self._change(name, self.labelling.changes_renaming(old, new))
+            searches.rename_concept(old, new)
+            self._library.history.endMacro()
 
     def _change(self, name: str, changes: LabelChanges, place: Span | None = None) -> None:
         if changes:

@@ -134,10 +134,14 @@ class Searches(QObject):
         self._show(self.all | {number: search}, self.current.id)
 
     def rename_concept(self, old: str, new: str) -> None:
-        renamed = {each.id: each for each in with_concept_renamed(self.all.values(), old, new)}
-        for search in renamed.values():
-            self._save_if_able(partial(save_search, search=search))
-        self._show(self.all | renamed, self.current.id)
+        def look_for(concept: str) -> None:
+            changed = {each.id: each.looking_for(concept=concept) for each in self.all.values() if each.id in followers}
+            for search in changed.values():
+                self._save_if_able(partial(save_search, search=search))
+            self._show(self.all | changed, self.current.id)
+
+        followers = {each.id for each in with_concept_renamed(self.all.values(), old, new)}
+        self._library.history.push(Undoable("Change the Searches' Concept", look_for, old, new))
 
     def remove(self, number: int) -> None:
         self._library.save(lambda library: search_with_id(library, number).delete())

@@ -192,3 +192,7 @@ def test_searches_follow_a_renamed_concept_and_keep_their_marks(archivist):
     archivist.settle()
     stored = load_searches(archivist.stored)[0]
     assert [(each.query.concept, len(each.marks)) for each in stored] == [("sunshine", 1)] * 2
+    archivist.control("Z")
+    archivist.settle()
+    assert [each.query.concept for each in load_searches(archivist.stored)[0]] == ["sun"] * 2
+    assert "sun" in archivist.session.concepts.labelling.counts

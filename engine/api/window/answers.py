@@ -6,11 +6,11 @@ import numpy as np
 
 from shotseek.engine.api.library import Library
 from shotseek.engine.concepts.stored import ConceptReport
-from shotseek.engine.library.catalogue import Catalogue, span_array
-from shotseek.engine.library.timed_rows import keyframe_blocks
+from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.query import Query
 from shotseek.engine.search.ranking import Ranking
+from shotseek.engine.search.scorers.concept import labelled_rows
 from shotseek.engine.search.searching import search
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.timeline import Span
@@ -45,9 +45,8 @@ class Answer:
     def to(cls, question: Question, progress: Progress) -> "Answer":
         catalogue, rows = question.catalogue, np.empty(0, int)
         ranking = search(question.library._stored, catalogue, question.query, question.settings, progress)
-        if labelled := list(filter(catalogue.holds, question.labelled)):
-            described = keyframe_blocks(catalogue)
-            rows = described.shots_of(described.runs(span_array(labelled)).firsts)
+        if question.labelled:
+            rows = labelled_rows(catalogue, question.labelled)
         _ = ranking.rows, ranking.scores  # put in order here, and not on the GUI thread
         to_teach = ranking.teaching_places(leaving_out=rows)
         return cls(question, ranking, to_teach, rows, _tallies(ranking, None))

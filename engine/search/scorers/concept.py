@@ -1,5 +1,6 @@
 """A trained concept, by its keyframes' scores."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -8,14 +9,15 @@ from shotseek.engine.concepts.ranks import KeyframeRanks
 from shotseek.engine.concepts.scoring import column_of, keyframe_scores
 from shotseek.engine.concepts.stored import require_report
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.labels import concept_name, is_labelled
+from shotseek.engine.library.catalogue import Catalogue, span_array
+from shotseek.engine.library.labels import concept_name, is_labelled, load_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.timed_rows import keyframe_blocks
 from shotseek.engine.search.ordering import best_first
 from shotseek.engine.search.request import Request
 from shotseek.engine.search.scorers.keyframes import KeyframeScores
 from shotseek.engine.search.scorers.scorer import TermScorer
+from shotseek.engine.timeline import Span
 
 
 class ConceptScorer(TermScorer):
@@ -34,6 +36,7 @@ class ConceptScorer(TermScorer):
         scores = keyframe_scores(request.library, self.catalogue, report, request.progress)[:, column_of(report, words)]
         self._described, self._scores = keyframe_blocks(self.catalogue), scores.astype(np.float64)
         self._ranks = KeyframeRanks(self._scores)
+        self.known_rows = labelled_rows(self.catalogue, load_labels(request.library))
 
     def score(self, spans: np.ndarray) -> np.ndarray:
         runs = self._described.runs(spans)
@@ -51,3 +54,9 @@ class ConceptScorer(TermScorer):
     def standard(self, scores: np.ndarray) -> np.ndarray:
         """By rank, since each system's scores have a shape of their own."""
         return self._ranks.as_normal(scores)
+
+
+def labelled_rows(catalogue: Catalogue, labelled: Iterable[Span]) -> np.ndarray:
+    """Of the shots in which labelled ranges have their first keyframes."""
+    described = keyframe_blocks(catalogue)
+    return described.shots_of(described.runs(span_array(list(filter(catalogue.holds, labelled)))).firsts)

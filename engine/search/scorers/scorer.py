@@ -26,6 +26,7 @@ class Scorer(ABC):
     """Spans are arrays of SPAN_TYPE. A higher score is better, and NaN rules a span out."""
 
     notice = ""  # something that the user should know
+    known_rows = np.empty(0, int)  # of the shots that there is no use in asking about
     # What it can show of its reasons
     aligner: "Aligner | None" = None
     choices: "Choices | None" = None

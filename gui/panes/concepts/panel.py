@@ -83,8 +83,7 @@ class ConceptPanel(QWidget):
         except ShotseekError as error:
             self.refused.emit(str(error))
             return
-        self._concepts.rename(old, new)
-        self._searches.rename_concept(old, new)
+        self._concepts.rename(old, new, self._searches)
 
     def _chosen(self) -> str:
         if not (concept := self._searches.query.concept):

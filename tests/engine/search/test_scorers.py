@@ -88,6 +88,11 @@ def test_a_concept_finds_its_part_of_a_take(with_concepts):
     assert moments(rank(with_concepts, concept="green", said="hello"))[0][0] < 5
 
 
+def test_teach_offers_no_shot_that_is_labelled_in_a_search_for_a_concept(with_concepts):
+    offered = {hit.shot.video.stem[-1] for hit in rank(with_concepts, concept="red").to_teach(99)}
+    assert "1" in offered and "0" not in offered
+
+
 @pytest.mark.parametrize("scorer", ["concept", "text"])
 def test_words_reorder_the_moments_of_one_take_by_what_each_shows(with_concepts, scorer):
     """They share a shot, so scoring the shot would raise them all alike."""
