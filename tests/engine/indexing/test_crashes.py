@@ -46,9 +46,11 @@ with StoredLibrary(folder) as library:  # loads the compiled loops once, for eve
     index_footage(library, [shutil.copy(clip, footage / "1.mp4")])
     one_file = time.monotonic() - began
 
-for attempt in range(50):
+for attempt in range(200):
     with StoredLibrary(folder) as library:
         videos = len(library.catalogue().videos)
+    if attempt >= 50 and videos > 20:  # a busy machine may need more, and later ones, before files get through
+        break
     for number in range(videos - 16 + 3):
         if not (footage / f"{number}.mp4").exists():
             shutil.copy(clip, footage / f"{number}.mp4")
@@ -58,7 +60,7 @@ for attempt in range(50):
         threading.Thread(target=mark, args=(library, 10_000 * attempt, log)).start()
         index_footage(library, [footage])
         time.sleep(60)
-    time.sleep(chance.uniform(0, 2.5 * one_file))
+    time.sleep(chance.uniform(0, 2.5 * one_file) * max(1, attempt / 50))
     os.kill(child, signal.SIGKILL)
     assert os.waitpid(child, 0)[1] == signal.SIGKILL
     os.close(log)
