@@ -65,7 +65,7 @@ if TYPE_CHECKING:
 class Library:
     """A library's folder. With `create`, it is made if it is not there. Any number of threads may share one.
 
-    Whatever changes its shots also does a `catch_up` for them, unless `auto_catch_up` is off.
+    `index` ends with a `catch_up`, and other changes to shots embed them, unless `auto_catch_up` is off.
     """
 
     def __init__(self, folder: FilePath, *, create: bool = False, auto_catch_up: bool = True) -> None:
@@ -281,7 +281,10 @@ class Library:
 
     def create_search(self, name: str, query: Query | None = None, settings: Settings | None = None) -> Search:
         """The examples of `query` become its marks."""
-        saved = SavedSearch.of(name, Query() if query is None else query, settings or Settings())
+        from shotseek.engine.search.searching import check_parts
+
+        check_parts(self._stored, query := Query() if query is None else query)
+        saved = SavedSearch.of(name, query, settings or Settings())
         return Search(self._stored, add_search(self._stored, saved).id)
 
     # Labels and concepts
@@ -415,7 +418,8 @@ class Library:
             use_networks(self._stored, networks)
         if paths:
             index_footage(self._stored, paths, progress=progress, report=report, **options)
-        self._follow_change(None, progress, report)
+        if self._auto_catch_up:
+            catch_up(self._stored, report, progress, workers=options["workers"], scheduler=options["scheduler"])
         if networks is not None and not paths:
             report.outcome = outcome_of(report, on=bool(networks))
         return report
@@ -427,9 +431,9 @@ class Library:
         return Change(partial(self._edit, opposite), shots, notes)
 
     def _follow_change(
-        self, video_ids: Collection[int] | None, progress: Progress, report: IndexReport | None = None
+        self, video_ids: Collection[int], progress: Progress, report: IndexReport | None = None
     ) -> IndexReport:
-        """Catches up on some videos, or on all. It comes last, so that stopping it loses nothing."""
+        """Embeds what is new in some videos. It comes last, so that stopping it loses nothing."""
         report = report or IndexReport()
         if self._auto_catch_up:
             catch_up(self._stored, report, progress, video_ids)
@@ -437,7 +441,7 @@ class Library:
 
     def _query(self, like: Shots | None, unlike: Shots | None, **terms: str) -> Query:
         catalogue = self._stored.catalogue()
-        return Query(spans_of(catalogue, like), spans_of(catalogue, unlike), **terms)
+        return Query(spans_of(catalogue, like), spans_of(catalogue, unlike), self.folder, **terms)
 
     def _name_of(self, video: VideoName | None) -> str | None:
         return None if video is None else str(video_of(self._stored.catalogue(), video).path)

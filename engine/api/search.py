@@ -38,7 +38,7 @@ class Search:
 
     @property
     def query(self) -> Query:
-        return self._now().query
+        return self._now().query.replace(folder=self._library.folder)
 
     @property
     def settings(self) -> Settings:
@@ -50,10 +50,11 @@ class Search:
 
     def mark(self, shots: Shots, wanted: bool = True) -> Change:
         """A mark takes the place of any that is on much the same range."""
-        return changes.mark(self._library, self._now(), spans_of(self._library.catalogue(), shots), bool(wanted))
+        return changes.mark(self._library, self._id, spans_of(self._library.catalogue(), shots), bool(wanted))
 
     def unmark(self, shots: Shots) -> Change:
-        return changes.mark(self._library, self._now(), spans_of(self._library.catalogue(), shots), None)
+        """Takes away any mark that is on much the same range."""
+        return changes.mark(self._library, self._id, spans_of(self._library.catalogue(), shots), None)
 
     def update(
         self,
@@ -65,11 +66,13 @@ class Search:
     ) -> None:
         """What is None stays as it is, and "" takes words out."""
         terms = {"text": text, "concept": concept, "said": said}
-        search = self._now().looking_for(**{name: words for name, words in terms.items() if words is not None})
-        save_search(self._library, search if settings is None else replace(search, settings=asdict(settings)))
+        with self._library.database.as_one():
+            search = self._now().looking_for(**{name: words for name, words in terms.items() if words is not None})
+            save_search(self._library, search if settings is None else replace(search, settings=asdict(settings)))
 
     def rename(self, name: str) -> None:
-        save_search(self._library, replace(self._now(), name=name))
+        with self._library.database.as_one():
+            save_search(self._library, replace(self._now(), name=name))
 
     def make_current(self) -> None:
         """The current search is the one that the window opens with."""

@@ -79,6 +79,7 @@ class Examination:
             raise ShotseekError("There must be 2 folds or more.")
         self._library, self._trials, self._skipped = library, dict[TopicName, Trial](), dict[TopicName, str]()
         for name, query in topics.items():
+            query.require_library(library.folder)
             try:
                 if judgements is None:
                     self._trials[name] = Trial.of_marks(library, catalogue, query, folds)

@@ -2,9 +2,11 @@
 
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.indexing.decoding import decode
+from shotseek.engine.indexing.indexer import run_jobs
 from shotseek.engine.indexing.outputs import Outputs
 from shotseek.engine.indexing.planning import AnalysisJob, is_in_place
 from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.indexing.vocabulary import ready_vocabulary
 from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.placement import rows_before
@@ -24,11 +26,11 @@ def incomplete_videos(catalogue: Catalogue) -> list[Video]:
     return [catalogue.videos[each] for each, *has in zip(ids, *whole, strict=True) if not (record and all(has))]
 
 
-def backfill(writer: LibraryWriter, pool: Workers, report: IndexReport, progress: Progress) -> list[AnalysisJob]:
-    """For every video whose file is at hand. Returns jobs for those that must be analysed whole instead."""
+def backfill(writer: LibraryWriter, pool: Workers, report: IndexReport, progress: Progress) -> None:
+    """For every video whose file is at hand."""
+    if not (record := ready_vocabulary(writer, pool, [], report, progress)):
+        return
     catalogue, jobs, misfits = writer.library.catalogue(), [], []
-    if not (record := catalogue.vocabulary):
-        return []
     for video in incomplete_videos(catalogue):
         progress.report("Checking files")
         if video.path not in report.skipped and is_in_place(video):
@@ -43,7 +45,8 @@ def backfill(writer: LibraryWriter, pool: Workers, report: IndexReport, progress
             report.backfilled[video.path] = job.outputs.names
         else:
             misfits.append(AnalysisJob.again(catalogue, video, Outputs.of_new_video()))
-    return misfits
+    if misfits:
+        run_jobs(writer, pool, misfits, report, progress)
 
 
 def _fits(catalogue: Catalogue, video: Video, outputs: Outputs, analysed: AnalysedVideo) -> bool:

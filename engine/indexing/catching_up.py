@@ -5,36 +5,46 @@ from collections.abc import Collection
 from filelock import FileLock, Timeout
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.indexing.backfilling import incomplete_videos
+from shotseek.engine.indexing.backfilling import backfill, incomplete_videos
 from shotseek.engine.indexing.embedding import embed_keyframes
-from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.indexing.planning import is_in_place
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.transcribing import transcribe_videos
+from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library import shot_cache
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.neural import models
 from shotseek.engine.neural.host import Host
 from shotseek.engine.progress import Progress
 
 
 def catch_up(
-    library: StoredLibrary, report: IndexReport, progress: Progress, only: Collection[int] | None = None
+    library: StoredLibrary,
+    report: IndexReport,
+    progress: Progress,
+    only: Collection[int] | None = None,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
 ) -> None:
     """It goes on where it was stopped. Where it cannot, `report.unfinished` says why.
 
     With `only`, it just embeds the videos that have those ids.
     """
     if only is None:
-        _add_streams(library, report, progress)
+        _add_streams(library, report, progress, workers, scheduler)
     _run_networks(library, report, progress, only)
 
 
-def _add_streams(library: StoredLibrary, report: IndexReport, progress: Progress) -> None:
+def _add_streams(
+    library: StoredLibrary, report: IndexReport, progress: Progress, workers: int | None, scheduler: str | None
+) -> None:
     lacking = (video for video in incomplete_videos(library.catalogue()) if video.path not in report.skipped)
     try:
         if any(map(is_in_place, lacking)):
-            index_footage(library, [], progress=progress, report=report)
+            with LibraryWriter(library) as writer, Workers(writer.scratch, count=workers, scheduler=scheduler) as pool:
+                backfill(writer, pool, report, progress)
     except ShotseekError as error:
         report.unfinished = f"Some videos still lack features. {error}"
 

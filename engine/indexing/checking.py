@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.indexing.backfilling import incomplete_videos
-from shotseek.engine.indexing.indexer import run_jobs
+from shotseek.engine.indexing.backfilling import backfill, incomplete_videos
 from shotseek.engine.indexing.planning import is_in_place
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.workers import Workers
@@ -29,6 +28,9 @@ class CheckReport:
     mended: list[str] = field(default_factory=list)
     remaining: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return "\n".join([*self.mended, *self.remaining, *self.notes, self.summary()])
 
     def summary(self) -> str:
         outcome = f"{counted(len(self.remaining), 'problem')} left." if self.remaining else "The library is sound."
@@ -53,7 +55,7 @@ def check_library(library: StoredLibrary, progress: Progress) -> CheckReport:
         if lost := drop_damaged_embeddings(library):
             report.lost_embeddings = lost
             report.mended.append(f"The damaged embeddings of {counted(lost, 'keyframe')} are made again.")
-        run_jobs(writer, pool, [], indexing, progress)
+        backfill(writer, pool, indexing, progress)
 
     catalogue = library.catalogue()
     report.videos = len(catalogue.videos)

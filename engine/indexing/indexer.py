@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from shotseek.engine.errors import UnreadableVideoError
-from shotseek.engine.indexing.backfilling import backfill
 from shotseek.engine.indexing.carrying import MarkCarrier
 from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.decoding import decode
@@ -17,7 +16,6 @@ from shotseek.engine.indexing.vocabulary import ready_vocabulary
 from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import Video
-from shotseek.engine.library.vocabularies import VocabularyRecord
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.media.container import cause_of
 from shotseek.engine.progress import Progress
@@ -75,20 +73,9 @@ def import_cuts(
 def run_jobs(
     writer: LibraryWriter, pool: Workers, jobs: list[AnalysisJob], report: IndexReport, progress: Progress
 ) -> None:
-    """Then the other videos get whatever streams they lack."""
-    if record := ready_vocabulary(writer, pool, jobs, report, progress):
-        _add_videos(writer, pool, record, jobs, report, progress)
-        _add_videos(writer, pool, record, backfill(writer, pool, report, progress), report, progress)
-
-
-def _add_videos(
-    writer: LibraryWriter,
-    pool: Workers,
-    record: VocabularyRecord,
-    jobs: list[AnalysisJob],
-    report: IndexReport,
-    progress: Progress,
-) -> None:
+    record = ready_vocabulary(writer, pool, jobs, report, progress)
+    if record is None:
+        return
     catalogue = writer.library.catalogue()
     readable = [job for job in jobs if job.source.path not in report.skipped]
     for job, outcome in decode(pool, catalogue, record, readable, progress, "Indexing"):

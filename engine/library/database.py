@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,6 +23,7 @@ class Database:
         self._copy: TemporaryDirectory[str] | None = None
         self._idle: list[sqlite3.Connection] = []
         self._lock = threading.Lock()
+        self._joined = threading.local()
         try:
             with self.reading() as connection:
                 outdated = schema.needs_migration(connection)
@@ -48,19 +49,23 @@ class Database:
         self.close()
         self._copy = folder  # it is deleted along with this object
 
-    @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         """Everything read inside is from one moment."""
-        with self._lent("read") as connection, connection:
-            connection.execute("BEGIN")
-            yield connection
+        return self._transaction("read", "BEGIN")
+
+    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
+        """On the disk when the block ends, or not at all if it raises."""
+        return self._transaction("write to", "BEGIN IMMEDIATE")
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """On the disk when the block ends, or not at all if it raises."""
-        with self._lent("write to") as connection, connection:
-            connection.execute("BEGIN IMMEDIATE")
-            yield connection
+    def as_one(self) -> Iterator[None]:
+        """All that this thread reads and writes inside is one transaction, so no other change can come between."""
+        with self.writing() as connection:
+            outer, self._joined.connection = getattr(self._joined, "connection", None), connection
+            try:
+                yield
+            finally:
+                self._joined.connection = outer
 
     def require_writable(self) -> None:
         """So that long work can be refused before it starts."""
@@ -71,6 +76,15 @@ class Database:
         with self._lock:
             while self._idle:
                 self._idle.pop().close()
+
+    @contextmanager
+    def _transaction(self, action: str, begin: str) -> Iterator[sqlite3.Connection]:
+        if joined := getattr(self._joined, "connection", None):
+            yield joined
+            return
+        with self._lent(action) as connection, connection:
+            connection.execute(begin)
+            yield connection
 
     @contextmanager
     def _lent(self, action: str) -> Iterator[sqlite3.Connection]:

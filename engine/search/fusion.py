@@ -11,7 +11,7 @@ from shotseek.engine.search.candidates import Candidates
 from shotseek.engine.search.request import Request
 from shotseek.engine.search.scope import Scope
 from shotseek.engine.search.scorers.scorer import Scorer
-from shotseek.engine.search.spans import rows_holding
+from shotseek.engine.search.spans import covered, rows_holding
 
 
 def fuse(request: Request, scope: Scope, scorers: Sequence[Scorer], marked: int) -> tuple[Candidates, np.ndarray]:
@@ -33,18 +33,24 @@ def fuse(request: Request, scope: Scope, scorers: Sequence[Scorer], marked: int)
 
 
 def _gathered(request: Request, scope: Scope, scorers: Sequence[Scorer]) -> tuple[Candidates, list[np.ndarray]]:
-    """All that nothing rules out, with each scorer's scores. A shot gives way to the moments proposed in it."""
+    """All that nothing rules out, with each scorer's scores.
+
+    A shot gives way to the moments that are proposed in it, unless they are all too short for the words or the filters.
+    """
     catalogue, line = request.catalogue, JoinedTimeline.of(request.catalogue)
     moments, faces, whole = np.empty(0, SPAN_TYPE), np.empty(0, bool), scope.allowed.copy()
     parts: list[list[np.ndarray]] = []
     for proposer in scorers if scope.takes.any() else ():
         spans = proposer.propose(scope.takes)
-        whole[rows_holding(catalogue, spans)] = False
         # Where proposals overlap, the earlier scorer's stand.
         spans = np.delete(spans, RangeIndex(line.edges(moments)).overlapping(line.edges(spans))[0])
         if len(spans):
             new = Candidates(catalogue, spans, faces_in(request.library, catalogue, spans), np.empty(0, int))
-            new, scores = _passing(request, new, [scorer.score(spans) for scorer in scorers])
+            scores = [scorer.score(spans) for scorer in scorers]
+            whole[rows_holding(catalogue, spans[_scored(scores) & (new.seconds >= request.settings.min_seconds)])] = (
+                False
+            )
+            new, scores = _passing(request, new, scores)
             moments, faces = np.concatenate([moments, new.moments]), np.append(faces, new.moment_faces)
             parts.append(scores)
     shots = Candidates(catalogue, moments[:0], faces[:0], np.flatnonzero(whole))
@@ -53,14 +59,19 @@ def _gathered(request: Request, scope: Scope, scorers: Sequence[Scorer]) -> tupl
     return Candidates(catalogue, moments, faces, shots.shots), columns
 
 
+def _scored(scores: list[np.ndarray]) -> np.ndarray:
+    """A mask of those that no scorer rules out."""
+    return ~np.logical_or.reduce([np.isnan(each) for each in scores])
+
+
 def _passing(request: Request, candidates: Candidates, scores: list[np.ndarray]) -> tuple[Candidates, list[np.ndarray]]:
-    kept = ~np.logical_or.reduce([np.isnan(each) for each in scores])
+    kept = _scored(scores)
     if request.settings.filters:
         kept &= request.settings.passing(candidates.seconds, candidates.faces(np.arange(len(candidates))))
     return (candidates, scores) if kept.all() else (candidates.keeping(kept), [each[kept] for each in scores])
 
 
 def _rejected(request: Request, candidates: Candidates) -> np.ndarray:
-    """The places of those that are marked as unwanted."""
+    """The places of those that lie mostly under unwanted marks."""
     near = np.flatnonzero(np.isin(candidates.rows(np.arange(len(candidates))), request.examples.marked_rows))
-    return near[np.isin(candidates.spans(near), span_array(request.examples.negatives))]
+    return near[covered(candidates.spans(near), request.examples.negatives) > 0.5]

@@ -1,9 +1,11 @@
 """What a search looks for."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
+from shotseek.engine.errors import ShotseekError
 from shotseek.engine.timeline import Span
 
 _IN_WORDS = {"text": "the description", "concept": "the concept", "said": "the words"}
@@ -16,8 +18,12 @@ class Query:
     like: tuple[Span, ...]
     unlike: tuple[Span, ...]
     terms: Mapping[str, str]
+    folder: Path | None = field(compare=False)  # of the library that the examples are in, where that is known
 
-    def __init__(self, like: Iterable[Span] = (), unlike: Iterable[Span] = (), **terms: str) -> None:
+    def __init__(
+        self, like: Iterable[Span] = (), unlike: Iterable[Span] = (), folder: Path | None = None, **terms: str
+    ) -> None:
+        object.__setattr__(self, "folder", folder)
         object.__setattr__(self, "like", tuple(like))
         object.__setattr__(self, "unlike", tuple(unlike))
         in_order = dict.fromkeys(_IN_WORDS, "") | terms
@@ -47,11 +53,21 @@ class Query:
     def terms_in_words(self) -> str:
         return " and ".join(f"{_IN_WORDS.get(name, name)} “{words}”" for name, words in self.terms.items())
 
+    def require_library(self, folder: Path | None) -> None:
+        """In another, its spans would be of other videos."""
+        if not all(isinstance(example, Span) for example in (*self.like, *self.unlike)):
+            raise ShotseekError("A query with examples must be made by `Library.query`.")
+        if (self.like or self.unlike) and self.folder and folder and self.folder.resolve() != folder.resolve():
+            raise ShotseekError(f"That query's examples are from another library, {self.folder}.")
+
     def joined(self, other: "Query") -> "Query":
         """The other's examples add to these, and overrule them. Its terms take the place of these."""
+        self.require_library(other.folder)
         given = {*other.like, *other.unlike}
         like, unlike = ([span for span in spans if span not in given] for spans in (self.like, self.unlike))
-        return self.replace(like=[*like, *other.like], unlike=[*unlike, *other.unlike], **other.terms)
+        return self.replace(
+            like=[*like, *other.like], unlike=[*unlike, *other.unlike], folder=other.folder, **other.terms
+        )
 
     def replace(self, **changes: Any) -> "Query":
-        return Query(**{"like": self.like, "unlike": self.unlike, **self.terms, **changes})
+        return Query(**{"like": self.like, "unlike": self.unlike, "folder": self.folder, **self.terms, **changes})

@@ -43,7 +43,7 @@ class SavedSearch:
     @cached_property
     def query(self) -> Query:
         """The same in whatever order the marks were made."""
-        return Query(sorted(self.examples(True)), sorted(self.examples(False)), **self.terms)
+        return Query(sorted(self.examples(True)), sorted(self.examples(False))).replace(**self.terms)
 
     def examples(self, positive: bool) -> list[Span]:
         """In the order made."""

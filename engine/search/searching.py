@@ -26,15 +26,21 @@ from shotseek.engine.timeline import Span
 _STAND_INS = 5
 
 
+def check_parts(library: StoredLibrary, query: Query) -> None:
+    """Refuses one that could never be ranked in this library."""
+    query.require_library(library.folder)
+    if unknown := query.terms.keys() - SCORERS.keys():
+        raise ShotseekError(f'A search cannot go by "{min(unknown)}". It goes by examples, {", ".join(SCORERS)}.')
+
+
 def check_query(library: StoredLibrary, catalogue: Catalogue, query: Query) -> Examples:
     """Refuses whatever can be refused without ranking."""
     if not query:
         raise ShotseekError(
             "Give at least one example of what you want, a description, a concept, or words that are said."
         )
+    check_parts(library, query)
     for name, words in query.terms.items():
-        if name not in SCORERS:
-            raise ShotseekError(f'A search cannot go by "{name}". It goes by examples, {", ".join(SCORERS)}.')
         SCORERS[name].check(library, catalogue, words)
     return Examples.of(catalogue, query.like, query.unlike)
 

@@ -24,6 +24,7 @@ class _Task:
     future: Future[str]  # comes to why it failed, if it did
     otherwise: Callable[[], object]
     request: object
+    only_reads: bool
 
 
 class Lane(QObject):
@@ -55,6 +56,7 @@ class Lane(QObject):
         *,
         otherwise: Callable[[], object] = lambda: None,
         request: object = None,
+        only_reads: bool = False,
     ) -> None:
         """`otherwise` is called in place of `then` if the job fails or is cancelled. For `request`, see `replace`."""
         if self._closed:
@@ -70,7 +72,9 @@ class Lane(QObject):
         progress = Progress(listen)
         for other in self._after:
             self.wait_for(other)
-        self._live[progress] = _Task(self._thread.submit(self._run, work, then, progress), otherwise, request)
+        self._live[progress] = _Task(
+            self._thread.submit(self._run, work, then, progress), otherwise, request, only_reads
+        )
         self.busy_changed.emit(True)
 
     def replace(
@@ -102,10 +106,10 @@ class Lane(QObject):
             self.busy_changed.emit(False)
 
     def close(self) -> list[Future[str]]:
-        """Returns the jobs that were not cancelled, which go on unheard. Each comes to why it failed, if it did."""
+        """Returns the uncancelled jobs that write, which go on unheard. Each comes to why it failed, if it did."""
         self._closed = True
         left, self._live = self._live, {}
-        return [task.future for task in left.values()]
+        return [task.future for task in left.values() if not task.only_reads]
 
     def join(self) -> None:
         """Waits for a closed lane to stop, which a job that hangs never does. See `Closing`."""

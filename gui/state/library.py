@@ -58,7 +58,7 @@ class OpenLibrary(QObject):
     def read(self, work: Callable[[Library], Result], then: Callable[[Result], object]) -> None:
         """It sees every change that was made before it was asked for."""
         if api := self.api:
-            self.saving.submit(lambda _: work(api), then)
+            self.saving.submit(lambda _: work(api), then, only_reads=True)
 
     def take_turn(self, lane: Lane) -> None:
         """Call before giving a lane a job that changes the footage or its features, as only one may at a time."""

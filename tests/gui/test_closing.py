@@ -73,3 +73,15 @@ def test_slow_saving_goes_on_after_the_wait_unless_it_is_given_up(user, library,
     wait_for_saving(lambda: left.saving)
     assert (left.saving, left.failures, list(load_marks(library).values())) == (False, [], [True])
     user.until(lambda: not any(thread.name.startswith("shotseek") for thread in threading.enumerate()))
+
+
+def test_reading_that_is_still_going_on_is_not_taken_for_unsaved_work(user, monkeypatch):
+    monkeypatch.setattr(closing, "_WAIT_SECONDS", 0.05)
+    disk = threading.Event()
+    user.session.library.read(lambda _: disk.wait(), print)
+    with user.qtbot.waitSignal(user.window.closed) as closed:
+        user.window.close()
+    saving = closed.args[0].saving
+    disk.set()
+    user.qtbot.waitUntil(lambda: not any(each.name.startswith("shotseek") for each in threading.enumerate()))
+    assert not saving

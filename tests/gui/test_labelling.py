@@ -158,7 +158,7 @@ def test_concepts_are_merged_and_undo_shows_the_shot_that_it_changes(user):
     user.window.commands["rename_concept"].trigger()
     user.answer("Car")
     assert stored(user) == {0: {"car", "map"}, 1: {"car"}}
-    user.control("1")
     user.control("Z")
+    user.control("1")
     user.control("Z")
     assert stored(user) == {0: {"cars", "map"}} and user.browser.page.position == 1

@@ -67,9 +67,7 @@ def find_moments(
     own = np.where(wanted, np.maximum(own, model.threshold), np.minimum(own, UNWANTED))
     spans, scores = np.concatenate([marks, spans]), np.append(own, scores)
     calibration = Calibration.of(request, scope, model, shots.scores)
-    whole = scope.allowed.copy()
-    whole[rows_holding(catalogue, spans)] = False
-    return FoundMoments(model, calibration, spans, scores, calibration.shot_scores(whole, scores), notice)
+    return FoundMoments(model, calibration, spans, scores, calibration.shot_scores(scope.allowed, scores), notice)
 
 
 def _stretches(pieces: Pieces, shots: ScoredShots, takes: np.ndarray, most: int) -> np.ndarray:

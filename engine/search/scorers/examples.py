@@ -39,6 +39,7 @@ class ExampleScorer(Scorer):
         return self._moments.shot_scores if self._by_spans else self._shots.scores
 
     def propose(self, takes: np.ndarray) -> np.ndarray:
+        """They are the scope's, which its scale already depends on."""
         return self._moments.spans
 
     def threshold(self, scores: np.ndarray) -> float:

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from shotseek.engine.api import ShotseekError
@@ -62,3 +64,26 @@ def test_concepts_are_current_until_the_labels_change(trained):
     assert not trained.concepts_are_current()
     change.undo()
     assert trained.concepts_are_current()
+
+
+def test_threads_that_label_one_shot_lose_nothing(opened):
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(lambda number: opened.label(1, f"concept {number}"), range(40)))
+    assert len(labels(opened)) == 40
+
+
+def test_an_undoing_that_would_lose_later_work_is_refused_whole(opened):
+    first, second = opened.label([1, 2], "cat"), opened.label(1, "dog")
+    search = opened.create_search("Cats")
+    search.update(concept="cat")
+    renaming = opened.rename_concept("cat", "lion")
+    search.update(concept="dog")
+    before = labels(opened)
+    for change in first, renaming:
+        with pytest.raises(ShotseekError, match="changed again since"):
+            change.undo()
+    assert labels(opened) == before and search.query.concept == "dog"
+    search.update(concept="lion")
+    for change in renaming, second, first:
+        change.undo()
+    assert labels(opened) == [] and search.query.concept == "cat"

@@ -1,6 +1,8 @@
+import shutil
+
 import pytest
 
-from shotseek.engine.api import Library, Settings, ShotseekError
+from shotseek.engine.api import Library, Query, Settings, ShotseekError
 
 
 def marks(search):
@@ -84,3 +86,29 @@ def test_a_search_and_its_marks_come_back_from_their_files(opened, tmp_path):
     assert (imported.summary, imported.search.settings.states) == ('Imported "Up", with 2 marks.', 3)
     opened.saved_search("Search 1").import_marks(tmp_path / "marks.csv")
     assert [marks(each) for each in opened.searches()] == [before] * 2
+
+
+def test_unmarking_takes_away_a_mark_on_much_the_same_range_and_no_other(opened):
+    search = opened.saved_search()
+    search.mark(["a-reel.mp4@0-1", "a-reel.mp4@2-3"])
+    search.unmark(["a-reel.mp4@0-1.04", "a-reel.mp4@2-2.2"])
+    assert marks(search) == [("a-reel.mp4", 2, 3, True)]
+
+
+def test_a_query_that_could_never_rank_here_is_refused(opened, tmp_path):
+    own = opened.query("rise0.mp4")
+    with Library(shutil.copytree(opened.folder, tmp_path / "other")) as other:
+        for query, message in (
+            (own, "another library"),
+            (opened.create_search("Up", own).query, "another library"),
+            (Query(["rise0.mp4"]), "made by `Library.query`"),
+            (Query(txt="cat"), 'cannot go by "txt"'),
+        ):
+            for use in (
+                other.rank,
+                lambda query: other.create_search("New", query),
+                lambda query: other.query(base=query),
+            ):
+                with pytest.raises(ShotseekError, match=message):
+                    use(query)
+        assert len(other.searches()) == 1

@@ -110,9 +110,16 @@ def test_words_reorder_the_moments_of_one_take_by_what_each_shows(with_concepts,
 
 def test_the_length_filters_go_by_the_moment(library):
     assert sorted(moments(rank(library, said="hello", settings=Settings(max_seconds=2)))) == [(3, 4), (12, 13)]
-    assert not rank(library, said="hello", settings=Settings(min_seconds=2))
+    say(library, "take.mp4", [*CUES, (20, 23, "hello for longer")])
+    assert moments(rank(library, said="hello", settings=Settings(min_seconds=2))) == [(20, 23)]
     found = moments(by_example(library, settings=Settings(max_seconds=5)))
     assert found and all(end - start <= 5 for start, end in found)
+
+
+def test_a_take_whose_moments_are_all_too_short_is_listed_whole(library):
+    assert moments(rank(library, said="hello", settings=Settings(min_seconds=2))) == [(0, 30)]
+    assert moments(rank(library, text="red", settings=Settings(min_seconds=15))) == [(0, 30)]
+    assert moments(by_example(library, said="there goodbye")) == [(0, 30)]
 
 
 def test_the_face_filters_go_by_the_moment(library, tmp_path):
@@ -122,6 +129,8 @@ def test_the_face_filters_go_by_the_moment(library, tmp_path):
     assert {hit.shot.start: hit.shot.has_face for hit in rank(library, said="yes")} == {1: True, 7: False}
     assert moments(rank(library, said="yes", settings=Settings(only_faces=True)), "talk") == [(1, 2)]
     assert moments(rank(library, said="yes", settings=Settings(no_faces=True)), "talk") == [(7, 9)]
+    say(library, "talk.mp4", [(7, 9, "yes")])
+    assert not rank(library, said="yes", settings=Settings(only_faces=True))
 
 
 class NearScorer(TermScorer):

@@ -74,6 +74,11 @@ def lamp(request, monkeypatch):
     return STREAMS["lamp"]
 
 
+def backfilled(library):
+    with Library(library.folder) as opened:
+        return opened.catch_up()
+
+
 def rows_of(library, stream, name):
     rows = read_stream(library.catalogue(), stream)
     return rows.stored(rows.required(span_array([find_span(library.catalogue(), name)])).numbers())
@@ -99,7 +104,7 @@ def test_it_is_backfilled_alone_and_indexed_with_new_footage(library, lamp, monk
     with monkeypatch.context() as patch:
         for stream in decoded_streams()[:-1]:
             patch.setitem(STREAMS, stream.name, replace(stream, compute=lambda _: 1 / 0))
-        report = index_footage(library, [])
+        report = backfilled(library)
     assert list(report.backfilled.values()) == [["lamp"]] * 7 and not report.added and not report.problems()
     now = stored(library)
     assert now.pop("lamp-v1") and now == old and np.array_equal(library.catalogue().shots, shots)
@@ -111,7 +116,7 @@ def test_it_is_backfilled_alone_and_indexed_with_new_footage(library, lamp, monk
 
 @every_rate
 def test_it_is_carried_through_an_edit_and_rebuilt_by_check(library, lamp):
-    index_footage(library, [])
+    backfilled(library)
     split_take(library)
     edited = [rows_of(library, lamp, f"take.mp4@{time}") for time in (1, 11)]
     old, path = stored(library), library.folder / "stores" / "lamp-v1"
@@ -129,7 +134,7 @@ def test_it_ranks_shots_and_moments(library, lamp):
     def after_the_example(ranking):
         return {hit.shot.video.stem for hit in ranking[:3]} - {"lit0"}
 
-    index_footage(library, [])
+    backfilled(library)
     assert "dark0" in after_the_example(search(library, "lit0.mp4", moments=False, weights={"lamp": 0}))
     for settings in (
         {"weights": {"lamp": 0.9}},
@@ -143,20 +148,22 @@ def test_it_ranks_shots_and_moments(library, lamp):
     np.testing.assert_allclose(sorted((shot.start, shot.end) for shot in moments[:3]), LIT_IN_TAKE, atol=0.5)
 
 
-def test_until_it_is_backfilled_a_library_is_searched_and_edited_without_it(library, lamp):
+def test_until_it_is_backfilled_a_library_is_searched_and_edited_without_it(library, lamp, before):
     split_take(library)
     assert search(library, "lit0.mp4").choices.weights["lamp"] == 0
     assert search(library, "take.mp4@3-5").has_moments
     with pytest.raises(ShotseekError, match="Lamp cannot count until `shotseek check`"):
         search(library, "lit0.mp4", weights={"lamp": 0.5})
+    with Library(library.folder, auto_catch_up=False) as opened:
+        assert not opened.index(before / "footage").backfilled
     with Library(library.folder) as opened:
-        assert opened.catch_up().summary() == "Added missing features to 7 videos."
+        assert opened.index().summary() == "Added missing features to 7 videos."
     assert len(rows_of(library, lamp, "take.mp4@11")) == 116 and rows_of(library, lamp, "take.mp4@11")[:17].min() > 3
 
 
 def test_a_wrong_number_of_rows_is_refused(library, monkeypatch):
     monkeypatch.setitem(STREAMS, "lamp", replace(LAMP, compute=lambda _: np.zeros((1, 1))))
-    report = index_footage(library, [])
+    report = backfilled(library)
     assert len(report.skipped) == 7 and "the lamp stream gave an array of (1, 1)" in report.problems()[0]
     assert "lamp-v1" not in stored(library)
 
@@ -168,6 +175,6 @@ def test_a_video_whose_new_rows_would_not_line_up_is_analysed_whole(library, lam
         values = span.end * 11 // 12, span.video_id
         connection.execute("UPDATE videos SET duration = ? WHERE id = ?", values)
         connection.execute("UPDATE shots SET end = ? WHERE video_id = ?", values)
-    report = index_footage(library, [])
+    report = backfilled(library)
     assert [path.name for path in report.added] == ["lit0.mp4"] and len(report.backfilled) == 6
     assert find_span(library.catalogue(), "lit0.mp4") == span
