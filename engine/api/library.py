@@ -120,7 +120,8 @@ class Library:
     def catch_up(self, *, progress: Progress | None = None, report: IndexReport | None = None) -> IndexReport:
         """Make the streams, embeddings and transcripts that are lacking. It goes on from where it was stopped."""
         catch_up(self._stored, report := report or IndexReport(), progress or Progress())
-        report.outcome = outcome_of(report, on=bool(self._stored.catalogue().networks))
+        on = bool(self._stored.catalogue().networks)
+        report.outcome = outcome_of(report, on=on) if chosen_networks(self._stored) else "No features were added."
         return report
 
     def neural_models(self) -> dict[str, str]:

@@ -50,6 +50,8 @@ class Search:
 
     def mark(self, shots: Shots, wanted: bool = True) -> Change:
         """A mark takes the place of any that is on much the same range."""
+        if wanted not in (True, False):
+            raise TypeError(f"wanted must be True or False, not {wanted!r}")
         return changes.mark(self._library, self._id, spans_of(self._library.catalogue(), shots), bool(wanted))
 
     def unmark(self, shots: Shots) -> Change:

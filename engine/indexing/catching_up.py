@@ -6,6 +6,7 @@ from filelock import FileLock, Timeout
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.indexing.backfilling import backfill, incomplete_videos
+from shotseek.engine.indexing.checking import check_library
 from shotseek.engine.indexing.embedding import embed_keyframes
 from shotseek.engine.indexing.planning import is_in_place
 from shotseek.engine.indexing.report import IndexReport
@@ -42,7 +43,9 @@ def _add_streams(
 ) -> None:
     lacking = (video for video in incomplete_videos(library.catalogue()) if video.path not in report.skipped)
     try:
-        if any(map(is_in_place, lacking)):
+        if any(store.is_cut_short() for store in library.catalogue().stores.values()):
+            report.notes += check_library(library, progress, report).remaining  # its checksums tell what is lost
+        elif any(map(is_in_place, lacking)):
             with LibraryWriter(library) as writer, Workers(writer.scratch, count=workers, scheduler=scheduler) as pool:
                 backfill(writer, pool, report, progress)
     except ShotseekError as error:

@@ -37,8 +37,8 @@ class CheckReport:
         return f"Checked {counted(self.videos, 'video')}. {outcome}"
 
 
-def check_library(library: StoredLibrary, progress: Progress) -> CheckReport:
-    """Marks, cuts and shot ids are never changed."""
+def check_library(library: StoredLibrary, progress: Progress, indexing: IndexReport | None = None) -> CheckReport:
+    """Marks, cuts and shot ids are never changed. `indexing` is told which videos were rebuilt."""
     progress.report("Checking the database")
     with library.database.reading() as connection:
         faults = [row[0] for row in connection.execute("PRAGMA integrity_check(3)") if row[0] != "ok"]
@@ -46,7 +46,7 @@ def check_library(library: StoredLibrary, progress: Progress) -> CheckReport:
     if faults:
         raise ShotseekError(f"The database of {library.folder} is damaged ({faults[0]}). Restore it from a copy.")
 
-    report, indexing = CheckReport(), IndexReport()
+    report, indexing = CheckReport(), indexing or IndexReport()
     with LibraryWriter(library) as writer, Workers(writer.scratch) as pool:
         shot_cache.discard(library.folder)
         writer.fill_out_stores()

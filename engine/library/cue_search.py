@@ -72,14 +72,18 @@ class Mentions:
         self.transcripts, self.characters = transcripts[shown], characters[shown]
         self._index = RangeIndex(self._line.edges(self.spans))
 
-    def inside(self, spans: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each span and cue that really overlap: the places of both, and the share of the cue's time."""
+    def inside(self, spans: np.ndarray, *, mostly: bool = False) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each span and cue that really overlap: the places of both, and the share of the cue's time.
+
+        With `mostly`, they must share half of one of them.
+        """
         owners, cues = self._index.overlapping(self._line.edges(spans))
         outer, own = spans[owners], self.spans[cues]
         ticks = np.minimum(own["end"], outer["end"]) - np.maximum(own["start"], outer["start"])
         of_cue, of_span = ticks / (own["end"] - own["start"]), ticks / (outer["end"] - outer["start"])
-        real = self._catalogue.seconds_in(own["video_id"], ticks) >= _SLIVER_SECONDS
-        real |= np.maximum(of_cue, of_span) >= 0.5
+        real = np.maximum(of_cue, of_span) >= 0.5
+        if not mostly:
+            real |= self._catalogue.seconds_in(own["video_id"], ticks) >= _SLIVER_SECONDS
         return owners[real], cues[real], of_cue[real]
 
 

@@ -71,8 +71,11 @@ class Store:
         values.flags.writeable = False
         return values
 
+    def is_cut_short(self) -> bool:
+        return self.size > 0 and not (self.path.is_file() and self.path.stat().st_size >= self.size)
+
     def _check(self) -> None:
-        if self.size and not (self.path.is_file() and self.path.stat().st_size >= self.size):
+        if self.is_cut_short():
             raise ShotseekError(
                 f"The library is incomplete: {self.path} is missing or cut short. `shotseek check` rebuilds it."
             )

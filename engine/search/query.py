@@ -27,7 +27,7 @@ class Query:
         object.__setattr__(self, "like", tuple(like))
         object.__setattr__(self, "unlike", tuple(unlike))
         in_order = dict.fromkeys(_IN_WORDS, "") | terms
-        object.__setattr__(self, "terms", {name: words for name, words in in_order.items() if words.strip()})
+        object.__setattr__(self, "terms", {name: words for name, words in in_order.items() if words and words.strip()})
 
     def __hash__(self) -> int:
         return hash((self.like, self.unlike, frozenset(self.terms.items())))

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -53,6 +54,8 @@ def span_of(catalogue: Catalogue, shot: ShotName) -> Span:
             raise ShotseekError("That span is not in this library.")
         return shot
     if not isinstance(shot, Shot):
+        if not isinstance(shot, str | os.PathLike | Integral):
+            raise TypeError(f"a shot is a Shot, a Hit, an id, a path or a name, and not a {type(shot).__name__}")
         return find_span(catalogue, str(shot))
     if not catalogue.holds(shot.span) or catalogue.videos[shot.span.video_id].path != shot.video:
         raise ShotseekError(f"That shot of {shot.video} is from another library.")
@@ -113,12 +116,15 @@ class Ranking(Sequence[Hit]):
         return self.require_aligner().positive.to_hmmlearn(), self.require_aligner().negative.to_hmmlearn()
 
     def table(self, top: int | None = None) -> Table:
-        """A row for each hit, or for the best few."""
-        rows = (
-            (hit.rank, hit.shot.id, str(hit.shot.video), hit.shot.start, hit.shot.end, hit.score, hit.opens_at)
-            for hit in self[:top]
-        )
-        return Table(("rank", "id", "video", "start", "end", "score", "opens_at"), rows)
+        """For every hit, or the best few. `shot` names a hit, where a moment's `id` names its whole take."""
+        if top is not None and top < 0:
+            raise ShotseekError("top must be 0 or more.")
+        rows = []
+        for hit in self[: top or None]:
+            shot = hit.shot
+            name = f"{shot.video}@{shot.start:.9f}-{shot.end:.9f}"
+            rows.append((hit.rank, shot.id, str(shot.video), shot.start, shot.end, hit.score, hit.opens_at, name))
+        return Table(("rank", "id", "video", "start", "end", "score", "opens_at", "shot"), rows)
 
     def to_pandas(self, top: int | None = None) -> Any:
         return self.table(top).to_pandas()

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
+from shotseek.engine.errors import ShotseekError, UnreadableVideoError
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.media.geometry import with_area
@@ -55,8 +56,11 @@ class Glow:
     def heat(self, piece: Span, progress: Progress) -> Heat:
         """Only what raised the score shows. It reads the video."""
         video = self.catalogue.videos[piece.video_id]
-        with VideoReader(video.path, for_analysis=True) as reader:
-            decoded = next(cut_into_pieces(reader, cuts=(), within=(piece.start, piece.end)))
+        try:
+            with VideoReader(video.path, for_analysis=True) as reader:
+                decoded = next(cut_into_pieces(reader, cuts=(), within=(piece.start, piece.end)))
+        except UnreadableVideoError as error:
+            raise ShotseekError(f"Cannot read {video.path}: {error}.") from error
         progress.check()
         points = find_points(Movement(decoded))
         credits = point_credits(points, Pieces.of(self.catalogue).vocabulary.books, self.direction)

@@ -29,9 +29,9 @@ class _Term:
     rarity: float
     mentions: Mentions
 
-    def scores(self, spans: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def scores(self, spans: np.ndarray, mostly: bool) -> tuple[np.ndarray, np.ndarray]:
         """The spans that hold it, and their BM25 scores. A span's best transcript counts, so a copy adds nothing."""
-        owners, cues, shares = self.mentions.inside(spans)
+        owners, cues, shares = self.mentions.inside(spans, mostly=mostly)
         amounts = shares / (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * self.mentions.characters[cues] / _USUAL_CHARACTERS)
         slots = self.mentions.transcripts.max(initial=0) + 1
         pairs, places = np.unique(owners * slots + self.mentions.transcripts[cues], return_inverse=True)
@@ -77,12 +77,13 @@ class SpeechScorer(TermScorer):
         self.notice = " ".join(notice for notice, applies in notices.items() if applies)
 
     def score(self, spans: np.ndarray) -> np.ndarray:
-        held, scores = _tally(self._terms, spans)
-        return np.where(held >= self._needed, scores + _tally(self._bonuses, spans)[1], np.nan)
+        """A moment that only brushes a cue does not hold its words, which have a passage of their own."""
+        return self._scores(spans, mostly=True)
 
     @cached_property
     def shot_scores(self) -> np.ndarray:
-        return self.score(self.catalogue.shots)
+        """A cue that runs across a cut counts on both sides."""
+        return self._scores(self.catalogue.shots, mostly=False)
 
     def propose(self, takes: np.ndarray) -> np.ndarray:
         """Passages that follow each other without a pause are one."""
@@ -110,6 +111,10 @@ class SpeechScorer(TermScorer):
         ticks = spans["start"].copy()
         ticks[holders] = passages["start"][order[firsts]]
         return ticks
+
+    def _scores(self, spans: np.ndarray, *, mostly: bool) -> np.ndarray:
+        held, scores = _tally(self._terms, spans, mostly)
+        return np.where(held >= self._needed, scores + _tally(self._bonuses, spans, mostly)[1], np.nan)
 
     def _passages(self, spans: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The shortest runs of cues that hold the words: each one's span, its own times, and the seconds from its
@@ -149,11 +154,11 @@ def _cues(connection: sqlite3.Connection, words: tuple[str, ...], *, quoted: boo
     return np.union1d(within, cues_across(connection, words)) if quoted else within
 
 
-def _tally(terms: list[_Term], spans: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _tally(terms: list[_Term], spans: np.ndarray, mostly: bool = False) -> tuple[np.ndarray, np.ndarray]:
     """How many of the terms each span holds, and its score."""
     held, scores = np.zeros(len(spans), int), np.zeros(len(spans))
     for term in terms:
-        holders, own = term.scores(spans)
+        holders, own = term.scores(spans, mostly)
         held[holders] += 1
         scores[holders] += own
     return held, scores

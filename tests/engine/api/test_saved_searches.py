@@ -112,3 +112,18 @@ def test_a_query_that_could_never_rank_here_is_refused(opened, tmp_path):
                 with pytest.raises(ShotseekError, match=message):
                     use(query)
         assert len(other.searches()) == 1
+
+
+def test_moments_can_be_picked_in_pandas_and_marked(opened):
+    ranking, search = opened.search("a-reel.mp4@0.2-0.73", said=None), opened.saved_search()
+    assert ranking.has_moments and len(ranking.table(0)) == len(ranking)
+    search.mark(ranking.to_pandas()["shot"])
+    assert set(search.query.like) == {hit.shot.span for hit in ranking}
+
+
+def test_a_value_of_the_wrong_kind_is_not_taken_for_a_mark(opened):
+    search = opened.saved_search()
+    for shot, wanted in (1, "no"), (1, None), (3.0, True), (search, True):
+        with pytest.raises(TypeError):
+            search.mark(shot, wanted)
+    assert not search.marks()

@@ -81,6 +81,13 @@ def test_a_moment_must_hold_the_words_itself(library):
     assert found and all(start < 25 and end > 24 for start, end in found)
 
 
+def test_a_moment_that_only_brushes_the_words_gives_way_to_one_that_holds_them(library):
+    start, end = next(each for each in moments(by_example(library)) if each[0] > 4)
+    say(library, "take.mp4", [(end - 0.3, end + 1.2, "spilling over")])
+    found = moments(by_example(library, said="spilling"))
+    assert len(found) == 1 and (start, end) not in found and found[0][0] <= end + 0.4 < found[0][1]
+
+
 def test_a_concept_finds_its_part_of_a_take(with_concepts):
     for concept, times in ("red", RED), ("blue", BLUE):
         assert moments(rank(with_concepts, concept=concept))[0] == pytest.approx(times, abs=1.3)

@@ -130,6 +130,15 @@ def test_it_is_carried_through_an_edit_and_rebuilt_by_check(library, lamp):
     assert not check_library(library, Progress()).mended
 
 
+def test_indexing_rebuilds_a_store_that_is_gone(library, before):
+    old = rows_of(library, STREAMS["camera"], "take.mp4").copy()
+    (library.folder / "stores" / "camera-v1").unlink()
+    with Library(library.folder) as opened:
+        report = opened.index(before / "footage")
+    assert list(report.backfilled.values()) == [["camera"]] * 7 and not report.problems()
+    assert np.array_equal(rows_of(library, STREAMS["camera"], "take.mp4"), old)
+
+
 def test_it_ranks_shots_and_moments(library, lamp):
     def after_the_example(ranking):
         return {hit.shot.video.stem for hit in ranking[:3]} - {"lit0"}
