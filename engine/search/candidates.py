@@ -28,7 +28,7 @@ class Candidates:
     def rows(self, places: np.ndarray) -> np.ndarray:
         """Of the shots that they are in."""
         if not len(self.moments):
-            return self.shots[places]
+            return places if len(self.shots) == len(self.catalogue.shots) else self.shots[places]
         rows, own = np.empty(len(places), np.int64), places < len(self.moments)
         rows[own] = rows_holding(self.catalogue, self.moments[places[own]])
         rows[~own] = self.shots[places[~own] - len(self.moments)]

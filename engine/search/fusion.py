@@ -53,9 +53,9 @@ def _gathered(request: Request, scope: Scope, scorers: Sequence[Scorer]) -> tupl
             new, scores = _passing(request, new, scores)
             moments, faces = np.concatenate([moments, new.moments]), np.append(faces, new.moment_faces)
             parts.append(scores)
-    shots = Candidates(catalogue, moments[:0], faces[:0], np.flatnonzero(whole))
-    shots, scores = _passing(request, shots, [scorer.shot_scores[whole] for scorer in scorers])
-    columns = [np.concatenate(column) for column in zip(*parts, scores, strict=True)]
+    shots = Candidates(catalogue, moments[:0], faces[:0], np.arange(len(whole), dtype=np.int32))
+    shots, scores = _passing(request, shots, [scorer.shot_scores for scorer in scorers], whole)
+    columns = [np.concatenate(column) for column in zip(*parts, scores, strict=True)] if parts else scores
     return Candidates(catalogue, moments, faces, shots.shots), columns
 
 
@@ -64,8 +64,11 @@ def _scored(scores: list[np.ndarray]) -> np.ndarray:
     return ~np.logical_or.reduce([np.isnan(each) for each in scores])
 
 
-def _passing(request: Request, candidates: Candidates, scores: list[np.ndarray]) -> tuple[Candidates, list[np.ndarray]]:
-    kept = _scored(scores)
+def _passing(
+    request: Request, candidates: Candidates, scores: list[np.ndarray], among: np.ndarray | bool = True
+) -> tuple[Candidates, list[np.ndarray]]:
+    """Where all pass, nothing is copied."""
+    kept = _scored(scores) & among
     if request.settings.filters:
         kept &= request.settings.passing(candidates.seconds, candidates.faces(np.arange(len(candidates))))
     return (candidates, scores) if kept.all() else (candidates.keeping(kept), [each[kept] for each in scores])

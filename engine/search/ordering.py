@@ -21,4 +21,4 @@ def _sorted(scores: np.ndarray) -> np.ndarray:
     bits = (np.float32(0) - scores).view(np.int32)
     keys = (bits ^ (bits >> 31 & 0x7FFFFFFF)).astype(np.int64) << 32 | np.arange(len(scores))
     keys.sort()
-    return keys & 0xFFFFFFFF
+    return keys.astype(np.int32)  # the lower half
