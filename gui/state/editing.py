@@ -47,10 +47,10 @@ class ShotEditor(QObject):
     def _edit(self, name: str, edit: Callable[[Library, Span, Progress], Change], *, shows_end: bool = False) -> None:
         """`edit` is given the frame on show."""
         span, picture = self._player.span, self._player.picture
-        if not span or not picture:
-            return
-        if refusal := self._refusal(span):
+        if span and (refusal := self._refusal(span)):
             self.refused.emit(refusal)
+            return
+        if not span or not picture:
             return
         self._player.set_rate(0)
         frame = Span(span.video_id, picture.start, picture.end)
