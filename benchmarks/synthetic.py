@@ -87,9 +87,7 @@ def write_library(folder, shots, *, blocks=False):
             }
             if blocks:
                 noise = random.standard_normal((count, BLOCKS, DIMENSIONS), np.float32)
-                contents[store_of(BLOCK_STREAM, BLOCK_STREAM.rows)] = (looks[picks[0] % len(looks)] + noise).astype(
-                    FEATURE_TYPE
-                )
+                contents[store_of(BLOCK_STREAM)] = (looks[picks[0] % len(looks)] + noise).astype(FEATURE_TYPE)
                 contents[store_of(BLOCK_STREAM, TIMES)] = (SHOT_TICKS * np.arange(count)).astype(stores.TIME_TYPE)
             for name, values in contents.items():
                 values.tofile(spool / name)

@@ -11,7 +11,6 @@ from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.placement import rows_before
 from shotseek.engine.library.records import Video
-from shotseek.engine.library.stores import KEYFRAMES
 from shotseek.engine.library.vocabularies import store_of
 from shotseek.engine.library.writer import AnalysedVideo, LibraryWriter
 from shotseek.engine.progress import Progress
@@ -20,10 +19,11 @@ from shotseek.engine.timeline import Span
 
 def incomplete_videos(catalogue: Catalogue) -> list[Video]:
     """Those that lack a stream or their thumbnails. It looks at no file."""
-    record, ids = catalogue.vocabulary, list(catalogue.videos)
-    stores = Outputs.of_new_video().stores(record) if record else [KEYFRAMES]
+    if not catalogue.vocabulary:
+        return list(catalogue.videos.values())
+    ids, stores = list(catalogue.videos), Outputs.of_new_video().stores(catalogue.vocabulary)
     whole = [catalogue.extents(store)[ids, 0] >= 0 for store in stores]
-    return [catalogue.videos[each] for each, *has in zip(ids, *whole, strict=True) if not (record and all(has))]
+    return [catalogue.videos[each] for each, *has in zip(ids, *whole, strict=True) if not all(has)]
 
 
 def backfill(writer: LibraryWriter, pool: Workers, report: IndexReport, progress: Progress) -> None:

@@ -71,9 +71,7 @@ class MarkCarrier:
     @cached_property
     def _timeline(self) -> np.ndarray:
         """(steps, cells): the new version's lightness."""
-        parts = (
-            np.fromfile(path, FEATURE_TYPE) for path in self.new.files[store_of(colour.STREAM, colour.STREAM.rows)]
-        )
+        parts = (np.fromfile(path, FEATURE_TYPE) for path in self.new.files[store_of(colour.STREAM)])
         return np.concatenate([part.reshape(-1, colour.DIMENSIONS)[:, _VALUES].astype("f4") for part in parts])
 
     @cached_property

@@ -31,9 +31,6 @@ class Outputs:
         )
         return cls(tuple(streams), thumbnails=not catalogue.has(video.id, KEYFRAMES))
 
-    def __bool__(self) -> bool:
-        return bool(self.streams or self.thumbnails)
-
     @property
     def names(self) -> list[str]:
         return [stream.name for stream in self.streams] + ["thumbnails"] * self.thumbnails

@@ -140,9 +140,10 @@ class Reanalysis:
             with reader, serial_blas:
                 for spool, within in zip(spools, pairwise(edges), strict=True):
                     spool.mkdir(parents=True, exist_ok=True)
-                    analyse_range(reader, spool, within, cutting, self.record, vocabulary, self._outputs, reached).save(
-                        spool
+                    segment = analyse_range(
+                        reader, spool, within, cutting, self.record, vocabulary, self._outputs, reached
                     )
+                    segment.save(spool)
             analysed = join(spools) if Segment.load(spools[0]).first_frame else None
             difference = self._difference(analysed, start, end) if analysed else np.inf
             if analysed and difference < (_SAME_LIGHTNESS if seeking else np.inf):
@@ -153,7 +154,7 @@ class Reanalysis:
         """Between the pictures just read and those indexed. A step's colour does not depend on the cuts."""
         rows, size = StepRows.of(self.catalogue, colour.STREAM), colour.DIMENSIONS
         old = rows.values[rows.in_videos(np.array([self.video.id])).firsts[0] :][self._step(start) : self._step(end)]
-        paths = analysed.files[store_of(colour.STREAM, colour.STREAM.rows)]
+        paths = analysed.files[store_of(colour.STREAM)]
         new = np.concatenate([np.fromfile(path, FEATURE_TYPE) for path in paths])
         return np.abs(new.reshape(-1, size) - old)[:, _LIGHTNESS].max() if new.size == old.size else np.inf
 

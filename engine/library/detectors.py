@@ -40,7 +40,7 @@ def load_versions(library: StoredLibrary) -> dict[int, str]:
                    (SELECT group_concat(id) FROM transcripts WHERE transcripts.video_id = extents.video_id), ''
                ) FROM extents WHERE store = ?"""
     with library.database.reading() as connection:
-        return dict(connection.execute(query, (store_of(blocks.STREAM, blocks.STREAM.rows),)))
+        return dict(connection.execute(query, (store_of(blocks.STREAM),)))
 
 
 def load_detections(library: StoredLibrary, detector_id: int) -> dict[int, tuple[str, bytes]]:

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.rows import Runs
 
 Pair = tuple[np.ndarray, np.ndarray]  # where some ranges start, and where they end
 
@@ -64,7 +65,7 @@ class RangeIndex:
         firsts = self._reaches.searchsorted(edges[0], side="right")
         counts = np.maximum(self._starts.searchsorted(edges[1]) - firsts, 0)
         given = np.repeat(np.arange(len(counts)), counts)
-        held = self._order[np.arange(len(given)) + (firsts - counts.cumsum() + counts)[given]]
+        held = self._order[Runs(firsts, counts).numbers()]
         real = self._ends[held] > edges[0][given]
         return given[real], held[real]
 

@@ -21,7 +21,7 @@ class Network:
 
     @property
     def store(self) -> str:
-        return f"{store_of(appearance.STREAM, appearance.STREAM.rows)}-{self.id}"
+        return f"{store_of(appearance.STREAM)}-{self.id}"
 
 
 def read_networks(connection: sqlite3.Connection, condition: str) -> list[Network]:

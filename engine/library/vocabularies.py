@@ -30,9 +30,12 @@ class VocabularyRecord:
         return [store for stream in decoded_streams() if stream.learned for store in stores_of(stream, self)]
 
 
-def store_of(stream: Stream, part: Part, vocabulary: VocabularyRecord | None = None) -> str:
-    """A store's name carries the version of the code that fills it, and the id of any vocabulary that it depends on."""
-    name = f"{part.name}-v{stream.version}"
+def store_of(stream: Stream, part: Part | None = None, vocabulary: VocabularyRecord | None = None) -> str:
+    """A store's name carries the version of the code that fills it, and the id of any vocabulary that it depends on.
+
+    With no `part`, it is that of the stream's own rows.
+    """
+    name = f"{(part or stream.rows).name}-v{stream.version}"
     return f"{name}-{vocabulary.id}" if stream.learned and vocabulary else name
 
 

@@ -47,9 +47,8 @@ def _gathered(request: Request, scope: Scope, scorers: Sequence[Scorer]) -> tupl
         if len(spans):
             new = Candidates(catalogue, spans, faces_in(request.library, catalogue, spans), np.empty(0, int))
             scores = [scorer.score(spans) for scorer in scorers]
-            whole[rows_holding(catalogue, spans[_scored(scores) & (new.seconds >= request.settings.min_seconds)])] = (
-                False
-            )
+            long_enough = _scored(scores) & (new.seconds >= request.settings.min_seconds)
+            whole[rows_holding(catalogue, spans[long_enough])] = False
             new, scores = _passing(request, new, scores)
             moments, faces = np.concatenate([moments, new.moments]), np.append(faces, new.moment_faces)
             parts.append(scores)

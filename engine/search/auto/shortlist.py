@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shotseek.engine.hmm.sequences import bounds_of
 from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.library.rows import Runs
 from shotseek.engine.parallel import in_threads
 from shotseek.engine.search.auto import loops
 
@@ -48,9 +48,8 @@ def _scan(
 
 def all_pieces(pieces: Pieces, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The pieces of some shots, and for each, its shot's place in `rows`."""
-    counts = pieces.bounds[rows + 1] - pieces.bounds[rows]
-    owners = np.repeat(np.arange(len(rows)), counts)
-    return (pieces.bounds[rows] - bounds_of(counts)[:-1])[owners] + np.arange(len(owners)), owners
+    runs = Runs.between(pieces.bounds[rows], pieces.bounds[rows + 1])
+    return runs.numbers(), np.repeat(np.arange(len(rows)), runs.lengths)
 
 
 def best_pieces(pieces: Pieces, rows: np.ndarray, scan: Scan) -> tuple[np.ndarray, np.ndarray]:
