@@ -57,13 +57,20 @@ class Database:
         """On the disk when the block ends, or not at all if it raises."""
         return self._transaction("write to", "BEGIN IMMEDIATE")
 
-    @contextmanager
-    def as_one(self) -> Iterator[None]:
+    def as_one(self) -> AbstractContextManager[sqlite3.Connection]:
         """All that this thread reads and writes inside is one transaction, so no other change can come between."""
-        with self.writing() as connection:
+        return self._joining(self.writing())
+
+    def at_one_moment(self) -> AbstractContextManager[sqlite3.Connection]:
+        """The same, for reading alone."""
+        return self._joining(self.reading())
+
+    @contextmanager
+    def _joining(self, transaction: AbstractContextManager[sqlite3.Connection]) -> Iterator[sqlite3.Connection]:
+        with transaction as connection:
             outer, self._joined.connection = getattr(self._joined, "connection", None), connection
             try:
-                yield
+                yield connection
             finally:
                 self._joined.connection = outer
 

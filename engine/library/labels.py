@@ -15,9 +15,14 @@ _LOOKED_AT = ""  # every labelled range has a row with this for its concept
 _UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))  # these come along with pasted text
 
 
+def tidy_name(text: str) -> str:
+    """Without what cannot be seen: the letter case is kept."""
+    return " ".join(text.translate(_UNSEEN).split())
+
+
 def concept_name(text: str) -> str:
     """One spelling for each concept. Blank text gives "", which names none."""
-    name = unicodedata.normalize("NFC", " ".join(text.translate(_UNSEEN).split()).lower())
+    name = unicodedata.normalize("NFC", tidy_name(text).lower())
     if len(name) > LONGEST_CONCEPT:
         raise ShotseekError(f"A concept's name can have {LONGEST_CONCEPT} characters at most, not {len(name):,}.")
     if not name.isprintable() and any(unicodedata.category(each) in ("Cc", "Cs") for each in name):

@@ -4,7 +4,7 @@ from collections.abc import Set
 from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.library.labels import load_labels
+from shotseek.engine.library.coding import load_coding
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import count_marks
 from shotseek.engine.library.transcripts import Origin, Transcript, load_stamps, save_transcripts
@@ -21,10 +21,11 @@ class WouldLoseWorkError(ShotseekError):
 
 
 def refuse_losing_work(library: StoredLibrary, video_ids: Set[int]) -> None:
-    marks = count_marks(library)
+    marks, coding = count_marks(library), load_coding(library, video_ids)
     counts = {
         "mark": sum(marks[each] for each in video_ids),
-        "labelled shot": sum(span.video_id in video_ids for span in load_labels(library)),
+        "labelled shot": len(coding.labels),
+        "fully coded or rejected range": len(coding.absences),
     }
     if any(counts.values()):
         raise WouldLoseWorkError(" and ".join(counted(count, noun) for noun, count in counts.items() if count))

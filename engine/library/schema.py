@@ -158,6 +158,30 @@ MIGRATIONS = {
             PRIMARY KEY (network_id, fingerprint, offset)
         ) WITHOUT ROWID;
     """,
+    "coding": """
+        CREATE TABLE ethogram (
+            concept TEXT PRIMARY KEY,
+            name TEXT NOT NULL,  -- as the person spells it
+            subject TEXT NOT NULL,
+            grouping TEXT NOT NULL,
+            point INTEGER NOT NULL,
+            key TEXT NOT NULL
+        ) WITHOUT ROWID;
+        CREATE TABLE absences (  -- the concept is not there, except where it is labelled
+            video_id INTEGER NOT NULL REFERENCES videos ON DELETE CASCADE,
+            start INTEGER NOT NULL,
+            end INTEGER NOT NULL CHECK (end > start),
+            concept TEXT NOT NULL,  -- empty for every concept: the range is fully coded
+            PRIMARY KEY (video_id, start, end, concept)
+        ) WITHOUT ROWID;
+        CREATE TABLE shelved_absences (
+            fingerprint TEXT NOT NULL,
+            start INTEGER NOT NULL,
+            end INTEGER NOT NULL,
+            concept TEXT NOT NULL,
+            PRIMARY KEY (fingerprint, start, end, concept) ON CONFLICT REPLACE
+        ) WITHOUT ROWID;
+    """,
 }
 
 

@@ -8,7 +8,11 @@ from shotseek.engine.timeline import Span
 
 Carry = Callable[[Span, str], Span | None]  # given a range and what it is, says where it is now, if anywhere
 
-_WORK = {"mark": ("marks", "search_id, positive"), "labelled shot": ("labels", "concept")}  # table, other columns
+_WORK = {  # each one's table, and its other columns
+    "mark": ("marks", "search_id, positive"),
+    "labelled shot": ("labels", "concept"),
+    "fully coded or rejected range": ("absences", "concept"),
+}
 
 
 def carry_work(connection: sqlite3.Connection, old: Video, carry: Carry) -> None:
