@@ -1,0 +1,1 @@
+"""Labelling whole takes from the ranges that a person has labelled."""
