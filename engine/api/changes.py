@@ -70,7 +70,7 @@ def unlabel(library: StoredLibrary, spans: Sequence[Span], concepts: Sequence[st
     with library.database.as_one():
         labelling = Labelling(load_labels(library, {span.video_id for span in spans}))
         for span in spans:
-            step = labelling.changes_without(span, names) if concepts else labelling.changes_for(span, None)
+            step = labelling.changes_without(span, names if concepts else None)
             labelling.apply(step)
             changes |= step
         return _saved(library, _labelling(library, changes))

@@ -12,6 +12,7 @@ from shotseek.engine.concepts.ranks import judged
 from shotseek.engine.concepts.split import choose_check
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue, span_array
+from shotseek.engine.library.joined_timeline import JoinedTimeline, RangeIndex
 from shotseek.engine.library.records import Video
 from shotseek.engine.phrases import counted
 from shotseek.engine.timeline import Span
@@ -44,6 +45,7 @@ class TrainingSet:
             raise ShotseekError(f"The labels name {len(concepts):,} concepts. At most {MOST_CONCEPTS} can be trained.")
         spans = catalogue.in_order([*labels, *_stand_ins(catalogue, labels, concepts)])
         truth = _truth([labels.get(span, frozenset()) for span in spans], concepts)
+        truth = _with_those_around(catalogue, spans, truth)
         known = np.array([span in labels for span in spans])
 
         runs = evidence.described.runs(span_array(spans))
@@ -65,6 +67,16 @@ def _truth(names: list[frozenset[str]], concepts: list[str]) -> np.ndarray:
     for row, own in enumerate(names):
         truth[row, [columns[name] for name in own]] = True
     return truth
+
+
+def _with_those_around(catalogue: Catalogue, spans: list[Span], truth: np.ndarray) -> np.ndarray:
+    """A range also has the concepts of any that it lies inside."""
+    starts, ends = edges = JoinedTimeline.of(catalogue).edges(span_array(spans))
+    inner, outer = RangeIndex(edges).overlapping(edges)
+    inside = (starts[outer] <= starts[inner]) & (ends[inner] <= ends[outer]) & (inner != outer)
+    whole = truth.copy()
+    np.logical_or.at(whole, inner[inside], truth[outer[inside]])
+    return whole
 
 
 def _stand_ins(catalogue: Catalogue, labels: Labels, concepts: list[str]) -> list[Span]:

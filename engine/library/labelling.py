@@ -36,28 +36,65 @@ class Labelling:
         overlapping = self._overlapping(span)
         return Names().union(*map(self.labels.__getitem__, overlapping)) if overlapping else None
 
-    def changes_for(self, span: Span, names: Names | None) -> LabelChanges:
-        """What makes `of(span)` give these."""
-        if names == self.of(span):
-            return {}
-        return {**self._cut(span, lambda own: own if names is not None and own <= names else None), span: names}
+    def throughout(self, span: Span) -> Names:
+        """Those that are on all of it, by one range or by several."""
+        reached: dict[str, int] = {}
+        for other in sorted(self._overlapping(span)):
+            for name in self.labels[other]:
+                if other.start <= (tick := reached.get(name, span.start)):
+                    reached[name] = max(tick, other.end)
+        return Names(name for name, tick in reached.items() if tick >= span.end)
 
-    def changes_without(self, span: Span, names: Names) -> LabelChanges:
-        """What takes some concepts off a span. The others stay on the very ranges that they were on."""
-        return self._cut(span, lambda own: own - names)
+    def in_parts(self, span: Span) -> Names:
+        """Those that are on only some of it."""
+        return (self.of(span) or Names()) - self.throughout(span)
+
+    def changes_for(self, span: Span, names: Names | None) -> LabelChanges:
+        """What makes `throughout(span)` give these. Labels on parts of it stay as they are.
+
+        None forgets what was said of all of it, and only where nothing was, what was said of its parts.
+        """
+        overlapping = self._overlapping(span)
+        around = [each for each in overlapping if each.start <= span.start and span.end <= each.end]
+        if names is None:
+            return self._cut(span, around or overlapping, None)
+        before = self.throughout(span)
+        gone = before - names
+        in_pieces = gone.difference(*map(self.labels.__getitem__, around))
+        losing = {each: gone if each in around else in_pieces for each in overlapping}
+        changes = self._cut(span, overlapping, losing.__getitem__, forgetting=True)
+        if added := names - before:
+            changes[span] = added | (changes.get(span, self.labels.get(span)) or Names())
+        elif (gone or not around) and not any(self.labels[each] - losing[each] for each in overlapping):
+            changes[span] = Names()  # it was looked at, and shows nothing
+        return changes
+
+    def changes_without(self, span: Span, names: Names | None) -> LabelChanges:
+        """What takes some concepts off every part of a span. None forgets that any of it was looked at."""
+        return self._cut(span, self._overlapping(span), None if names is None else lambda _: names)
 
     def changes_renaming(self, old: str, new: str) -> LabelChanges:
         """A name that is in use merges the two, and an empty one takes the concept away."""
         return {span: (names - {old} | {new}) - {""} for span, names in self.labels.items() if old in names - {new}}
 
-    def _cut(self, span: Span, inside: Callable[[Names], Names | None]) -> LabelChanges:
-        """Changes the ranges that overlap a span only as far as they do. Outside it, they stay as they were."""
-        changing = [each for each in sorted(self._overlapping(span)) if inside(self.labels[each]) != self.labels[each]]
-        changes: dict[Span, Names | None] = dict.fromkeys(changing)
-        for other in changing:
-            own, first, last = self.labels[other], max(other.start, span.start), min(other.end, span.end)
-            for start, end, names in ((other.start, first, own), (first, last, inside(own)), (last, other.end, own)):
-                if start < end and names is not None:
+    def _cut(
+        self, span: Span, ranges: list[Span], losing: Callable[[Span], Names] | None, *, forgetting: bool = False
+    ) -> dict[Span, Names | None]:
+        """Takes some names, or all that is known, off ranges as far as they overlap a span. Other names stay whole.
+
+        A part that loses its last name still counts as looked at, unless `forgetting`.
+        """
+        lost = {each: self.labels[each] & losing(each) if losing else self.labels[each] for each in ranges}
+        changes: dict[Span, Names | None] = {
+            each: self.labels[each] - names or None for each, names in lost.items() if names or not losing
+        }
+        for other in sorted(changes):
+            first, last = max(other.start, span.start), min(other.end, span.end)
+            parts = [(other.start, first, lost[other]), (last, other.end, lost[other])]
+            if losing and not forgetting and lost[other] == self.labels[other]:
+                parts.append((first, last, Names()))
+            for start, end, names in parts:
+                if start < end:
                     part = Span(span.video_id, start, end)
                     changes[part] = names | (changes.get(part, self.labels.get(part)) or Names())
         return changes

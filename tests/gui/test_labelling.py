@@ -116,13 +116,69 @@ spans = st.builds(lambda start, length: Span(1, start, start + length), st.integ
 names = st.frozensets(st.sampled_from(SEEN))
 
 
+def covers(span, other):
+    return span.start <= other.start and other.end <= span.end
+
+
+def ranges_of(labelling, name):
+    return {span for span, own in labelling.labels.items() if name in own}
+
+
+@given(st.dictionaries(spans, names, max_size=5), spans, st.sampled_from(SEEN))
+def test_adding_or_taking_off_one_label_leaves_the_others_on_their_very_ranges(labels, shot, name):
+    before = Labelling(labels)
+    for changes in (before.changes_for(shot, before.throughout(shot) ^ {name}), before.changes_without(shot, {name})):
+        after = Labelling(labels)
+        after.apply(changes)
+        assert all(ranges_of(after, other) == ranges_of(before, other) for other in set(SEEN) - {name})
+    assert name not in (after.of(shot) or ())
+
+
+@given(st.dictionaries(spans, names, max_size=5), spans)
+def test_forgetting_leaves_nothing_known_of_a_span(labels, shot):
+    once, twice = Labelling(labels), Labelling(labels)
+    once.apply(once.changes_without(shot, None))
+    for _ in range(2):
+        twice.apply(twice.changes_for(shot, None))
+    assert once.of(shot) is twice.of(shot) is None
+
+
+def test_labels_on_parts_of_a_take_are_shown_as_such_and_outlast_edits_of_the_whole(user):
+    coded = {user.span("a-reel.mp4@0.2-0.6"): {"push"}, user.span("a-reel.mp4@0.6-1"): {"pull"}}
+    take, box = user.player.span, user.window.label_box
+    for span, own in coded.items():
+        user.session.concepts.label(span, frozenset(own))
+
+    def saved():
+        user.settle()
+        return load_labels(user.stored)
+
+    assert (box.text(), box.parts) == ("", "in parts: pull, push")
+    user.press("T", "Return")
+    assert saved() == coded
+    user.press("T")
+    user.type("indoor, push")
+    user.press("Return")
+    assert saved() == coded | {take: {"indoor", "push"}}
+    user.press("T")
+    box.selectAll()
+    user.press("Delete", "Return")
+    assert saved() == coded
+    user.window.shot.add_labels({"day"})
+    assert saved() == coded | {take: {"day"}}
+    user.press("Delete", modifier=SHIFT)
+    assert saved() == coded
+
+
 @given(st.dictionaries(spans, names, max_size=5), spans, st.none() | names)
 def test_labelling_a_shot_changes_what_it_shows_and_nothing_around_it(labels, shot, new):
     labelling = Labelling(labels)
     around = [Span(1, tick, tick + 1) for tick in range(16) if not shot.start <= tick < shot.end]
     before = list(map(labelling.of, around))
     labelling.apply(labelling.changes_for(shot, new))
-    assert labelling.of(shot) == new
+    if new is not None:
+        assert labelling.throughout(shot) >= new
+        assert not any(labelling.labels[each] - new for each in labelling.labels if covers(each, shot))
     assert list(map(labelling.of, around)) == before
     assert labelling.counts == Labelling(labelling.labels).counts
 

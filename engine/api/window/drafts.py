@@ -17,6 +17,7 @@ from shotseek.engine.library.labels import concept_name
 from shotseek.engine.library.marks import MarkChanges, mark_changes
 from shotseek.engine.search import saved
 from shotseek.engine.search.saved import SavedSearch, free_name, new_search_id, unused_name, with_concept_renamed
+from shotseek.engine.timeline import Span
 
 __all__ = [
     "LabelChanges",
@@ -27,6 +28,7 @@ __all__ = [
     "add_search",
     "concept_name",
     "free_name",
+    "labels_in_words",
     "load_searches",
     "mark_changes",
     "new_search",
@@ -69,6 +71,12 @@ def read_names(text: str) -> Names:
 
 def write_names(names: Iterable[str]) -> str:
     return ", ".join(map(as_item, sorted(names)))
+
+
+def labels_in_words(labelling: Labelling, span: Span) -> str:
+    """Those on all of it, and then those on only parts."""
+    whole, parts = write_names(labelling.throughout(span)), write_names(labelling.in_parts(span))
+    return " · ".join(filter(None, [whole, parts and f"in parts: {parts}"]))
 
 
 def load_searches(library: Library) -> tuple[list[SavedSearch], int]:

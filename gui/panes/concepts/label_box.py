@@ -12,13 +12,15 @@ from shotseek.engine.api.window.footage import Span
 from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.playback.player import Player
+from shotseek.gui.widgets.labels import plain_tip
 from shotseek.gui.widgets.text_box import TextBox
 from shotseek.gui.widgets.theme import current_theme
 
 _STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 _TIP = (
     "Name every concept that this shot shows, with commas between. It counts as an example without the others.\n"
-    "Tab takes the suggestion. ↑ and ↓ save and go to the next shot. Enter alone means none of them."
+    "Tab takes the suggestion. ↑ and ↓ save and go to the next shot. Enter alone means none of them.\n"
+    "Labels that are on only parts of it stay as they are. To change one, set I and O around that part."
 )
 
 
@@ -40,6 +42,7 @@ class LabelBox(TextBox):
         super().__init__("Labels", _TIP)
         self._library, self._concepts, self._player = library, concepts, player
         self._span: Span | None = None
+        self.parts = ""  # about the labels on only parts of the span. It is shown, and is no part of the text.
         player.state_changed.connect(self._follow_player)
         concepts.labels_changed.connect(self._show_unless_typing)
         self.cursorPositionChanged.connect(lambda: self.update())
@@ -63,14 +66,20 @@ class LabelBox(TextBox):
         return True
 
     def show_current(self) -> None:
-        self._span = self._player.chosen
-        names = self._concepts.labelling.of(self._span) if self._span else None
-        self.setText(write_names(names or ()) + (", " if names and self.hasFocus() else ""))
+        self._span, labelling = self._player.chosen, self._concepts.labelling
+        names = labelling.throughout(self._span) if self._span else Names()
+        parts = write_names(labelling.in_parts(self._span)) if self._span else ""
+        self.parts = parts and f"in parts: {parts}"
+        self.setAccessibleDescription(self.parts)
+        self.setToolTip(plain_tip(f"{self.parts}\n\n{_TIP}".lstrip()))
+        self.setText(write_names(names) + (", " if names and self.hasFocus() else ""))
         if not self.hasFocus():
             self.setCursorPosition(0)
         hint = "What it shows, such as: map, car" if self.hasFocus() else "Press T to say what it shows"
-        self.setPlaceholderText(hint if names is None else "No concept")
+        looked_at = self._span and labelling.of(self._span) is not None
+        self.setPlaceholderText("" if parts else "No concept" if looked_at else hint)
         self.setEnabled(self._span is not None)
+        self.update()
 
     def _show_unless_typing(self) -> None:
         if not self.isModified():
@@ -129,8 +138,13 @@ class LabelBox(TextBox):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if rest := self.suggestion:
-            with QPainter(self) as painter:
-                painter.setPen(QColor(current_theme().quiet))
+        metrics, line = self.fontMetrics(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+        with QPainter(self) as painter:
+            painter.setPen(QColor(current_theme().quiet))
+            if rest := self.suggestion:
                 box = self.rect().adjusted(self.cursorRect().center().x() + 1, 0, -4, 0)
-                painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, f"{rest}    (Tab)")
+                painter.drawText(box, line, f"{rest}    (Tab)")
+            elif self.parts:
+                box = self.rect().adjusted(metrics.horizontalAdvance(self.text()) + 2 * metrics.height(), 0, -8, 0)
+                parts = metrics.elidedText(self.parts, Qt.TextElideMode.ElideRight, box.width())
+                painter.drawText(box, line | Qt.AlignmentFlag.AlignRight, parts)

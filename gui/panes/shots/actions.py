@@ -44,7 +44,7 @@ class ShotActions(QObject):
     def add_labels(self, names: Set[str]) -> None:
         concepts = self._concepts
         if (span := self._player.chosen) and (new := Names(names) - {""}):
-            concepts.label(span, new | (concepts.labelling.of(span) or Names()))
+            concepts.label(span, new | concepts.labelling.throughout(span))
             concepts.last_given = new
 
     def forget_labels(self) -> None:

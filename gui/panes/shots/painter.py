@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QObject, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from shotseek.engine.api.window.drafts import write_names
+from shotseek.engine.api.window.drafts import labels_in_words
 from shotseek.engine.api.window.footage import Span, is_still
 from shotseek.engine.api.window.pictures import STRIP_LENGTH
 from shotseek.gui.panes.ribbon import paint_marked_ranges, paint_playhead, paint_ribbon
@@ -98,7 +98,7 @@ class ShotPainter(QObject):
         painter.drawText(box, _RIGHT, times)
         room = int(box.width()) - metrics.horizontalAdvance(times) - 2 * PAD
         names = self._concepts.labelling.of(entry.span)
-        labels = "" if names is None else write_names(names) or "no concept"
+        labels = "" if names is None else labels_in_words(self._concepts.labelling, entry.span) or "no concept"
         own_room = max(room // 2, room - metrics.horizontalAdvance(labels) - 2 * PAD) if labels else room
         name = metrics.elidedText(entry.video.path.name, Qt.TextElideMode.ElideMiddle, own_room)
         painter.setPen(QColor(theme.text))
@@ -116,7 +116,7 @@ class ShotPainter(QObject):
         names = self._concepts.labelling.of(entry.span)
         painter.setPen(QColor(theme.label if names else theme.text))
         text, room = (
-            write_names(names) if names else entry.video.path.name,
+            labels_in_words(self._concepts.labelling, entry.span) if names else entry.video.path.name,
             box.width() - metrics.horizontalAdvance(length) - PAD,
         )
         painter.drawText(box, _LEFT, metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(room)))

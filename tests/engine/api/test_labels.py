@@ -25,12 +25,7 @@ def test_unlabelling_part_of_a_range_keeps_the_rest_and_spreads_nothing(opened):
     opened.label("a-reel.mp4@0-3", "walk", "talk")
     opened.label("a-reel.mp4@1.4-1.6", "wave")
     before, change = labels(opened), opened.unlabel(2, "Walk")
-    assert labels(opened) == [
-        *((0, 1.2, name) for name in ("talk", "walk")),
-        (1.2, 2.2, "talk"),
-        (1.4, 1.6, "wave"),
-        *((2.2, 3, name) for name in ("talk", "walk")),
-    ]
+    assert labels(opened) == [(0, 1.2, "walk"), (0, 3, "talk"), (1.4, 1.6, "wave"), (2.2, 3, "walk")]
     change.undo()
     assert labels(opened) == before
     opened.unlabel([1, 2])

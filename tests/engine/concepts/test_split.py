@@ -71,3 +71,8 @@ def test_unlabelled_shots_do_not_crowd_the_labels_out_of_the_check_set(scenes):
     """The unlabelled stills come later than all of these."""
     data = training_set(scenes / "bare", {f"still{number:02}.png": ["sun"] * (number % 3 == 0) for number in range(30)})
     assert data.labelled.known[data.held_out].sum() == 6
+
+
+def test_a_range_inside_a_labelled_one_is_no_example_of_lacking_its_concept(scenes):
+    data = training_set(scenes / "bare", {"reel.mp4@0-2": ["indoor"], "reel.mp4@0.5-1": ["push"]})
+    assert {tuple(row) for row in data.labelled.truth[data.labelled.known].tolist()} == {(True, False), (True, True)}
