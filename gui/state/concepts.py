@@ -1,17 +1,18 @@
-"""The labels and trained concepts that the window is working on."""
+"""The concepts that the window is working on: their labels on shots, and their training."""
 
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from shotseek.engine.api import ConceptReport, ConceptSettings, Library
-from shotseek.engine.api.window.drafts import LabelChanges, Labelling, Names, save_labels
+from shotseek.engine.api.window.coding import CodingChanges, rules
+from shotseek.engine.api.window.drafts import Labelling, Names
 from shotseek.engine.api.window.footage import Span
 from shotseek.engine.api.window.training import StoredConcepts, read_scores, train_apart
+from shotseek.gui.state.coding import OpenCoding
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.searches import Searches
-from shotseek.gui.state.undoing import Undoable
 
 
 class Concepts(QObject):
@@ -19,20 +20,20 @@ class Concepts(QObject):
     report_changed = Signal()
     trained = Signal(ConceptReport)
 
-    def __init__(self, lanes: Lanes, library: OpenLibrary) -> None:
+    def __init__(self, lanes: Lanes, library: OpenLibrary, coding: OpenCoding) -> None:
         super().__init__(library)
-        self._library = library
-        self._stored = StoredConcepts(Labelling({}))
-        self._changes = 0  # made to the labels so far
+        self._library, self._coding = library, coding
+        self._stored = StoredConcepts()
         self.last_given = Names()
         self.settings = ConceptSettings()
         self.training = lanes.add(after=[library.saving])
         library.outdated.connect(self.reload)
+        coding.changed.connect(self.labels_changed)
         self.training.cancelled.connect(self._reload_when_stopped)
 
     @property
     def labelling(self) -> Labelling:
-        return self._stored.labelling
+        return self._coding.labelling
 
     @property
     def report(self) -> ConceptReport | None:
@@ -48,21 +49,19 @@ class Concepts(QObject):
     def adopt(self, stored: StoredConcepts) -> None:
         self.training.cancel()
         self._stored, self.last_given = stored, Names()
-        self._changes += 1
         self.settings = stored.report.settings if stored.report else ConceptSettings()
 
     def reload(self) -> None:
         """Show what is really stored."""
-        self._library.read(StoredConcepts.of, partial(self._show, self._changes))
+        self._library.read(StoredConcepts.of, partial(self._show, self._library.api))
 
     def _reload_when_stopped(self) -> None:
         """Training may have been stored before it was cancelled."""
         self._library.saving.wait_for(self.training)
         self.reload()
 
-    def _show(self, changes: int, stored: StoredConcepts) -> None:
-        if changes != self._changes:
-            self.reload()
+    def _show(self, library: Library | None, stored: StoredConcepts) -> None:
+        if library is not self._library.api:
             return
         before, self._stored = self.report, stored
         self.labels_changed.emit()
@@ -72,30 +71,20 @@ class Concepts(QObject):
     def label(self, span: Span, names: Names | None) -> None:
         """These are all that the span shows. None forgets that it was looked at."""
         self.last_given = names or self.last_given
-        self._change("Forget Labels" if names is None else "Label", self.labelling.changes_for(span, names), span)
+        changes = CodingChanges(self.labelling.changes_for(span, names))
+        self._coding.change("Forget Labels" if names is None else "Label", changes, span)
 
     def rename(self, old: str, new: str, searches: Searches) -> None:
         """In every label and search. A name that is in use merges the two, and an empty one takes the concept away."""
-        if new != old:
+        if new != old and (catalogue := self._library.catalogue):
             self._library.history.beginMacro(name := "Rename the Concept" if new else "Remove the Concept")
-            self._change(name, self.labelling.changes_renaming(old, new))
+            self._coding.change(name, rules.rename(catalogue, self._coding.current, old, new))
             searches.rename_concept(old, new)
             self._library.history.endMacro()
 
-    def _change(self, name: str, changes: LabelChanges, place: Span | None = None) -> None:
-        if changes:
-            before: LabelChanges = {each: self.labelling.labels.get(each) for each in changes}
-            self._library.history.push(Undoable(name, self._apply, before, changes, place))
-
-    def _apply(self, changes: LabelChanges) -> None:
-        self._library.save(lambda library: save_labels(library, changes))
-        self._changes += 1
-        self.labelling.apply(changes)
-        self.labels_changed.emit()
-
     def train(self) -> None:
         if library := self._library.api:
-            work, request = partial(train_apart, library, self.settings), (self.settings, self._changes)
+            work, request = partial(train_apart, library, self.settings), (self.settings, self._coding.current.labels)
             self.training.replace(work, partial(self._take_report, library), request=request)
 
     def _take_report(self, library: Library, report: ConceptReport) -> None:

@@ -7,12 +7,14 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from shotseek.engine.api import Library, Progress
+from shotseek.engine.api.window.coding import StoredCoding
 from shotseek.engine.api.window.drafts import SavedSearch, load_searches
 from shotseek.engine.api.window.footage import Catalogue, catalogue_of
 from shotseek.engine.api.window.networks import Network, chosen_networks
 from shotseek.engine.api.window.training import StoredConcepts
 from shotseek.gui.state.catch_up import CatchUp
 from shotseek.gui.state.closing import Closing
+from shotseek.gui.state.coding import OpenCoding
 from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.indexing import Indexing
 from shotseek.gui.state.lanes import Lanes
@@ -31,6 +33,7 @@ class _Contents:
     api: Library
     catalogue: Catalogue
     searches: tuple[list[SavedSearch], int]
+    coding: StoredCoding
     concepts: StoredConcepts
     networks: dict[str, Network]
 
@@ -45,7 +48,8 @@ class Session(QObject):
         self.catch_up = CatchUp(lanes, library, self.indexing)
         self.thumbnails = Thumbnails(lanes, library)
         self.searches = Searches(library)
-        self.concepts = Concepts(lanes, library)
+        self.coding = OpenCoding(library)
+        self.concepts = Concepts(lanes, library, self.coding)
         self.results = Results(lanes, library, self.indexing, self.catch_up, self.searches, self.concepts)
         self.transcripts = Transcripts(lanes, library, self.searches)
         self.picks = Picks(library, self.searches)
@@ -63,8 +67,8 @@ class Session(QObject):
             place = folder if isinstance(folder, Path) else folder(progress)
             progress.report("Opening the library")
             api = Library(place, create=create, auto_catch_up=False)
-            searches, concepts = load_searches(api), StoredConcepts.of(api)
-            return _Contents(api, catalogue_of(api), searches, concepts, chosen_networks(api))
+            searches, coding, concepts = load_searches(api), StoredCoding.of(api), StoredConcepts.of(api)
+            return _Contents(api, catalogue_of(api), searches, coding, concepts, chosen_networks(api))
 
         def finish(contents: _Contents) -> None:
             self._adopt(contents)
@@ -84,6 +88,7 @@ class Session(QObject):
         self.catch_up.adopt(contents.catalogue, contents.networks)
         library.adopt(contents.api, contents.catalogue)
         self.searches.adopt(*contents.searches)
+        self.coding.adopt(contents.coding)
         self.concepts.adopt(contents.concepts)
         self.results.forget()
 
@@ -95,5 +100,6 @@ class Session(QObject):
         self.results.rank()
         if previous and previous.folder == contents.api.folder:  # it may have been changed since it was read
             library.refresh()
+            self.coding.reload()
             self.concepts.reload()
             self.searches.reload(turning=True)

@@ -8,13 +8,13 @@ from PySide6.QtGui import QUndoCommand
 from shotseek.engine.api.window.footage import Span
 
 State = TypeVar("State")
+Place = Span | Callable[[], object] | None  # the shot to show when a change is undone or redone, or how to show it
 
 
 class Undoable(QUndoCommand, Generic[State]):
     def __init__(
-        self, name: str, apply: Callable[[State], None], before: State, after: State, place: Span | None = None
+        self, name: str, apply: Callable[[State], None], before: State, after: State, place: Place = None
     ) -> None:
-        """`place` is the shot to show when it is undone or redone."""
         super().__init__(name)
         self.place = place
         self._apply, self._before, self._after = apply, before, after

@@ -11,8 +11,8 @@ from dataclasses import replace
 from shotseek.engine.api.library import Library
 from shotseek.engine.api.search import Search
 from shotseek.engine.formats.cells import as_item, items
-from shotseek.engine.library import labels, marks
-from shotseek.engine.library.labelling import LabelChanges, Labelling, Names
+from shotseek.engine.library import marks
+from shotseek.engine.library.labelling import Labelling, Names
 from shotseek.engine.library.labels import concept_name
 from shotseek.engine.library.marks import MarkChanges, mark_changes
 from shotseek.engine.search import saved
@@ -20,7 +20,6 @@ from shotseek.engine.search.saved import SavedSearch, free_name, new_search_id, 
 from shotseek.engine.timeline import Span
 
 __all__ = [
-    "LabelChanges",
     "Labelling",
     "MarkChanges",
     "Names",
@@ -33,7 +32,6 @@ __all__ = [
     "mark_changes",
     "new_search",
     "read_names",
-    "save_labels",
     "save_marks",
     "save_search",
     "search_for",
@@ -100,7 +98,3 @@ def save_search(library: Library, search: SavedSearch) -> None:
 
 def save_marks(library: Library, search_id: int, changes: MarkChanges) -> None:
     marks.save_marks(library._stored, changes, search_id)
-
-
-def save_labels(library: Library, changes: LabelChanges) -> None:
-    labels.save_labels(library._stored, changes)

@@ -8,7 +8,7 @@ from shotseek.engine.child import Child
 from shotseek.engine.concepts.scoring import keyframe_scores
 from shotseek.engine.concepts.settings import ConceptSettings
 from shotseek.engine.concepts.stored import ConceptReport, is_from
-from shotseek.engine.library.labelling import Labelling, Names
+from shotseek.engine.library.labelling import Names
 from shotseek.engine.library.labels import load_labels
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
@@ -18,14 +18,15 @@ __all__ = ["StoredConcepts", "read_scores", "train_apart"]
 
 @dataclass(frozen=True)
 class StoredConcepts:
-    labelling: Labelling
     report: ConceptReport | None = None
     trained_on: dict[Span, Names] | None = None  # None unless they are the labels of now
 
     @classmethod
     def of(cls, library: Library) -> "StoredConcepts":
-        labels, report = load_labels(library._stored), library.concepts()
-        return cls(Labelling(labels), report, labels if report and is_from(report, labels) else None)
+        if not (report := library.concepts()):
+            return cls()
+        labels = load_labels(library._stored)
+        return cls(report, labels if is_from(report, labels) else None)
 
 
 def train_apart(library: Library, settings: ConceptSettings, progress: Progress) -> ConceptReport:

@@ -38,8 +38,11 @@ class ShotActions(QObject):
     def _step(self, take: Callable[[], None], change: object) -> None:
         """Nothing is changed out of sight."""
         take()
-        if isinstance(change, Undoable) and change.place and change.place != self._player.chosen:
-            self._browser.reveal(change.place)
+        place = change.place if isinstance(change, Undoable) else None
+        if callable(place):
+            place()
+        elif place and place != self._player.chosen:
+            self._browser.reveal(place)
 
     def add_labels(self, names: Set[str]) -> None:
         concepts = self._concepts

@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from shotseek.engine.api.window.footage import Span, Video
+from shotseek.engine.api.window.footage import Catalogue, Span, Video
 from shotseek.engine.api.window.pictures import Size
 from shotseek.gui.state.playback.feed import Feed, FrameRequest, Picture
 from shotseek.gui.state.playback.speaker import Speaker
@@ -15,11 +15,13 @@ _MOST_LATE_SECONDS = 0.15  # past this the clock waits for the decoder, and the 
 
 
 class Player(QObject):
-    """Loops inside the shot's bounds. `rate` is 0 when paused, and negative in reverse."""
+    """Loops inside the shot's bounds, or else runs through its video. `rate` is 0 when paused, negative in reverse."""
 
     shot_changed = Signal()
     picture_changed = Signal()
     state_changed = Signal()
+    crossed = Signal(Span)  # into another shot, while running through the video
+    ran_out = Signal()  # of video, running forwards
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -30,6 +32,7 @@ class Player(QObject):
         self.problem = ""
         self.rate = 0
         self._opening: int | None = None
+        self._through: Catalogue | None = None  # has the cuts, while it runs through the video
         self._muted = False
         self._forward = True
         self._seeking = False  # the next picture is shown as soon as it comes
@@ -57,6 +60,11 @@ class Player(QObject):
             return 0.0
         return (self.picture.start - self.span.start) / (self.span.end - self.span.start)
 
+    @property
+    def time(self) -> int:
+        """The tick of the picture on show, or of the one that is on its way."""
+        return self.picture.start if self.picture and not self._seeking else self._sought
+
     def load(self, video: Video | None, span: Span | None, opening: int | None = None) -> None:
         """It goes on playing, or stays paused. `opening` is the tick to begin at, in place of the start."""
         if (video, span) == (self.video, self.span) and not self.problem:
@@ -64,12 +72,29 @@ class Player(QObject):
                 self._opening = opening
                 self.seek(opening)
             return
-        self._opening = opening
+        self._opening, self._through = opening, None
         self.video, self.span, self.part, self.picture, self.problem = video, span, None, None, ""
         self.rate = 1 if self.rate and span else 0
         self.seek(opening or (span.start if span else 0))
         for signal in (self.shot_changed, self.picture_changed, self.state_changed):
             signal.emit()
+
+    def run_through(self, catalogue: Catalogue, video_id: int, ticks: int | None = None) -> None:
+        """From that tick, or from where it is. Until a shot is loaded, it crosses cuts and stops at either end."""
+        video = catalogue.videos[video_id]
+        if ticks is None and self._through and video == self.video:
+            return
+        ticks = min(max(self.time if ticks is None else ticks, 0), video.track.duration - 1)
+        if video != self.video or self.problem:
+            self.load(video, shot := catalogue.whole(Span(video_id, ticks, ticks + 1)))
+            self.crossed.emit(shot)
+        self._through = catalogue
+        self.seek(ticks)
+
+    def keep_to_shot(self) -> None:
+        if self._through:
+            self._through = None
+            self.seek(self.time)
 
     def seek(self, ticks: int) -> None:
         self._steps = 0
@@ -77,7 +102,7 @@ class Player(QObject):
 
     def skip(self, seconds: float) -> None:
         if self.video and self.picture:
-            self.seek((self._sought if self._seeking else self.picture.start) + self.video.track.ticks(seconds))
+            self.seek(self.time + self.video.track.ticks(seconds))
 
     @property
     def chosen(self) -> Span | None:
@@ -117,13 +142,15 @@ class Player(QObject):
 
     def set_rate(self, rate: int) -> None:
         if self.span and rate != self.rate and not self.problem:
+            if self._at_end(rate) and self._bounds:
+                self._go_to(0 if rate > 0 else self._bounds.end, forward=rate > 0)
             self.rate, self._due = rate, None
             self._speaker.stop()
             self._timer.start()
             self.state_changed.emit()
 
     def step(self, direction: int) -> None:
-        """Pause, and move one frame. Past either end it comes round to the other."""
+        """Pause, and move one frame. Past either end of a loop it comes round to the other."""
         self.set_rate(0)
         self._steps += direction
         self._timer.start()
@@ -138,26 +165,46 @@ class Player(QObject):
         if self.picture and not self.rate and not self._seeking:
             self._go_to(self.picture.start, forward=self._forward)
 
+    @property
+    def _bounds(self) -> Span | None:
+        return Span(self.video.id, 0, self.video.track.duration) if self._through and self.video else self.span
+
+    def _at_end(self, way: int) -> bool:
+        """Whether it is running through the video, and has no more of it that way."""
+        if not (self._through and self._bounds and self.picture and way) or self._seeking:
+            return False
+        return self.picture.end >= self._bounds.end if way > 0 else self.picture.start <= 0
+
     def _go_to(self, ticks: int, *, forward: bool) -> None:
         self._forward, self._seeking, self._due = forward, True, None
         self._speaker.stop()
-        if self.video and self.span:
-            self._sought = min(max(ticks, self.span.start), self.span.end - 1)
-            self._feed.request(FrameRequest(self.video, self.span, self._sought, forward))
+        if self.video and (bounds := self._bounds):
+            self._sought = min(max(ticks, bounds.start), bounds.end - 1)
+            self._feed.request(FrameRequest(self.video, bounds, self._sought, forward))
             self._timer.start()
         else:
             self._feed.request(None)
 
     def _tick(self) -> None:
         shown = self.picture
-        while self._steps and self._heading(self._steps) and self._advance():
+        while self._steps and self._heading(self._steps) and (self._at_end(self._steps) or self._advance()):
             self._steps -= 1 if self._steps > 0 else -1
         if not self._steps and self._heading(self.rate) and self.rate:
             self._follow_clock()
         if not self.span or self.problem or not (self.rate or self._steps or self._seeking):
             self._timer.stop()
         if self.picture is not shown:
+            self._follow_cuts()
             self.picture_changed.emit()
+
+    def _follow_cuts(self) -> None:
+        if self._through and self.span and self.picture:
+            shot = self._through.whole(Span(self.span.video_id, self.picture.start, self.picture.end))
+            if shot != self.span:
+                self.span, self.part = shot, None
+                self.shot_changed.emit()
+                self.state_changed.emit()
+                self.crossed.emit(shot)
 
     def _heading(self, way: int) -> bool:
         """Finish any seek, then turn the feed that way (0 is either). True once its next picture follows on."""
@@ -173,7 +220,12 @@ class Player(QObject):
             self._due = now + self._showing_time()
             self._start_sound()
         while self.picture and now >= self._due:
-            previous = self.picture.start
+            previous, rate = self.picture.start, self.rate
+            if self._at_end(rate):
+                self.set_rate(0)
+                if rate > 0:
+                    self.ran_out.emit()
+                return
             if not self._advance():
                 return
             if now - self._due > _MOST_LATE_SECONDS or self.picture.start <= previous:
@@ -196,7 +248,7 @@ class Player(QObject):
         return self.video.track.seconds(self.picture.end - self.picture.start) / abs(self.rate)
 
     def _start_sound(self) -> None:
-        if self.rate == 1 and not self._muted and self.video and self.span and self.picture:
+        if self.rate == 1 and not self._muted and self.video and self._bounds and self.picture:
             track = self.video.track
-            start, end = (track.seconds(track.origin + ticks) for ticks in (self.picture.start, self.span.end))
+            start, end = (track.seconds(track.origin + ticks) for ticks in (self.picture.start, self._bounds.end))
             self._speaker.play(self.video.path, start, end)
