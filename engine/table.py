@@ -21,3 +21,8 @@ class Table(list[dict[str, Any]]):
         except ImportError:
             raise ShotseekError("This needs pandas: run `pip install pandas`.") from None
         return pandas.DataFrame(self, columns=self.columns)
+
+
+def rounded(row: dict[str, Any]) -> dict[str, Any]:
+    """For a file or a pipe: to the microsecond, without the crumbs of arithmetic."""
+    return {column: round(value, 6) + 0.0 if isinstance(value, float) else value for column, value in row.items()}

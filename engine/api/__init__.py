@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from shotseek.engine.api.library import Library
     from shotseek.engine.api.results import Change, Outcome
     from shotseek.engine.api.search import Search
+    from shotseek.engine.api.study import Study
     from shotseek.engine.comparison.evaluation import Evaluation
     from shotseek.engine.concepts.detector import Concept
     from shotseek.engine.concepts.explaining import BlockMap
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from shotseek.engine.search.query import Query
     from shotseek.engine.search.ranking import Hit, Ranking
     from shotseek.engine.search.settings import Settings
+    from shotseek.engine.study.segmentation import Segment, Segmentation
     from shotseek.engine.table import Table
 
 __all__ = [
@@ -50,9 +52,12 @@ __all__ = [
     "Query",
     "Ranking",
     "Search",
+    "Segment",
+    "Segmentation",
     "Settings",
     "Shot",
     "ShotseekError",
+    "Study",
     "Table",
     "open_demo",
 ]
@@ -79,9 +84,12 @@ _LATER = {
     "Query": "search.query",
     "Ranking": "search.ranking",
     "Search": "api.search",
+    "Segment": "study.segmentation",
+    "Segmentation": "study.segmentation",
     "Settings": "search.settings",
     "Shot": "library.records",
     "ShotseekError": "errors",
+    "Study": "api.study",
     "Table": "table",
     "open_demo": "api.demo",
 }

@@ -40,6 +40,7 @@ from shotseek.engine.indexing.indexer import import_cuts, index_footage
 from shotseek.engine.indexing.neural import NeuralChoice
 from shotseek.engine.indexing.relinking import relink_footage
 from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.library.coding import load_coding
 from shotseek.engine.library.embeddings import chosen_networks, use_networks
 from shotseek.engine.library.labels import concept_name, load_labels
 from shotseek.engine.library.library import StoredLibrary, is_library
@@ -54,9 +55,11 @@ from shotseek.engine.search.query import Query
 from shotseek.engine.search.ranking import Ranking, ShotName, span_of
 from shotseek.engine.search.saved import SavedSearch, add_search, find_search, load_searches
 from shotseek.engine.search.settings import Settings
+from shotseek.engine.study.segmentation import Segmentation, segment_library
 from shotseek.engine.table import Table
 
 if TYPE_CHECKING:
+    from shotseek.engine.api.study import Study
     from shotseek.engine.comparison.evaluation import Evaluation
     from shotseek.engine.concepts.explaining import BlockMap
     from shotseek.engine.concepts.stored import ConceptReport
@@ -344,6 +347,35 @@ class Library:
         if found := map_blocks(self._stored, catalogue, report, concept, span_of(catalogue, shot)):
             return found
         raise ShotseekError("The system that was trained last has no HMM.")
+
+    # Labels throughout the videos
+
+    def segment(
+        self,
+        videos: Videos | None = None,
+        *,
+        only: str | Iterable[str] | None = None,
+        machine: bool = True,
+        progress: Progress | None = None,
+    ) -> Segmentation:
+        """A person's labelled ranges, and the `machine`'s for the rest. Labels left out by `only` still compete."""
+        catalogue, coding = self._stored.catalogue(), load_coding(self._stored)
+        ids = None if videos is None else video_ids_of(catalogue, videos)
+        return segment_library(self._stored, catalogue, coding, ids, only, progress or Progress(), machine=machine)
+
+    def study(
+        self,
+        videos: Videos | None = None,
+        *,
+        only: str | Iterable[str] | None = None,
+        machine: bool = True,
+        progress: Progress | None = None,
+    ) -> "Study":
+        """What `segment` gives, as results for a paper, with an estimate of the machine's errors."""
+        from shotseek.engine.api.study import Study
+
+        segments = self.segment(videos, only=only, machine=machine, progress=progress)
+        return Study.of(self._stored, segments, progress or Progress(), machine=machine)
 
     # Other programs' files. An import is whole or not at all.
 

@@ -9,6 +9,8 @@ from shotseek.engine.neural.models import IMAGE_MODEL, NO_MODEL, SPEECH_MODEL
 from shotseek.engine.search.settings import METHODS, MOST_GAUSSIANS, MOST_STATES
 from shotseek.engine.streams.local.vocabulary import STEP_SIZE as MOST_DIMENSIONS
 from shotseek.engine.streams.registry import shares, single_streams
+from shotseek.engine.study.parts import PARTS as STUDY_PARTS
+from shotseek.engine.study.parts import files_for as study_files
 
 __all__ = [
     "CUTOFFS",
@@ -23,9 +25,11 @@ __all__ = [
     "NO_MODEL",
     "SEARCH_SUFFIX",
     "SPEECH_MODEL",
+    "STUDY_PARTS",
     "SYSTEMS",
     "Format",
     "implied_format",
     "shares",
     "single_streams",
+    "study_files",
 ]

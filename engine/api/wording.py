@@ -2,6 +2,8 @@
 
 from shotseek.engine.formats.writing.naming import file_stem
 from shotseek.engine.phrases import counted, listed, p_text
+from shotseek.engine.study.wording import figure_text, typed_bin
+from shotseek.engine.table import rounded
 from shotseek.engine.timeline import clock
 
-__all__ = ["clock", "counted", "file_stem", "listed", "p_text"]
+__all__ = ["clock", "counted", "figure_text", "file_stem", "listed", "p_text", "rounded", "typed_bin"]

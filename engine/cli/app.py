@@ -22,7 +22,9 @@ from shotseek.engine.cli import (
     remove,
     search,
     searches,
+    segment,
     shots,
+    study,
 )
 from shotseek.engine.cli.terminal import REFUSED, say
 
@@ -37,6 +39,8 @@ COMMANDS = {
     "evaluate": evaluate,
     "export": export,
     "concepts": concepts,
+    "segment": segment,
+    "study": study,
     "remove": remove,
     "check": check,
 }
