@@ -99,10 +99,11 @@ def _print_columns(rows: list[dict], columns: tuple[str, ...]) -> None:
 
 
 def _print_matrices(table: Table) -> None:
+    """Columns go by their rows' numbers, as ten names would not fit across."""
+    terminal.say("Seconds of the person's coding (down), by what the machine called them (across).")
     for group, cells in groupby(table, itemgetter("group")):
-        lines = {person: list(own) for person, own in groupby(cells, itemgetter("person"))}
-        corner = f"{group}: " if group else ""
-        terminal.print_table(
-            (*lines, f"{corner}seconds of the person's (down) that the machine called (across)"),
-            ((*(figure_text("seconds", cell["seconds"]) for cell in own), person) for person, own in lines.items()),
-        )
+        rows = [
+            [*(figure_text("seconds", cell["seconds"]) for cell in own), f"{number} {person}"]
+            for number, (person, own) in enumerate(groupby(cells, itemgetter("person")), 1)
+        ]
+        terminal.print_table([*(str(number + 1) for number in range(len(rows))), group], rows)

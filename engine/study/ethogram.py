@@ -35,7 +35,7 @@ _COLOURS = (
     "#000000",
 )
 _UNOBSERVED, _INK, _RULE = "#e4e4e4", "#444444", "#b0b0b0"
-_THICKNESS = {True: 0.8, False: 0.36}  # of a row, by whether it is a person's. Unlike a tint, it survives grey print.
+_THICKNESS = {True: 0.86, False: 0.42}  # of a row, by whether it is a person's. Unlike a tint, it survives grey print.
 _FEW_VIDEOS, _FEW_LANES = 4, 48  # up to either, each label has a lane of its own
 _ROW, _WIDTH, _LEAST_WIDTH, _GAP = 0.17, 7.0, 3.5, 0.35
 _HAIRLINE, _TICK = 0.004, 0.014  # the least width of a bar, so that a second among hours shows; and that of a point
@@ -79,8 +79,8 @@ class _Drawer:
         self._segments, self._progress, self._figure = segments, progress, Figure()
         self._titles = {label: _shortened(segments.coding.behaviour(label).title) for label in segments.labels}
         self._names = {video_id: _shortened(name) for video_id, name in segments.names.items()}
-        self._sets = _coloured_sets(segments)
-        self._colours = {label: _COLOURS[place] for _, own in self._sets for place, label in enumerate(own)}
+        self._sets = _row_sets(segments)
+        self._colours = _colours(segments, self._sets)
         longest = max(video.track.seconds(video.track.duration) for video in segments.videos)
         self._unit, self._unit_seconds = (
             ("s", 1) if longest <= 300 else ("min", 60) if longest <= 18_000 else ("h", 3600)
@@ -111,7 +111,7 @@ class _Drawer:
         for place, video in enumerate(videos):
             rows = [_Row(title, video, [label]) for label, title in self._titles.items()]
             axes = self._panel(rows, 0, (height + _GAP) * (len(videos) - 1 - place), _WIDTH)
-            axes.set_title(self._names[video.id], loc="left", fontsize=POINTS, fontweight="bold", pad=3)
+            axes.set_title(self._names[video.id], loc="left", fontsize=POINTS + 1, pad=3)
             if video is not videos[-1]:
                 axes.set_xlabel("")
                 axes.tick_params(labelbottom=False)
@@ -129,7 +129,7 @@ class _Drawer:
                 [Patch(color=self._colours[label]) for label in labels],
                 names,
                 title=title or None,
-                title_fontproperties={"weight": "bold"},
+                title_fontsize=POINTS + 1,
                 ncols=max(1, int(width / (0.5 + 0.075 * max(map(len, names))))),
                 loc="lower left",
                 bbox_to_anchor=(0, 1 + 0.25 / (_ROW * len(videos))),
@@ -194,17 +194,28 @@ class _Drawer:
         return video.track.seconds(ticks) / self._unit_seconds
 
 
-def _coloured_sets(segments: Segmentation) -> list[tuple[str, list[str]]]:
-    """Labels that can share a row, with a title: those of a group, or all point events. No colour is used twice."""
+def _row_sets(segments: Segmentation) -> list[tuple[str, list[str]]]:
+    """Labels that can share a row, with a title: those of a group, or a subject's point events. Ten at most."""
     sets = defaultdict(list)
     for label, group in segments.labels.items():
-        sets[group.point, "Point events" if group.point else group.name].append(label)
+        subject = segments.coding.behaviour(label).subject
+        events = f"{subject}: point events" if subject else "Point events"
+        sets[group.point, events if group.point else group.name].append(label)
     size = len(_COLOURS)
     return [
         (_shortened(title), own[first : first + size])
         for (_, title), own in sets.items()
         for first in range(0, len(own), size)
     ]
+
+
+def _colours(segments: Segmentation, sets: Sequence[tuple[str, list[str]]]) -> dict[str, str]:
+    """A behaviour has its own, whoever the subject, if there are enough. None is used twice in a set."""
+    names = {label: segments.coding.behaviour(label).name for label in segments.labels}
+    by_name = dict(zip(dict.fromkeys(names.values()), _COLOURS, strict=False))
+    if by_name.keys() >= set(names.values()):
+        return {label: by_name[name] for label, name in names.items()}
+    return {label: _COLOURS[place] for _, own in sets for place, label in enumerate(own)}
 
 
 def _shortened(name: str) -> str:

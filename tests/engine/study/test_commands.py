@@ -83,7 +83,7 @@ def test_the_estimate_stands_beside_the_counts_and_every_part_is_exported(coded,
 
 @pytest.mark.parametrize(
     ("part", "heading", "last"),
-    [("budget", "latency", "sink4.mp4"), ("agreement", "kappa", "sink2.mp4"), ("confusion", "(none)", "(none)")],
+    [("budget", "latency", "sink4.mp4"), ("agreement", "kappa", "sink2.mp4"), ("confusion", "3", "3 (none)")],
 )
 def test_the_tables_are_printed(coded, shotseek, part, heading, last):
     status, output, _ = shotseek("study", part, coded.folder, "--video", "sink4.mp4")
