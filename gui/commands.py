@@ -131,6 +131,9 @@ MENUS: Menus[Window] = {
         None,
         Command("train", "Train the Concepts", ("Ctrl+T",), lambda w: w.train()),
     ],
+    "Co&ding": [
+        Command("study", "Results of the Study…", ("Ctrl+Shift+R",), lambda w: w.show_study()),
+    ],
     "&Play": [
         Command("play", "Play or Pause", ("Space", "Ctrl+Space"), lambda w: w.player.toggle()),
         Command("reverse", "Play Backwards", ("J",), lambda w: w.player.shuttle(-1)),

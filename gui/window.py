@@ -34,6 +34,7 @@ from shotseek.gui.panes.shots.painter import ShotPainter
 from shotseek.gui.panes.speech.transcript import TranscriptView
 from shotseek.gui.panes.status.activity import Notice
 from shotseek.gui.panes.status.bar import StatusBar
+from shotseek.gui.panes.study.dialog import StudyDialog
 from shotseek.gui.panes.toolbar.neural import NeuralSwitch
 from shotseek.gui.panes.toolbar.options import SearchOptions
 from shotseek.gui.panes.toolbar.toolbar import make_toolbar
@@ -50,6 +51,7 @@ from shotseek.gui.state.editing import ShotEditor
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.preferences import Preferences
 from shotseek.gui.state.session import Session
+from shotseek.gui.state.study import OpenStudy
 from shotseek.gui.widgets.file_dialogs import FileDialogs
 from shotseek.gui.widgets.layouts import stacked
 from shotseek.gui.widgets.menus import Menus, commands_in, install_menus
@@ -70,6 +72,7 @@ class Window(QMainWindow):
         self.editor = ShotEditor(session.library, session.indexing, self.player)
         self.commands = install_menus(self, menus)
         self.inspector: Inspector | None = None
+        self.study: StudyDialog | None = None
         self._make_side_lists()
         self._make_browser()
         self._make_viewer()
@@ -223,6 +226,14 @@ class Window(QMainWindow):
             self.inspector.threshold_chosen.connect(self._use_threshold)
         self.inspector.show()
         self.inspector.activateWindow()
+
+    def show_study(self) -> None:
+        if not self.study:
+            state = self.session
+            exports = partial(ExportActions, lanes=state.lanes, library=state.library, searches=state.searches)
+            self.study = StudyDialog(self, state.lanes, OpenStudy(state.lanes, state.library, state.coding), exports)
+        self.study.show()
+        self.study.activateWindow()
 
     def _use_threshold(self, least: float) -> None:
         self.browser.pick_scoring(least)

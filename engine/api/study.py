@@ -55,8 +55,8 @@ class Study:
         )
         return [*segments.notices, *self._estimate.notices, *([unjudged] if partial_videos else [])]
 
-    def budget(self, bin_seconds: float | None = None) -> Table:
-        return budget_table(self.segments, bin_seconds, self._estimate.of_labels)
+    def budget(self, bin_seconds: float | None = None, *, progress: Progress | None = None) -> Table:
+        return budget_table(self.segments, bin_seconds, self._estimate.of_labels, progress or Progress())
 
     def agreement(self) -> Table:
         return self._estimate.table(self.segments.labels)
@@ -76,7 +76,7 @@ class Study:
         """A table as CSV, the ethogram as SVG or PNG, or "all" of them into a folder."""
         tables: dict[str, Callable[[], Table]] = {
             "segments": self.segments.table,
-            "budget": partial(self.budget, bin_seconds),
+            "budget": partial(self.budget, bin_seconds, progress=progress),
             "agreement": self.agreement,
             "confusion": self.confusion,
         }

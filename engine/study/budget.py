@@ -9,6 +9,7 @@ import numpy as np
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.records import Track
+from shotseek.engine.progress import Progress
 from shotseek.engine.segmenting.segments import LabelledSpan
 from shotseek.engine.study.agreement import Agreement
 from shotseek.engine.study.bouts import bouts_of, by_label, covered_before, ranges_of
@@ -41,15 +42,18 @@ class Tally:
     machine_seconds: float | None = None
 
 
-def budget_table(segments: Segmentation, bin_seconds: float | None, agreements: Mapping[str, Agreement]) -> Table:
+def budget_table(
+    segments: Segmentation, bin_seconds: float | None, agreements: Mapping[str, Agreement], progress: Progress
+) -> Table:
     """A row for every video, label and bin. The machine's errors for the label stand beside its figures."""
-    _check_bins(bin_seconds, [video.track for video in segments.videos], len(segments.labels))
+    _check_size(bin_seconds, [video.track for video in segments.videos], len(segments.labels))
     columns = ("video", "label", "subject", "behaviour", "group", *(each.name for each in fields(Tally)), *_ESTIMATES)
 
     def rows() -> Iterator[tuple]:
         for video in segments.videos:
             edges, own = bin_edges(video.track, bin_seconds), by_label(segments.shown_in(video))
             for label, group in segments.labels.items():
+                progress.check()
                 behaviour, unknown = segments.coding.behaviour(label), segments.unknown_in(video, [label])
                 names = str(video.path), label, behaviour.subject, behaviour.name, "" if group.point else group.name
                 errors = [getattr(agreements.get(label), name, None) for name in _ESTIMATES]
@@ -59,15 +63,15 @@ def budget_table(segments: Segmentation, bin_seconds: float | None, agreements: 
     return Table(columns, rows())
 
 
-def _check_bins(bin_seconds: float | None, tracks: Sequence[Track], labels: int) -> None:
-    if bin_seconds is None:
-        return
-    check_bin(bin_seconds)
-    rows = labels * sum(math.ceil(track.seconds(track.duration) / bin_seconds) for track in tracks)
-    if rows > MOST_ROWS:
+def _check_size(bin_seconds: float | None, tracks: Sequence[Track], labels: int) -> None:
+    bins = len(tracks)
+    if bin_seconds is not None:
+        check_bin(bin_seconds)
+        bins = sum(math.ceil(track.seconds(track.duration) / bin_seconds) for track in tracks)
+    if bins * labels > MOST_ROWS:
         raise ShotseekError(
-            f"Bins of {bin_seconds:g} s would give {rows:,} rows, and the most is {MOST_ROWS:,}."
-            " Choose longer bins, or fewer videos or labels."
+            f"The budget would have {bins * labels:,} rows, and the most is {MOST_ROWS:,}."
+            f" Choose {'longer bins, or ' if bin_seconds else ''}fewer videos or labels."
         )
 
 

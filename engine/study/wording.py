@@ -8,7 +8,7 @@ from shotseek.engine.times import parse_seconds
 
 SHORTEST_BIN = 0.1  # seconds
 
-_SHARES = {"share", "accuracy", "baseline", "precision", "count_error", "duration_error"}
+_SHARES = {"share", "accuracy", "baseline", "precision"}
 
 
 def figure_text(column: str, value: object) -> str:
@@ -17,6 +17,8 @@ def figure_text(column: str, value: object) -> str:
         return "–" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
     if column in _SHARES:
         return _percent(value)
+    if column in ("count_error", "duration_error"):
+        return "<1%" if 1e-9 < value < 0.01 else f"{value:.0%}"
     if column in ("start", "end"):
         return clock(value).removesuffix(".0")
     if column == "per_minute" and 0 < value < 0.1:

@@ -9,13 +9,14 @@ from made_studies import TICKS, machine, person, segmentation, span, video
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.ethogram import Behaviour
 from shotseek.engine.library.groups import Group
+from shotseek.engine.progress import Progress
 from shotseek.engine.study.budget import budget_table
 
 PLAIN = [Group("", ("groom", "rear"))]
 
 
 def budget(segments, *columns, seconds=60, bins=None, unknown=(), groups=PLAIN, label="groom"):
-    table = budget_table(segmentation([video(seconds)], groups, segments, unknown), bins, {})
+    table = budget_table(segmentation([video(seconds)], groups, segments, unknown), bins, {}, Progress())
     return [tuple(row[name] for name in columns) for row in table if row["label"] == label]
 
 
@@ -25,12 +26,30 @@ def test_a_worked_example_with_its_zero_rows_and_own_names():
     found = segmentation(
         [video(120), video(30, 2)], groups, [person(groom, 6, 10), machine(groom, 50, 58)], (), behaviours
     )
-    first, *others = budget_table(found, None, {})
+    first, *others = budget_table(found, None, {}, Progress())
     assert first == {
-        **{"video": "/study/take1.mp4", "label": groom, "subject": "Mouse A", "behaviour": "Groom", "group": "Mouse A"},
-        **{"start": 0, "end": 120, "observed": 120, "count": 2, "seconds": 12, "mean_seconds": 6, "share": 0.1},
-        **{"latency": 6, "per_minute": 1, "person_count": 1, "machine_count": 1, "person_seconds": 4},
-        **{"machine_seconds": 8, "kappa": None, "f1": None, "count_error": None, "duration_error": None},
+        "video": "/study/take1.mp4",
+        "label": groom,
+        "subject": "Mouse A",
+        "behaviour": "Groom",
+        "group": "Mouse A",
+        "start": 0,
+        "end": 120,
+        "observed": 120,
+        "count": 2,
+        "seconds": 12,
+        "mean_seconds": 6,
+        "share": 0.1,
+        "latency": 6,
+        "per_minute": 1,
+        "person_count": 1,
+        "machine_count": 1,
+        "person_seconds": 4,
+        "machine_seconds": 8,
+        "kappa": None,
+        "f1": None,
+        "count_error": None,
+        "duration_error": None,
     }
     names = ("count", "seconds", "share", "per_minute", "mean_seconds", "latency")
     assert [[row[name] for name in names] for row in others] == [[0, 0, 0, 0, None, None]] * 3

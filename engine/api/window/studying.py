@@ -1,0 +1,40 @@
+"""A study of the coding that the window holds, and parts of one."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+
+from shotseek.engine.api.library import Library
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.coding import Coding
+from shotseek.engine.progress import Progress
+from shotseek.engine.study.segmentation import segment_library
+
+if TYPE_CHECKING:
+    from shotseek.engine.api.study import Study
+
+
+def study_of(library: Library, catalogue: Catalogue, coding: Coding, machine: bool, progress: Progress) -> "Study":
+    from shotseek.engine.api.study import Study
+
+    segments = segment_library(library._stored, catalogue, coding, None, None, progress, machine=machine)
+    return Study.of(library._stored, segments, progress, machine=machine)
+
+
+def without(study: "Study", video_ids: Collection[int], labels: Collection[str]) -> "Study":
+    """As if `Library.study` had been asked for the others. Nothing is trained again."""
+    segments = study.segments
+    videos = [video for video in segments.videos if video.id not in video_ids]
+    shown = {label: group for label, group in segments.labels.items() if label not in labels}
+    return replace(study, segments=replace(segments, videos=videos, labels=shown))
+
+
+def ethogram_picture(study: "Study", dots_per_inch: float, progress: Progress) -> np.ndarray | None:
+    """BGR."""
+    from shotseek.engine.study.ethogram import draw_ethogram
+
+    data = draw_ethogram(study.segments, "png", dots_per_inch, progress).data
+    return cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)

@@ -1,0 +1,1 @@
+"""The results for a paper, in a window of their own."""
