@@ -52,11 +52,12 @@ def video_of(catalogue: Catalogue, video: VideoName) -> Video:
     return find_called(catalogue, str(video))
 
 
-def video_ids_of(catalogue: Catalogue, videos: Videos) -> set[int]:
-    """A folder stands for the videos under it."""
+def video_ids_of(catalogue: Catalogue, videos: Videos, *, by_stem: bool = False) -> set[int]:
+    """A folder stands for the videos under it. With `by_stem`, a name may lack its suffix."""
     found: list[Video] = []
     for each in each_of(videos):
-        found += (
-            [video_of(catalogue, each)] if isinstance(each, Hit | Shot | Span) else find_videos(catalogue, str(each))
-        )
+        if isinstance(each, Hit | Shot | Span):
+            found.append(video_of(catalogue, each))
+        else:
+            found += find_videos(catalogue, str(each), by_stem=by_stem)
     return {video.id for video in found}

@@ -71,11 +71,11 @@ def _only_video(videos: list[Video], name: str) -> Video:
     return videos[0]
 
 
-def find_videos(catalogue: Catalogue, name: str) -> list[Video]:
+def find_videos(catalogue: Catalogue, name: str, *, by_stem: bool = False) -> list[Video]:
     """The videos under a folder, which need not exist any more, or else the one video of that name."""
     folder = Path(os.path.abspath(name))  # noqa: PTH100 (keeps links, as indexing does)
     inside = [video for video in catalogue.videos.values() if name and folder in video.path.parents]
-    return inside or [find_video(catalogue, name)]
+    return inside or [(find_called if by_stem else find_video)(catalogue, name)]
 
 
 def videos_called(catalogue: Catalogue, name: str) -> list[Video]:

@@ -2,12 +2,16 @@
 
 import csv
 import json
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from shotseek.engine.api import Library, ShotseekError
+from shotseek.engine.library.coding import EVERY_LABEL, CodingChanges, save_coding
+from shotseek.engine.library.ethogram import Behaviour
+from shotseek.engine.library.names import find_span
 
 
 @pytest.fixture
@@ -46,7 +50,7 @@ def test_only_hides_labels_without_giving_their_time_to_others(coded, shotseek):
     assert list(whole.to_pandas()["label"]) == [each.label for each in whole[:]]
     assert coded.shot(whole[-1]).end == whole[-1].end
     assert {place.video.name for place in coded.segment("rise4.mp4").least_certain()} <= {"rise4.mp4"}
-    status, output, _ = shotseek("segment", coded.folder, "--video", "sink0.mp4", "rise0.mp4", "--no-machine")
+    status, output, _ = shotseek("segment", coded.folder, "--video", "sink0", "rise0.mp4", "--no-machine")
     assert [line.split()[:5] for line in output.splitlines()[1:]] == [
         ["0:00.0", "0:01.2", label, "1.00", "person"] for label in ("rise", "=sink")
     ]
@@ -88,6 +92,32 @@ def test_the_estimate_stands_beside_the_counts_and_every_part_is_exported(coded,
 def test_the_tables_are_printed(coded, shotseek, part, heading, last):
     status, output, _ = shotseek("study", part, coded.folder, "--video", "sink4.mp4")
     assert status == 0 and heading in output.splitlines()[0] and output.endswith(f"{last}\n")
+
+
+def test_subjects_point_events_and_fully_coded_videos(library, tmp_path):
+    rise, sink, turn = Behaviour("Rise", "Ann"), Behaviour("Sink", "Bo"), Behaviour("Turn", "Ann", point=True)
+    said = {"rise0.mp4@0-1": rise, "rise1.mp4@0.2-1": rise, "rise0.mp4@0.4-0.44": turn, "a-reel.mp4@1-2": sink}
+    span = partial(find_span, library.catalogue())
+    changes = CodingChanges(
+        {span(name): frozenset([behaviour.label]) for name, behaviour in said.items()},
+        {span(name): frozenset([EVERY_LABEL]) for name in ("rise0.mp4", "rise1.mp4")},
+        {each.label: each for each in said.values()},
+    )
+    save_coding(library, changes)
+    with Library(library.folder) as public:
+        study, alone = public.study(["rise0.mp4", "rise1.mp4"]), public.study("sink0.mp4", machine=False)
+    assert [(row["subject"], row["behaviour"], row["count"], row["seconds"]) for row in study.budget()] == [
+        ("Ann", "Rise", 1, 1),
+        ("Bo", "Sink", 0, 0),
+        ("Ann", "Turn", 1, None),
+        ("Ann", "Rise", 1, 0.8),
+        ("Bo", "Sink", 0, 0),
+        ("Ann", "Turn", 0, None),
+    ]
+    assert {row["count"] for row in alone.budget()} == {None} and "nobody judged" in alone.notices[-1]
+    assert not any("false alarms" in notice or "nobody judged" in notice for notice in study.notices)
+    assert sum(row["seconds"] for row in study.confusion() if row["group"] == "Ann") == pytest.approx(1.44 + 1.56)
+    assert str(study.export("agreement", tmp_path / "agreement.csv")).startswith("Exported the agreement")
 
 
 def test_one_coded_video_gives_counts_and_says_why_there_is_no_estimate(library, shotseek):
