@@ -218,12 +218,12 @@ class Window(QMainWindow):
         if not self.inspector:
             state = self.session
             lanes, results, thumbnails = state.lanes, state.results, state.thumbnails
-            measures = MeasuresPage(lanes, state.library, state.concepts, results, thumbnails)
+            measures = MeasuresPage(lanes, state.library, state.coding, results, thumbnails)
             self.inspector = Inspector(
                 self, measures, ScoresPage(lanes, results), ExamplesPage(lanes, results, thumbnails)
             )
             self.inspector.chosen.connect(self.browser.reveal)
-            self.inspector.threshold_chosen.connect(self._use_threshold)
+            self.inspector.threshold_chosen.connect(self.browser.pick_matches)
         self.inspector.show()
         self.inspector.activateWindow()
 
@@ -235,14 +235,9 @@ class Window(QMainWindow):
         self.study.show()
         self.study.activateWindow()
 
-    def _use_threshold(self, least: float) -> None:
-        self.browser.pick_scoring(least)
-        if answer := self.session.results.answer:
-            self.videos.show_tallies(answer.tallies_from(least))
-
     def export(self) -> None:
         if (listing := self.browser.page.listing) and self.player.chosen:
-            self.exports.export(listing, self.session.picks.spans, self.player.chosen)
+            self.exports.export(listing, self.session.picks.spans, self.player.chosen, self.session.results.matches)
         else:
             self.notice.tell("There are no shots in this list to export.")
 

@@ -10,6 +10,7 @@ from shotseek.engine.search.query import Query
 from shotseek.engine.search.ranking import Ranking
 from shotseek.engine.search.searching import search
 from shotseek.engine.search.settings import Settings
+from shotseek.engine.search.verdicts import Verdicts
 
 
 def rank(library, like=(), unlike=(), settings=None, progress=None, **terms):
@@ -19,4 +20,5 @@ def rank(library, like=(), unlike=(), settings=None, progress=None, **terms):
 
 def ranking_of(catalogue, spans, scores):
     candidates = Candidates(catalogue, span_array(spans), np.zeros(len(spans), bool), np.empty(0, int))
-    return Ranking(Query(), Settings(), Examples.of(catalogue, [], []), candidates, np.asarray(scores, float))
+    unmarked = Examples.of(catalogue, [], []), Verdicts(catalogue)
+    return Ranking(Query(), Settings(), *unmarked, candidates, np.asarray(scores, float))

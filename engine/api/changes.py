@@ -12,7 +12,8 @@ from shotseek.engine.library.labelling import LabelChanges, Labelling, Names
 from shotseek.engine.library.labels import concept_name, load_labels, save_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import Marks, mark_changes, save_marks
-from shotseek.engine.search.saved import load_search, load_searches, save_search, with_concept_renamed
+from shotseek.engine.search.query import LABEL_TERMS
+from shotseek.engine.search.saved import load_search, load_searches, save_search, terms_naming
 from shotseek.engine.timeline import Span
 
 Value = TypeVar("Value")
@@ -79,17 +80,17 @@ def unlabel(library: StoredLibrary, spans: Sequence[Span], concepts: Sequence[st
 def rename_concept(library: StoredLibrary, old: str, new: str) -> Change:
     """In the labels, and in the searches that look for it. An empty name takes it away."""
 
-    def load_concepts() -> dict[int, str]:
-        return {each.id: each.query.concept for each in load_searches(library)[0]}
+    def load_concepts() -> dict[tuple[int, str], str]:
+        return {(each.id, term): each.terms.get(term, "") for each in load_searches(library)[0] for term in LABEL_TERMS}
 
-    def save_concepts(concepts: Mapping[int, str | None]) -> None:
-        for number, concept in concepts.items():
-            save_search(library, load_search(library, number).looking_for(concept=concept or ""))
+    def save_concepts(concepts: Mapping[tuple[int, str], str | None]) -> None:
+        for (number, term), concept in concepts.items():
+            save_search(library, load_search(library, number).looking_for(**{term: concept or ""}))
 
     old, new = concept_name(old), concept_name(new)
     with library.database.as_one():
         labelling = Labelling(load_labels(library))
-        followers = {each.id: new for each in with_concept_renamed(load_searches(library)[0], old, new)}
+        followers = dict.fromkeys(terms_naming(load_searches(library)[0], old), new)
         if old not in labelling.counts and not followers:
             raise ShotseekError(f'No shot is labelled "{old}".')
         in_labels = _labelling(library, labelling.changes_renaming(old, new))

@@ -5,20 +5,23 @@ from typing import TYPE_CHECKING
 
 from shotseek.engine.api.arguments import FilePath
 from shotseek.engine.api.library import Library
+from shotseek.engine.api.results import Outcome
 from shotseek.engine.formats.reading.topics import TopicName, Topics
 from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.discovery import existing
 from shotseek.engine.indexing.neural import NeuralChoice
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.embeddings import chosen_networks
+from shotseek.engine.library.names import folded
 from shotseek.engine.library.networks import Network
 from shotseek.engine.library.records import Shot
 from shotseek.engine.progress import Progress
+from shotseek.engine.search.saved import search_name
 
 if TYPE_CHECKING:
     from shotseek.engine.concepts.stored import ConceptReport
 
-__all__ = ["NeuralChoice", "TopicName", "Topics", "each_shot", "index_into", "trained_concepts"]
+__all__ = ["NeuralChoice", "TopicName", "Topics", "each_shot", "import_marks_into", "index_into", "trained_concepts"]
 
 
 def index_into(
@@ -45,6 +48,15 @@ def each_shot(library: Library) -> Iterator[Shot]:
     """As `Library.shots`, without holding them all."""
     catalogue = library._stored.catalogue()
     return map(catalogue.shot, range(len(catalogue.shots)))
+
+
+def import_marks_into(library: Library, file: FilePath, name: str | None) -> Outcome:
+    """As `Search.import_marks`, but a search that is not there is made, and stays only if the import succeeds."""
+    with library._stored.database.as_one():
+        if name is None or any(folded(each.name) == folded(search_name(name)) for each in library.searches()):
+            return library.saved_search(name).import_marks(file)
+        search = library.create_search(name)
+        return Outcome(search.import_marks(file).summary, [f'They are in a new search, "{search.name}".'])
 
 
 def trained_concepts(library: Library) -> "ConceptReport":

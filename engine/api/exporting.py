@@ -1,37 +1,75 @@
 """Which ranges an export holds."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from shotseek.engine.api.arguments import Shots, each_of, spans_of
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.formats.writing.excerpts import Excerpt, chosen_excerpts, excerpts_of
+from shotseek.engine.formats.writing.excerpts import Excerpt, chosen_excerpts, excerpts_of, matching_excerpts
+from shotseek.engine.formats.writing.exporting import Format
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.phrases import counted
 from shotseek.engine.search.ranking import Hit, Ranking, span_of
 
 Results = Ranking | Mapping[Any, Ranking] | Shots
 
 
-def excerpts_for(
-    catalogue: Catalogue, results: Results, top: int | None, only: Shots | None, usual: int
-) -> list[Excerpt]:
-    """`usual` is how many hits a ranking gives unless told."""
-    if top is not None and top < 0:
-        raise ShotseekError("The number of hits to export must be 0 or more.")
-    if only is not None and top is not None:
-        raise ShotseekError("Export the top hits or only some, not both.")
-    if not isinstance(results, Ranking | Mapping):
-        if only is not None or top is not None:
-            raise ShotseekError("Only a ranking has hits to choose from. These shots are exported as they are given.")
-        return _as_given(catalogue, results)
-    excerpts, chosen = [], spans_of(catalogue, only)
-    for name, ranking in {None: results}.items() if isinstance(results, Ranking) else results.items():
-        topic = "" if name is None else str(name)
-        if only is None:
-            excerpts += excerpts_of(ranking, range(len(ranking))[: (usual if top is None else top) or None], topic)
-        else:
-            excerpts += chosen_excerpts(ranking, chosen, topic)
-    return excerpts
+@dataclass(frozen=True)
+class Selection:
+    """Which of a ranking's hits to export: the `top` ones, `only` some, or the matches."""
+
+    top: int | None = None
+    only: Shots | None = None
+    matches: bool = False
+    threshold: float | None = None
+
+    @property
+    def takes_matches(self) -> bool:
+        return self.matches or self.threshold is not None
+
+    def excerpts(self, catalogue: Catalogue, results: Results, kind: Format) -> tuple[list[Excerpt], list[str]]:
+        """With notes on what they are."""
+        ways = (self.top is not None) + (self.only is not None) + self.takes_matches
+        if self.top is not None and self.top < 0:
+            raise ShotseekError("The number of hits to export must be 0 or more.")
+        if ways > 1:
+            other = "the matches" if self.takes_matches else "only some"
+            raise ShotseekError(
+                f"Export {'only some hits' if self.top is None else 'the top hits'} or {other}, not both."
+            )
+        if not isinstance(results, Ranking | Mapping):
+            if ways:
+                raise ShotseekError(
+                    "Only a ranking has hits to choose from. These shots are exported as they are given."
+                )
+            return _as_given(catalogue, results), []
+        excerpts, notes, chosen = list[Excerpt](), list[str](), spans_of(catalogue, self.only)
+        for name, ranking in {None: results}.items() if isinstance(results, Ranking) else results.items():
+            topic = "" if name is None else str(name)
+            if self.takes_matches:
+                own, said = (
+                    matching_excerpts(ranking, self.threshold, topic),
+                    [ranking.matching(self.threshold).summary],
+                )
+            elif self.only is not None:
+                own, said = chosen_excerpts(ranking, chosen, topic), []
+            else:
+                own, said = _best(ranking, (kind.top if self.top is None else self.top) or len(ranking), topic, kind)
+            excerpts += own
+            notes += [f"{topic}: {note}" if topic else note for note in said]
+        return excerpts, notes
+
+
+def _best(ranking: Ranking, count: int, topic: str, kind: Format) -> tuple[list[Excerpt], list[str]]:
+    """A timeline or a clip would show what the person has rejected as if it were a find."""
+    if kind.keeps_unwanted or not ranking.verdicts.unwanted:
+        return excerpts_of(ranking, range(len(ranking))[:count], topic), []
+    places = np.flatnonzero(~ranking.unwanted)[:count]
+    passed = int(ranking.unwanted[: places[-1] if len(places) == count else None].sum()) if count else 0
+    return excerpts_of(ranking, places, topic), [f"Left out {counted(passed, 'unwanted hit')}."] * bool(passed)
 
 
 def _as_given(catalogue: Catalogue, shots: Shots) -> list[Excerpt]:

@@ -20,7 +20,7 @@ from shotseek.engine.api.arguments import (
     video_ids_of,
     video_of,
 )
-from shotseek.engine.api.exporting import Results, excerpts_for
+from shotseek.engine.api.exporting import Results, Selection
 from shotseek.engine.api.results import Change, Outcome, ShotList
 from shotseek.engine.api.search import ImportedSearch, Search
 from shotseek.engine.concepts.settings import ConceptSettings
@@ -207,20 +207,24 @@ class Library:
         like: Shots | None = None,
         unlike: Shots | None = None,
         *,
+        label: str = "",
         text: str = "",
         concept: str = "",
         said: str = "",
         settings: Settings | None = None,
         progress: Progress | None = None,
     ) -> Ranking:
-        """Rank the shots by any of: examples, a description, a concept, and words that are said. Nothing is stored."""
-        return self.rank(self._query(like, unlike, text=text, concept=concept, said=said), settings, progress=progress)
+        """Rank the shots by examples, a label's ranges, a description, a concept or spoken words. It stores nothing."""
+        return self.rank(
+            self._query(like, unlike, label=label, text=text, concept=concept, said=said), settings, progress=progress
+        )
 
     def query(
         self,
         like: Shots | None = None,
         unlike: Shots | None = None,
         *,
+        label: str = "",
         text: str = "",
         concept: str = "",
         said: str = "",
@@ -229,7 +233,7 @@ class Library:
         """What `search` looks for, checked but not ranked. Shots add to those of `base`, and words replace its own."""
         from shotseek.engine.search.searching import check_query
 
-        query = self._query(like, unlike, text=text, concept=concept, said=said)
+        query = self._query(like, unlike, label=label, text=text, concept=concept, said=said)
         query = query if base is None else base.joined(query)
         check_query(self._stored, self._stored.catalogue(), query)
         return query
@@ -419,6 +423,8 @@ class Library:
         format: str | None = None,
         top: int | None = None,
         only: Shots | None = None,
+        matches: bool = False,
+        threshold: float | None = None,
         title: str | None = None,
         handles: float = 0,
         overwrite: bool = False,
@@ -426,12 +432,13 @@ class Library:
     ) -> Outcome:
         """Write a ranking, several by name, or some shots, in the format that is named or that the suffix implies.
 
-        Of a ranking it takes the `top` hits (0 for all), or `only` these, each ranked as the hit it overlaps most.
+        Of a ranking it takes the `top` hits (0 for all), or `only` these, each ranked as the hit it overlaps most,
+        or its `matches`. A `threshold` asks for the matches from that score.
         """
         kind = format_for(path := path_of(path), format)
         check_handles(handles, kind)
-        excerpts = excerpts_for(self._stored.catalogue(), results, top, only, kind.top)
-        export = Export(self._stored, excerpts, path.stem if title is None else title, handles)
+        excerpts, notes = Selection(top, only, matches, threshold).excerpts(self._stored.catalogue(), results, kind)
+        export = Export(self._stored, excerpts, path.stem if title is None else title, handles, notes)
         return Outcome(write_export(export, kind, path, progress or Progress(), overwrite=overwrite), export.notes)
 
     def export_labels(self, file: FilePath, *, overwrite: bool = False) -> Outcome:

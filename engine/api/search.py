@@ -61,13 +61,14 @@ class Search:
     def update(
         self,
         *,
+        label: str | None = None,
         text: str | None = None,
         concept: str | None = None,
         said: str | None = None,
         settings: Settings | None = None,
     ) -> None:
         """What is None stays as it is, and "" takes words out."""
-        terms = {"text": text, "concept": concept, "said": said}
+        terms = {"label": label, "text": text, "concept": concept, "said": said}
         with self._library.database.as_one():
             search = self._now().looking_for(**{name: words for name, words in terms.items() if words is not None})
             save_search(self._library, search if settings is None else replace(search, settings=asdict(settings)))

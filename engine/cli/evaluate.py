@@ -22,7 +22,9 @@ _RUN = itemgetter("method", "topic")
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("library", metavar="LIB", help="the library's folder")
     add_query_flags(parser)
-    truth = parser.add_argument_group("truth", "Without labels or qrels, the query's own marks are held out in turn.")
+    truth = parser.add_argument_group(
+        "truth", "Without labels or qrels, the query's marks, or a label's videos, are held out."
+    )
     source = truth.add_mutually_exclusive_group()
     labels = "a table of shot,concept; without a file, the library's own labels"
     source.add_argument("--labels", metavar="CSV", type=Path, nargs="?", const=True, help=labels)

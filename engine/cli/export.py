@@ -9,9 +9,10 @@ from shotseek.engine.api.commands import TopicName, each_shot
 from shotseek.engine.api.options import FORMATS, implied_format
 from shotseek.engine.api.refusals import AlreadyThereError
 from shotseek.engine.cli import terminal
-from shotseek.engine.cli.queries import add_query_flags, read_queries
+from shotseek.engine.cli.queries import add_query_flags, add_threshold_flag, read_queries
 
 _INSTEAD = ("shots", "all", "marks", "labels")
+_SELECTION = {"top": None, "matches": False, "threshold": None}  # as they are unless given
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,6 +24,8 @@ def configure(parser: ArgumentParser) -> None:
     suffixes = ", ".join(each.suffixes[0] for each in FORMATS.values())
     output.add_argument("--format", type=str.lower, choices=FORMATS, help=f"default: by the suffix ({suffixes})")
     output.add_argument("--top", metavar="N", type=int, help="results, or 0 for all (default: 20, or 1000 for trec)")
+    output.add_argument("--matches", action="store_true", help="the matches that `search --per-video` counts")
+    add_threshold_flag(output, "the matches, from this score")
     output.add_argument("--handles", metavar="S", type=float, default=0, help="seconds more at each end of every shot")
     output.add_argument("--overwrite", action="store_true", help="replace files that exist")
     instead = parser.add_argument_group("instead of a query").add_mutually_exclusive_group()
@@ -51,7 +54,7 @@ def run(options: Namespace) -> int:
 def _check_flags(options: Namespace) -> None:
     """One that would be ignored is refused."""
     add_query_flags(parser := ArgumentParser())
-    unset = vars(parser.parse_args([])) | {"top": None}
+    unset = vars(parser.parse_args([])) | _SELECTION
     given = [name for name, value in unset.items() if getattr(options, name) != value]
     if options.marks or options.labels:
         given = [name for name in given if not (options.marks and name == "saved")]
@@ -60,14 +63,14 @@ def _check_flags(options: Namespace) -> None:
             raise ShotseekError("Marks and labels are exported as CSV tables only.")
     if (instead := next((name for name in _INSTEAD if getattr(options, name)), None)) and given:
         raise ShotseekError(f"--{given[0].replace('_', '-')} does not go with --{instead}.")
-    if not instead and not set(given) - {"top"}:
+    if not instead and not set(given) - set(_SELECTION):
         raise ShotseekError("Say what to export: a query such as --like SHOT, or --shots, --all, --marks or --labels.")
     if (options.top or 0) < 0:
         raise ShotseekError("--top must be 0 or more.")
 
 
 def _export_shots(library: Library, options: Namespace) -> Outcome:
-    flags = {name: getattr(options, name) for name in ("format", "top", "handles", "overwrite")}
+    flags = {name: getattr(options, name) for name in ("format", *_SELECTION, "handles", "overwrite")}
     with terminal.progress_bar() as progress:
         if options.all or options.shots:
             return library.export(options.shots or each_shot(library), options.output, progress=progress, **flags)

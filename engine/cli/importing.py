@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from shotseek.engine.api import Library, ShotseekError
+from shotseek.engine.api.commands import import_marks_into
 from shotseek.engine.cli.terminal import progress_bar, say_outcome, say_report
 
 _FLAGS = {
@@ -22,7 +23,9 @@ def configure(parser: ArgumentParser) -> None:
     for flag, (metavar, meaning) in _FLAGS.items():
         kinds.add_argument(flag, metavar=metavar, type=Path, action="append", help=meaning)
     parser.add_argument("--video", metavar="NAME", help="the video that the subtitles or shots are for")
-    parser.add_argument("--saved", metavar="NAME", help="the search that the marks are for (default: the open one)")
+    parser.add_argument(
+        "--saved", metavar="NAME", help="the search that the marks are for, new or not (default: the open one)"
+    )
 
 
 def run(options: Namespace) -> int:
@@ -42,7 +45,7 @@ def run(options: Namespace) -> int:
         if kind == "subtitles":
             return say_outcome(library.import_subtitles(path, options.video))
         if kind == "marks":
-            return say_outcome(library.saved_search(options.saved).import_marks(path))
+            return say_outcome(import_marks_into(library, path, options.saved))
         tables = {
             "labels": library.import_labels,
             "transcripts": library.import_transcripts,

@@ -1,6 +1,8 @@
 """The flags that state a query and its settings, for every command that ranks."""
 
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+import math
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace, _ActionsContainer
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 
@@ -14,6 +16,8 @@ def add_query_flags(parser: ArgumentParser) -> None:
     query = parser.add_argument_group("query", "SHOT is an id, FILE@SECONDS, FILE@START-END, or a one-shot FILE.")
     for flag, meaning in (("--like", "what you want"), ("--unlike", "what you do not want")):
         query.add_argument(flag, metavar="SHOT", nargs="+", action="extend", default=[], help=f"examples of {meaning}")
+    labelled = "a label whose ranges are the examples; it needs no training"
+    query.add_argument("--label", metavar="NAME", action="append", help=labelled)
     shown = "a description of what is shown (needs `index --neural`)"
     query.add_argument("--text", metavar="WORDS", nargs="+", action="extend", help=shown)
     query.add_argument("--concept", metavar="NAME", action="append", help="a concept that has been trained")
@@ -50,6 +54,17 @@ def add_query_flags(parser: ArgumentParser) -> None:
     paper.add_argument("--diagonal-information", action="store_true", default=None, help="scale the score vector by it")
 
 
+def add_threshold_flag(group: _ActionsContainer, meaning: str) -> None:
+    group.add_argument("--threshold", metavar="SCORE", type=_score, help=f"{meaning} (default: chosen for each query)")
+
+
+def _score(text: str) -> float:
+    with suppress(ValueError):
+        if not math.isnan(score := float(text.replace(",", ".").replace("−", "-"))):
+            return score
+    raise ArgumentTypeError("must be a number")
+
+
 def _weight(text: str) -> tuple[str, float]:
     name, _, share = text.lower().partition("=")
     try:
@@ -73,10 +88,10 @@ def read_queries(options: Namespace, library: Library) -> tuple[Topics, Settings
     name, base = (saved.name, saved.query) if saved else (None, None)
     if not (options.like or terms or base):
         raise ShotseekError(
-            f'The search "{name}" has no wanted example, description, concept or words yet.'
+            f'The search "{name}" has no wanted example, label, description, concept or words yet.'
             if saved
-            else "Give at least one example with --like SHOT, or --text WORDS, --concept NAME or --said WORDS. "
-            "`shotseek shots LIB` lists the shots."
+            else "Give at least one example with --like SHOT, or --label NAME, --text WORDS, --concept NAME "
+            "or --said WORDS. `shotseek shots LIB` lists the shots."
         )
     return Topics({name: library.query(options.like, options.unlike, base=base, **terms)}), settings
 
@@ -93,9 +108,12 @@ def _settings(options: Namespace, saved: Search | None) -> Settings:
 
 
 def _terms(options: Namespace) -> dict[str, str]:
-    if len(options.concept or ()) > 1:
-        raise ShotseekError("Give --concept once. To search for several concepts, list them in a --topics file.")
-    terms = {flag: " ".join(words) for flag in ("concept", "said", "text") if (words := getattr(options, flag))}
+    for flag in ("label", "concept"):
+        if len(getattr(options, flag) or ()) > 1:
+            raise ShotseekError(f"Give --{flag} once. To search for several {flag}s, list them in a --topics file.")
+    terms = {
+        flag: " ".join(words) for flag in ("label", "concept", "said", "text") if (words := getattr(options, flag))
+    }
     for flag, words in terms.items():
         if not words.strip():  # an unset variable in a script must not widen the search
             raise ShotseekError(f"--{flag} is empty.")

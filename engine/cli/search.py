@@ -1,14 +1,13 @@
-"""Rank a library's shots by examples, a description, a concept, or what is said."""
+"""Rank a library's shots by examples, a label, a description, a concept, or what is said."""
 
 import math
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from shotseek.engine.api import Hit, Library, Ranking, ShotseekError, Table
 from shotseek.engine.api.commands import TopicName
-from shotseek.engine.api.wording import clock, counted, listed
+from shotseek.engine.api.wording import clock, listed
 from shotseek.engine.cli import terminal
-from shotseek.engine.cli.queries import add_query_flags, read_queries
+from shotseek.engine.cli.queries import add_query_flags, add_threshold_flag, read_queries
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -19,8 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     output.add_argument("--json", action="store_true", help="print one JSON object a line")
     output.add_argument("--teach", action="store_true", help="list the shots whose marks would help most instead")
     output.add_argument("--per-video", action="store_true", help="list each video's matches and their duration instead")
-    match = "the score from which a hit is counted as a match (default: chosen for each query)"
-    output.add_argument("--threshold", metavar="SCORE", type=float, help=match)
+    add_threshold_flag(output, "the score from which a hit is a match, unless it is marked or labelled")
 
 
 def run(options: Namespace) -> int:
@@ -28,8 +26,6 @@ def run(options: Namespace) -> int:
         raise ShotseekError("--top must be 0 or more.")
     if options.teach and options.per_video:
         raise ShotseekError("Give --teach or --per-video, not both.")
-    if options.threshold is not None and math.isnan(options.threshold):
-        raise ShotseekError("--threshold must be a number.")
     with Library(options.library) as library:
         topics, settings = read_queries(options, library)
         for topic, query in topics.items():
@@ -44,10 +40,9 @@ def _print(library: Library, ranking: Ranking, topic: TopicName, place: str, opt
     if ranking.notice:
         terminal.say(place + ranking.notice)
     if options.per_video:
-        if counts := ranking.per_video(options.threshold):
-            _print_counts(counts, topic, as_json=options.json)
-        else:
-            terminal.say(place + _counts_in_brief(ranking, options.threshold))
+        matches = ranking.matching(options.threshold)
+        _print_counts(ranking.per_video(matches.threshold), topic, matches.threshold, as_json=options.json)
+        terminal.say(place + matches.summary)
         return
     count = options.top or len(ranking)
     if hits := ranking.to_teach(count) if options.teach else ranking[:count]:
@@ -67,38 +62,44 @@ def _print_hits(ranking: Ranking, hits: list[Hit], topic: TopicName, *, as_json:
                 **terminal.shot_record(hit.shot),
                 "score": hit.score,
                 "opens_at": round(hit.opens_at, 6),
+                "mark": hit.mark,
             }
             for hit in hits
         )
         return
     if ranking.choices:
         terminal.say(f"Ranked by {ranking.choices}.")
-    named = _named(topic)
+    named, marked = _named(topic), any(hit.mark for hit in hits)
 
     def cells(hit: Hit) -> tuple[str, ...]:
         *place, video = terminal.shot_cells(hit.shot)
-        return *named.values(), str(hit.rank), f"{hit.score:+.3f}", *place, clock(hit.opens_at), video
+        mark = [hit.mark or "–"] * marked
+        return *named.values(), str(hit.rank), f"{hit.score:+.3f}", *place, clock(hit.opens_at), *mark, video
 
     *place, video = terminal.SHOT_HEADINGS
-    terminal.print_table((*named, "rank", "score", *place, "opens_at", video), map(cells, hits))
+    terminal.print_table((*named, "rank", "score", *place, "opens_at", *["mark"] * marked, video), map(cells, hits))
 
 
-def _print_counts(counts: Table, topic: TopicName, *, as_json: bool) -> None:
+def _print_counts(counts: Table, topic: TopicName, threshold: float, *, as_json: bool) -> None:
     if as_json:
-        terminal.print_records({"topic": topic, **row, "seconds": round(row["seconds"], 6)} for row in counts)
+        used = {"threshold": threshold if math.isfinite(threshold) else None}
+        terminal.print_records({"topic": topic, **row, "seconds": round(row["seconds"], 6), **used} for row in counts)
     else:
         named = _named(topic)
-        rows = ((*named.values(), str(row["count"]), clock(row["seconds"]), row["video"]) for row in counts)
-        terminal.print_table((*named, "count", "duration", "video"), rows)
+        rows = (
+            (*named.values(), str(row["count"]), clock(row["seconds"]), str(row["confirmed"]), row["video"])
+            for row in counts
+        )
+        terminal.print_table((*named, "count", "duration", "confirmed", "video"), rows)
 
 
 def _counts_in_brief(ranking: Ranking, threshold: float | None) -> str:
-    threshold = ranking.threshold if threshold is None else threshold
+    matches, videos = ranking.matching(threshold), ranking.catalogue.videos
     lines = [
-        f"{Path(row['video']).name}: {counted(row['count'], 'hit')}, {clock(row['seconds'])} in all"
-        for row in ranking.per_video(threshold)
+        f"{videos[each].path.name}: {own.count:,}, {clock(own.seconds)} in all"
+        for each, own in matches.tallies().items()
     ]
-    return f"Scoring {threshold:+.3f} or more:{listed(lines)}" if lines else f"No hit scores {threshold:+.3f} or more."
+    return matches.summary + listed(lines)
 
 
 def _named(topic: TopicName) -> dict[str, str]:

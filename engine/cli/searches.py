@@ -52,6 +52,7 @@ def _print(searches: list[Search], *, as_json: bool) -> None:
                 "concept": query.concept,
                 "said": query.said,
                 "text": query.text,
+                "label": query.label,
             }
             for name, query in queries
         )

@@ -91,7 +91,10 @@ class Comparer:
 
     def compare(self, systems: Sequence[System], rules: Rules, progress: Progress) -> Comparison:
         trials, results, notices = self.trials, list[Result](), dict[str, None]()
-        if len(systems) > 1 and not any(query.like or query.unlike for trial in trials for query in trial.folds):
+        notices |= dict.fromkeys(trial.notice for trial in trials if trial.notice)
+        if len(systems) > 1 and not any(
+            query.like or query.unlike or query.label for trial in trials for query in trial.folds
+        ):
             systems = systems[:1]
             notices["Methods differ only in how they use examples, and there are none, so one is measured."] = None
         baseline, unjudged = np.empty(0, int), 0
@@ -102,12 +105,12 @@ class Comparer:
                 numbers, truth = self._run(trial, system, rules.overlap, progress), trial.truth
                 if not (numbers < truth.relevant).any() and (truth.rows[: truth.relevant] < 0).any():
                     notices[f"No hit of {system.name} overlaps a relevant range by {rules.overlap:.0%}."] = None
-                numbers = (numbers[numbers < len(truth.spans)] if rules.judged_only else numbers)[: rules.top or None]
+                numbers = (numbers[truth.is_judged(numbers)] if rules.judged_only else numbers)[: rules.top or None]
                 places, ranks = np.flatnonzero(numbers < len(truth.spans)), np.zeros(len(truth.spans), np.int32)
                 ranks[numbers[places]] = places + 1
                 outcomes.append(TopicResult(Measures.of(numbers < truth.relevant, truth.relevant), ranks, len(numbers)))
                 if not results:
-                    baseline, unjudged = numbers, unjudged + int((numbers[:10] >= len(truth.spans)).sum())
+                    baseline, unjudged = numbers, unjudged + int((~truth.is_judged(numbers[:10])).sum())
             p_value = None
             if results and len(trials) == 1:
                 p_value = p_over_items(baseline, numbers, truth.relevant)

@@ -12,7 +12,7 @@ from shotseek.engine.evaluation.measures import CUTOFFS, Measures
 from shotseek.engine.formats.reading.judgements import Judgements, read_labels, read_qrels
 from shotseek.engine.formats.reading.topics import TopicName, Topics
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.labels import load_labels
+from shotseek.engine.library.coding import Coding, load_coding
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.phrases import listed
 from shotseek.engine.progress import Progress
@@ -57,7 +57,7 @@ def judgements_from(
     if isinstance(labels, Path):
         return read_labels(labels, catalogue)
     if labels:
-        return Judgements.of_labels("the library's labels", load_labels(library))
+        return Judgements.of_coding(load_coding(library))
     return read_qrels(qrels, catalogue) if qrels else None
 
 
@@ -78,11 +78,12 @@ class Examination:
         if folds < 2:
             raise ShotseekError("There must be 2 folds or more.")
         self._library, self._trials, self._skipped = library, dict[TopicName, Trial](), dict[TopicName, str]()
+        coding = load_coding(library) if any(query.label for query in topics.values()) else Coding()
         for name, query in topics.items():
             query.require_library(library.folder)
             try:
                 if judgements is None:
-                    self._trials[name] = Trial.of_marks(library, catalogue, query, folds)
+                    self._trials[name] = Trial.of_own(library, catalogue, query, coding, folds)
                 else:
                     topic = topic_for(judgements, query, relevant, hint=_hint(topics, name, judgements))
                     self._trials[name] = Trial.of_judgements(library, catalogue, query, judgements, topic)

@@ -17,13 +17,17 @@ _MARGIN_SECONDS = 0.05  # off each end of an example, so that a rounded time doe
 
 @dataclass(frozen=True)
 class Truth:
-    """Each judged range has a number, the relevant ones first. Any other hit's is their count plus its row."""
+    """Each judged range has a number, the relevant ones first. Any other hit's is their count plus its row,
+    and plus the number of shots too if it is a miss in time that was judged.
+    """
 
     catalogue: Catalogue
     spans: np.ndarray
     rows: np.ndarray  # of those that are whole shots, and -1 for the rest
     relevant: int  # how many
     left_out: np.ndarray  # ranges on the line: what the ranker was told about
+    judged_time: np.ndarray  # ranges on the line
+    videos: np.ndarray | None = None  # the ids of those that are measured, unless all are
 
     @classmethod
     def of(
@@ -32,6 +36,7 @@ class Truth:
         """What touches a `seen` range counts neither way."""
         wanted = _by_shot(catalogue, _array(catalogue, relevant))
         unwanted = _by_shot(catalogue, _array(catalogue, judged))
+        judged_time = on_line(catalogue, np.concatenate([wanted, unwanted]))
         unwanted = unwanted[~touching(_cores(catalogue, unwanted), _cores(catalogue, wanted))]
         left_out = _cores(catalogue, _array(catalogue, seen))
         known = touching(on_line(catalogue, wanted), left_out)
@@ -40,12 +45,19 @@ class Truth:
         shots, own = _shots_on_line(catalogue), on_line(catalogue, spans)
         rows = shots[:, 0].searchsorted(own[:, 0], "right") - 1
         rows[(shots[rows] != own).any(axis=1)] = -1
-        return cls(catalogue, spans, rows, int((~known).sum()), left_out)
+        return cls(catalogue, spans, rows, int((~known).sum()), left_out, judged_time)
 
     def without(self, seen: Collection[Span]) -> "Truth":
         """With the same numbers, for a ranking that was trained on some of the judged ranges."""
         cores = _cores(self.catalogue, _array(self.catalogue, seen))
         return replace(self, left_out=np.concatenate([self.left_out, cores]))
+
+    def within(self, video_ids: Collection[int]) -> "Truth":
+        """With the same numbers. Hits in other videos count neither way."""
+        return replace(self, videos=np.fromiter(video_ids, np.int64))
+
+    def is_judged(self, numbers: np.ndarray) -> np.ndarray:
+        return (numbers < len(self.spans)) | (numbers >= len(self.spans) + len(self.catalogue.shots))
 
     def span(self, number: int) -> Span:
         return Span(*self.spans[number].item())
@@ -58,7 +70,9 @@ class Truth:
         """
         catalogue, count = self.catalogue, len(self.spans)
         order = trec_order(ranked.scores, catalogue.shots["id"][ranked.rows])
-        hits = on_line(catalogue, ranked.spans())
+        hits = on_line(catalogue, spans := ranked.spans())
+        if self.videos is not None:
+            order = order[np.isin(spans["video_id"][order], self.videos)]
         order = order[~touching(hits, self.left_out)[order]]
         own = on_line(catalogue, self.spans)
         unseen = ~touching(own, self.left_out)
@@ -68,6 +82,8 @@ class Truth:
         by_row[self.rows[shots]] = shots
         numbers = by_row[ranked.rows[order]]
         if len(ranges):
+            middles = hits[order].sum(axis=1, keepdims=True) // 2 + [0, 1]
+            numbers[(numbers >= count) & touching(middles, self.judged_time)] += len(catalogue.shots)
             found = match(hits[order], own[ranges], overlap)
             numbers[found >= 0] = ranges[found[found >= 0]]
         if ranked.has_moments:

@@ -52,7 +52,7 @@ def export_search(
     catalogue = library.catalogue()
     marks = [(span, wanted) for wanted in (True, False) for span in search.examples(wanted) if catalogue.holds(span)]
     if not marks and not search.terms:
-        raise ShotseekError(f'The search "{search.name}" has no marks, description, concept or words yet.')
+        raise ShotseekError(f'The search "{search.name}" has no marks, label, description, concept or words yet.')
     if len(marks) > MOST_MARKS:
         raise ShotseekError(f"A search's file can hold {MOST_MARKS:,} marks at most.")
     examples = []
@@ -124,7 +124,7 @@ def _contents(file: zipfile.ZipFile) -> tuple[SavedSearch, list[_Example]]:
     if values["version"] > _VERSION:
         raise ShotseekError(f"{file.filename} was exported by a newer Shotseek. Upgrade Shotseek to import it.")
     examples = [_Example(**each) for each in values["examples"]]
-    terms = {name: values[name] for name in SCORERS if name in values}
+    terms = {name: values[name] for name in ("label", *SCORERS) if name in values}
     texts = [values["name"], *terms.values()]
     kinds = {tuple(map(type, vars(each).values())) for each in examples}
     if len(examples) > MOST_MARKS or not kinds <= {(str, str, int, int, bool)} or set(map(type, texts)) != {str}:

@@ -65,6 +65,11 @@ def groups_of(catalogue: Catalogue, coding: Coding) -> list[Group]:
     return list(groups.values())
 
 
+def labels_on_parts(catalogue: Catalogue, coding: Coding) -> set[str]:
+    """Those on a range that is not exactly a shot."""
+    return _usage(catalogue, coding).on_parts
+
+
 def _layers(labels: list[str], usage: _Usage) -> list[list[str]]:
     """A greedy colouring, the commonest first."""
     layers: list[list[str]] = []

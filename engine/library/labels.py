@@ -7,6 +7,7 @@ from collections.abc import Mapping, Set
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.phrases import listed
 from shotseek.engine.timeline import Span
 
 LONGEST_CONCEPT = 80  # characters
@@ -46,6 +47,15 @@ def is_labelled(library: StoredLibrary, concept: str) -> bool:
     with library.database.reading() as connection:
         query = "SELECT 1 FROM labels WHERE concept = ? AND concept != ?"
         return connection.execute(query, (concept_name(concept), _LOOKED_AT)).fetchone() is not None
+
+
+def require_label(library: StoredLibrary, label: str) -> None:
+    if not is_labelled(library, label):
+        with library.database.reading() as connection:
+            query = "SELECT DISTINCT concept FROM labels WHERE concept != ? ORDER BY concept"
+            names = [name for (name,) in connection.execute(query, (_LOOKED_AT,))]
+        hint = f"The labels are:{listed(names, 20)}" if names else "The library has no labels yet."
+        raise ShotseekError(f'Nothing is labelled "{concept_name(label)}". {hint}')
 
 
 def save_labels(library: StoredLibrary, changes: Mapping[Span, frozenset[str] | None]) -> None:

@@ -7,41 +7,44 @@ import numpy as np
 from shotseek.engine.library.catalogue import SPAN_TYPE, span_array
 from shotseek.engine.library.faces import faces_in
 from shotseek.engine.library.joined_timeline import JoinedTimeline, RangeIndex
+from shotseek.engine.phrases import counted
 from shotseek.engine.search.candidates import Candidates
 from shotseek.engine.search.request import Request
 from shotseek.engine.search.scope import Scope
 from shotseek.engine.search.scorers.scorer import Scorer
-from shotseek.engine.search.spans import covered, rows_holding
+from shotseek.engine.search.spans import covered, rows_holding, shot_spans
 
 
-def fuse(request: Request, scope: Scope, scorers: Sequence[Scorer], marked: int) -> tuple[Candidates, np.ndarray]:
+def fuse(request: Request, scope: Scope, scorers: Sequence[Scorer], marked: int) -> tuple[Candidates, np.ndarray, str]:
     """The first scorer leads, and sets the scale. Each other adds its standard scores, level at the wanted examples.
 
-    `marked` is how many of those a person marked.
+    `marked` is how many of those a person marked. The text is a notice, if there is one.
     """
-    candidates, (fused, *others) = _gathered(request, scope, scorers)
+    candidates, (fused, *others), too_long = _gathered(request, scope, scorers)
+    most = request.settings.max_seconds
+    notice = f"The filter leaves out {counted(too_long, 'moment')} of over {most:g} s." if too_long else ""
     followers = [(each, scores) for each, scores in zip(scorers[1:], others, strict=True) if each.say(marked)]
     if not followers or not len(candidates):
-        return candidates, fused
+        return candidates, fused, notice
     spread, wanted, rejected = fused.std() or 1, span_array(request.examples.positives), _rejected(request, candidates)
     for scorer, scores in followers:
         own = scorer.standard(scores)
         own = own - (np.nan_to_num(scorer.standard(scorer.score(wanted))).mean() if len(wanted) else 0)
         own[rejected] = own.min()  # this scorer may have brought them up, and must not again
         fused = fused + spread * scorer.say(marked) * own
-    return candidates, fused
+    return candidates, fused, notice
 
 
-def _gathered(request: Request, scope: Scope, scorers: Sequence[Scorer]) -> tuple[Candidates, list[np.ndarray]]:
-    """All that nothing rules out, with each scorer's scores.
+def _gathered(request: Request, scope: Scope, scorers: Sequence[Scorer]) -> tuple[Candidates, list[np.ndarray], int]:
+    """All that nothing rules out, with each scorer's scores, and how many moments were too long.
 
     A shot gives way to the moments that are proposed in it, unless they are all too short for the words or the filters.
     """
     catalogue, line = request.catalogue, JoinedTimeline.of(request.catalogue)
     moments, faces, whole = np.empty(0, SPAN_TYPE), np.empty(0, bool), scope.allowed.copy()
     parts: list[list[np.ndarray]] = []
-    for proposer in scorers if scope.takes.any() else ():
-        spans = proposer.propose(scope.takes)
+    too_long = 0
+    for spans in _proposals(request, scope.takes, scorers):
         # Where proposals overlap, the earlier scorer's stand.
         spans = np.delete(spans, RangeIndex(line.edges(moments)).overlapping(line.edges(spans))[0])
         if len(spans):
@@ -49,13 +52,27 @@ def _gathered(request: Request, scope: Scope, scorers: Sequence[Scorer]) -> tupl
             scores = [scorer.score(spans) for scorer in scorers]
             long_enough = _scored(scores) & (new.seconds >= request.settings.min_seconds)
             whole[rows_holding(catalogue, spans[long_enough])] = False
+            too_long += int((new.seconds[long_enough] > (request.settings.max_seconds or np.inf)).sum())
             new, scores = _passing(request, new, scores)
             moments, faces = np.concatenate([moments, new.moments]), np.append(faces, new.moment_faces)
             parts.append(scores)
     shots = Candidates(catalogue, moments[:0], faces[:0], np.arange(len(whole), dtype=np.int32))
     shots, scores = _passing(request, shots, [scorer.shot_scores for scorer in scorers], whole)
     columns = [np.concatenate(column) for column in zip(*parts, scores, strict=True)] if parts else scores
-    return Candidates(catalogue, moments, faces, shots.shots), columns
+    return Candidates(catalogue, moments, faces, shots.shots), columns, too_long
+
+
+def _proposals(request: Request, takes: np.ndarray, scorers: Sequence[Scorer]) -> list[np.ndarray]:
+    return [_labelled(request, takes), *(scorer.propose(takes) for scorer in scorers)] if takes.any() else []
+
+
+def _labelled(request: Request, takes: np.ndarray) -> np.ndarray:
+    """The person's ranges inside takes are moments as they stand. Those that are examples are proposed as such."""
+    catalogue, spans = request.catalogue, span_array(request.verdicts.coded.having)
+    rows = rows_holding(catalogue, spans)
+    shots = shot_spans(catalogue, rows)
+    inside = takes[rows] & (spans != shots) & (shots["start"] <= spans["start"]) & (spans["end"] <= shots["end"])
+    return spans[inside & ~request.examples.touch(spans, rows)]
 
 
 def _scored(scores: list[np.ndarray]) -> np.ndarray:

@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.labels import concept_name
 from shotseek.engine.timeline import Span
 
-_IN_WORDS = {"text": "the description", "concept": "the concept", "said": "the words"}
+LABEL_TERMS = ("label", "concept")  # those that name a label
+_IN_WORDS = {"label": "the label", "text": "the description", "concept": "the concept", "said": "the words"}
 
 
 @dataclass(frozen=True, init=False)
 class Query:
-    """Examples, and words for any of the other scorers, each under that scorer's name. Blank ones are left out."""
+    """Examples, a label that gives more, and words for the other scorers, under their names. Blanks are left out."""
 
     like: tuple[Span, ...]
     unlike: tuple[Span, ...]
@@ -48,6 +50,16 @@ class Query:
     @property
     def said(self) -> str:
         return self.terms.get("said", "")
+
+    @property
+    def label(self) -> str:
+        """Its ranges are examples."""
+        return self.terms.get("label", "")
+
+    @property
+    def labels(self) -> list[str]:
+        """Its label and its concept, as the coding spells them."""
+        return [concept_name(self.terms[name]) for name in LABEL_TERMS if name in self.terms]
 
     @property
     def terms_in_words(self) -> str:

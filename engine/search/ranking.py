@@ -17,11 +17,12 @@ from shotseek.engine.phrases import counted, listed
 from shotseek.engine.search.candidates import Candidates
 from shotseek.engine.search.choices import Choices
 from shotseek.engine.search.examples import Examples
+from shotseek.engine.search.matches import Matcher, Matches, Tally
 from shotseek.engine.search.ordering import best_first
 from shotseek.engine.search.query import Query
 from shotseek.engine.search.scorers.scorer import Likeness, Scorer
 from shotseek.engine.search.settings import Settings
-from shotseek.engine.search.spans import seconds_of
+from shotseek.engine.search.verdicts import UNWANTED, Verdicts
 from shotseek.engine.table import Table
 from shotseek.engine.timeline import Span
 
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from shotseek.engine.search.alignment import Aligner, Alignment
     from shotseek.engine.search.auto.heat import Glow
 
+_COLUMNS = ("rank", "id", "video", "start", "end", "score", "opens_at", "shot", "mark")
 _HITS_AT_ONCE = 1024
 _FURTHER = 8  # times as many hits are put in order, whenever more are asked for
 
@@ -41,6 +43,11 @@ class Hit:
     score: float
     shot: Shot
     opens_at: float = 0.0  # seconds: where the words that were looked for are said, or else its start
+    mark: str | None = None  # "wanted" or "unwanted", by the person's marks or labels
+
+    def opening_in(self, start: float, end: float) -> float:
+        """Where to open a range that stands for it."""
+        return self.opens_at if max(start, self.shot.start) < self.opens_at < end else start
 
 
 ShotName = Hit | Shot | Span | int | str | os.PathLike[str]
@@ -69,11 +76,13 @@ class Ranking(Sequence[Hit]):
     query: Query
     settings: Settings
     examples: Examples
+    verdicts: Verdicts
     candidates: Candidates
     candidate_scores: np.ndarray
-    threshold: float = 0.0  # the score from which a hit counts as a match
+    threshold: float = 0.0  # the score from which a hit is a match, where the person has said nothing
     notice: str = ""  # something to know about this ranking, such as that no shot had all the words
     scorers: Sequence[Scorer] = ()
+    takes: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # the rows that were searched inside
     _ordered: list[np.ndarray] = field(init=False, default_factory=lambda: [np.empty(0, int)])  # the latest only
 
     def __len__(self) -> int:
@@ -101,7 +110,8 @@ class Ranking(Sequence[Hit]):
         spans, scores = self.candidates.spans(chosen), self.candidate_scores[chosen]
         ticks = np.max([spans["start"], *(scorer.openings(spans) for scorer in self.scorers)], axis=0)
         openings = self.catalogue.seconds_in(spans["video_id"], ticks)
-        return list(map(Hit, (places + 1).tolist(), scores.tolist(), self._shots(chosen), openings.tolist()))
+        marks = self.verdicts.in_words(spans)
+        return list(map(Hit, (places + 1).tolist(), scores.tolist(), self._shots(chosen), openings.tolist(), marks))
 
     def to_teach(self, count: int = 12) -> list[Hit]:
         """The hits whose marks would help most, without near duplicates."""
@@ -119,21 +129,24 @@ class Ranking(Sequence[Hit]):
         """For every hit, or the best few. `shot` names a hit, where a moment's `id` names its whole take."""
         if top is not None and top < 0:
             raise ShotseekError("top must be 0 or more.")
-        rows = []
-        for hit in self[: top or None]:
-            shot = hit.shot
-            name = f"{shot.video}@{shot.start:.9f}-{shot.end:.9f}"
-            rows.append((hit.rank, shot.id, str(shot.video), shot.start, shot.end, hit.score, hit.opens_at, name))
-        return Table(("rank", "id", "video", "start", "end", "score", "opens_at", "shot"), rows)
+        return Table(_COLUMNS, (_row(hit.shot, hit, hit.mark) for hit in self[: top or None]))
 
     def to_pandas(self, top: int | None = None) -> Any:
         return self.table(top).to_pandas()
 
+    def matches(self, threshold: float | None = None) -> Table:
+        """What the person wants, and of the rest, what scores at least `threshold` and is not unwanted."""
+        found = self.matching(threshold)
+        spans = (Span(*each) for each in found.spans.tolist())
+        shots = (self.catalogue.shot(self.catalogue.rows_under(span)[0], span) for span in spans)
+        return Table(_COLUMNS, map(_row, shots, self.hits_of(found), found.marks))
+
     def per_video(self, threshold: float | None = None) -> Table:
-        """How many hits score at least `threshold` in each video that has any, and their seconds in all."""
-        videos = self.catalogue.videos
-        rows = ((str(videos[each].path), *tally) for each, tally in self.tallies(threshold).items())
-        return Table(("video", "count", "seconds"), rows)
+        """For every video: its number of `matches`, their seconds in all, and how many of them are the person's."""
+        tallies, videos = self.matching(threshold).tallies(), self.catalogue.videos
+        tallies |= {each: Tally() for each in videos if each not in tallies}
+        rows = ((str(videos[each].path), own.count, own.seconds, own.confirmed) for each, own in tallies.items())
+        return Table(("video", "count", "seconds", "confirmed"), rows)
 
     # What the scorers can show of their reasons
 
@@ -185,27 +198,46 @@ class Ranking(Sequence[Hit]):
 
     @property
     def counts_moments(self) -> bool:
-        """Whether `tallies` are worth showing unasked. Words alone have a best hit even where nothing fits them."""
-        return self.has_moments and bool(self.examples.positives)
+        """Whether counts are worth showing unasked. Words alone have a best hit even where nothing fits them."""
+        return self.has_moments and bool(self.examples.positives or self.verdicts.wanted)
 
-    def tallies(self, threshold: float | None = None) -> dict[int, tuple[int, float]]:
-        """By video id: how many hits score at least `threshold`, and their seconds in all. Best video first."""
-        count = np.count_nonzero(self.candidate_scores >= (self.threshold if threshold is None else threshold))
-        spans = self.spans(np.arange(count))
-        video_ids, firsts, owners = np.unique(spans["video_id"], return_index=True, return_inverse=True)
-        counts, seconds = np.bincount(owners), np.bincount(owners, seconds_of(self.catalogue, spans))
-        return {int(video_ids[each]): (int(counts[each]), float(seconds[each])) for each in np.argsort(firsts)}
+    def matching(self, threshold: float | None = None) -> Matches:
+        """Every count, export and selection of matches comes from here."""
+        return self.matcher.matches(self.threshold if threshold is None else float(threshold))
 
-    def teaching_places(self, count: int = 12, leaving_out: np.ndarray | None = None) -> np.ndarray:
-        """Of the hits `to_teach`. `leaving_out` are rows of shots, in place of those that the scorers know already."""
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self.candidates, self._best(len(self)), self.scores, self.verdicts, self.takes)
+
+    def hits_of(self, matches: Matches) -> list[Hit | None]:
+        hits = iter(self.hits(matches.places[matches.places >= 0]))
+        return [None if place < 0 else next(hits) for place in matches.places.tolist()]
+
+    @cached_property
+    def _said(self) -> np.ndarray:
+        """The person's verdict on each hit."""
+        return self.verdicts.among(self.candidates)[self._best(len(self))]
+
+    @property
+    def unwanted(self) -> np.ndarray:
+        """A mask of the hits that the person has ruled out."""
+        return self._said == UNWANTED
+
+    @cached_property
+    def known(self) -> np.ndarray:
+        """A mask of the hits that are no news: those with a verdict, and whole shots that a scorer has learned from."""
+        learned = np.concatenate([np.empty(0, int), *(scorer.known_rows for scorer in self.scorers)])
+        whole = self._best(len(self)) >= len(self.candidates.moments)
+        return (self._said != 0) | (whole & np.isin(self.rows, learned))
+
+    def teaching_places(self, count: int = 12) -> np.ndarray:
+        """Of the hits `to_teach`."""
         from shotseek.engine.search.teaching import most_telling, pool_size  # it loads the models' libraries
 
-        if leaving_out is None:
-            leaving_out = np.concatenate([np.empty(0, int), *(scorer.known_rows for scorer in self.scorers)])
-        if not len(leaving_out):
-            places = np.arange(min(len(self), pool_size(self.examples)))
+        if self.query.labels:
+            places = np.flatnonzero(~self.known)[: pool_size(self.examples)]
         else:
-            places = np.flatnonzero(~np.isin(self.rows, leaving_out))[: pool_size(self.examples)]
+            places = np.arange(min(len(self), pool_size(self.examples)))
         scores = self.candidate_scores[self._at(places)]
         return places[most_telling(self.catalogue, self.examples, self.spans(places), scores, count)]
 
@@ -228,3 +260,11 @@ class Ranking(Sequence[Hit]):
         if len(order) < min(count, len(self)):
             order = self._ordered[0] = best_first(self.candidate_scores, _FURTHER * max(count, _HITS_AT_ONCE))
         return order
+
+
+def _row(shot: Shot, hit: Hit | None, mark: str | None) -> tuple:
+    """A match may be longer or shorter than its hit, or have none."""
+    rank, score = (hit.rank, hit.score) if hit else (None, None)
+    opening = hit.opening_in(shot.start, shot.end) if hit else shot.start
+    name = f"{shot.video}@{shot.start:.9f}-{shot.end:.9f}"
+    return rank, shot.id, str(shot.video), shot.start, shot.end, score, opening, name, mark

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.coding import Coding
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.examples import Examples
 from shotseek.engine.search.settings import Settings
+from shotseek.engine.search.verdicts import Verdicts
 
 
 @dataclass(frozen=True)
@@ -16,3 +18,5 @@ class Request:
     examples: Examples
     settings: Settings
     progress: Progress
+    coding: Coding  # empty unless the search names a label
+    verdicts: Verdicts

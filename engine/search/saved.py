@@ -18,7 +18,7 @@ from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import MarkChanges, Marks, open_search, read_marks, write_marks
 from shotseek.engine.library.names import folded
 from shotseek.engine.phrases import listed
-from shotseek.engine.search.query import Query
+from shotseek.engine.search.query import LABEL_TERMS, Query
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.timeline import Span
 
@@ -51,16 +51,16 @@ class SavedSearch:
 
     def looking_for(self, **terms: str) -> "SavedSearch":
         """With these in place of its own. A blank one is taken out."""
-        tidied = {name: concept_name(words) if name == "concept" else words.strip() for name, words in terms.items()}
+        tidied = {name: concept_name(words) if name in LABEL_TERMS else words.strip() for name, words in terms.items()}
         return replace(self, terms=Query().replace(**{**self.terms, **tidied}).terms)
 
     def marked(self, changes: MarkChanges) -> "SavedSearch":
         return replace(self, marks={span: mark for span, mark in {**self.marks, **changes}.items() if mark is not None})
 
 
-def with_concept_renamed(searches: Iterable[SavedSearch], old: str, new: str) -> list[SavedSearch]:
-    """Those that look for a concept, as they are once it is renamed. Their marks are still for the same thing."""
-    return [each.looking_for(concept=new) for each in searches if each.terms.get("concept") == old]
+def terms_naming(searches: Iterable[SavedSearch], label: str) -> list[tuple[int, str]]:
+    """The searches' ids and terms that follow a label when it is renamed. Their marks are still for the same thing."""
+    return [(each.id, term) for each in searches for term in LABEL_TERMS if each.terms.get(term) == label]
 
 
 def new_search_id(greatest: int) -> int:

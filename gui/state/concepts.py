@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from shotseek.engine.api import ConceptReport, ConceptSettings, Library
-from shotseek.engine.api.window.coding import CodingChanges, rules
+from shotseek.engine.api.window.coding import CodingChanges, labels_on_parts, rules
 from shotseek.engine.api.window.drafts import Labelling, Names
 from shotseek.engine.api.window.footage import Span
 from shotseek.engine.api.window.training import StoredConcepts, read_scores, train_apart
@@ -45,6 +45,12 @@ class Concepts(QObject):
 
     def is_trained(self, concept: str) -> bool:
         return self.report is not None and any(each.name == concept for each in self.report.concepts)
+
+    @property
+    def behaviours(self) -> set[str]:
+        """The labels that are on part of a shot anywhere, and so tell of when something happens."""
+        catalogue = self._library.catalogue
+        return labels_on_parts(catalogue, self._coding.current) if catalogue else set()
 
     def adopt(self, stored: StoredConcepts) -> None:
         self.training.cancel()

@@ -95,9 +95,8 @@ class Listing:
         ordered = spans[np.lexsort((spans["start"], positions, positions < 0))].tolist()
         return [span for each in ordered if self.catalogue.holds(span := Span(*each))]
 
-    def scoring(self, least: float) -> np.ndarray:
-        """The positions whose score is at least this."""
-        return np.flatnonzero(self.ranking.scores[self.places] >= least if self.ranking else [])
+    def without_unwanted(self) -> "Listing":
+        return self if self.ranking is None else self._taking(~self.ranking.unwanted[self.places])
 
     def only(self, video_id: int) -> "Listing":
         rows = self.catalogue.rows_of(video_id) if video_id in self.catalogue.videos else range(0)
@@ -108,8 +107,10 @@ class Listing:
             return self
         return self._taking(settings.passing(self.catalogue.seconds, self.catalogue.shots["face"])[self.rows])
 
-    def without(self, spans: Iterable[Span], rows: np.ndarray, *, keeping: Span | None) -> "Listing":
-        unwanted, kept = set(filter(self.catalogue.holds, spans)), ~np.isin(self.rows, rows)
+    def without(self, spans: Iterable[Span], *, keeping: Span | None) -> "Listing":
+        """Nor the hits that were no news when the ranking was made."""
+        assert self.ranking is not None
+        unwanted, kept = set(filter(self.catalogue.holds, spans)), ~self.ranking.known[self.places]
         for position in np.flatnonzero(np.isin(self.rows, [self.catalogue.rows_under(each)[0] for each in unwanted])):
             kept[position] &= self.entry(int(position)).span not in unwanted
         if (own := self.position(keeping)) is not None:

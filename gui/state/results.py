@@ -3,9 +3,11 @@
 from PySide6.QtCore import QObject, Signal
 
 from shotseek.engine.api import Alignment, Ranking
-from shotseek.engine.api.window.answers import Answer, Question
+from shotseek.engine.api.window.answers import Answer, Matches, Question
+from shotseek.engine.api.window.coding import Coding
 from shotseek.engine.api.window.footage import Span
 from shotseek.gui.state.catch_up import CatchUp
+from shotseek.gui.state.coding import OpenCoding
 from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.indexing import Indexing
 from shotseek.gui.state.lanes import Lanes
@@ -18,6 +20,7 @@ _KEPT_ANSWERS = 8  # of the searches last on show
 
 class Results(QObject):
     changed = Signal()
+    matches_changed = Signal()  # with every ranking, and with the threshold
 
     def __init__(
         self,
@@ -26,13 +29,16 @@ class Results(QObject):
         indexing: Indexing,
         catch_up: CatchUp,
         searches: Searches,
+        coding: OpenCoding,
         concepts: Concepts,
     ) -> None:
         super().__init__(library)
         self._library, self._indexing, self._catch_up = library, indexing, catch_up
-        self._searches, self._concepts = searches, concepts
+        self._searches, self._coding, self._concepts = searches, coding, concepts
         self._answers: dict[int, Answer] = {}  # by search id, the latest last
         self.answer: Answer | None = None  # the one on show
+        self.matches: Matches | None = None  # its matches, from the chosen threshold or else its own
+        self._thresholds: dict[int, tuple[object, float]] = {}  # by search id, with the scale that each was chosen on
         self.failure = ""  # why the last ranking was refused
         self.lane = lanes.add(quiet=True)
         self.alignments: Loader[Span, Alignment] = Loader(lanes, capacity=500)
@@ -41,16 +47,42 @@ class Results(QObject):
         library.refreshed.connect(self._follow_footage)
         searches.changed.connect(self.rank)
         concepts.report_changed.connect(self.rank)
+        coding.changed.connect(self._follow_coding)
 
     def forget(self) -> None:
         """Quietly, for another library."""
         self.lane.cancel()
         self._answers, self.answer, self.failure = {}, None, ""
+        self._thresholds, self.matches = {}, None
         self.alignments.use(None)
 
     @property
     def ranking(self) -> Ranking | None:
         return self.answer.ranking if self.answer else None
+
+    @property
+    def threshold(self) -> float | None:
+        """The one that the person has chosen. It outlasts new marks, but not other words or settings."""
+        scale, threshold = self._thresholds.get(self._searches.current.id, (None, None))
+        return threshold if scale == self._scale() else None
+
+    def choose_threshold(self, threshold: float | None) -> None:
+        """None goes back to the ranking's own."""
+        self._thresholds.pop(self._searches.current.id, None)
+        if threshold is not None:
+            self._thresholds[self._searches.current.id] = self._scale(), threshold
+        self._match()
+        self.matches_changed.emit()
+
+    def _scale(self) -> object:
+        ranking = self.ranking
+        return () if ranking is None else (ranking.query.terms, ranking.settings, bool(ranking.examples.positives))
+
+    def _match(self) -> None:
+        answer, threshold = self.answer, self.threshold
+        self.matches = answer.matches if answer else None
+        if answer and threshold is not None:
+            self.matches = answer.ranking.matching(threshold)
 
     @property
     def awaits_training(self) -> bool:
@@ -97,10 +129,13 @@ class Results(QObject):
         api, catalogue, query = self._library.api, self._library.catalogue, self._searches.query
         if not (api and catalogue and query) or self.awaits_training or self.awaits_embeddings:
             return None
-        if query.concept:
-            labelled = tuple(self._concepts.labelling.labels)
-            return Question(api, catalogue, query, self._searches.settings, self._concepts.report, labelled)
-        return Question(api, catalogue, query, self._searches.settings)
+        training = self._concepts.report if query.concept else None
+        coding = self._coding.current if query.labels else Coding()
+        return Question(api, catalogue, query, self._searches.settings, training, coding)
+
+    def _follow_coding(self) -> None:
+        if self._searches.query.labels:
+            self.rank()
 
     def _follow_footage(self, ended: bool) -> None:
         """Work that is under way does not reorder the results beneath the user."""
@@ -127,4 +162,6 @@ class Results(QObject):
         if answer is not self.answer:
             self.answer = answer
             self.alignments.use(answer.ranking.aligner.align if answer and answer.ranking.aligner else None)
+            self._match()
             self.changed.emit()
+            self.matches_changed.emit()

@@ -19,7 +19,7 @@ from shotseek.engine.api.window.drafts import (
     save_search,
     search_for,
     search_with_id,
-    with_concept_renamed,
+    terms_naming,
 )
 from shotseek.engine.api.window.footage import Span, is_writable
 from shotseek.gui.state.library import OpenLibrary
@@ -135,12 +135,15 @@ class Searches(QObject):
 
     def rename_concept(self, old: str, new: str) -> None:
         def look_for(concept: str) -> None:
-            changed = {each.id: each.looking_for(concept=concept) for each in self.all.values() if each.id in followers}
+            changed: dict[int, SavedSearch] = {}
+            for number, term in followers:
+                if number in self.all:
+                    changed[number] = changed.get(number, self.all[number]).looking_for(**{term: concept})
             for search in changed.values():
                 self._save_if_able(partial(save_search, search=search))
             self._show(self.all | changed, self.current.id)
 
-        followers = {each.id for each in with_concept_renamed(self.all.values(), old, new)}
+        followers = terms_naming(self.all.values(), old)
         self._library.history.push(Undoable("Change the Searches' Concept", look_for, old, new))
 
     def remove(self, number: int) -> None:

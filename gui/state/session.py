@@ -50,7 +50,7 @@ class Session(QObject):
         self.searches = Searches(library)
         self.coding = OpenCoding(library)
         self.concepts = Concepts(lanes, library, self.coding)
-        self.results = Results(lanes, library, self.indexing, self.catch_up, self.searches, self.concepts)
+        self.results = Results(lanes, library, self.indexing, self.catch_up, self.searches, self.coding, self.concepts)
         self.transcripts = Transcripts(lanes, library, self.searches)
         self.picks = Picks(library, self.searches)
 

@@ -98,7 +98,8 @@ def test_selected_shots_stay_selected_when_the_ranking_changes(user):
     user.press("Minus", "Return")
     user.settle()
     assert picked() == before and page.picked.tolist() != [0, 1, 2, 4]
-    user.browser.pick_scoring(user.session.results.ranking.scores[5])
+    user.session.results.choose_threshold(user.session.results.ranking.scores[5])
+    user.browser.pick_matches()
     assert page.picked.tolist() == list(range(6))
 
 

@@ -42,7 +42,7 @@ def test_the_top_results_and_then_a_selection_by_keyboard(user, actions, tmp_pat
 
     actions.export(listing, span_array([]), listing.entry(0).span)
     dialog = shown(user, ExportDialog)
-    assert not dialog.takes_selection and not dialog.handles.isEnabled()
+    assert dialog.taking == "top" and not dialog.handles.isEnabled()
     dialog.count.selectAll()
     user.qtbot.keyClicks(dialog.count, "2")
     confirm(user, dialog, tmp_path / "top")
@@ -53,7 +53,7 @@ def test_the_top_results_and_then_a_selection_by_keyboard(user, actions, tmp_pat
 
     actions.export(Listing.of_library(catalogue), span_array([catalogue.span(3), catalogue.span(1)]))
     dialog = shown(user, ExportDialog)
-    assert dialog.takes_selection and dialog.count.value() == 2 and not dialog.count.isEnabled()
+    assert dialog.taking == "selection" and dialog.count.value() == 2 and not dialog.count.isEnabled()
     user.qtbot.keyClicks(dialog.format, "Open")
     user.qtbot.keyClick(dialog.handles, Qt.Key.Key_Up)
     confirm(user, dialog, tmp_path / "cut.otio")

@@ -35,7 +35,7 @@ def test_a_marked_range_finds_the_others_in_its_take_and_marking_one_keeps_the_p
         watcher.window.videos.model()
         .index(1, 1)
         .data()
-        .startswith(f"{watcher.session.results.ranking.tallies()[1][0]} · 0:")
+        .startswith(f"{watcher.session.results.ranking.per_video()[0]['count']} · 0:")
     )
 
     watcher.press("Down", "Down", "Plus")

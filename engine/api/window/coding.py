@@ -7,7 +7,7 @@ from shotseek.engine.library import coding
 from shotseek.engine.library import coding_rules as rules
 from shotseek.engine.library.coding import EVERY_LABEL, Coding, CodingChanges
 from shotseek.engine.library.ethogram import Behaviour
-from shotseek.engine.library.groups import Group, groups_of
+from shotseek.engine.library.groups import Group, groups_of, labels_on_parts
 from shotseek.engine.library.labelling import Labelling
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Group",
     "StoredCoding",
     "groups_of",
+    "labels_on_parts",
     "rules",
     "save_coding",
 ]

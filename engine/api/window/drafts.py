@@ -16,7 +16,7 @@ from shotseek.engine.library.labelling import Labelling, Names
 from shotseek.engine.library.labels import concept_name
 from shotseek.engine.library.marks import MarkChanges, mark_changes
 from shotseek.engine.search import saved
-from shotseek.engine.search.saved import SavedSearch, free_name, new_search_id, unused_name, with_concept_renamed
+from shotseek.engine.search.saved import SavedSearch, free_name, new_search_id, terms_naming, unused_name
 from shotseek.engine.timeline import Span
 
 __all__ = [
@@ -36,7 +36,7 @@ __all__ = [
     "save_search",
     "search_for",
     "search_with_id",
-    "with_concept_renamed",
+    "terms_naming",
     "write_names",
 ]
 
@@ -55,7 +55,7 @@ def search_for(searches: Collection[SavedSearch], current: SavedSearch, **terms:
     """
     changed = current.looking_for(**terms)
     old, new = current.query, changed.query
-    narrowed = (new.concept and new.concept == old.concept) or (new.text and new.text == old.text)
+    narrowed = (new.labels and new.labels == old.labels) or (new.text and new.text == old.text)
     if not new.terms or new.terms == old.terms or not current.marks or narrowed:
         return changed
     unused = [each for each in searches if not each.marks and re.fullmatch(r"Search \d+", each.name)]

@@ -31,16 +31,11 @@ __all__ = [
 ]
 
 
-_LOOKED_THROUGH = 200  # of the best results. Without moments, the threshold starts in the widest gap among them.
-
-
 @dataclass(frozen=True)
 class ScoreDistribution:
-    scores: np.ndarray  # best first
     edges: np.ndarray
     counts: np.ndarray
     marks: dict[bool, np.ndarray]  # the examples' scores
-    usual: float  # the threshold, until it is moved
 
     @classmethod
     def of(cls, ranking: Ranking) -> "ScoreDistribution":
@@ -52,11 +47,7 @@ class ScoreDistribution:
             wanted: scores[marked[touching(hits, on_line(catalogue, span_array(spans)))]]
             for wanted, spans in ((True, ranking.examples.positives), (False, ranking.examples.negatives))
         }
-        best = scores[: min(_LOOKED_THROUGH, len(scores) // 2 + 1)]
-        best = best[min(len(marks[True]), len(best) - 1) :]  # the examples stand apart in any case
-        gap = np.diff(best, append=best[-1]).argmin()
-        usual = ranking.threshold if ranking.has_moments else float(best[gap : gap + 2].mean())
-        return cls(scores, edges, counts, marks, usual)
+        return cls(edges, counts, marks)
 
 
 def blocks_of(question: Question, span: Span) -> BlockMap | None:

@@ -1,20 +1,17 @@
 """`Library.evaluate` in steps, so that one more method costs one more ranking."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from shotseek.engine.api.library import Library
+from shotseek.engine.api.window.answers import Question
 from shotseek.engine.comparison.comparing import OVERLAP, TREC_TOP, Comparer, Comparison, Move, Rules
 from shotseek.engine.comparison.systems import System, systems_for
 from shotseek.engine.comparison.trials import NothingToFindError, Trial, topic_for
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.evaluation.measures import RECALLS
 from shotseek.engine.formats.reading.judgements import Judgements, read_judgements
-from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.coding import Coding
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.query import Query
-from shotseek.engine.timeline import Span
 
 __all__ = [
     "OVERLAP",
@@ -42,17 +39,11 @@ class Measured:
 
 
 class Measurer:
-    """For one search and one truth, which is a file, labels, or None for the marks. It keeps what it has ranked."""
+    """For one search and one truth, which is a file, the coding, or None for its own. It keeps what it has ranked."""
 
-    def __init__(
-        self,
-        library: Library,
-        catalogue: Catalogue,
-        query: Query,
-        source: Path | Mapping[Span, frozenset[str]] | None,
-        topic: str | None,
-    ) -> None:
-        self._library, self._catalogue, self._query, self._source = library._stored, catalogue, query, source
+    def __init__(self, question: Question, source: Path | Coding | None, topic: str | None) -> None:
+        self._library, self._catalogue, self._query = question.library._stored, question.catalogue, question.query
+        self._coding, self._source = question.coding, source
         self._topics, self._topic = list[str](), topic
         self._comparer: Comparer | None = None
 
@@ -68,11 +59,11 @@ class Measurer:
 
     def _trial(self) -> Trial:
         if self._source is None:
-            return Trial.of_marks(self._library, self._catalogue, self._query)
+            return Trial.of_own(self._library, self._catalogue, self._query, self._coding)
         if isinstance(self._source, Path):
             judgements = read_judgements(self._source, self._catalogue)
         else:
-            judgements = Judgements.of_labels("the library's labels", self._source)
+            judgements = Judgements.of_coding(self._source)
         self._topics = sorted(judgements.relevant)
         if self._topic not in self._topics:
             try:

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
@@ -17,6 +17,8 @@ from shotseek.engine.formats.reading.annotations import LABELS
 from shotseek.engine.formats.reading.places import PLACE_COLUMNS, SHOT_HEADINGS, TIME_COLUMNS, named_span, row_span
 from shotseek.engine.formats.reading.tables import Columns, Row, read_each, read_table
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.coding import EVERY_LABEL, Coding
+from shotseek.engine.library.labelling import Names
 from shotseek.engine.media.text import read_text, without_controls
 from shotseek.engine.timeline import Span
 
@@ -41,6 +43,7 @@ class Judgements:
     relevant: Mapping[str, set[Span]]  # for each topic
     judged: Mapping[str, Collection[Span]]  # relevant or not
     are_labels: bool
+    coding: Coding | None = None  # the library's own, if they are from that
 
     @classmethod
     def of_labels(cls, source: str, labels: Mapping[Span, Collection[str]]) -> "Judgements":
@@ -49,6 +52,12 @@ class Judgements:
             for concept in concepts:
                 relevant[concept].add(span)
         return cls(source, dict(relevant), dict.fromkeys(relevant, labels), True)
+
+    @classmethod
+    def of_coding(cls, coding: Coding) -> "Judgements":
+        """Fully coded time is judged too."""
+        coded = {span: Names() for span, names in coding.absences.pairs() if EVERY_LABEL in names}
+        return replace(cls.of_labels("the library's labels", coded | dict(coding.labels.pairs())), coding=coding)
 
     def topic_called(self, name: str) -> str | None:
         """Letter case counts only where it must, and qrels may have _ for a space."""

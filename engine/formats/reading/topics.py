@@ -10,7 +10,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.media.text import read_text
 from shotseek.engine.search.query import Query
 
-_TERMS = ("concept", "said", "text")
+_TERMS = ("label", "concept", "said", "text")
 _KEYS = ("topic", "like", "unlike", *_TERMS)
 _BETWEEN = re.compile(r"(?:[\s,\[\]\x1a]|(?:#|//)[^\r\n]*)*")  # so that an array, or comments, read too
 _LINE_END = re.compile(r"\r\n?")

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from shotseek.engine.formats.writing.timecodes import FrameClock
-from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import Video
+from shotseek.engine.search.verdicts import MARKS, UNWANTED
 from shotseek.engine.timeline import Span
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ class Excerpt:
     rank: int | None = None
     score: float | None = None
     aligner: "Aligner | None" = None
+    opens_at: float | None = None  # seconds
+    mark: str | None = None  # as for a hit
 
     @classmethod
     def of(
@@ -46,8 +49,12 @@ class Excerpt:
     ) -> "Excerpt":
         """With the standing of a hit, if it has one."""
         row = catalogue.rows_under(span)[0]
-        shot = catalogue.videos[span.video_id], span, int(catalogue.shots["id"][row]), catalogue.span(row) == span
-        return cls(*shot, topic, hit.rank, hit.score, aligner) if hit else cls(*shot, topic)
+        video = catalogue.videos[span.video_id]
+        shot = video, span, int(catalogue.shots["id"][row]), catalogue.span(row) == span
+        if not hit:
+            return cls(*shot, topic)
+        opens_at = hit.opening_in(video.track.seconds(span.start), video.track.seconds(span.end))
+        return cls(*shot, topic, hit.rank, hit.score, aligner, opens_at, hit.mark)
 
     @property
     def seconds(self) -> tuple[float, float]:
@@ -57,6 +64,7 @@ class Excerpt:
     def standing(self) -> str:
         """Its topic, rank and score, as people read them."""
         parts = [self.topic, self.rank and f"rank {self.rank}", self.score is not None and f"score {self.score:+.3f}"]
+        parts.append(self.mark == MARKS[UNWANTED] and self.mark)
         return one_line(", ".join(part for part in parts if isinstance(part, str) and part))
 
     def with_handles(self, seconds: float) -> Span:
@@ -69,6 +77,14 @@ class Excerpt:
 
 def excerpts_of(ranking: "Ranking", places: Iterable[int], topic: str = "") -> list[Excerpt]:
     return [Excerpt.of(ranking.catalogue, hit.shot.span, topic, hit, ranking.aligner) for hit in ranking.hits(places)]
+
+
+def matching_excerpts(ranking: "Ranking", threshold: float | None, topic: str = "") -> list[Excerpt]:
+    found = ranking.matching(threshold)
+    return [
+        replace(Excerpt.of(ranking.catalogue, Span(*span), topic, hit, ranking.aligner), mark=mark)
+        for span, hit, mark in zip(found.spans.tolist(), ranking.hits_of(found), found.marks, strict=True)
+    ]
 
 
 def chosen_excerpts(ranking: "Ranking", spans: Sequence[Span], topic: str = "") -> list[Excerpt]:
@@ -84,7 +100,10 @@ def chosen_excerpts(ranking: "Ranking", spans: Sequence[Span], topic: str = "") 
         if overlaps.max(initial=0) > 0:
             places[span] = near[overlaps.argmax()]
     hits = dict(zip(places, ranking.hits(places.values()), strict=True))
-    return [Excerpt.of(catalogue, span, topic, hits.get(span), ranking.aligner) for span in spans]
+    return [
+        replace(Excerpt.of(catalogue, span, topic, hits.get(span), ranking.aligner), mark=mark)
+        for span, mark in zip(spans, ranking.verdicts.in_words(span_array(spans)), strict=True)
+    ]
 
 
 @dataclass(frozen=True)

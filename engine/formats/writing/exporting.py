@@ -26,10 +26,13 @@ class Format:
     split: Callable[[Export], dict[str, Export]] | None = None  # for several files: each one's stem and part
     handles: bool = False
     top: int = 20  # how many results it takes unless told
+    keeps_unwanted: bool = False  # whether its top results are the ranking as it is
 
 
 FORMATS = {
-    "csv": Format("CSV table", (".csv",), "One row a shot, for a spreadsheet or a script.", table.write),
+    "csv": Format(
+        "CSV table", (".csv",), "One row a shot, for a spreadsheet or a script.", table.write, keeps_unwanted=True
+    ),
     "otio": Format(
         "OpenTimelineIO", (".otio",), "A timeline in which each clip keeps its own rate.", otio.write, handles=True
     ),
@@ -45,7 +48,9 @@ FORMATS = {
     ),
     "sheet": Format("Contact sheet", (".html", ".htm"), "One page of keyframes, to print or send.", sheet.write),
     "elan": Format("ELAN", (".eaf",), "A folder with one file a video. The states are a tier.", elan.write, elan.split),
-    "trec": Format("TREC run", (".trec", ".run"), "The ranking, for trec_eval.", trec.write, top=1000),
+    "trec": Format(
+        "TREC run", (".trec", ".run"), "The ranking, for trec_eval.", trec.write, top=1000, keeps_unwanted=True
+    ),
 }
 
 

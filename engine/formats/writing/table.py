@@ -10,7 +10,7 @@ from shotseek.engine.formats.writing.excerpts import Export
 from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.progress import Progress
 
-_HEADINGS = ("topic", "rank", "id", "video", "start", "end", "score", "timecode_in", "timecode_out")
+_HEADINGS = ("topic", "rank", "id", "video", "start", "end", "score", "timecode_in", "timecode_out", "opens_at", "mark")
 
 
 def write(export: Export, path: Path, progress: Progress) -> None:
@@ -44,4 +44,6 @@ def _rows(export: Export, progress: Progress) -> Iterator[Sequence[object]]:
             round(end, 6),
             excerpt.score,
             *labels,
+            round(start if excerpt.opens_at is None else excerpt.opens_at, 6),
+            excerpt.mark,
         )

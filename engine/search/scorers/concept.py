@@ -10,7 +10,7 @@ from shotseek.engine.concepts.scoring import column_of, keyframe_scores
 from shotseek.engine.concepts.stored import require_report
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue, span_array
-from shotseek.engine.library.labels import concept_name, is_labelled, load_labels
+from shotseek.engine.library.labels import concept_name, is_labelled
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.timed_rows import keyframe_blocks
 from shotseek.engine.search.ordering import best_first
@@ -36,7 +36,7 @@ class ConceptScorer(TermScorer):
         scores = keyframe_scores(request.library, self.catalogue, report, request.progress)[:, column_of(report, words)]
         self._described, self._scores = keyframe_blocks(self.catalogue), scores.astype(np.float64)
         self._ranks = KeyframeRanks(self._scores)
-        self.known_rows = labelled_rows(self.catalogue, load_labels(request.library))
+        self.known_rows = labelled_rows(self.catalogue, request.coding.labels)
 
     def score(self, spans: np.ndarray) -> np.ndarray:
         runs = self._described.runs(spans)
@@ -48,8 +48,22 @@ class ConceptScorer(TermScorer):
         return self._ranks.of_runs(runs.firsts, runs.ends)
 
     def propose(self, takes: np.ndarray) -> np.ndarray:
-        keyframes = KeyframeScores(self.catalogue, self._described, self._scores / (self._scores.std() or 1))
-        return keyframes.standing_out(best_first(self.shot_scores, self.request.settings.candidates, takes))
+        spread = self._scores.std() or 1
+        keyframes = KeyframeScores(self.catalogue, self._described, self._scores / spread)
+        rows = best_first(self.shot_scores, self.request.settings.candidates, takes)
+        return keyframes.standing_out(rows, None if self._boundary is None else self._boundary / spread)
+
+    def threshold(self, scores: np.ndarray) -> float | None:
+        return self._boundary
+
+    @cached_property
+    def _boundary(self) -> float | None:
+        """Midway between the usual scores of the ranges with the label and of those without, or else of all shots."""
+        coded = self.request.verdicts.coded
+        if not coded.having:
+            return None
+        others = self.score(span_array(coded.lacking)) if coded.lacking else self.shot_scores
+        return float(np.median(self.score(span_array(coded.having))) + np.median(others)) / 2
 
     def standard(self, scores: np.ndarray) -> np.ndarray:
         """By rank, since each system's scores have a shape of their own."""

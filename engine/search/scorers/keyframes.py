@@ -22,14 +22,20 @@ class KeyframeScores:
         edges, scores = self._course(span)
         return edges * float(self.catalogue.videos[span.video_id].track.time_base), scores
 
-    def standing_out(self, rows: np.ndarray) -> np.ndarray:
-        """In each of some shots, the runs of keyframes that are nearer to its best than to its median."""
+    def standing_out(self, rows: np.ndarray, matching: float | None = None) -> np.ndarray:
+        """In each of some shots, the runs of keyframes that are nearer to its best than to its median.
+
+        Where none stands out so, they are the runs that score `matching` or more, unless that is all of them.
+        """
         parts = []
         for take in map(self.catalogue.span, rows.tolist()):
             edges, scores = self._course(take)
             if len(scores) and scores.max() - np.median(scores) >= _STANDING_OUT:
-                changes = np.flatnonzero(np.diff(scores > (scores.max() + np.median(scores)) / 2, prepend=0, append=0))
-                parts += [Span(take.video_id, *pair) for pair in edges[changes].reshape(-1, 2).tolist()]
+                high = scores > (scores.max() + np.median(scores)) / 2
+            elif matching is None or (high := scores >= matching).all():
+                continue
+            changes = np.flatnonzero(np.diff(high, prepend=0, append=0))
+            parts += [Span(take.video_id, *pair) for pair in edges[changes].reshape(-1, 2).tolist()]
         return span_array(parts)
 
     def _course(self, span: Span) -> tuple[np.ndarray, np.ndarray]:

@@ -20,6 +20,10 @@ from shotseek.gui.widgets.dialogs import ask_for_name
 from shotseek.gui.widgets.labels import plain_label
 
 _FEATURES = {"C": "Colour", "E": "Edges", "T": "Texture"}
+_BY_RANGES = (
+    "Search with what has this label as the wanted examples, and what is coded otherwise as the unwanted ones.\n"
+    "That finds actions, and needs no training. Unticked, it goes by the trained concept, for things and scenes."
+)
 
 
 class ConceptPanel(QWidget):
@@ -30,6 +34,10 @@ class ConceptPanel(QWidget):
         self._searches, self._concepts = searches, concepts
         self.table = ConceptTable(searches, concepts)
         self.hint = plain_label(style="quiet", wrap=True)
+        self.by_ranges = QCheckBox("Use as examples")
+        self.by_ranges.setToolTip(_BY_RANGES)
+        self.by_ranges.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.by_ranges.clicked.connect(lambda on: self.table.look_for(self._chosen(), by_ranges=on))
         self.train = QToolButton()
         self.train.setText("Train")
         self.train.setToolTip(train.toolTip())
@@ -56,6 +64,7 @@ class ConceptPanel(QWidget):
         foot = QVBoxLayout()
         foot.setContentsMargins(8, 4, 8, 8)
         foot.setSpacing(6)
+        foot.addWidget(self.by_ranges)
         foot.addWidget(self.hint)
         foot.addLayout(buttons)
         column = QVBoxLayout(self)
@@ -65,7 +74,7 @@ class ConceptPanel(QWidget):
         column.addLayout(foot)
 
         library.opened.connect(self._show_settings)
-        for signal in (library.opened, concepts.labels_changed, concepts.training.busy_changed):
+        for signal in (library.opened, concepts.labels_changed, searches.terms_changed, concepts.training.busy_changed):
             signal.connect(self._show_state)
 
     def rename(self) -> None:
@@ -86,7 +95,7 @@ class ConceptPanel(QWidget):
         self._concepts.rename(old, new, self._searches)
 
     def _chosen(self) -> str:
-        if not (concept := self._searches.query.concept):
+        if not (concept := next(iter(self._searches.query.labels), "")):
             self.refused.emit("Pick the concept in the list on the left first.")
         return concept
 
@@ -108,7 +117,10 @@ class ConceptPanel(QWidget):
 
     def _show_state(self) -> None:
         concepts = self._concepts
-        due = concepts.needs_training and not concepts.training.busy
+        query = self._searches.query
+        self.by_ranges.setVisible(bool(query.labels))
+        self.by_ranges.setChecked(bool(query.label))
+        due = concepts.needs_training and not concepts.training.busy and not query.label
         notes = concepts.report.notices if concepts.report else []
         noted = f"Options has {counted(len(notes), 'note')} on this training." if notes else ""
         self.notes.setText("\n\n".join(notes))

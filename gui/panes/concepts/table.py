@@ -15,8 +15,8 @@ class _ConceptModel(SideModel[str]):
     """The empty name stands for no concept."""
 
     headings = (
-        ("Concept", "Pick one to rank the footage for it"),
-        ("Labels", "How many shots are labelled with it"),
+        ("Concept", "Pick a concept, or any other label, to rank the footage for it"),
+        ("Labels", "How many shots or ranges are labelled with it"),
         (
             "AP",
             "Average precision on labelled shots that were kept out of training. 1.00 is a perfect ranking.\n"
@@ -28,6 +28,7 @@ class _ConceptModel(SideModel[str]):
         super().__init__()
         self._concepts = concepts
         self.trained: dict[str, Concept] = {}
+        self.behaviours = set[str]()
 
     def cells(self, name: str) -> tuple[str, ...]:
         trained = self.trained.get(name)
@@ -40,12 +41,12 @@ class _ConceptModel(SideModel[str]):
         return name and f"{name}\n{_about(self.trained.get(name))}"
 
     def is_quiet(self, name: str) -> bool:
-        return name not in self.trained
+        return name not in self.trained and name not in self.behaviours
 
 
 def _about(concept: Concept | None) -> str:
     if concept is None:
-        return "Not trained yet."
+        return "Not trained as a concept yet."
     trained = f"Trained on {counted(concept.labels, 'label')}, and ranked by {concept.system}."
     if concept.average_precision is None:
         return f"{trained}\nToo few labels could be held out to measure it."
@@ -62,11 +63,16 @@ class ConceptTable(SideList):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:
-        concepts, chosen = self._concepts, self._searches.query.concept
+        concepts, chosen = self._concepts, next(iter(self._searches.query.labels), "")
         self._model.trained = {each.name: each for each in concepts.report.concepts} if concepts.report else {}
+        self._model.behaviours = concepts.behaviours
         names = sorted({"", chosen, *self._model.trained, *concepts.labelling.counts})
         self.show_items(names, names.index(chosen))
 
     def _choose(self, current: QModelIndex) -> None:
-        if current.isValid():
-            self._searches.look_for(concept=self._model.items[current.row()])
+        if current.isValid() and (name := self._model.items[current.row()]) not in self._searches.query.labels:
+            self.look_for(name, by_ranges=name in self._model.behaviours)
+
+    def look_for(self, name: str, *, by_ranges: bool) -> None:
+        """With its ranges as the examples, or as a trained concept."""
+        self._searches.look_for(label=name if by_ranges else "", concept="" if by_ranges else name)

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from shotseek.engine.api import Outcome, Progress
 from shotseek.engine.api.options import FORMATS, Format
 from shotseek.engine.api.refusals import AlreadyThereError
+from shotseek.engine.api.window.answers import Matches
 from shotseek.engine.api.window.drafts import search_with_id
 from shotseek.engine.api.window.footage import Span, span_array
 from shotseek.engine.api.wording import file_stem
-from shotseek.gui.panes.export.dialog import ExportDialog, ExportOptions
+from shotseek.gui.panes.export.dialog import MATCHES, SELECTION, ExportDialog, ExportOptions
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.listing import Listing
@@ -33,28 +34,36 @@ class ExportActions(QObject):
         self._last, self._last_folder = ExportOptions(), Path.home()
         self.lane = lanes.add(after=[library.saving])
 
-    def export(self, listing: Listing, selection: np.ndarray, playing: Span | None = None) -> None:
+    def export(
+        self, listing: Listing, selection: np.ndarray, playing: Span | None = None, matches: Matches | None = None
+    ) -> None:
         """With no spans in `selection`, what is playing is offered in its place."""
         if not (library := self._library.api) or not len(listing.rows):
             self.refused.emit("There are no shots here to export.")
             return
         topic = self._searches.current.name if listing.ranking else ""
-        dialog = ExportDialog(self._window, listing, len(selection), playing is not None, self._last)
+        matching = len(matches) if matches and listing.ranking else 0
+        dialog = ExportDialog(self._window, listing, len(selection), playing is not None, matching, self._last)
         selection = span_array([playing]) if playing and not len(selection) else selection
 
         def proceed() -> None:
             self._last = options = dialog.options
             kind, title = FORMATS[options.format], topic or library.folder.name
-            count, takes_selection = dialog.count.value(), dialog.takes_selection
+            count, taking = dialog.count.value(), dialog.taking
+            threshold = matches.threshold if matches and taking == MATCHES else None
 
             def write(path: Path, progress: Progress, overwrite: bool) -> Outcome:
                 progress.report("Exporting")
-                spans = listing.in_order(selection) if takes_selection else listing.best(count)
+                if taking == SELECTION:
+                    spans = listing.in_order(selection)
+                else:
+                    spans = (listing if kind.keeps_unwanted else listing.without_unwanted()).best(count)
                 return library.export(
                     spans if listing.ranking is None else {topic: listing.ranking},
                     path,
                     format=options.format,
-                    only=None if listing.ranking is None else spans,
+                    only=None if listing.ranking is None or taking == MATCHES else spans,
+                    threshold=threshold,
                     title=title,
                     handles=options.handles if kind.handles else 0,
                     overwrite=overwrite,

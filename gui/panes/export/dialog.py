@@ -18,6 +18,8 @@ from shotseek.engine.api.wording import counted
 from shotseek.gui.state.listing import Listing
 from shotseek.gui.widgets.labels import plain_label
 
+TOP, SELECTION, MATCHES = "top", "selection", "matches"
+
 
 @dataclass(frozen=True)
 class ExportOptions:
@@ -27,7 +29,9 @@ class ExportOptions:
 
 
 class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, listing: Listing, selected: int, playing: bool, last: ExportOptions) -> None:
+    def __init__(
+        self, parent: QWidget, listing: Listing, selected: int, playing: bool, matches: int, last: ExportOptions
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -35,9 +39,12 @@ class ExportDialog(QDialog):
         self._top = last.top
         self.shots = QComboBox()
         self.shots.setAccessibleName("Shots")
-        self.shots.addItem("The top results" if listing.ranking else "The first in the list")
+        self.shots.addItem("The top results" if listing.ranking else "The first in the list", TOP)
         if selected or playing:
-            self.shots.addItem(f"The selection ({counted(selected, 'shot')})" if selected else "What is in the player")
+            text = f"The selection ({counted(selected, 'shot')})" if selected else "What is in the player"
+            self.shots.addItem(text, SELECTION)
+        if matches:
+            self.shots.addItem(f"The matches in all videos ({matches:,})", MATCHES)
         self.shots.setCurrentIndex(int(selected > 0))
         self.count = QSpinBox(minimum=1, maximum=count, suffix=f" of {count:,}")
         self.count.setAccessibleName("Number of shots")
@@ -82,14 +89,14 @@ class ExportDialog(QDialog):
         return ExportOptions(self.format.currentData(), self._top, self.handles.value())
 
     @property
-    def takes_selection(self) -> bool:
-        return self.shots.currentIndex() == 1
+    def taking(self) -> str:
+        return self.shots.currentData()
 
     def _follow_options(self) -> None:
         kind = FORMATS[self.format.currentData()]
         self._purpose.setText(kind.purpose)
         self.format.setAccessibleDescription(kind.purpose)
-        for field, applies in ((self.handles, kind.handles), (self.count, not self.takes_selection)):
+        for field, applies in ((self.handles, kind.handles), (self.count, self.taking == TOP)):
             field.setEnabled(applies)
             self._form.labelForField(field).setEnabled(applies)
         with QSignalBlocker(self.count):

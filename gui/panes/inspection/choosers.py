@@ -18,7 +18,7 @@ from shotseek.engine.api.options import METHODS, single_streams
 from shotseek.engine.api.window.measuring import OVERLAP, TREC_TOP, Rules
 from shotseek.gui.widgets.labels import plain_label
 
-MARKS, LABELS = "Held-out marks", "The library's labels"
+MARKS, LABELS = "Held-out examples", "The library's labels"
 _TICKED_AT_FIRST = "modified/motion"
 
 

@@ -15,7 +15,7 @@ from shotseek.gui.panes.inspection.choosers import LABELS, MethodChooser, TruthC
 from shotseek.gui.panes.inspection.page import Page
 from shotseek.gui.panes.inspection.plots import CurvePlot, method_swatch
 from shotseek.gui.panes.inspection.shot_rows import ShotRow, ShotRows
-from shotseek.gui.state.concepts import Concepts
+from shotseek.gui.state.coding import OpenCoding
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.pictures import Thumbnails
@@ -35,10 +35,10 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 class MeasuresPage(Page):
     def __init__(
-        self, lanes: Lanes, library: OpenLibrary, concepts: Concepts, results: Results, thumbnails: Thumbnails
+        self, lanes: Lanes, library: OpenLibrary, coding: OpenCoding, results: Results, thumbnails: Thumbnails
     ) -> None:
         super().__init__(lanes, results)
-        self._library, self._concepts = library, concepts
+        self._coding = coding
         self._measurer: Measurer | None = None  # until the ranking or the truth changes
         self._measured = Measured([], None)
         self.truth, self.methods = TruthChooser(), MethodChooser()
@@ -70,7 +70,7 @@ class MeasuresPage(Page):
             signal.connect(self._measure_again)
         self.table.currentCellChanged.connect(self._show_picked)
         self.moved.chosen.connect(self.chosen)
-        concepts.labels_changed.connect(self._follow_labels)
+        coding.changed.connect(self._follow_labels)
         library.opened.connect(self.truth.use_file)
 
     def refresh(self) -> None:
@@ -85,12 +85,12 @@ class MeasuresPage(Page):
             self.refresh()
 
     def inspect(self, ranking: Ranking) -> None:
-        api, source = self._library.api, self.truth.source
-        assert api
+        answer, source = self.results.answer, self.truth.source
+        assert answer
         if not self._measurer:
-            labels = dict(self._concepts.labelling.labels) if source == LABELS else None
+            labels = self._coding.current if source == LABELS else None
             truth = source if isinstance(source, Path) else labels
-            self._measurer = Measurer(api, ranking.catalogue, ranking.query, truth, self.truth.picked)
+            self._measurer = Measurer(answer.question, truth, self.truth.picked)
         self.methods.hold(System.of(ranking.settings).name)
         systems = systems_for(ranking.settings, self.methods.names)
         self.lane.replace(partial(self._measurer.measure, systems, self.truth.rules), self._show)

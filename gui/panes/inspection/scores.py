@@ -1,14 +1,12 @@
 """The distribution of a ranking's scores, with a threshold that selects results."""
 
 import math
-from bisect import bisect_right
-from operator import neg
 
-import numpy as np
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QPushButton, QVBoxLayout
 
 from shotseek.engine.api import Ranking
+from shotseek.engine.api.window.answers import DECIMALS
 from shotseek.engine.api.window.explaining import ScoreDistribution
 from shotseek.engine.api.wording import counted
 from shotseek.gui.panes.inspection.page import Page
@@ -17,13 +15,17 @@ from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.results import Results
 from shotseek.gui.widgets.labels import plain_label
 
+_MATCHES = (
+    "Select the matches in the main window: what you have marked or labelled as wanted, whatever it scores,\n"
+    "and the other results at or above the threshold, unless you have ruled them out"
+)
+
 
 class ScoresPage(Page):
     threshold_chosen = Signal(float)
 
     def __init__(self, lanes: Lanes, results: Results) -> None:
         super().__init__(lanes, results)
-        self._scores, self._moved = np.empty(0), False
         self.plot = ScorePlot()
         self.threshold = QDoubleSpinBox()
         self.threshold.setKeyboardTracking(False)
@@ -33,11 +35,13 @@ class ScoresPage(Page):
         self.threshold.setFixedWidth(8 * self.fontMetrics().height())
         self.count = plain_label()
         self.select = QPushButton("&Select These", autoDefault=False)
-        self.select.setToolTip("Select the results at or above the threshold in the main window")
+        self.select.setToolTip(_MATCHES)
+        self.usual = QPushButton("&Reset", autoDefault=False)
+        self.usual.setToolTip("Go back to the threshold that Shotseek chose")
         label = plain_label("&Threshold")
         label.setBuddy(self.threshold)
         row = QHBoxLayout()
-        for widget in (label, self.threshold, self.select, self.count):
+        for widget in (label, self.threshold, self.usual, self.select, self.count):
             row.addWidget(widget)
         row.addStretch()
         row.addWidget(plain_label("Drag to select.  ▲ wanted  ✕ not wanted", "quiet"))
@@ -49,6 +53,8 @@ class ScoresPage(Page):
         self.plot.dragged.connect(self._place)
         for signal in (self.plot.dropped, self.threshold.valueChanged, self.select.clicked):
             signal.connect(self._choose)
+        self.usual.clicked.connect(lambda: results.choose_threshold(None))
+        results.matches_changed.connect(self._follow_matches)
 
     def inspect(self, ranking: Ranking) -> None:
         self.lane.replace(lambda _: ScoreDistribution.of(ranking), self._show)
@@ -57,23 +63,30 @@ class ScoresPage(Page):
         self.plot.recolour()
 
     def _show(self, found: ScoreDistribution) -> None:
-        self._scores, (low, high), before = found.scores, found.edges[[0, -1]], self.threshold.value()
-        decimals = max(2, 3 - math.floor(math.log10(high - low)))
+        decimals = max(DECIMALS, 3 - math.floor(math.log10(found.edges[-1] - found.edges[0])))
         with QSignalBlocker(self.threshold):
             self.threshold.setDecimals(decimals)
             self.threshold.setSingleStep(10.0 ** (1 - decimals))
         self.plot.draw(found.edges, found.counts, found.marks)
-        self._place(before if self._moved and low <= before <= high else found.usual)
+        self._follow_matches()
         self.stack.setCurrentWidget(self.body)
+
+    def _follow_matches(self) -> None:
+        self.usual.setEnabled(self.results.threshold is not None)
+        if (matches := self.results.matches) is not None:
+            self._place(matches.threshold)
 
     def _place(self, threshold: float) -> None:
         with QSignalBlocker(self.threshold):
             self.threshold.setValue(threshold)
         self.plot.show_threshold(self.threshold.value())
-        above = bisect_right(self._scores, -self.threshold.value(), key=neg)
-        self.count.setText(f"{above:,} of {counted(len(self._scores), 'result')} at or above it")
+        if (ranking := self.results.ranking) is not None:
+            count, own = ranking.matcher.count(self.threshold.value()), len(ranking.verdicts.wanted)
+            yours = f", with {own:,} marked or labelled" * bool(own)
+            self.count.setText(f"{count:,} of {counted(len(ranking), 'result')}{yours}")
 
     def _choose(self) -> None:
-        self._moved = True
-        self._place(self.threshold.value())
-        self.threshold_chosen.emit(self.threshold.value())
+        matches, threshold = self.results.matches, self.threshold.value()
+        if matches is not None and threshold != matches.threshold:
+            self.results.choose_threshold(threshold)
+        self.threshold_chosen.emit(threshold)

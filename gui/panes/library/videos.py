@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QModelIndex, Signal
 
-from shotseek.engine.api.window.answers import Tallies
+from shotseek.engine.api.window.answers import Tally
 from shotseek.engine.api.window.footage import Video
 from shotseek.engine.api.wording import clock, counted
 from shotseek.gui.state.library import OpenLibrary
@@ -20,24 +20,26 @@ class _VideoModel(SideModel[Video | None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.tallies: Tallies = {}
+        self.tallies: dict[int, Tally] = {}
 
     def cells(self, video: Video | None) -> tuple[str, ...]:
-        count, seconds = self._tally(video)
-        found = f"{count:,} · {clock(round(seconds)).removesuffix('.0')}" if count else ""
+        own = self._tally(video)
+        found = f"{own.count:,} · {clock(round(own.seconds)).removesuffix('.0')}" if own.count else "0"
         return video.path.name if video else f"All videos  {len(self.items) - 1:,}", found
 
     def tip(self, video: Video | None) -> str:
-        count, seconds = self._tally(video)
-        found = f"{counted(count, 'moment')} found, {clock(seconds)} in all" if count else ""
+        own = self._tally(video)
+        found = f"{counted(own.count, 'moment')} found, {clock(own.seconds)} in all" if own.count else ""
+        found += f"\n{own.confirmed:,} marked or labelled" * bool(own.confirmed)
         if not video:
             return found
         track = video.track
         return f"{video.path}\n{track.width}×{track.height}, {clock(track.seconds(track.duration))}\n{found}".rstrip()
 
-    def _tally(self, video: Video | None) -> tuple[int, float]:
-        tallies = [self.tallies.get(video.id, (0, 0.0))] if video else self.tallies.values()
-        return sum(count for count, _ in tallies), sum(seconds for _, seconds in tallies)
+    def _tally(self, video: Video | None) -> Tally:
+        if video:
+            return self.tallies.get(video.id, Tally())
+        return Tally(*map(sum, zip(*(vars(each).values() for each in self.tallies.values()), strict=True)))
 
 
 class VideoList(SideList):
@@ -46,26 +48,29 @@ class VideoList(SideList):
     def __init__(self, library: OpenLibrary, results: Results) -> None:
         self._model = _VideoModel()
         super().__init__("Videos", self._model, ("00 · 0:00",))
-        self._library = library
+        self._library, self._results = library, results
         self._chosen: int | None = None
         self.selectionModel().currentRowChanged.connect(self._choose)
         library.opened.connect(self._forget)
         library.catalogue_changed.connect(self._refresh)
-        results.changed.connect(lambda: self.show_tallies(results.answer.tallies if results.answer else {}))
-        self.show_tallies({})
+        results.matches_changed.connect(self._show_tallies)
+        self._show_tallies()
 
     @property
     def video(self) -> Video | None:
         catalogue = self._library.catalogue
         return catalogue.videos.get(self._chosen) if catalogue and self._chosen else None
 
-    def show_tallies(self, tallies: Tallies) -> None:
-        self._model.tallies, self._model.has_figures = tallies, bool(tallies)
+    def _show_tallies(self) -> None:
+        ranking, matches = self._results.ranking, self._results.matches
+        shown = ranking is not None and (ranking.counts_moments or self._results.threshold is not None)
+        self._model.tallies, self._model.has_figures = matches.tallies() if shown and matches else {}, shown
         self.fit_columns()
         self.viewport().update()
 
     def _forget(self) -> None:
         self._chosen = None
+        self._show_tallies()
 
     def _refresh(self) -> None:
         videos = self._library.catalogue.videos if self._library.catalogue else {}

@@ -107,10 +107,11 @@ class Browser(QWidget):
         if (catalogue := self._library.catalogue) and catalogue.holds(span):
             self._player.load(catalogue.videos[span.video_id], span)
 
-    def pick_scoring(self, least: float) -> None:
+    def pick_matches(self) -> None:
+        """All of them, even those that the list is hiding."""
         self.show_page(self.results)
-        if listing := self.results.listing:
-            self._picks.set(listing.spans(listing.scoring(least)))
+        if (matches := self._results.matches) is not None:
+            self._picks.set(matches.spans)
 
     def _start_afresh(self) -> None:
         self._player.load(None, None)
@@ -167,7 +168,7 @@ class Browser(QWidget):
         listing = Listing.of_ranking(answer.ranking) if answer else None
         if answer and listing and self.top.hide_marked.isChecked():
             selected = None if from_top or not self.results.current else self.results.current.span
-            listing = listing.without({*query.like, *query.unlike}, answer.labelled_rows, keeping=selected)
+            listing = listing.without({*query.like, *query.unlike}, keeping=selected)
         self._fill(self.results, listing, from_top)
 
     def _list_teaching(self, *, from_top: bool) -> None:
@@ -212,7 +213,9 @@ class Browser(QWidget):
     def _explain(self) -> None:
         """Say why a list is empty, out of date or out of order."""
         notes, page = self._notes, self.page
-        self.notes.tell(notes.about(page.listing, teaching=page is self.teach), of_results=page is self.results)
+        self.notes.tell(
+            notes.about(page.listing, len(page.picked), teaching=page is self.teach), of_results=page is self.results
+        )
         self.top.fit(of_results=page is self.results)
         self.everything.empty_text = notes.why_no_shots()
         self.results.empty_text = text = notes.why_no_results()

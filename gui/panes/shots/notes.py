@@ -63,11 +63,13 @@ class ListNotes(QObject):
             return f"Nobody says that in the transcripts{filtered}."
         return "The filters leave no results."
 
-    def about(self, listing: Listing | None, *, teaching: bool) -> str:
+    def about(self, listing: Listing | None, shown: int, *, teaching: bool) -> str:
+        """`shown` is how many of the selection are in the list."""
         if self._results.failure:
             return self._results.failure
         if picked := len(self._picks.spans):
-            return f"{picked:,} selected. Ctrl+E exports; Ctrl+Shift+A deselects."
+            elsewhere = f", {picked - shown:,} of them not in this list" if shown < picked else ""
+            return f"{picked:,} selected{elsewhere}. Ctrl+E exports; Ctrl+Shift+A deselects."
         if not listing or (ranking := listing.ranking) is None:
             hint = "+ marks a shot as an example. For part of one, set I and O first."
             return hint if listing and len(listing.rows) else ""
@@ -77,7 +79,7 @@ class ListNotes(QObject):
             return "Marking these helps most. Press + or −, then ↓ for the next."
         if listing.held:
             return "The rows that you had passed keep their places. Enter sorts them all."
-        count = len(ranking.examples.positives) + len(ranking.examples.negatives)
+        count = len(ranking.query.like) + len(ranking.query.unlike)
         basis = ", with ".join(filter(None, (ranking.query.terms_in_words, counted(count, "mark") if count else "")))
         adjusted = ", as you adjusted it" if ranking.settings.weights else ""
         choices = f"{adjusted}: {ranking.choices}" if ranking.choices else ""

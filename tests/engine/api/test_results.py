@@ -68,7 +68,9 @@ def test_a_refused_export_replaces_nothing(shared, ranking, tmp_path, options, m
 def test_counts_add_up_the_hits_from_a_threshold(ranking):
     counts = ranking.per_video(ranking[-1].score)
     assert [(row["count"], row["seconds"]) for row in counts if "a-reel" in row["video"]] == [(3, pytest.approx(3.6))]
-    assert [row["video"] for row in ranking.per_video(ranking[1].score)] == [str(hit.shot.video) for hit in ranking[:2]]
+    counts = ranking.per_video(ranking[2].score)
+    assert [row["video"] for row in counts[:3]] == [str(hit.shot.video) for hit in ranking[:3]]
+    assert [row["count"] for row in counts] == [1] * 3 + [0] * 13
 
 
 def test_results_become_frames_that_have_their_columns_even_when_empty(shared, ranking):

@@ -32,7 +32,9 @@ def test_search_prints_only_json(shotseek, indexed):
     status, output, _ = shotseek("search", indexed, "--like", "rise0.mp4", "rise1.mp4", "--top", 3, "--json")
     hits = records(output)
     assert status == 0
-    assert [list(hit) for hit in hits] == [["topic", "rank", "id", "video", "start", "end", "score", "opens_at"]] * 3
+    assert [list(hit) for hit in hits] == [
+        ["topic", "rank", "id", "video", "start", "end", "score", "opens_at", "mark"]
+    ] * 3
     assert [(hit["rank"], Path(hit["video"]).name[:4]) for hit in hits] == [(1, "rise"), (2, "rise"), (3, "rise")]
 
 

@@ -80,3 +80,20 @@ def test_a_damaged_file_changes_nothing(shotseek, library, tmp_path, contents):
     status, _, said = shotseek("searches", "import", library.folder, tmp_path / "bad")
     assert status == 2 and "damaged" in said
     assert len(shotseek("searches", "list", library.folder, "--json")[1].splitlines()) == 1
+
+
+def test_marks_are_imported_into_a_new_search_which_a_refused_file_does_not_leave_behind(shotseek, library, tmp_path):
+    def names():
+        return [
+            json.loads(line)["name"] for line in shotseek("searches", "list", library.folder, "--json")[1].splitlines()
+        ]
+
+    def imported(shot, name):
+        (tmp_path / "marks.csv").write_text(f"shot,mark\n{shot},wanted\n")
+        return shotseek("import", library.folder, "--marks", tmp_path / "marks.csv", "--saved", name)
+
+    before = names()
+    assert imported("missing.mp4", "Up")[0] == 2 and names() == before
+    assert 'a new search, "Up"' in imported("rise0.mp4", "Up")[2]
+    assert imported("rise1.mp4", " up")[0] == 0 and names() == [*before, "Up"]
+    assert json.loads(shotseek("searches", "list", library.folder, "--json")[1].splitlines()[-1])["like"] == 2

@@ -41,7 +41,9 @@ def test_search_prints_only_json(shotseek, trained_folder):
     status, output, messages = shotseek("search", trained_folder, "--concept", " SUN ", "--top", 10, "--json")
     hits = records(output)
     assert (status, messages) == (0, "")
-    assert [list(hit) for hit in hits] == [["topic", "rank", "id", "video", "start", "end", "score", "opens_at"]] * 10
+    assert [list(hit) for hit in hits] == [
+        ["topic", "rank", "id", "video", "start", "end", "score", "opens_at", "mark"]
+    ] * 10
     assert {(Path(hit["video"]).name, hit["start"]) for hit in hits} <= {(name, 0) for name in [*SUNNY, "reel.mp4"]}
 
 

@@ -85,9 +85,9 @@ def test_one_range_finds_its_repeats_in_the_only_take(libraries):
     alignment, slow = ranked.aligner.align(ranked.span(place_of(ranked, SLOW))), ranked.shot(place_of(ranked, SLOW))
     assert (alignment.edges[0], alignment.edges[-1]) == (slow.start, slow.end)
     assert alignment.states[-1] > alignment.states[0]
-    ((count, seconds),) = ranked.tallies(ranked.scores[2]).values()
-    assert count == 3 and 5 < seconds < 9
-    assert ranked.tallies() and not ranked.tallies(9)
+    (tally,) = ranked.per_video(ranked.scores[2])
+    assert tally["count"] == 3 and 5 < tally["seconds"] < 9
+    assert ranked.matches() and [row["mark"] for row in ranked.matches(9)] == ["wanted"]
 
 
 def test_an_action_that_goes_on_is_one_hit(libraries):
@@ -144,7 +144,7 @@ def test_awkward_marks_and_settings_still_rank_every_shot(libraries, like, unlik
 def test_filters_can_leave_no_take_to_search(libraries):
     assert len(search(libraries[1], [FIRST], max_seconds=5, moments=False)) == 5
     nothing = search(libraries[1], [FIRST], min_seconds=99)
-    assert not len(nothing.rows) and not nothing.tallies() and not len(nothing.to_teach())
+    assert not len(nothing.rows) and len(nothing.matches()) == 1 and not len(nothing.to_teach())
 
 
 def test_the_papers_methods_need_more_than_one_take(libraries):

@@ -28,7 +28,7 @@ def test_the_top_results_are_those_that_search_lists(export, shotseek, library):
     assert export(*QUERY, "--top", 3, "-o", "top.CSV") == (0, "", "Exported 3 shots to top.CSV.\n")
     found = list(map(json.loads, shotseek("search", library.folder, *QUERY, "--top", 3, "--json")[1].splitlines()))
     for row, hit in zip(rows("top.CSV"), found, strict=True):
-        assert hit.pop("opens_at") == hit["start"]
+        assert hit["opens_at"] == hit["start"]
         assert {key: row[key] for key in hit} == {
             key: "" if value is None else str(value) for key, value in hit.items()
         }

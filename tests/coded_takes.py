@@ -1,0 +1,37 @@
+"""Three takes of 3 s actions. A person has coded the first two, and left "back" unlabelled."""
+
+import shutil
+from itertools import chain
+
+import pytest
+from footage import action, write_video
+
+from shotseek.engine.api import Library
+
+TAKES = {
+    "one": ["rise", "sink", "back", "rise", "back", "sink", "rise"],
+    "two": ["sink", "rise", "back", "sink", "rise", "back", "sink"],
+    "new": ["back", "sink", "rise", "back", "rise", "sink", "back"],
+}
+
+
+def ranges(take, kind):
+    return [f"{take}.mp4@{3 * place}-{3 * place + 3}" for place, each in enumerate(TAKES[take]) if each == kind]
+
+
+@pytest.fixture(scope="session")
+def coded_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("coded")
+    for name, kinds in TAKES.items():
+        write_video(folder / "takes" / f"{name}.mp4", chain(*(action(kind, 1, frames=24) for kind in kinds)), rate=8)
+    with Library(folder / "library", create=True) as library:
+        library.index(folder / "takes", whole_files=True, workers=1)
+        for kind in ("rise", "sink"):
+            library.label([*ranges("one", kind), *ranges("two", kind)], kind)
+    return library.folder
+
+
+@pytest.fixture
+def coded(coded_folder, tmp_path):
+    with Library(shutil.copytree(coded_folder, tmp_path / "coded")) as library:
+        yield library
