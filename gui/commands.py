@@ -1,8 +1,23 @@
 """Every command, with its menu and its keys. Menus, buttons and shortcuts all come from this table."""
 
+from collections.abc import Callable
+
 from shotseek.gui.panes.library.cuttings import CUTTINGS
 from shotseek.gui.widgets.menus import Command, Menus
 from shotseek.gui.window import Window
+
+
+def _on_timeline(
+    name: str, text: str, keys: tuple[str, ...], run: Callable[[Window], object], *, repeats: bool = False
+) -> Command[Window]:
+    """One that shows the timeline first."""
+
+    def show_and_run(window: Window) -> None:
+        window.commands["hide_timeline"].setChecked(False)
+        run(window)
+
+    return Command(name, text, keys, show_and_run, repeats=repeats)
+
 
 MENUS: Menus[Window] = {
     "&File": [
@@ -36,7 +51,7 @@ MENUS: Menus[Window] = {
         Command("quit", "Quit", ("Ctrl+Q",), lambda w: w.close(), always=True),
     ],
     "&Edit": [
-        Command("undo", "Undo", ("Ctrl+Z",), lambda w: w.shot.undo()),
+        Command("undo", "Undo", ("Ctrl+Z",), lambda w: w.undo()),
         Command("redo", "Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), lambda w: w.shot.redo()),
         None,
         Command("wanted", "Mark as Wanted", ("+", "="), lambda w: w.shot.mark(True)),
@@ -131,7 +146,40 @@ MENUS: Menus[Window] = {
         None,
         Command("train", "Train the Concepts", ("Ctrl+T",), lambda w: w.train()),
     ],
+    "&Timeline": [
+        Command("hide_timeline", "Hide the Timeline", ("Ctrl+L",), lambda w: None, checkable=True),
+        _on_timeline("zoom_in", "Zoom In", ("Ctrl++", "Ctrl+="), lambda w: w.timeline.view.zoom(2), repeats=True),
+        _on_timeline("zoom_out", "Zoom Out", ("Ctrl+-",), lambda w: w.timeline.view.zoom(0.5), repeats=True),
+        _on_timeline("zoom_whole", "Show the Whole Video", ("Ctrl+0",), lambda w: w.timeline.view.show_whole()),
+        None,
+        _on_timeline("segment_back", "Previous Segment", ("Ctrl+Up",), lambda w: w.travel.to_segment(-1), repeats=True),
+        _on_timeline("segment_on", "Next Segment", ("Ctrl+Down",), lambda w: w.travel.to_segment(1), repeats=True),
+        Command("previous_video", "Previous Video", ("Alt+Up",), lambda w: w.travel.to_video(-1), repeats=True),
+        Command("next_video", "Next Video", ("Alt+Down",), lambda w: w.travel.to_video(1), repeats=True),
+        _on_timeline("doubt", "Go to the Least Certain Place", ("Q",), lambda w: w.travel.to_doubt()),
+        None,
+        _on_timeline("select_lane", "Select All in the Lane", (), lambda w: w.coding.select_lane()),
+        _on_timeline("span_start", "Start the Segment Here", ("{",), lambda w: w.coding.move_edge(start=True)),
+        _on_timeline("span_end", "End the Segment Here", ("}",), lambda w: w.coding.move_edge(start=False)),
+        _on_timeline("relabel", "Relabel…", ("R",), lambda w: w.coding.relabel()),
+    ],
     "Co&ding": [
+        _on_timeline("new_label", "New Label…", ("Ctrl+Shift+N",), lambda w: w.coding.new_label()),
+        _on_timeline("edit_label", "Edit the Label…", (), lambda w: w.coding.edit_label()),
+        _on_timeline("remove_label", "Remove the Label from Every Video", (), lambda w: w.coding.remove_label()),
+        _on_timeline("give_keys", "Give Every Label a Key", (), lambda w: w.coding.give_keys()),
+        Command("label_keys", "Put Label Keys Before Commands", ("Ctrl+K",), lambda w: None, checkable=True),
+        None,
+        _on_timeline("video_coded", "This Video Is Fully Coded", ("Ctrl+B",), lambda w: w.coding.toggle_video_coded()),
+        _on_timeline(
+            "part_coded", "In to Out Is Fully Coded", ("Ctrl+Shift+B",), lambda w: w.coding.toggle_part_coded()
+        ),
+        _on_timeline("segment", "Segment Every Video", ("Ctrl+G",), lambda w: w.session.segmenting.start()),
+        None,
+        _on_timeline("accept", "Accept", ("Ctrl+Return", "Ctrl+Enter"), lambda w: w.coding.accept()),
+        _on_timeline("reject", "Reject or Delete", ("Ctrl+Del", "Ctrl+Backspace"), lambda w: w.coding.remove()),
+        _on_timeline("review", "Accept or Reject in Bulk…", ("Ctrl+Shift+Return",), lambda w: w.coding.review()),
+        None,
         Command("study", "Results of the Study…", ("Ctrl+Shift+R",), lambda w: w.show_study()),
     ],
     "&Play": [
@@ -158,9 +206,9 @@ MENUS: Menus[Window] = {
         Command("results", "Results", ("Ctrl+2",), lambda w: w.browser.show_page(w.browser.results)),
         Command("teach", "Teach", ("Ctrl+3",), lambda w: w.browser.show_page(w.browser.teach)),
         None,
-        Command("why", "Why", ("Ctrl+4",), lambda w: w.details.show_panel(w.details.why)),
-        Command("blocks", "Concept", ("Ctrl+5",), lambda w: w.details.show_panel(w.details.blocks)),
-        Command("transcript", "Transcript", ("Ctrl+6",), lambda w: w.details.show_panel(w.details.transcript)),
+        Command("why", "Why", ("Ctrl+4",), lambda w: w.show_details(w.details.why)),
+        Command("blocks", "Concept", ("Ctrl+5",), lambda w: w.show_details(w.details.blocks)),
+        Command("transcript", "Transcript", ("Ctrl+6",), lambda w: w.show_details(w.details.transcript)),
         None,
         Command("where", "Show the Motion That Counted", ("W",), lambda w: None, checkable=True),
         Command("hide_marked", "Hide Marked and Labelled Results", ("H",), lambda w: None, checkable=True),

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QMenu,
     QStackedWidget,
+    QWidget,
 )
 
 from shotseek.engine.api.window.explaining import Moment
@@ -35,6 +36,11 @@ from shotseek.gui.panes.speech.transcript import TranscriptView
 from shotseek.gui.panes.status.activity import Notice
 from shotseek.gui.panes.status.bar import StatusBar
 from shotseek.gui.panes.study.dialog import StudyDialog
+from shotseek.gui.panes.timeline.actions import CodingActions
+from shotseek.gui.panes.timeline.contents import TimelineContents
+from shotseek.gui.panes.timeline.keys import LabelKeys
+from shotseek.gui.panes.timeline.pane import TimelinePane
+from shotseek.gui.panes.timeline.view import TimelineView
 from shotseek.gui.panes.toolbar.neural import NeuralSwitch
 from shotseek.gui.panes.toolbar.options import SearchOptions
 from shotseek.gui.panes.toolbar.toolbar import make_toolbar
@@ -52,13 +58,16 @@ from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.preferences import Preferences
 from shotseek.gui.state.session import Session
 from shotseek.gui.state.study import OpenStudy
+from shotseek.gui.state.timeline.bouts import OpenBouts
+from shotseek.gui.state.timeline.travel import Travel
+from shotseek.gui.state.timeline.video_coding import VideoCoding
 from shotseek.gui.widgets.file_dialogs import FileDialogs
 from shotseek.gui.widgets.layouts import stacked
 from shotseek.gui.widgets.menus import Menus, commands_in, install_menus
 from shotseek.gui.widgets.shortcuts import ShortcutSheet
 from shotseek.gui.widgets.theme import apply_theme, other_theme_name, theme_named
 
-_REMEMBERED = ("grid", "mute")  # commands that stay as they were left
+_REMEMBERED = ("grid", "mute", "hide_timeline", "label_keys")  # commands that stay as they were left
 
 
 class Window(QMainWindow):
@@ -76,12 +85,14 @@ class Window(QMainWindow):
         self._make_side_lists()
         self._make_browser()
         self._make_viewer()
+        self._make_timeline()
         self._make_actions()
         self._make_bars()
         self.welcome = Welcome(self.commands, preferences.recent)
         self.recent = QMenu("Open Recent", self)
         middle = stacked(self.browser, self.tray, growing=self.browser)
-        self._workspace = Workspace([self.videos, self.searches, self.concepts], middle, self.viewer, preferences)
+        lists: list[QWidget] = [self.videos, self.searches, self.concepts]
+        self._workspace = Workspace(lists, middle, self.viewer, self.timeline, preferences)
         self._pages = QStackedWidget()
         self._lay_out()
         self._join_panes()
@@ -118,6 +129,18 @@ class Window(QMainWindow):
         )
         self.viewer = Viewer(searches, results, player, screen, self.label_box, self.details, self.commands)
 
+    def _make_timeline(self) -> None:
+        state, player, commands = self.session, self.player, self.commands
+        library, coding, segmenting = state.library, state.coding, state.segmenting
+        self.video_coding = coded = VideoCoding(library, coding, segmenting, player)
+        self.bouts = OpenBouts(library, coding, coded, player)
+        self.travel = Travel(library, segmenting, coded, self.bouts, player)
+        view = TimelineView(coded, self.bouts, self.travel, player)
+        keys = LabelKeys(view, coding, coded, self.bouts, commands)
+        TimelineContents(library, state.searches, state.results, state.thumbnails, coded, keys, view)
+        self.timeline = TimelinePane(segmenting, coded, self.travel, view, commands)
+        self.coding = CodingActions(library, coding, coded, self.bouts, player, view, keys, commands)
+
     def _make_actions(self) -> None:
         state, dialogs, cuttings = self.session, FileDialogs(self), CuttingGroup(self, self.commands)
         library, indexing, searches, concepts = state.library, state.indexing, state.searches, state.concepts
@@ -141,6 +164,7 @@ class Window(QMainWindow):
             "catching up": (state.catch_up.lane, "Updating the library"),
             "training": (state.concepts.training, "Training the concepts"),
             "exporting": (self.exports.lane, "Exporting"),
+            "segmenting": (state.segmenting.lane, "Segmenting"),
             "ranking": (state.results.lane, "Ranking"),
         }
         self.status = StatusBar(activities, self.notice)
@@ -182,9 +206,11 @@ class Window(QMainWindow):
         for part in (self.videos, self.searches, self.concepts.table, self.description, self.said, self.label_box):
             part.finished.connect(lambda: browser.page.setFocus())
         self.commands["mute"].toggled.connect(self.player.set_muted)
+        self.commands["hide_timeline"].toggled.connect(self.timeline.setHidden)
+        self.timeline.room_needed.connect(self._workspace.make_room)
         self.editor.moved_to.connect(self.shot.show_time)
         library.opened.connect(self._show_library)
-        for signal in (library.history.indexChanged, library.editing.busy_changed):
+        for signal in (library.history.indexChanged, library.editing.busy_changed, self.bouts.changed):
             signal.connect(self._name_undo)
 
     def _join_reports(self) -> None:
@@ -198,11 +224,15 @@ class Window(QMainWindow):
             self.concepts,
             self.label_box,
             self.neural,
+            self.coding,
         ):
             part.refused.connect(self.notice.tell)
         self.editor.done.connect(self.notice.hide)
         for signal in (state.indexing.reported, state.catch_up.reported, self.editor.done, self.exports.done):
             signal.connect(status.report)
+        self.timeline.segmented.connect(status.report)
+        for signal in (self.travel.told, self.video_coding.told):
+            signal.connect(status.line.setText)
         state.catch_up.paused.connect(status.report_pause)
         state.concepts.trained.connect(
             lambda report: status.report_training(report, picked=bool(state.searches.query.concept))
@@ -241,6 +271,16 @@ class Window(QMainWindow):
         else:
             self.notice.tell("There are no shots in this list to export.")
 
+    def show_details(self, panel: QWidget) -> None:
+        """In a small window there is room for them or for the timeline."""
+        self.details.show_panel(panel)
+        if self.details.isHidden():
+            self.commands["hide_timeline"].setChecked(True)
+
+    def undo(self) -> None:
+        self.bouts.end_latest()
+        self.shot.undo()
+
     def switch_theme(self) -> None:
         self._preferences.set("theme", name := other_theme_name())
         apply_theme(theme_named(name))
@@ -277,7 +317,7 @@ class Window(QMainWindow):
     def _name_undo(self) -> None:
         stack = self.session.library.history
         for name, text, possible in (
-            ("undo", stack.undoText(), stack.canUndo()),
+            ("undo", "Label" if self.bouts.spans else stack.undoText(), stack.canUndo() or bool(self.bouts.spans)),
             ("redo", stack.redoText(), stack.canRedo()),
         ):
             self.commands[name].setText(f"{name.title()} {text}".strip())

@@ -8,7 +8,7 @@ import numpy as np
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import Video
-from shotseek.engine.media.geometry import Size, inside
+from shotseek.engine.media.geometry import Size, inside, resized, size_of
 from shotseek.engine.media.keyframes import STRIP_LENGTH
 from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.timeline import Span
@@ -34,6 +34,15 @@ def still(library: StoredLibrary, span: Span, box: Size | None) -> np.ndarray | 
     video = library.catalogue().videos.get(span.video_id)
     pictures = _decoded(video, [span.start], box) if video else []
     return next(iter(pictures or (from_jpeg(each.jpeg) for each in library.keyframes(span, 1))), None)
+
+
+def tile(library: StoredLibrary, span: Span, box: Size) -> np.ndarray | None:
+    """Any frame of a span, fitted to a box: a keyframe if it holds one, as that needs no decoding."""
+    if own := [each for each in library.keyframes(span, 1) if span.start <= each.time < span.end]:
+        picture = from_jpeg(own[0].jpeg)
+    else:
+        picture = still(library, span, box)
+    return None if picture is None else resized(picture, inside(size_of(picture), box))
 
 
 def from_jpeg(jpeg: bytes) -> np.ndarray | None:

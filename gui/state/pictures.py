@@ -9,12 +9,13 @@ from PySide6.QtGui import QImage
 
 from shotseek.engine.api import Library
 from shotseek.engine.api.window.footage import Span
-from shotseek.engine.api.window.pictures import Size, still_of, strip_of
+from shotseek.engine.api.window.pictures import Size, still_of, strip_of, tile_of
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.loader import Loader
 
 _STILL_BOX = (320, 240)
+_TILE_BOX = (160, 80)
 
 
 class Thumbnails(QObject):
@@ -23,6 +24,7 @@ class Thumbnails(QObject):
         self._library = library
         self.strips: Loader[Span, list[QImage]] = Loader(lanes, capacity=240)
         self.stills: Loader[Span, QImage] = Loader(lanes, capacity=100)  # of the frames at which the spans begin
+        self.tiles: Loader[Span, QImage] = Loader(lanes, capacity=400)  # small, of any frame in the spans
         for signal in (library.opened, library.recut):
             signal.connect(self._forget)
 
@@ -30,6 +32,7 @@ class Thumbnails(QObject):
         if api := self._library.api:
             self.strips.use(partial(read_strip, api))
             self.stills.use(partial(read_still, api))
+            self.tiles.use(lambda span: to_image(tile_of(api, span, _TILE_BOX)))
 
 
 def to_image(picture: np.ndarray | None) -> QImage:

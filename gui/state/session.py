@@ -23,6 +23,7 @@ from shotseek.gui.state.picks import Picks
 from shotseek.gui.state.pictures import Thumbnails
 from shotseek.gui.state.results import Results
 from shotseek.gui.state.searches import Searches
+from shotseek.gui.state.segmenting import Segmenting
 from shotseek.gui.state.transcripts import Transcripts
 
 
@@ -50,6 +51,7 @@ class Session(QObject):
         self.searches = Searches(library)
         self.coding = OpenCoding(library)
         self.concepts = Concepts(lanes, library, self.coding)
+        self.segmenting = Segmenting(lanes, library, self.coding)
         self.results = Results(lanes, library, self.indexing, self.catch_up, self.searches, self.coding, self.concepts)
         self.transcripts = Transcripts(lanes, library, self.searches)
         self.picks = Picks(library, self.searches)

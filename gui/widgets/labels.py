@@ -21,14 +21,15 @@ def plain_tip(text: str) -> str:
 
 
 class ElidedLabel(QLabel):
-    """One line that gives up its middle rather than widen the window."""
+    """One line that gives up its middle, or its end, rather than widen the window."""
 
-    def __init__(self, style: str = "") -> None:
+    def __init__(self, style: str = "", cut: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._cut = cut
         self.setObjectName(style)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.contentsRect().width())
+        text = self.fontMetrics().elidedText(self.text(), self._cut, self.contentsRect().width())
         with QPainter(self) as painter:
             painter.drawText(self.contentsRect(), int(self.alignment()) | Qt.TextFlag.TextSingleLine, text)

@@ -60,6 +60,12 @@ def state_colour(state: int) -> QColor:
     return QColor(_STATES[state % len(_STATES)])
 
 
+def label_colour(number: int) -> QColor:
+    """Without the grey, and darker on white, where the yellow would not show."""
+    colour = QColor(_STATES[number % (len(_STATES) - 1)])
+    return colour if current_theme() is DARK else colour.darker(120)
+
+
 def mark_colour(positive: bool) -> QColor:
     return QColor(current_theme().wanted if positive else current_theme().unwanted)
 

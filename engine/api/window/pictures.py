@@ -10,7 +10,7 @@ from shotseek.engine.media.keyframes import STRIP_LENGTH
 from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.timeline import Span
 
-__all__ = ["STRIP_LENGTH", "Size", "UnreadableVideoError", "VideoReader", "inside", "still_of", "strip_of"]
+__all__ = ["STRIP_LENGTH", "Size", "UnreadableVideoError", "VideoReader", "inside", "still_of", "strip_of", "tile_of"]
 
 
 def strip_of(library: Library, span: Span) -> list[np.ndarray | None]:
@@ -19,3 +19,7 @@ def strip_of(library: Library, span: Span) -> list[np.ndarray | None]:
 
 def still_of(library: Library, span: Span, box: Size) -> np.ndarray | None:
     return pictures.still(library._stored, span, box)
+
+
+def tile_of(library: Library, span: Span, box: Size) -> np.ndarray | None:
+    return pictures.tile(library._stored, span, box)

@@ -101,6 +101,7 @@ class LabelBox(TextBox):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
+        self._player.keep_to_shot()
         self._show_unless_typing()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:

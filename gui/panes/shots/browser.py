@@ -70,6 +70,7 @@ class Browser(QWidget):
         searches.terms_changed.connect(self._show_terms)
         searches.turned.connect(self._show_search)
         notes.changed.connect(self._explain)
+        player.crossed.connect(self._follow_player)
 
     @property
     def page(self) -> ShotPage:
@@ -106,6 +107,14 @@ class Browser(QWidget):
             self.page.clearSelection()
         if (catalogue := self._library.catalogue) and catalogue.holds(span):
             self._player.load(catalogue.videos[span.video_id], span)
+
+    def _follow_player(self, shot: Span) -> None:
+        """Through a video. The place in a ranking is kept, to be gone on from."""
+        page = self.everything
+        if page.listing and (position := page.listing.position(shot)) is not None:
+            page.restore(position)
+        if self.page is not page or not page.current or page.current.span != shot:
+            self.page.clearSelection()
 
     def pick_matches(self) -> None:
         """All of them, even those that the list is hiding."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from shotseek.gui.panes.shots.model import time_range
@@ -13,6 +13,8 @@ from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.results import Results
 from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.labels import ElidedLabel, plain_label, plain_tip
+
+_LEAST_WITH_DETAILS = 380  # pixels high. Below this, the picture has their room.
 
 
 class Viewer(QWidget):
@@ -27,7 +29,7 @@ class Viewer(QWidget):
         actions: Mapping[str, QAction],
     ) -> None:
         super().__init__()
-        self._player = player
+        self._player, self._details = player, details
         self._title = ElidedLabel("heading")
         self.picture = picture
         self.transport = Transport(searches, player, actions)
@@ -55,7 +57,13 @@ class Viewer(QWidget):
         labels.addWidget(label_box, 1)
         column.addLayout(labels)
         column.addWidget(details, 1)
+        details.setMinimumHeight(1)
         player.state_changed.connect(self._show_title)
+        for signal in (searches.changed, searches.terms_changed):  # with no search, they have little to say
+            signal.connect(lambda: column.setStretchFactor(picture, 1 if searches.query else 3))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._details.setVisible(self.height() >= _LEAST_WITH_DETAILS)
 
     def _show_title(self) -> None:
         video, span = self._player.video, self._player.chosen

@@ -4,6 +4,7 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from shotseek.engine.api.window.coding import rules
 from shotseek.engine.api.window.footage import Catalogue, Span, Video
 from shotseek.engine.api.window.pictures import Size
 from shotseek.gui.state.playback.feed import Feed, FrameRequest, Picture
@@ -64,6 +65,19 @@ class Player(QObject):
     def time(self) -> int:
         """The tick of the picture on show, or of the one that is on its way."""
         return self.picture.start if self.picture and not self._seeking else self._sought
+
+    @property
+    def frame(self) -> Span | None:
+        """The one on show. One that is on its way is taken to be of the usual length."""
+        if not self.video:
+            return None
+        if self.picture and not self._seeking:
+            return Span(self.video.id, self.picture.start, self.picture.end)
+        return rules.one_frame(self.video.track, Span(self.video.id, self._sought, self._sought + 1))
+
+    @property
+    def runs_through(self) -> bool:
+        return self._through is not None
 
     def load(self, video: Video | None, span: Span | None, opening: int | None = None) -> None:
         """It goes on playing, or stays paused. `opening` is the tick to begin at, in place of the start."""

@@ -1,0 +1,1 @@
+"""The video in the player, as it is coded."""
