@@ -15,6 +15,7 @@ from shotseek.engine.api.window.explaining import Moment
 from shotseek.gui.panes.concepts.blocks import BlockView
 from shotseek.gui.panes.concepts.label_box import LabelBox
 from shotseek.gui.panes.concepts.panel import ConceptPanel
+from shotseek.gui.panes.exchange.actions import ExchangeActions
 from shotseek.gui.panes.export.actions import ExportActions
 from shotseek.gui.panes.inspection.examples import ExamplesPage
 from shotseek.gui.panes.inspection.inspector import Inspector
@@ -147,6 +148,7 @@ class Window(QMainWindow):
         self.files = FileActions(self, dialogs, state.open, library, indexing, searches, concepts, cuttings)
         self.imports = ImportActions(dialogs, library, indexing, searches)
         self.exports = ExportActions(self, state.lanes, library, searches)
+        self.exchange = ExchangeActions(self, dialogs, state.lanes, library, state.coding, self.exports)
         self.search_actions = SearchActions(self, library, searches, self.exports)
         self.shot = ShotActions(library, searches, concepts, self.player, self.browser)
 
@@ -163,6 +165,7 @@ class Window(QMainWindow):
             "editing": (state.library.editing, "Changing the shots"),
             "catching up": (state.catch_up.lane, "Updating the library"),
             "training": (state.concepts.training, "Training the concepts"),
+            "importing": (self.exchange.lane, "Importing"),
             "exporting": (self.exports.lane, "Exporting"),
             "segmenting": (state.segmenting.lane, "Segmenting"),
             "ranking": (state.results.lane, "Ranking"),
@@ -233,6 +236,7 @@ class Window(QMainWindow):
         self.timeline.segmented.connect(status.report)
         for signal in (self.travel.told, self.video_coding.told):
             signal.connect(status.line.setText)
+        self.exchange.done.connect(status.report)
         state.catch_up.paused.connect(status.report_pause)
         state.concepts.trained.connect(
             lambda report: status.report_training(report, picked=bool(state.searches.query.concept))

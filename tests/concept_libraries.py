@@ -4,9 +4,14 @@ import shutil
 import pytest
 from concept_footage import LABELLED, REEL, UNLABELLED, shown, still_name, words, write_reel, write_still
 
-from shotseek.engine.api import ConceptSettings, Library
-from shotseek.engine.formats.reading.annotations import import_labels, import_transcripts
+from shotseek.engine.api import ConceptSettings, Library, coding_files
+from shotseek.engine.formats.coding.placing import ImportOptions
+from shotseek.engine.formats.reading.annotations import import_transcripts
 from shotseek.engine.library.library import StoredLibrary
+
+
+def import_labels(stored, path):
+    return coding_files.import_labels(stored, path, ImportOptions()).summary
 
 
 @pytest.fixture(scope="session")

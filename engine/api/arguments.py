@@ -6,7 +6,7 @@ from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.names import find_called, find_videos
+from shotseek.engine.library.names import find_called, find_instant, find_videos, videos_called, videos_under
 from shotseek.engine.library.records import Shot, Video
 from shotseek.engine.search.ranking import Hit, ShotName, span_of
 from shotseek.engine.timeline import Span
@@ -29,6 +29,25 @@ def each_of(names: Shots) -> Iterable[ShotName]:
 def spans_of(catalogue: Catalogue, shots: Shots | None) -> list[Span]:
     """In the order given, without repeats."""
     return [] if shots is None else list(dict.fromkeys(span_of(catalogue, shot) for shot in each_of(shots)))
+
+
+def instants_of(catalogue: Catalogue, shots: Shots) -> list[Span]:
+    """As `spans_of`, where FILE@SECONDS is that very time."""
+    return [
+        find_instant(catalogue, shot) if isinstance(shot, str) else span_of(catalogue, shot) for shot in each_of(shots)
+    ]
+
+
+def stretches_of(catalogue: Catalogue, places: Shots, *, instants: bool = False) -> list[Span]:
+    """As `spans_of`, where a video or a folder stands for all of its time."""
+    spans: list[Span] = []
+    for place in each_of(places):
+        name = os.fspath(place) if isinstance(place, str | os.PathLike) else ""
+        is_video = name and not name.isdigit() and videos_called(catalogue, name)
+        videos = [find_called(catalogue, name)] if is_video else videos_under(catalogue, name)
+        whole = [Span(video.id, 0, video.track.duration) for video in videos]
+        spans += whole or (instants_of if instants else spans_of)(catalogue, place)
+    return spans
 
 
 def shot_at(catalogue: Catalogue, span: Span) -> Shot:

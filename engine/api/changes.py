@@ -8,8 +8,10 @@ from typing import Any, Generic, TypeVar
 
 from shotseek.engine.api.results import Change
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.coding import Coding, CodingChanges, load_coding, save_coding
+from shotseek.engine.library.coding_rules import rename
 from shotseek.engine.library.labelling import LabelChanges, Labelling, Names
-from shotseek.engine.library.labels import concept_name, load_labels, save_labels
+from shotseek.engine.library.labels import concept_name, is_labelled, load_labels, save_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import Marks, mark_changes, save_marks
 from shotseek.engine.search.query import LABEL_TERMS
@@ -18,6 +20,8 @@ from shotseek.engine.timeline import Span
 
 Value = TypeVar("Value")
 Key = TypeVar("Key")
+
+_CHANGED_SINCE = "What that changed has been changed again since. Undo the later changes first."
 
 
 @dataclass(frozen=True)
@@ -33,10 +37,26 @@ class _Step(Generic[Key, Value]):
         """Returns the step that undoes it."""
         found = self.load()
         if self.expected and any(found.get(key) != value for key, value in self.expected.items()):
-            raise ShotseekError("What that changed has been changed again since. Undo the later changes first.")
+            raise ShotseekError(_CHANGED_SINCE)
         changes = {key: value for key, value in self.changes.items() if found.get(key) != value}
         self.save(changes)
         return _Step(self.load, self.save, {key: found.get(key) for key in changes}, changes)
+
+
+@dataclass(frozen=True)
+class _CodingStep:
+    """The same, for labels, absences and the ethogram together."""
+
+    library: StoredLibrary
+    changes: CodingChanges
+    expected: CodingChanges | None = None
+
+    def take(self) -> "_CodingStep":
+        found = load_coding(self.library, self.changes.video_ids)
+        if self.expected and found.news_in(self.expected):
+            raise ShotseekError(_CHANGED_SINCE)
+        save_coding(self.library, changes := found.news_in(self.changes))
+        return _CodingStep(self.library, found.undoing(changes), changes)
 
 
 def mark(library: StoredLibrary, search: int, spans: Iterable[Span], wanted: bool | None) -> Change:
@@ -87,14 +107,24 @@ def rename_concept(library: StoredLibrary, old: str, new: str) -> Change:
         for (number, term), concept in concepts.items():
             save_search(library, load_search(library, number).looking_for(**{term: concept or ""}))
 
-    old, new = concept_name(old), concept_name(new)
+    old, spelling, new = concept_name(old), new, concept_name(new)
     with library.database.as_one():
-        labelling = Labelling(load_labels(library))
+        coding = load_coding(library)
         followers = dict.fromkeys(terms_naming(load_searches(library)[0], old), new)
-        if old not in labelling.counts and not followers:
+        if not followers and old not in coding.ethogram and not is_labelled(library, old):
             raise ShotseekError(f'No shot is labelled "{old}".')
-        in_labels = _labelling(library, labelling.changes_renaming(old, new))
-        return _saved(library, in_labels, _Step(load_concepts, save_concepts, followers))
+        in_coding = _CodingStep(library, rename(library.catalogue(), coding, old, spelling))
+        return _saved(library, in_coding, _Step(load_concepts, save_concepts, followers))
+
+
+def code(library: StoredLibrary, rule: Callable[[Coding], CodingChanges]) -> Change:
+    """What a rule makes of the coding as it is now."""
+    with library.database.as_one():
+        return save_coding_changes(library, rule(load_coding(library)))
+
+
+def save_coding_changes(library: StoredLibrary, changes: CodingChanges) -> Change:
+    return _saved(library, _CodingStep(library, changes))
 
 
 def _names(concepts: Iterable[str]) -> Names:
@@ -106,7 +136,7 @@ def _labelling(library: StoredLibrary, changes: LabelChanges) -> _Step[Span, Nam
     return _Step(load, partial(save_labels, library), changes)
 
 
-def _saved(library: StoredLibrary, *steps: _Step[Any, Any]) -> Change:
+def _saved(library: StoredLibrary, *steps: _Step[Any, Any] | _CodingStep) -> Change:
     with library.database.as_one():
         undoing = [step.take() for step in steps]
     return Change(lambda _: _saved(library, *undoing))

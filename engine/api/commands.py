@@ -1,9 +1,10 @@
 """For the command line, and not promised: what a process that does one thing and ends needs beyond `Library`."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from shotseek.engine.api.arguments import FilePath
+from shotseek.engine.api.arguments import FilePath, stretches_of
 from shotseek.engine.api.library import Library
 from shotseek.engine.api.results import Outcome
 from shotseek.engine.formats.reading.topics import TopicName, Topics
@@ -17,11 +18,13 @@ from shotseek.engine.library.networks import Network
 from shotseek.engine.library.records import Shot
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.saved import search_name
+from shotseek.engine.timeline import Span
 
 if TYPE_CHECKING:
     from shotseek.engine.concepts.stored import ConceptReport
+    from shotseek.engine.study.segmentation import Segment
 
-__all__ = ["NeuralChoice", "TopicName", "Topics", "each_shot", "import_marks_into", "index_into", "trained_concepts"]
+__all__ = ["NeuralChoice", "TopicName", "Topics", "each_shot", "import_marks_into", "index_into", "segments_at", "trained_concepts"]
 
 
 def index_into(
@@ -57,6 +60,26 @@ def import_marks_into(library: Library, file: FilePath, name: str | None) -> Out
             return library.saved_search(name).import_marks(file)
         search = library.create_search(name)
         return Outcome(search.import_marks(file).summary, [f'They are in a new search, "{search.name}".'])
+
+
+def segments_at(
+    library: Library, places: Sequence[str], only: Sequence[str] | None, progress: Progress
+) -> list["Segment"]:
+    """The machine's: in the videos named, on show at the times, or mostly inside the ranges. No place means all."""
+    spans = stretches_of(library._stored.catalogue(), places, instants=True)
+    segments = library.segment(spans or None, only=only, progress=progress)
+    near = defaultdict(list)
+    for span in spans:
+        near[span.video_id].append(span)
+
+    def is_meant(own: Span) -> bool:
+        """Over half of the shorter of the two is shared."""
+        return any(
+            2 * (min(own.end, span.end) - max(own.start, span.start)) > min(own.end - own.start, span.end - span.start)
+            for span in near[own.video_id]
+        )
+
+    return [each for each in segments if each.by == "machine" and (not spans or is_meant(each.span))]
 
 
 def trained_concepts(library: Library) -> "ConceptReport":

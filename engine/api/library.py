@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from shotseek.engine.api import changes, listings
+from shotseek.engine.api import changes, coding_files, listings
 from shotseek.engine.api.arguments import (
     FilePath,
     Shots,
@@ -20,16 +20,18 @@ from shotseek.engine.api.arguments import (
     video_ids_of,
     video_of,
 )
+from shotseek.engine.api.coding import LibraryCoding
 from shotseek.engine.api.exporting import Results, Selection
-from shotseek.engine.api.results import Change, Outcome, ShotList
+from shotseek.engine.api.results import Change, ImportedLabels, Outcome, ShotList
 from shotseek.engine.api.search import ImportedSearch, Search
 from shotseek.engine.concepts.settings import ConceptSettings
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.formats.coding.exporting import export_labels
+from shotseek.engine.formats.coding.placing import ImportOptions
 from shotseek.engine.formats.reading import annotations
 from shotseek.engine.formats.reading.shot_lists import read_shot_list
 from shotseek.engine.formats.reading.topics import Topics, read_topics
 from shotseek.engine.formats.searches import import_search
-from shotseek.engine.formats.writing.annotations import export_labels
 from shotseek.engine.formats.writing.excerpts import Export
 from shotseek.engine.formats.writing.exporting import check_handles, format_for, write_export
 from shotseek.engine.indexing import editing
@@ -297,6 +299,10 @@ class Library:
 
     # Labels and concepts
 
+    @property
+    def coding(self) -> LibraryCoding:
+        return LibraryCoding(self._stored)
+
     def labels(self) -> Table:
         return listings.labels(self._stored)
 
@@ -383,8 +389,22 @@ class Library:
 
     # Other programs' files. An import is whole or not at all.
 
-    def import_labels(self, file: FilePath) -> Outcome:
-        return Outcome(annotations.import_labels(self._stored, path_of(file)))
+    def import_labels(
+        self,
+        file: FilePath,
+        video: VideoName | None = None,
+        *,
+        only: str | Iterable[str] = (),
+        fully_coded: bool = False,
+        modifiers: bool = False,
+        with_machine: bool = False,
+    ) -> ImportedLabels:
+        """From a table, BORIS or ELAN. `only` names observations or tiers, and `video` is the one that they are of."""
+        found = None if video is None else video_of(self._stored.catalogue(), video)
+        options = ImportOptions(
+            found, [only] if isinstance(only, str) else [*only], fully_coded, modifiers, with_machine
+        )
+        return coding_files.import_labels(self._stored, path_of(file), options)
 
     def import_transcripts(self, file: FilePath) -> Outcome:
         return Outcome(annotations.import_transcripts(self._stored, path_of(file)))
@@ -441,8 +461,15 @@ class Library:
         export = Export(self._stored, excerpts, path.stem if title is None else title, handles, notes)
         return Outcome(write_export(export, kind, path, progress or Progress(), overwrite=overwrite), export.notes)
 
-    def export_labels(self, file: FilePath, *, overwrite: bool = False) -> Outcome:
-        return Outcome(export_labels(self._stored, path_of(file), overwrite=overwrite))
+    def export_labels(self, file: FilePath, *, format: str | None = None, overwrite: bool = False) -> Outcome:
+        """As a table, or for BORIS or ELAN, by the format that is named or that the suffix implies."""
+        return Outcome(*export_labels(self._stored, path_of(file), format, overwrite=overwrite))
+
+    def export_segments(
+        self, segments: "Segmentation", file: FilePath, *, format: str | None = None, overwrite: bool = False
+    ) -> Outcome:
+        """What `segment` gave, for BORIS or ELAN, with the machine's told from a person's."""
+        return coding_files.export_segments(self._stored, segments, path_of(file), format, overwrite=overwrite)
 
     def _index(
         self,

@@ -2,6 +2,7 @@
 
 from shotseek.engine.concepts.settings import SYSTEMS
 from shotseek.engine.evaluation.measures import CUTOFFS
+from shotseek.engine.formats.coding.exporting import CODING_FORMATS, CodingFormat
 from shotseek.engine.formats.searches import SUFFIX as SEARCH_SUFFIX
 from shotseek.engine.formats.writing.exporting import FORMATS, LONGEST_HANDLES, Format, implied_format
 from shotseek.engine.indexing.discovery import SUFFIXES as FOOTAGE_SUFFIXES
@@ -13,6 +14,7 @@ from shotseek.engine.study.parts import PARTS as STUDY_PARTS
 from shotseek.engine.study.parts import files_for as study_files
 
 __all__ = [
+    "CODING_FORMATS",
     "CUTOFFS",
     "FOOTAGE_SUFFIXES",
     "FORMATS",
@@ -27,6 +29,7 @@ __all__ = [
     "SPEECH_MODEL",
     "STUDY_PARTS",
     "SYSTEMS",
+    "CodingFormat",
     "Format",
     "implied_format",
     "shares",

@@ -33,6 +33,14 @@ class Change:
         return self._reverse(progress or Progress())
 
 
+@dataclass(frozen=True, kw_only=True)
+class ImportedLabels(Outcome):
+    _change: Change = field(repr=False, compare=False)
+
+    def undo(self) -> Change:
+        return self._change.undo()
+
+
 class ShotList(list[Shot]):
     def to_pandas(self) -> Any:
         rows = (

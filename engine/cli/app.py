@@ -12,6 +12,7 @@ from pathlib import Path
 from shotseek.engine.api import Library, ShotseekError
 from shotseek.engine.cli import (
     check,
+    coding,
     concepts,
     demo,
     edit,
@@ -39,6 +40,7 @@ COMMANDS = {
     "evaluate": evaluate,
     "export": export,
     "concepts": concepts,
+    "coding": coding,
     "segment": segment,
     "study": study,
     "remove": remove,

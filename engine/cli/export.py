@@ -1,4 +1,4 @@
-"""Write results as a table, a timeline, clips or a contact sheet, or write out marks or labels."""
+"""Write results as a table, a timeline, clips or a contact sheet, or write out marks, labels or segments."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
@@ -6,12 +6,12 @@ from pathlib import Path
 
 from shotseek.engine.api import Library, Outcome, Progress, Ranking, ShotseekError
 from shotseek.engine.api.commands import TopicName, each_shot
-from shotseek.engine.api.options import FORMATS, implied_format
+from shotseek.engine.api.options import CODING_FORMATS, FORMATS, implied_format
 from shotseek.engine.api.refusals import AlreadyThereError
-from shotseek.engine.cli import terminal
+from shotseek.engine.cli import segment, terminal
 from shotseek.engine.cli.queries import add_query_flags, add_threshold_flag, read_queries
 
-_INSTEAD = ("shots", "all", "marks", "labels")
+_INSTEAD = ("shots", "all", "marks", "labels", "segments")
 _SELECTION = {"top": None, "matches": False, "threshold": None}  # as they are unless given
 
 
@@ -22,7 +22,9 @@ def configure(parser: ArgumentParser) -> None:
         "-o", "--output", metavar="PATH", type=Path, required=True, help="the file, or the folder for clips and ELAN"
     )
     suffixes = ", ".join(each.suffixes[0] for each in FORMATS.values())
-    output.add_argument("--format", type=str.lower, choices=FORMATS, help=f"default: by the suffix ({suffixes})")
+    output.add_argument(
+        "--format", type=str.lower, choices=FORMATS | CODING_FORMATS, help=f"default: by the suffix ({suffixes})"
+    )
     output.add_argument("--top", metavar="N", type=int, help="results, or 0 for all (default: 20, or 1000 for trec)")
     output.add_argument("--matches", action="store_true", help="the matches that `search --per-video` counts")
     add_threshold_flag(output, "the matches, from this score")
@@ -32,7 +34,9 @@ def configure(parser: ArgumentParser) -> None:
     instead.add_argument("--shots", metavar="SHOT", nargs="+", action="extend", help="these shots, in this order")
     instead.add_argument("--all", action="store_true", help="every shot in the library")
     instead.add_argument("--marks", action="store_true", help="the marks of the open search, or of --saved NAME")
-    instead.add_argument("--labels", action="store_true", help="the labels, as a shot,concept table")
+    instead.add_argument("--labels", action="store_true", help="the labels, as csv, boris, aggregated or elan")
+    instead.add_argument("--segments", action="store_true", help="the same with the machine's, for BORIS or ELAN")
+    segment.add_selection_flags(parser.add_argument_group("with --segments"))
     add_query_flags(parser)
 
 
@@ -43,7 +47,9 @@ def run(options: Namespace) -> int:
             if options.marks:
                 outcome = library.saved_search(options.saved).export_marks(options.output, overwrite=options.overwrite)
             elif options.labels:
-                outcome = library.export_labels(options.output, overwrite=options.overwrite)
+                outcome = library.export_labels(options.output, format=options.format, overwrite=options.overwrite)
+            elif options.segments:
+                outcome = _export_segments(library, options)
             else:
                 outcome = _export_shots(library, options)
         except AlreadyThereError as error:
@@ -56,17 +62,33 @@ def _check_flags(options: Namespace) -> None:
     add_query_flags(parser := ArgumentParser())
     unset = vars(parser.parse_args([])) | _SELECTION
     given = [name for name, value in unset.items() if getattr(options, name) != value]
-    if options.marks or options.labels:
+    if options.marks or options.labels or options.segments:
         given = [name for name in given if not (options.marks and name == "saved")]
         given += ["handles"] if options.handles else []
-        if (options.format or implied_format(options.output) or "csv") != "csv":
-            raise ShotseekError("Marks and labels are exported as CSV tables only.")
+        kind = options.format or implied_format(options.output) or "csv"
+        if options.marks and kind != "csv":
+            raise ShotseekError("Marks are exported as CSV tables only.")
+        if kind not in CODING_FORMATS:
+            raise ShotseekError(f"Labels and segments are exported as these only: {', '.join(CODING_FORMATS)}.")
+    elif options.format not in (None, *FORMATS):
+        raise ShotseekError(f"--format {options.format} goes with --labels or --segments.")
+    if not options.segments and (options.video or options.only or options.no_machine):
+        raise ShotseekError("--video, --only and --no-machine go with --segments.")
     if (instead := next((name for name in _INSTEAD if getattr(options, name)), None)) and given:
         raise ShotseekError(f"--{given[0].replace('_', '-')} does not go with --{instead}.")
     if not instead and not set(given) - set(_SELECTION):
-        raise ShotseekError("Say what to export: a query such as --like SHOT, or --shots, --all, --marks or --labels.")
+        raise ShotseekError(
+            "Say what to export: a query such as --like SHOT, or --shots, --all, --marks, --labels or --segments."
+        )
     if (options.top or 0) < 0:
         raise ShotseekError("--top must be 0 or more.")
+
+
+def _export_segments(library: Library, options: Namespace) -> Outcome:
+    with terminal.progress_bar() as progress:
+        segments = library.segment(**segment.selection(options), progress=progress)
+    outcome = library.export_segments(segments, options.output, format=options.format, overwrite=options.overwrite)
+    return Outcome(outcome.summary, [*segments.notices, *outcome.notes])
 
 
 def _export_shots(library: Library, options: Namespace) -> Outcome:

@@ -8,12 +8,17 @@ from shotseek.engine.api.commands import import_marks_into
 from shotseek.engine.cli.terminal import progress_bar, say_outcome, say_report
 
 _FLAGS = {
-    "--labels": ("CSV", "a shot,concept table; an empty concept means that the shot has none"),
+    "--labels": ("FILE", "a shot,concept table, a BORIS project or export, an ELAN document, or a folder of those"),
     "--marks": ("CSV", "a shot,mark table; a mark is wanted or unwanted"),
     "--transcripts": ("CSV", "a shot,text table"),
     "--sources": ("CSV", "a video,source table: the programme that each video is from"),
     "--subtitles": ("FILE", "an SRT, WebVTT, ASS or SSA file"),
     "--shots": ("FILE", "PySceneDetect's CSV, a video,start,end table, an EDL or an OTIO file"),
+}
+_LABEL_SWITCHES = {
+    "--fully-coded": "what is not labelled in these videos did not happen",
+    "--modifiers": "make a behaviour of each of BORIS's modifiers",
+    "--with-machine": "take segments that were exported as the machine's, and make them your own",
 }
 
 
@@ -22,10 +27,16 @@ def configure(parser: ArgumentParser) -> None:
     kinds = parser.add_mutually_exclusive_group(required=True)
     for flag, (metavar, meaning) in _FLAGS.items():
         kinds.add_argument(flag, metavar=metavar, type=Path, action="append", help=meaning)
-    parser.add_argument("--video", metavar="NAME", help="the video that the subtitles or shots are for")
+    parser.add_argument(
+        "--video", metavar="NAME", help="the video that the subtitles, shots, observation or tiers are for"
+    )
     parser.add_argument(
         "--saved", metavar="NAME", help="the search that the marks are for, new or not (default: the open one)"
     )
+    labels = parser.add_argument_group("with --labels")
+    labels.add_argument("--only", metavar="NAME", nargs="+", action="extend", help="these observations or tiers alone")
+    for flag, meaning in _LABEL_SWITCHES.items():
+        labels.add_argument(flag, action="store_true", help=meaning)
 
 
 def run(options: Namespace) -> int:
@@ -33,11 +44,19 @@ def run(options: Namespace) -> int:
     path, *others = getattr(options, kind)
     if others:
         raise ShotseekError(f"Give --{kind} once. Each file is a separate import.")
-    if kind not in ("subtitles", "shots") and options.video is not None:
-        raise ShotseekError(f"--video goes with --subtitles or --shots. A table of {kind} names its videos itself.")
+    if kind not in ("labels", "subtitles", "shots") and options.video is not None:
+        raise ShotseekError(
+            f"--video goes with --labels, --subtitles or --shots. A table of {kind} names its videos itself."
+        )
     if kind != "marks" and options.saved is not None:
         raise ShotseekError("--saved goes with --marks.")
+    for_labels = {flag: getattr(options, flag[2:].replace("-", "_")) for flag in ("--only", *_LABEL_SWITCHES)}
+    if kind != "labels" and any(for_labels.values()):
+        raise ShotseekError(f"{next(filter(for_labels.get, for_labels))} goes with --labels.")
     with Library(options.library) as library:
+        if kind == "labels":
+            given = {flag[2:].replace("-", "_"): value for flag, value in for_labels.items() if value}
+            return say_outcome(library.import_labels(path, options.video, **given))
         if kind == "shots":
             with progress_bar() as progress:
                 report = library.import_shots(path, options.video, progress=progress)
@@ -46,9 +65,5 @@ def run(options: Namespace) -> int:
             return say_outcome(library.import_subtitles(path, options.video))
         if kind == "marks":
             return say_outcome(import_marks_into(library, path, options.saved))
-        tables = {
-            "labels": library.import_labels,
-            "transcripts": library.import_transcripts,
-            "sources": library.import_sources,
-        }
+        tables = {"transcripts": library.import_transcripts, "sources": library.import_sources}
         return say_outcome(tables[kind](path))

@@ -1,6 +1,6 @@
 """Label every video throughout, having learned from the labelled ranges. No label is changed."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ActionsContainer
 from typing import Any
 
 from shotseek.engine.api import Library
@@ -14,7 +14,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
 
 
-def add_selection_flags(parser: ArgumentParser) -> None:
+def add_selection_flags(parser: _ActionsContainer) -> None:
     videos, only = "these videos, or folders of them (default: all)", "show these labels alone; all are still learned"
     parser.add_argument("--video", metavar="NAME", nargs="+", action="extend", help=videos)
     parser.add_argument("--only", metavar="LABEL", nargs="+", action="extend", help=only)

@@ -32,11 +32,28 @@ def put_label(catalogue: Catalogue, coding: Coding, spans: Iterable[Span], label
     return coding.news_in(CodingChanges(labels.changes, absences.changes, entry.ethogram))
 
 
+def add_bouts(catalogue: Catalogue, coding: Coding, bouts: Labelled, slack: float) -> CodingChanges:
+    """For coding done elsewhere, which is a person's word too and so takes time from no other label.
+
+    A bout that is there already, to within `slack` seconds at each end, changes nothing.
+    """
+    labels = _Edit(coding.labels)
+    for (video_id, label), own in _by_video_and_label(bouts).items():
+        known, ticks = Stretches(coding.labels.having(label, video_id)), catalogue.videos[video_id].track.ticks(slack)
+        new = [
+            span
+            for span in own
+            if not known.overlaps(span) or any(part.end - part.start > ticks for part in known.outside(span))
+        ]
+        labels.add(video_id, new, label, join=not coding.behaviour(label).point)
+    return coding.news_in(CodingChanges(labels.changes))
+
+
 def take_off(coding: Coding, spans: Iterable[Span], label: str) -> CodingChanges:
-    """The time is unknown again, unless it is fully coded."""
+    """The time is unknown again, unless it is fully coded. A point event goes whole."""
     labels = _Edit(coding.labels)
     for video_id, own in _by_video(spans).items():
-        labels.cut(video_id, Stretches(own), {label})
+        labels.cut(video_id, Stretches(own), {label}, whole=coding.behaviour(label).point)
     return coding.news_in(CodingChanges(labels.changes))
 
 
@@ -46,14 +63,20 @@ def move_edges(catalogue: Catalogue, coding: Coding, label: str, old: Span, new:
 
 
 def accept(catalogue: Catalogue, coding: Coding, segments: Labelled) -> CodingChanges:
-    """Makes the machine's segments the person's, apart from time of which the person has since said otherwise."""
+    """Makes the machine's segments the person's, apart from time of which the person has since said otherwise.
+
+    One that touches a person's span of its label is the same bout going on, so it lengthens that span.
+    """
     by_label = _by_video_and_label(segments)
     entries = CodingChanges(ethogram={label: coding.behaviour(label) for _, label in by_label})
     groups, labels = _groups_by_label(catalogue, coding.changed(entries)), _Edit(coding.labels)
     for (video_id, label), own in by_label.items():
         labelled = [span for span, names in coding.labels.in_video(video_id).items() if names & groups[label]]
         said = Stretches([*labelled, *coding.fully_coded(video_id), *coding.rejected(label, video_id)])
-        labels.add(video_id, [part for span in own for part in said.outside(span)], label)
+        parts = [part for span in own for part in said.outside(span)]
+        if not coding.behaviour(label).point:
+            parts = _lengthened(parts, coding.labels.having(label, video_id))
+        labels.add(video_id, parts, label, join=not coding.behaviour(label).point)
     return coding.news_in(CodingChanges(labels.changes, {}, entries.ethogram if labels.changes else {}))
 
 
@@ -85,10 +108,18 @@ def set_fully_coded(coding: Coding, spans: Iterable[Span], coded: bool = True) -
 
 
 def define(coding: Coding, behaviour: Behaviour) -> CodingChanges:
-    """Adds an entry to the ethogram, or replaces one. A key codes one behaviour, so any other loses it."""
-    key = behaviour.key.casefold()
-    losers = {label: replace(each, key="") for label, each in coding.ethogram.items() if each.key.casefold() == key}
+    """Adds an entry to the ethogram, or replaces one. A key codes one behaviour of a subject, so any other loses it."""
+    losers = {label: replace(each, key="") for label, each in coding.ethogram.items() if each.shares_key(behaviour)}
     return coding.news_in(CodingChanges(ethogram={**losers, behaviour.label: behaviour}))
+
+
+def behaviour_called(coding: Coding, title: str) -> Behaviour:
+    """The ethogram's entry, or a new one as it is spelt. Before a colon may stand a subject that the ethogram has."""
+    if known := coding.ethogram.get(concept_name(title)):
+        return known
+    subject, _, name = tidy_name(title).partition(": ")
+    subjects = {each.subject.lower(): each.subject for each in coding.ethogram.values() if each.subject}
+    return Behaviour(name, subjects[subject.lower()]) if name and subject.lower() in subjects else Behaviour(title)
 
 
 def redefine(catalogue: Catalogue, coding: Coding, label: str, behaviour: Behaviour) -> CodingChanges:
@@ -120,6 +151,12 @@ def one_frame(track: Track, span: Span) -> Span:
     length = max(1, round(1 / (track.rate * track.time_base)))
     start = max(0, min(span.start, track.duration - 1))
     return Span(span.video_id, start, min(start + length, track.duration))
+
+
+def _lengthened(spans: list[Span], others: list[Span]) -> list[Span]:
+    """Each with any of the others that it touches."""
+    starts, ends = {each.end: each.start for each in others}, {each.start: each.end for each in others}
+    return [Span(span.video_id, starts.get(span.start, span.start), ends.get(span.end, span.end)) for span in spans]
 
 
 def _renamed(ranges: Ranges, old: str, new: str) -> LabelChanges:
@@ -165,11 +202,11 @@ class _Edit:
         for span in new:
             self._give(span, {name})
 
-    def cut(self, video_id: int, stretches: Stretches, names: Set[str]) -> None:
+    def cut(self, video_id: int, stretches: Stretches, names: Set[str], *, whole: bool = False) -> None:
         for span, own in self._ranges.in_video(video_id).items():
             if not own.isdisjoint(names) and stretches.overlaps(span):
                 self._take(span, own & names)
-                for part in stretches.outside(span):
+                for part in [] if whole else stretches.outside(span):
                     self._give(part, own & names)
 
     def cut_empty(self, video_id: int, stretches: Stretches) -> None:

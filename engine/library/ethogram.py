@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
+from functools import cached_property
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.labels import concept_name, tidy_name
@@ -29,10 +30,14 @@ class Behaviour:
         for text in (self.title, self.group, self.key):
             concept_name(text)  # refuses what is too long, or not text
 
+    def shares_key(self, other: "Behaviour") -> bool:
+        """Two subjects may have the same key, as in BORIS."""
+        return bool(self.key) and (self.key, self.subject.lower()) == (other.key, other.subject.lower())
+
     @property
     def title(self) -> str:
         return f"{self.subject}: {self.name}" if self.subject else self.name
 
-    @property
+    @cached_property
     def label(self) -> str:
         return concept_name(self.title)

@@ -73,10 +73,6 @@ class Labelling:
         """What takes some concepts off every part of a span. None forgets that any of it was looked at."""
         return self._cut(span, self._overlapping(span), None if names is None else lambda _: names)
 
-    def changes_renaming(self, old: str, new: str) -> LabelChanges:
-        """A name that is in use merges the two, and an empty one takes the concept away."""
-        return {span: (names - {old} | {new}) - {""} for span, names in self.labels.items() if old in names - {new}}
-
     def _cut(
         self, span: Span, ranges: list[Span], losing: Callable[[Span], Names] | None, *, forgetting: bool = False
     ) -> dict[Span, Names | None]:

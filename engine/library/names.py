@@ -39,6 +39,15 @@ def find_span(catalogue: Catalogue, name: str) -> Span:
     return only_shot(catalogue, find_video(catalogue, name), name)
 
 
+def find_instant(catalogue: Catalogue, name: str) -> Span:
+    """As `find_span`, where FILE@SECONDS is that very time and not the shot on show."""
+    span, timed = find_span(catalogue, name), _TIMED.fullmatch(name.strip())
+    if not timed or timed[3] or _matching_videos(catalogue, name):
+        return span
+    tick = max(span.start, catalogue.videos[span.video_id].track.ticks(typed_seconds(timed[2])))
+    return Span(span.video_id, tick, tick + 1)
+
+
 def span_at(catalogue: Catalogue, video: Video, start: float, end: float | None, name: str) -> Span:
     """Between two times in seconds, or with no end, the shot on show. `name` is for messages."""
     track = video.track
@@ -73,9 +82,12 @@ def _only_video(videos: list[Video], name: str) -> Video:
 
 def find_videos(catalogue: Catalogue, name: str, *, by_stem: bool = False) -> list[Video]:
     """The videos under a folder, which need not exist any more, or else the one video of that name."""
+    return videos_under(catalogue, name) or [(find_called if by_stem else find_video)(catalogue, name)]
+
+
+def videos_under(catalogue: Catalogue, name: str) -> list[Video]:
     folder = Path(os.path.abspath(name))  # noqa: PTH100 (keeps links, as indexing does)
-    inside = [video for video in catalogue.videos.values() if name and folder in video.path.parents]
-    return inside or [(find_called if by_stem else find_video)(catalogue, name)]
+    return [video for video in catalogue.videos.values() if folder in video.path.parents] if name else []
 
 
 def videos_called(catalogue: Catalogue, name: str) -> list[Video]:

@@ -1,16 +1,16 @@
-"""Importing labels, marks, transcripts, subtitles and sources. Each is whole or not at all, and says what it did."""
+"""Importing marks, transcripts, subtitles and sources. Each is whole or not at all, and says what it did."""
 
 import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import TypeVar
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.formats.cells import from_text, items
+from shotseek.engine.formats.cells import from_text
 from shotseek.engine.formats.reading.places import (
     FILE_HEADINGS,
     PLACE_COLUMNS,
@@ -21,7 +21,6 @@ from shotseek.engine.formats.reading.places import (
 )
 from shotseek.engine.formats.reading.tables import Columns, Row, checked, read_each, read_table, with_plurals
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.labels import add_labels, concept_name
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import load_marks, save_marks
 from shotseek.engine.library.names import find_called, videos_called
@@ -34,7 +33,6 @@ from shotseek.engine.media.text import read_text
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.timeline import Span, clock
 
-LABELS = {"shot": SHOT_HEADINGS, "concept": with_plurals(["concept", "concept name", "label", "tag", "keyword"])}
 _MARKS = {"shot": SHOT_HEADINGS, "mark": ["mark", "marks", "wanted", "positive", "relevant", "relevance"]}
 _TRANSCRIPTS = {
     "shot": SHOT_HEADINGS,
@@ -50,25 +48,6 @@ _TABLE = ""  # the name of the transcript that tables fill; one from a subtitle 
 
 Named = TypeVar("Named")
 Value = TypeVar("Value")
-
-
-def read_labels(catalogue: Catalogue, path: Path) -> dict[Span, set[str]]:
-    labels = defaultdict(set)
-    for span, concepts in _read_shots(catalogue, path, LABELS, cache(_concepts)):
-        labels[span].update(concepts)
-    return dict(labels)
-
-
-def import_labels(library: StoredLibrary, path: Path) -> str:
-    """Adds to the labels that the library has."""
-    labels = read_labels(library.catalogue(), path)
-    changed = add_labels(library, labels)
-    pairs, concepts = sum(map(len, labels.values())), len(set().union(*labels.values()))
-    shots = counted(len(labels), "shot")
-    if not pairs:
-        done = f"Noted {shots} as looked at" if changed else f"Nothing changed: {shots} had been looked at already"
-        return f"{done}. The concept column is empty."
-    return _summary(f"{counted(pairs, 'label')} of {counted(concepts, 'concept')} on {shots}", changed)
 
 
 def import_marks(library: StoredLibrary, path: Path, search: int | None = None) -> str:
@@ -144,14 +123,6 @@ def import_sources(library: StoredLibrary, path: Path) -> str:
     return _summary(what, changed, f"{counted(without, 'video')} with no source" if without else "")
 
 
-TABLES: dict[str, Callable[[StoredLibrary, Path], str]] = {
-    "labels": import_labels,
-    "marks": import_marks,
-    "transcripts": import_transcripts,
-    "sources": import_sources,
-}
-
-
 def _read_shots(
     catalogue: Catalogue, path: Path, columns: Columns, clean: Callable[[str], Value]
 ) -> list[tuple[Span, Value]]:
@@ -175,12 +146,6 @@ def _read(
         return found[key], clean(row.cells[value])
 
     return read_each(path, table, read, "Nothing was imported. ")
-
-
-def _concepts(cell: str) -> set[str]:
-    """An apostrophe before a cell says that it is text, whatever it looks like."""
-    text = from_text(cell)
-    return {concept_name(checked(item) if text == cell else item) for item in items(text)} - {""}
 
 
 def _mark(text: str) -> bool:

@@ -12,8 +12,7 @@ from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.cells import from_text
-from shotseek.engine.formats.reading import annotations
-from shotseek.engine.formats.reading.annotations import LABELS
+from shotseek.engine.formats.reading.label_table import LABELS, read_label_table
 from shotseek.engine.formats.reading.places import PLACE_COLUMNS, SHOT_HEADINGS, TIME_COLUMNS, named_span, row_span
 from shotseek.engine.formats.reading.tables import Columns, Row, read_each, read_table
 from shotseek.engine.library.catalogue import Catalogue
@@ -77,7 +76,7 @@ def read_judgements(path: Path, catalogue: Catalogue) -> Judgements:
 
 
 def read_labels(path: Path, catalogue: Catalogue) -> Judgements:
-    return Judgements.of_labels(path.name, annotations.read_labels(catalogue, path))
+    return Judgements.of_labels(path.name, read_label_table(catalogue, path, read_text(path)).labels)
 
 
 def read_qrels(path: Path, catalogue: Catalogue) -> Judgements:

@@ -8,7 +8,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.cells import from_text
 from shotseek.engine.formats.reading.tables import Row, time_headings, with_plurals
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.names import find_called, find_span, only_shot, span_at, videos_called
+from shotseek.engine.library.names import find_called, find_instant, find_span, only_shot, span_at, videos_called
 from shotseek.engine.library.records import Track, Video
 from shotseek.engine.timeline import Span
 from shotseek.engine.times import Time, Timecode, parse_time, parse_timecode
@@ -35,8 +35,11 @@ _NUMBER = re.compile(r"(\d+)(?:[.,]00?)?")  # a spreadsheet may add the zeros
 _DAY = Timecode(24 * 3600, 0, drop=False)
 
 
-def row_span(catalogue: Catalogue, row: Row) -> Span:
-    """A number is a shot's id only where nothing else in the row says otherwise."""
+def row_span(catalogue: Catalogue, row: Row, *, instant: bool = False) -> Span:
+    """A number is a shot's id only where nothing else in the row says otherwise.
+
+    One time alone means the shot on show then, or with `instant`, one tick.
+    """
     name, file = (from_text(row.cells[column]) for column in ("shot", "file"))
     timed = bool(row.cells["start"] or row.cells["end"])
     if row.cells["other unit"] and not timed:
@@ -48,13 +51,13 @@ def row_span(catalogue: Catalogue, row: Row) -> Span:
         raise ShotseekError("No shot is named.")
     if not numbered and ("@" not in name or videos_called(catalogue, name)):
         video = named_video(catalogue, name)
-        return _timed_span(catalogue, video, row) if timed else only_shot(catalogue, video, name)
+        return _timed_span(catalogue, video, row, instant) if timed else only_shot(catalogue, video, name)
 
-    shot = named_span(catalogue, name)
+    shot = find_instant(catalogue, name) if instant and not numbered else named_span(catalogue, name)
     video = catalogue.videos[shot.video_id]
     if numbered:
         _check_file(catalogue, video, file, row)
-    span = _timed_span(catalogue, video, row) if timed else shot
+    span = _timed_span(catalogue, video, row, instant) if timed else shot
     if span.end <= shot.start or shot.end <= span.start:
         raise ShotseekError(f"The times lie outside shot {name}. Name a file with times, or a shot without.")
     return span
@@ -83,7 +86,7 @@ def _check_file(catalogue: Catalogue, video: Video, file: str, row: Row) -> None
         )
 
 
-def _timed_span(catalogue: Catalogue, video: Video, row: Row) -> Span:
+def _timed_span(catalogue: Catalogue, video: Video, row: Row, instant: bool) -> Span:
     track, cells = video.track, row.cells
     first = parse_time(cells["start"], "", "start")
     start, end = _from_first_frame(video, first), None
@@ -94,11 +97,14 @@ def _timed_span(catalogue: Catalogue, video: Video, row: Row) -> Span:
         end = start + _elapsed(track, last) - _elapsed(track, first)
         if isinstance(last, Timecode) and start - end > _elapsed(track, _DAY) / 2:  # over midnight
             end += _elapsed(track, _DAY)
-    elif cells["duration"]:
+    elif cells["duration"] and not instant:
         end = start + _elapsed(track, parse_time(cells["duration"], "", "duration"))
     name = f"{video.path.name} at {'-'.join(filter(None, (cells['start'], cells['end'])))}"
+    if instant and end in (None, start):
+        tick = max(span_at(catalogue, video, float(start), None, name).start, track.ticks(float(start)))
+        return Span(video.id, tick, tick + 1)
     span = span_at(catalogue, video, float(start), None if end is None else float(end), name)
-    return _snapped(catalogue, track, span)
+    return snapped(catalogue, track, span)
 
 
 def _elapsed(track: Track, time: Time) -> Fraction:
@@ -124,7 +130,7 @@ def _from_first_frame(video: Video, time: Time) -> Fraction:
     raise ShotseekError(f"{time} is outside {video.path.name}, which starts at {label} and lasts {float(length):g} s.")
 
 
-def _snapped(catalogue: Catalogue, track: Track, span: Span) -> Span:
+def snapped(catalogue: Catalogue, track: Track, span: Span) -> Span:
     """An edge within half a frame of a cut is that cut, rounded."""
     rows, near = catalogue.rows_under(span), 1 / (2 * track.rate * track.time_base)
     first, last = catalogue.span(rows[0]), catalogue.span(rows[-1])

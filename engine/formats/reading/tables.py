@@ -34,31 +34,40 @@ class Row:
 
 
 def read_table(
-    path: Path, text: str, columns: Columns, *, optional: Collection[str] = (), numeric: Collection[str] = ()
+    path: Path,
+    text: str,
+    columns: Columns,
+    *,
+    optional: Collection[str] = (),
+    numeric: Collection[str] = (),
+    header: tuple[str, list[str]] | None = None,
 ) -> list[Row]:
-    """The rows under the header. Numbers in `numeric` columns get a decimal point and lose their grouping."""
+    """The rows under the header. Numbers in `numeric` columns get a decimal point and lose their grouping.
+
+    For a table that has no header row, `header` is its delimiter and headings.
+    """
     lines = io.StringIO(without_controls(text) + "\n", newline=None).readlines()
-    top, delimiter, header = _header(path, lines, columns, optional)
-    found = _found(header, columns)
+    top, delimiter, names = (-1, *header) if header else _header(path, text, columns, optional)
+    found = _found(names, columns)
     positions = {name: position for name, (position, _) in found.items()}
     headings = {name: heading for name, (_, heading) in found.items()}
-    unasked = [position for position in range(len(header)) if position not in positions.values()]
+    unasked = [position for position in range(len(names)) if position not in positions.values()]
     for position in positions.values():
-        if header.count(header[position]) > 1:
-            raise ShotseekError(f'{path}, line {top + 1}: two columns are called "{header[position]}".')
+        if names.count(names[position]) > 1:
+            raise ShotseekError(f'{path}, line {top + 1}: two columns are called "{names[position]}".')
 
     rows = []
     for place, cells in _records(path, lines, top + 1, delimiter):
-        if not any(cells) or list(map(_heading, cells)) == header:  # joined files repeat the header
+        if not any(cells) or list(map(_heading, cells)) == names:  # joined files repeat the header
             continue
         if cells[0].startswith("#") and not any(cells[1:]):
             continue
-        if any(cells[len(header) :]):
+        if any(cells[len(names) :]):
             raise ShotseekError(
-                f"{place}the row has {len(cells)} cells and the header has {len(header)}. "
+                f"{place}the row has {len(cells)} cells and the header has {len(names)}. "
                 f"Put quotes around values that contain {delimiter!r}."
             )
-        cells += [""] * len(header)
+        cells += [""] * len(names)
         asked = {name: cells[positions[name]] if name in positions else "" for name in columns}
         rows.append(Row(place, asked, headings, [cells[position] for position in unasked]))
     _standardise_numbers(rows, numeric)
@@ -93,24 +102,35 @@ def checked(cell: str) -> str:
     return cell
 
 
-def _header(path: Path, lines: list[str], columns: Columns, optional: Collection[str]) -> tuple[int, str, list[str]]:
+def first_rows(text: str) -> Iterator[tuple[str, list[str]]]:
+    """The lines among which a header may stand, each parted by every delimiter in turn."""
+    for line in islice(io.StringIO(text, newline=None), _LINES_ABOVE_HEADER):
+        # PySceneDetect's first row lists every cut, which is one huge cell under the wrong delimiter.
+        start = without_controls(line[: csv.field_size_limit()])
+        for delimiter in _DELIMITERS:
+            cells = next(csv.reader([start], delimiter=delimiter, skipinitialspace=True), [])
+            yield delimiter, [cell.strip() for cell in cells] or [""]
+
+
+def has_header(text: str, columns: Columns) -> bool:
+    return any(len(_found(list(map(_heading, cells)), columns)) == len(columns) for _, cells in first_rows(text))
+
+
+def _header(path: Path, text: str, columns: Columns, optional: Collection[str]) -> tuple[int, str, list[str]]:
     required = [name for name in columns if name not in optional]
     closest, fault = (0, 0), f"{path} has no header row with the columns {' and '.join(required)}"
-    for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER)):
-        for delimiter in _DELIMITERS:
-            # PySceneDetect's first row lists every cut, which is one huge cell under the wrong delimiter.
-            cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True))
-            header = list(map(_heading, cells))
-            found = _found(header, columns)
-            if not (missing := [name for name in required if name not in found]):
-                return number, delimiter, header
-            named = [f'"{cell.strip()[:40]}"' for cell in cells if cell.strip()]
-            if len(missing) < len(required) and (len(found), len(named)) > closest:
-                closest = len(found), len(named)
-                fault = (
-                    f"{path}, line {number + 1}: the header has no {' or '.join(missing)} column, "
-                    f"only {', '.join(named[:8])}{'…' * (len(named) > 8)}"
-                )
+    for attempt, (delimiter, cells) in enumerate(first_rows(text)):
+        number, header = attempt // len(_DELIMITERS), list(map(_heading, cells))
+        found = _found(header, columns)
+        if not (missing := [name for name in required if name not in found]):
+            return number, delimiter, header
+        named = [f'"{cell[:40]}"' for cell in cells if cell]
+        if len(missing) < len(required) and (len(found), len(named)) > closest:
+            closest = len(found), len(named)
+            fault = (
+                f"{path}, line {number + 1}: the header has no {' or '.join(missing)} column, "
+                f"only {', '.join(named[:8])}{'…' * (len(named) > 8)}"
+            )
     example = list(columns)[: list(columns).index(required[-1]) + 1]
     raise ShotseekError(f"{fault}. The table should begin: {','.join(example)}")
 

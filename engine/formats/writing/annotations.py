@@ -1,18 +1,19 @@
 """Marks and labels as the tables that `import` reads."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.cells import as_item
+from shotseek.engine.formats.reading.label_table import ALL_OTHERS, DETAILS
 from shotseek.engine.formats.writing.excerpts import Excerpt, one_line
 from shotseek.engine.formats.writing.files import new_file
 from shotseek.engine.formats.writing.protected import refuse_library_files
 from shotseek.engine.formats.writing.table import write_table
 from shotseek.engine.formats.writing.timecodes import is_one_frame
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.labels import load_labels
+from shotseek.engine.library.coding import Coding
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import load_marks
 from shotseek.engine.library.names import find_video
@@ -24,28 +25,29 @@ from shotseek.engine.timeline import Span
 def export_marks(library: StoredLibrary, path: Path, search: int | None = None, *, overwrite: bool = False) -> str:
     if not (marks := load_marks(library, search)):
         raise ShotseekError("The search has no marks to export.")
-    rows = [(span, "wanted" if mark else "unwanted") for span, mark in marks.items()]
-    _write(library, path, "mark", rows, overwrite)
+    catalogue = library.catalogue()
+    rows = ((_span_name(catalogue, span), "wanted" if mark else "unwanted") for span, mark in marks.items())
+    refuse_library_files(library, [path])
+    with new_file(path, overwrite=overwrite) as draft:
+        write_table(draft, ("shot", "mark"), rows)
     return f"Exported {counted(len(marks), 'mark')} to {path}."
 
 
-def export_labels(library: StoredLibrary, path: Path, *, overwrite: bool = False) -> str:
-    if not (labels := load_labels(library)):
-        raise ShotseekError("The library has no labels to export.")
-    rows = [
-        (span, as_item(name))
-        for span in library.catalogue().in_order(list(labels))
-        for name in sorted(labels[span]) or [""]
-    ]
-    _write(library, path, "concept", rows, overwrite)
-    return f"Exported {counted(sum(map(len, labels.values())), 'label')} on {counted(len(labels), 'shot')} to {path}."
+def write_labels(catalogue: Catalogue, coding: Coding, path: Path) -> None:
+    """An absence leaves its concept empty, so that a reader of the first two columns never takes it for a label."""
+    headings = ("shot", "concept", *(DETAILS if coding.ethogram or coding.absences else ()))
+    write_table(path, headings, (row[: len(headings)] for row in _label_rows(catalogue, coding)))
 
 
-def _write(library: StoredLibrary, path: Path, heading: str, rows: Iterable[tuple[Span, str]], overwrite: bool) -> None:
-    catalogue = library.catalogue()
-    refuse_library_files(library, [path])
-    with new_file(path, overwrite=overwrite) as draft:
-        write_table(draft, ("shot", heading), ((_span_name(catalogue, span), text) for span, text in rows))
+def _label_rows(catalogue: Catalogue, coding: Coding) -> Iterator[tuple[str, ...]]:
+    for span in catalogue.in_order([*coding.labels, *coding.absences]):
+        name = _span_name(catalogue, span)
+        for label in sorted(coding.labels[span]) or [""] if span in coding.labels else []:
+            own = coding.ethogram.get(label)
+            details = (own.name, own.subject, own.group, "yes" * own.point, own.key) if own else ("",) * 5
+            yield name, as_item(label), *details, ""
+        for label in sorted(coding.absences.get(span, ())):
+            yield name, *[""] * 6, f'"{ALL_OTHERS}"' if label == ALL_OTHERS else as_item(label) or ALL_OTHERS
 
 
 def _span_name(catalogue: Catalogue, span: Span) -> str:

@@ -31,36 +31,46 @@ def split(export: Export) -> dict[str, Export]:
     return {stem: replace(export, excerpts=excerpts) for stem, excerpts in zip(stems, groups.values(), strict=True)}
 
 
-def write(export: Export, path: Path, progress: Progress) -> None:
-    now = datetime.now().astimezone().isoformat(timespec="seconds")
-    root = Element("ANNOTATION_DOCUMENT", _SCHEMA, AUTHOR="Shotseek", DATE=now, FORMAT="3.0", VERSION="3.0")
-    header = child(root, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
-    _add_media(header, export.excerpts[0].video.path, path.parent)
-    slots = child(root, "TIME_ORDER")
+class Document:
+    """Tiers come first. Then the caller adds their types to `root`, in the order that ELAN's schema has."""
 
-    def add_tier(name: str, kind: str, annotations: list[Annotation], **parent: str) -> None:
-        tier = child(root, "TIER", LINGUISTIC_TYPE_REF=kind, TIER_ID=name, **parent)
+    def __init__(self, video: Path, folder: Path) -> None:
+        now = datetime.now().astimezone().isoformat(timespec="seconds")
+        self.root = Element("ANNOTATION_DOCUMENT", _SCHEMA, AUTHOR="Shotseek", DATE=now, FORMAT="3.0", VERSION="3.0")
+        self._header = child(self.root, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
+        _add_media(self._header, video, folder)
+        self._slots = child(self.root, "TIME_ORDER")
+
+    def add_tier(self, name: str, kind: str, annotations: list[Annotation], **attributes: str) -> None:
+        tier, slots = child(self.root, "TIER", LINGUISTIC_TYPE_REF=kind, TIER_ID=name, **attributes), self._slots
         for *times, text in annotations:
             ends = [child(slots, "TIME_SLOT", TIME_SLOT_ID=f"ts{len(slots) + 1}", TIME_VALUE=time) for time in times]
             refs = {f"TIME_SLOT_REF{end}": slot.get("TIME_SLOT_ID") for end, slot in enumerate(ends, 1)}
             body = child(child(tier, "ANNOTATION"), "ALIGNABLE_ANNOTATION", ANNOTATION_ID=f"a{len(slots) // 2}", **refs)
             fill(body, ANNOTATION_VALUE=text)
 
+    def write(self, path: Path) -> None:
+        child(self._header, "PROPERTY", NAME="lastUsedAnnotationId").text = str(len(self._slots) // 2)
+        self._slots[:] = sorted(self._slots, key=lambda slot: int(slot.attrib["TIME_VALUE"]))
+        write_xml(self.root, path)
+
+
+def write(export: Export, path: Path, progress: Progress) -> None:
+    document = Document(export.excerpts[0].video.path, path.parent)
     for ending, excerpts in _tiers(export.excerpts):
         shots = [
             (*_milliseconds(excerpt), replace(excerpt, topic="").standing or f"shot {excerpt.shot_id}")
             for excerpt in excerpts
         ]
-        add_tier(f"hits{ending}", "hit", shots)
+        document.add_tier(f"hits{ending}", "hit", shots)
         if states := [each for excerpt in excerpts for each in _states(excerpt, progress)]:
-            add_tier(f"states{ending}", "state", states, PARENT_REF=f"hits{ending}")
+            document.add_tier(f"states{ending}", "state", states, PARENT_REF=f"hits{ending}")
 
-    child(header, "PROPERTY", NAME="lastUsedAnnotationId").text = str(len(slots) // 2)
-    slots[:] = sorted(slots, key=lambda slot: int(slot.attrib["TIME_VALUE"]))
+    root = document.root
     child(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="hit", TIME_ALIGNABLE="true")
     child(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="state", TIME_ALIGNABLE="true", CONSTRAINTS="Included_In")
     child(root, "CONSTRAINT", STEREOTYPE="Included_In", DESCRIPTION="Inside the parent annotation's time")
-    write_xml(root, path)
+    document.write(path)
 
 
 def _add_media(header: Element, video: Path, folder: Path) -> None:
@@ -92,17 +102,17 @@ def _states(excerpt: Excerpt, progress: Progress) -> Iterator[Annotation]:
     progress.check()
     if excerpt.aligner:
         alignment, (least, most) = excerpt.aligner.align(excerpt.span), _milliseconds(excerpt)
-        edges = [min(max(least, _millisecond(edge)), most) for edge in alignment.edges]
+        edges = [min(max(least, millisecond(edge)), most) for edge in alignment.edges]
         for state, first, end in runs(alignment.states):
             if edges[first] < edges[end]:
                 yield edges[first], edges[end], str(state + 1)
 
 
 def _milliseconds(excerpt: Excerpt) -> tuple[int, int]:
-    start, end = map(_millisecond, excerpt.seconds)
+    start, end = map(millisecond, excerpt.seconds)
     return start, max(end, start + 1)
 
 
-def _millisecond(seconds: float) -> int:
+def millisecond(seconds: float) -> int:
     """Rounded up, so that a start falls in its own frame and not the one before."""
     return math.ceil(round(seconds * 1000, 3))

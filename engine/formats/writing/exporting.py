@@ -1,6 +1,5 @@
 """The table of formats, and the one function that exports in any of them."""
 
-import os
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.writing import clip_files, edl, elan, otio, sheet, table, trec, xmeml
 from shotseek.engine.formats.writing.excerpts import Export
 from shotseek.engine.formats.writing.files import folder_for_files, new_files
+from shotseek.engine.formats.writing.naming import paths_for
 from shotseek.engine.formats.writing.protected import refuse_library_files
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import InnerProgress, Progress
@@ -76,21 +76,15 @@ def check_handles(seconds: float, kind: Format) -> None:
 
 
 def write_export(export: Export, kind: Format, path: Path, progress: Progress, *, overwrite: bool = False) -> str:
-    """Returns what was done, in one line. `export.notes` has the rest.
-
-    A format of several files takes `path` as their folder. With its suffix, `path` names the file if there is just one,
-    and otherwise the folder, less the suffix.
-    """
+    """Returns what was done, in one line. `export.notes` has the rest."""
     check_handles(export.handles, kind)
     if not export.excerpts:
         raise ShotseekError("There are no shots to export.")
     parts, folder = {path: export}, None
     if kind.split:
         stems = kind.split(export)
-        names_file = path.suffix.lower() in kind.suffixes and not os.path.isdir(path)  # noqa: PTH112 (never raises)
-        if not names_file or len(stems) > 1:
-            folder = path.with_suffix("") if names_file else path
-            parts = {folder / f"{stem}{kind.suffixes[0]}": part for stem, part in stems.items()}
+        folder, paths = paths_for(path, list(stems), kind.suffixes)
+        parts = dict(zip(paths, stems.values(), strict=True))
     refuse_library_files(export.library, parts)
     with folder_for_files(folder) if folder else nullcontext(), new_files(list(parts), overwrite=overwrite) as drafts:
         for number, (draft, part) in enumerate(zip(drafts, parts.values(), strict=True)):

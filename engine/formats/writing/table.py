@@ -17,9 +17,9 @@ def write(export: Export, path: Path, progress: Progress) -> None:
     write_table(path, _HEADINGS, _rows(export, progress))
 
 
-def write_table(path: Path, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_table(path: Path, headings: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ",") -> None:
     table = io.StringIO()
-    writer = csv.writer(table)
+    writer = csv.writer(table, delimiter=delimiter)
     writer.writerow(headings)
     writer.writerows([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     text = table.getvalue()

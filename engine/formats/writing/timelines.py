@@ -79,7 +79,7 @@ def _sources(export: Export, rate: Fraction, fastest: int | None, progress: Prog
         if is_one_frame(track):
             sources[video.id] = SourceClip(video, FrameClock(rate), round(STILL_SECONDS * rate), 0)
             continue
-        clock, channels = FrameClock.of(track, fastest), _channels(video)
+        clock, channels = FrameClock.of(track, fastest), sound_channels(video)
         sources[video.id] = SourceClip(video, clock, max(1, clock.frame(track, track.duration)), channels or 0)
         if channels is None:
             missing.append(str(video.path))
@@ -92,7 +92,8 @@ def _sources(export: Export, rate: Fraction, fastest: int | None, progress: Prog
     return sources
 
 
-def _channels(video: Video) -> int | None:
+def sound_channels(video: Video) -> int | None:
+    """None if the video cannot be read."""
     try:
         with open_container(video.path) as container:
             track = container.streams.best("audio")

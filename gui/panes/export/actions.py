@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from shotseek.engine.api import Outcome, Progress
-from shotseek.engine.api.options import FORMATS, Format
+from shotseek.engine.api.options import FORMATS, CodingFormat, Format
 from shotseek.engine.api.refusals import AlreadyThereError
 from shotseek.engine.api.window.answers import Matches
 from shotseek.engine.api.window.drafts import search_with_id
@@ -91,7 +91,7 @@ class ExportActions(QObject):
 
         self.ask_where(title, name, FORMATS["csv"], write)
 
-    def ask_where(self, title: str, name: str, kind: Format, write: Write) -> None:
+    def ask_where(self, title: str, name: str, kind: Format | CodingFormat, write: Write) -> None:
         def accept(chosen: str) -> None:
             """The dialog has asked about the name that was typed. If a suffix must be added, that is another file."""
             typed = Path(chosen)

@@ -32,9 +32,6 @@ class ImportActions:
             "Marks", lambda library, path: search_with_id(library, number).import_marks(path), ends_history=True
         )
 
-    def import_labels(self) -> None:
-        self._import_table("Labels", Library.import_labels, ends_history=True)
-
     def import_transcripts(self) -> None:
         self._import_table("Transcripts", Library.import_transcripts)
 

@@ -92,7 +92,10 @@ def test_mistakes_are_explained_and_write_nothing(export, tmp_path):
         ("--like 1 --min-seconds 99 --method linear -o a.csv", "no shots to export"),
         ("--marks -o a.csv", "no marks"),
         ("--labels -o a.csv", "no labels"),
-        ("--labels -o a.edl", "CSV tables only"),
+        ("--marks -o a.edl", "CSV tables only"),
+        ("--labels -o a.edl", "these only: csv, boris, aggregated, elan"),
+        ("--shots 1 --format boris -o a.boris", "goes with --labels or --segments"),
+        ("--labels --video rise0 -o a.boris", "go with --segments"),
     ]:
         status, _, message = export(*arguments.split())
         assert status == 2 and cause in message, arguments

@@ -18,13 +18,15 @@ import numpy as np
 import opentimelineio as otio
 import pympi
 import pytest
+from concept_libraries import import_labels
 from footage import number_of, numbered, scenery, write_video
 from opentimelineio.opentime import from_timecode
 
 from shotseek.engine.errors import CancelledError, ShotseekError
-from shotseek.engine.formats.reading.annotations import TABLES
+from shotseek.engine.formats.coding.exporting import export_labels
+from shotseek.engine.formats.reading.annotations import import_marks
 from shotseek.engine.formats.reading.shot_lists import read_shot_list
-from shotseek.engine.formats.writing.annotations import export_labels, export_marks
+from shotseek.engine.formats.writing.annotations import export_marks
 from shotseek.engine.formats.writing.excerpts import Excerpt, Export
 from shotseek.engine.formats.writing.exporting import FORMATS, write_export
 from shotseek.engine.indexing.indexer import index_footage
@@ -253,12 +255,12 @@ def test_marks_and_labels_stay_text_and_import_again(reels, tmp_path):
     ):
         save_marks(one, marks)
         save_labels(one, labels)
-        for kind, write in (("marks", export_marks), ("labels", export_labels)):
+        for kind, write, read in (("marks", export_marks, import_marks), ("labels", export_labels, import_labels)):
             write(one, path := tmp_path / f"{kind}.csv")
             cells = [cell for row in csv.reader(io.StringIO(path.read_text("utf-8-sig"))) for cell in row]
             assert f"'{STILL}" in cells and not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
-            assert TABLES[kind](other, path).startswith("Imported")
-            assert TABLES[kind](other, path).startswith("Nothing changed")
+            assert read(other, path).startswith("Imported")
+            assert read(other, path).startswith("Nothing changed")
         assert list(load_marks(other).items()) == list(marks.items()) and load_labels(other) == labels
 
 

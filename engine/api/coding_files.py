@@ -1,0 +1,37 @@
+"""Importing and exporting a person's coding, and the machine's segments."""
+
+from pathlib import Path
+
+from shotseek.engine.api import changes
+from shotseek.engine.api.results import ImportedLabels, Outcome
+from shotseek.engine.formats.coding import exporting
+from shotseek.engine.formats.coding.importing import plan_import, read_files
+from shotseek.engine.formats.coding.placing import ImportOptions
+from shotseek.engine.library.coding import load_coding
+from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.study.segmentation import Segmentation
+
+
+def import_labels(library: StoredLibrary, path: Path, options: ImportOptions) -> ImportedLabels:
+    file = read_files([path])
+    with library.database.as_one():
+        planned = plan_import(library.catalogue(), load_coding(library), file, options)
+        change = changes.save_coding_changes(library, planned.changes)
+    return ImportedLabels(planned.summary, [*planned.left_out, *planned.notes, *planned.hints], _change=change)
+
+
+def export_segments(
+    library: StoredLibrary, segments: Segmentation, path: Path, name: str | None, *, overwrite: bool
+) -> Outcome:
+    if not isinstance(segments, Segmentation):
+        raise TypeError(f"segments are what Library.segment gives, and not a {type(segments).__name__}")
+    found = [
+        (each.span, each.label, None if each.by_person else each.confidence)
+        for video in segments.videos
+        for each in segments.shown_in(video)
+    ]
+    video_ids = [video.id for video in segments.videos]
+    done = exporting.export_segments(
+        library, segments.catalogue, segments.coding, found, video_ids, path, name, overwrite=overwrite
+    )
+    return Outcome(*done)

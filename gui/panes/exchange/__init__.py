@@ -1,0 +1,1 @@
+"""Importing labels, and exchanging coding with BORIS and ELAN."""
