@@ -105,7 +105,7 @@ def plan_placed(
     if options.fully_coded:
         changes = changes.then(rules.set_fully_coded(coding, placed.observed))
         coded = counted(len({span.video_id for span in placed.observed}), "video")
-        notes.append(f"What was observed of {coded} is fully coded: nothing else happened there.")
+        notes += [f"What was observed of {coded} is fully coded: nothing else happened there."] * bool(placed.observed)
     elif any(coding.fully_coded(span.video_id).outside(span) for span in set(placed.observed)):
         notes.append("The time between the events is unknown, until you say that it is fully coded.")
         hints.append("--fully-coded says that nothing else happened.")

@@ -2,7 +2,7 @@
 
 import gzip
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -76,13 +76,16 @@ class CodingFile:
         return any(event.by_machine for each in self.observations for event in each.events)
 
 
-def pair(observation: Observation, edges: Iterable[tuple[Event, bool | None]]) -> None:
+def pair(observation: Observation, edges: Sequence[tuple[Event, bool | None]]) -> None:
     """Gives an observation its events, from instants that each say whether they start a bout.
 
     Where they do not say, starts and stops take turns. BORIS pairs them by subject, behaviour and modifiers.
     """
     running: dict[tuple[Code, str], Event] = {}
-    for edge, starts in sorted(edges, key=lambda each: each[0].start):
+    said = {(edge.code, edge.modifiers, edge.start, starts) for edge, starts in edges}
+    for edge, stated in sorted(edges, key=lambda each: each[0].start):
+        # A stop and the next start that share their time may stand in either order.
+        starts = None if (edge.code, edge.modifiers, edge.start, not stated) in said else stated
         if edge.code.point:
             observation.events.append(edge)
             continue

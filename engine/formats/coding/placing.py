@@ -14,6 +14,7 @@ from shotseek.engine.library.coding_rules import one_frame
 from shotseek.engine.library.ethogram import Behaviour
 from shotseek.engine.library.names import folded
 from shotseek.engine.library.records import Video
+from shotseek.engine.library.stretches import Stretches
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.timeline import Span, clock
 
@@ -98,6 +99,7 @@ class _Placer:
         self._behaviours: dict[tuple[Code, str], Behaviour] = {}  # by code and modifiers
         self._skipped = Counter[str]()  # events, by what they are
         self._unpaired: list[str] = []
+        self._doubtful = defaultdict[int, list[Span]](list)  # by video: time that may hold an event that was left out
         self._coded = defaultdict[tuple[int, str], dict[str, Span]](
             dict
         )  # by video and label: each observation's extent
@@ -123,17 +125,21 @@ class _Placer:
         self._unpaired += [
             f'{each.code.name} at {clock(max(0, each.start))} in "{observation.name}"' for each in observation.unpaired
         ]
-        # Time that may hold an event that was left out must not say that nothing happened.
-        first, last = observation.interval or (-math.inf, math.inf)
-        last = min([last, *(each.start for each in observation.unpaired)])
-        observed = [each for each in timing.showings if max(first, each.begins) < min(last, each.ends)]
-        placed.observed += [] if skipped[_MACHINES] else [each.span(first, last) for each in observed]
+        placed.observed += timing.spans(*observation.interval or (-math.inf, math.inf))
+        doubtful = -math.inf if skipped[_MACHINES] else min([math.inf, *(each.start for each in observation.unpaired)])
+        for span in timing.spans(doubtful, math.inf):
+            self._doubtful[span.video_id].append(span)
 
     def finish(self) -> Placed:
         placed, subjects = self.placed, {each.subject for each in self.placed.behaviours.values()}
+        placed.observed = [
+            part for span in placed.observed for part in Stretches(self._doubtful[span.video_id]).outside(span)
+        ]
         for code in self._file.unused:
             self._keep(self._behaviour(code._replace(subject=min(subjects) if len(subjects) == 1 else ""), ""))
         placed.notes += [f"Left out {counted(count, 'event')} {what}." for what, count in self._skipped.items()]
+        if self._skipped[_MACHINES] and self._options.fully_coded:
+            placed.notes.append("Without those, their videos are not fully coded.")
         if self._unpaired:
             after = ", and nothing after them is fully coded" * self._options.fully_coded
             placed.notes.append(

@@ -36,6 +36,9 @@ class Timing:
     showings: list[Showing] = field(default_factory=list)
     troubles: list[str] = field(default_factory=list)  # with the files that have no showing
 
+    def spans(self, start: float, end: float) -> list[Span]:
+        return [each.span(start, end) for each in self.showings if max(start, each.begins) < min(end, each.ends)]
+
 
 class Timer:
     def __init__(self, catalogue: Catalogue, file: CodingFile) -> None:

@@ -32,7 +32,8 @@ class ImportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._videos, self._by_hand = [None, *catalogue.videos.values()], False
         self._items: dict[str, QTreeWidgetItem] = {}
-        self.parts = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.parts = QTreeWidget()
+        self.parts.setRootIsDecorated(False)
         self.parts.setHeaderLabels([file.part.capitalize(), "Events", "Video"])
         self.parts.setAccessibleName(f"{file.part.capitalize()}s")
         self.video = QComboBox()
