@@ -24,7 +24,16 @@ if TYPE_CHECKING:
     from shotseek.engine.concepts.stored import ConceptReport
     from shotseek.engine.study.segmentation import Segment
 
-__all__ = ["NeuralChoice", "TopicName", "Topics", "each_shot", "import_marks_into", "index_into", "segments_at", "trained_concepts"]
+__all__ = [
+    "NeuralChoice",
+    "TopicName",
+    "Topics",
+    "each_shot",
+    "import_marks_into",
+    "index_into",
+    "segments_at",
+    "trained_concepts",
+]
 
 
 def index_into(
