@@ -139,7 +139,7 @@ class Window(QMainWindow):
         view = TimelineView(coded, self.bouts, self.travel, player)
         keys = LabelKeys(view, coding, coded, self.bouts, commands)
         TimelineContents(library, state.searches, state.results, state.thumbnails, coded, keys, view)
-        self.timeline = TimelinePane(segmenting, coded, self.travel, view, commands)
+        self.timeline = TimelinePane(segmenting, coded, self.travel, view, keys, commands)
         self.coding = CodingActions(library, coding, coded, self.bouts, player, view, keys, commands)
 
     def _make_actions(self) -> None:

@@ -177,8 +177,11 @@ class Canvas(QAbstractScrollArea):
         self._picture = None
         self.viewport().update()
 
-    def paint_backdrop(self, painter: QPainter, scale: Scale) -> None:
-        """Under the rows."""
+    def is_current(self, row: Row) -> bool:
+        return False
+
+    def paint_row(self, painter: QPainter, row: Row, box: QRectF, scale: Scale) -> None:
+        row.paint(painter, box, scale)
 
     def paint_overlay(self, painter: QPainter, scale: Scale) -> None:
         """Over the rows, at every frame."""
@@ -219,18 +222,17 @@ class Canvas(QAbstractScrollArea):
         painter.fillRect(self._under_ruler(scale.left), QColor(theme.base))
         painter.setClipRect(self.box_of(self.ruler))
         self.ruler.paint(painter, self.box_of(self.ruler), scale)
-        painter.setClipRect(self._under_ruler(0))
-        self.paint_backdrop(painter, scale)
         for row in self.rows_in_sight():
             box = self.box_of(row)
             line = box.adjusted(-scale.left, 0, 0, 0)
             painter.setClipRect(self._under_ruler(0))
-            if row.heads:
-                painter.fillRect(line, QColor(theme.raised))
+            name = line if row.heads else line.adjusted(0, 0, -scale.width, 0)
+            if row.heads or self.is_current(row):
+                painter.fillRect(name, QColor(theme.raised if row.heads else theme.selected))
             painter.fillRect(line.adjusted(0, box.height() - 1, 0, 0), QColor(128, 128, 128, 28))
-            row.paint_name(painter, line if row.heads else line.adjusted(0, 0, -scale.width, 0))
+            row.paint_name(painter, name)
             painter.setClipRect(box.intersected(self._under_ruler(0)))
-            row.paint(painter, box, scale)
+            self.paint_row(painter, row, box, scale)
 
     def _paint_playhead(self, painter: QPainter, scale: Scale) -> None:
         theme, time, height = current_theme(), self._player.time, self.viewport().height()

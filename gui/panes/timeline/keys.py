@@ -51,6 +51,11 @@ class LabelKeys(QObject):
     def works(self, label: str) -> bool:
         return any(label in labels for labels in self._labels.values())
 
+    @property
+    def any_give_way(self) -> bool:
+        ethogram = self._coding.current.ethogram
+        return any(self.command_with(each.key) and not self.works(label) for label, each in ethogram.items())
+
     def command_with(self, key: str) -> str:
         """The text of the command whose key it is, if any."""
         action = self._commands.get(keystroke(key))

@@ -1,6 +1,4 @@
-"""The lane of one label. A person's span is solid. The machine's is an outline, hatched as high as its confidence."""
-
-from collections.abc import Set
+"""The lane of one label. A person's span is solid. The machine's is an outline, filled as high as its confidence."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
@@ -8,8 +6,8 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 from shotseek.engine.api.window.claims import Claim, Kind
 from shotseek.engine.api.window.coding import EVERY_LABEL, Behaviour
 from shotseek.gui.panes.timeline.rows import (
-    FEWEST_PIXELS,
     Row,
+    are_crowded,
     bar_of,
     exact_clock,
     paint_density,
@@ -34,7 +32,9 @@ class Heading(Row):
 
 
 class LabelRow(Row):
-    def __init__(self, behaviour: Behaviour | None, claims: LabelClaims, number: int = 0, key_works: bool = True):
+    def __init__(
+        self, behaviour: Behaviour | None, claims: LabelClaims, number: int = 0, key_works: bool = True
+    ) -> None:
         """With no behaviour, it is the lane of what is fully coded."""
         self.behaviour, self.claims, self._number, self._key_works = behaviour, claims, number, key_works
         self.label = behaviour.label if behaviour else EVERY_LABEL
@@ -74,7 +74,7 @@ class LabelRow(Row):
 
     def paint(self, painter: QPainter, box: QRectF, scale: Scale) -> None:
         places = self.claims.times.between(scale.first, scale.last)
-        if len(places) * FEWEST_PIXELS <= scale.width:
+        if not are_crowded(places, scale):
             for place in places:
                 self.paint_claim(painter, box, scale, self.claims.all[place])
             return
@@ -102,15 +102,18 @@ class LabelRow(Row):
         else:
             _paint_guess(painter, bar, bar.intersected(box), self.colour, claim.confidence)
 
-    def paint_selection(self, painter: QPainter, box: QRectF, scale: Scale, selected: Set[Claim]) -> None:
-        places = self.claims.times.between(scale.first, scale.last)
-        few = len(selected) < len(places)
-        near = (each for each in selected if each.label == self.label) if few else (self.claims.all[p] for p in places)
-        painter.setPen(QPen(QColor(current_theme().text), 2, j=Qt.PenJoinStyle.MiterJoin))
+    def paint_selection(self, painter: QPainter, box: QRectF, scale: Scale, selected: LabelClaims) -> None:
+        colour = QColor(current_theme().text)
+        if are_crowded(places := selected.times.between(scale.first, scale.last), scale):
+            paint_density(painter, QRectF(0, box.top(), 0, 2), scale, selected.times, colour)
+            return
+        for place in places:
+            self.paint_outline(painter, box, scale, selected.all[place], colour)
+
+    def paint_outline(self, painter: QPainter, box: QRectF, scale: Scale, claim: Claim, colour: QColor) -> None:
+        painter.setPen(QPen(colour, 2, j=Qt.PenJoinStyle.MiterJoin))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for claim in near:
-            if claim in selected:
-                painter.drawRect(self.bar(box, scale, claim).adjusted(0, -1, 0, 1))
+        painter.drawRect(self.bar(box, scale, claim).adjusted(0, -1, 0, 1))
 
     def claim_at(self, scale: Scale, tick: float) -> Claim | None:
         return self.claims.at(tick, GRIP * scale.per_pixel)

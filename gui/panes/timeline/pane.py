@@ -10,6 +10,7 @@ from shotseek.engine.api import Outcome
 from shotseek.engine.api.window.coding import EVERY_LABEL
 from shotseek.engine.api.window.footage import Span
 from shotseek.engine.api.wording import counted
+from shotseek.gui.panes.timeline.keys import LabelKeys
 from shotseek.gui.panes.timeline.view import TimelineView
 from shotseek.gui.state.segmenting import Segmenting
 from shotseek.gui.state.timeline.travel import Travel
@@ -34,10 +35,12 @@ class TimelinePane(QWidget):
         video_coding: VideoCoding,
         travel: Travel,
         view: TimelineView,
+        keys: LabelKeys,
         commands: Mapping[str, QAction],
     ) -> None:
         super().__init__()
         self._segmenting, self._video_coding, self._travel, self.view = segmenting, video_coding, travel, view
+        self._keys = keys
         self.line = ElidedLabel("quiet", Qt.TextElideMode.ElideRight)
         self._bar = bar = QHBoxLayout()
         bar.setContentsMargins(8, 4, 8, 2)
@@ -54,7 +57,7 @@ class TimelinePane(QWidget):
         column.setSpacing(0)
         column.addLayout(bar)
         column.addWidget(view, 1)
-        for signal in (video_coding.changed, segmenting.lane.busy_changed, view.shown):
+        for signal in (video_coding.changed, keys.changed, view.shown):
             signal.connect(self._explain)
         view.rows_changed.connect(self._ask_for_room)
         segmenting.answered.connect(self._report)
@@ -98,9 +101,11 @@ class TimelinePane(QWidget):
     def _advice(self) -> str:
         if notices := self._notices():
             return notices[0] + f" (and {len(notices) - 1} more)" * (len(notices) > 1)
+        if self._segmenting.segments and not self._segmenting.started:
+            return "Retraining has stopped. Segment starts it again."
+        if self._keys.any_give_way:
+            return "The crossed keys are commands, until Label Keys is on."
         if self._segmenting.segments:
-            if not self._segmenting.started:
-                return "Retraining has stopped. Segment starts it again."
             return "Solid: yours. Outlined: the machine's, with its confidence."
         if not self._video_coding.labels:
             return "Make a label to code what happens when."

@@ -14,7 +14,8 @@ from shotseek.gui.state.timeline.intervals import Intervals
 from shotseek.gui.widgets.pictures import paint_thumbnail
 from shotseek.gui.widgets.theme import current_theme, mark_colour
 
-FEWEST_PIXELS = 5  # for each span in sight. With fewer, they are drawn by the pixel and not one by one.
+_FEWEST_PIXELS = 5  # for each thing in sight, if they are to be drawn one by one
+_MATCH_NAMES = {None: "A match", True: "Marked as wanted", False: "Marked as not wanted"}
 _RULER_SECONDS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 86400)
 _RULER_PIXELS = 84  # at least, between two times
 
@@ -41,7 +42,7 @@ class Ruler(Row):
         track, theme = scale.video.track, current_theme()
         second = float(1 / track.time_base)
         step = next((s for s in _RULER_SECONDS if s * second / scale.per_pixel >= _RULER_PIXELS), _RULER_SECONDS[-1])
-        frames_apart = scale.frame_length / scale.per_pixel >= FEWEST_PIXELS
+        frames_apart = scale.frame_length / scale.per_pixel >= _FEWEST_PIXELS
         minor = scale.frame_length if frames_apart else step * second / (4 if step in (2, 120, 7200) else 5)
         painter.setPen(QColor(theme.line))
         for number in range(floor(scale.first / minor), ceil(scale.last / minor) + 1):
@@ -94,7 +95,7 @@ class Keyframes(Row):
 
     def _paint_cuts(self, painter: QPainter, box: QRectF, scale: Scale) -> None:
         places, colour = self._cuts.between(scale.first, scale.last), QColor(current_theme().label)
-        if len(places) * 2 * FEWEST_PIXELS > scale.width:
+        if are_crowded(places, scale):
             paint_density(painter, box.adjusted(0, 0, 0, 5 - box.height()), scale, self._cuts, colour)
             return
         painter.setBrush(colour)
@@ -114,7 +115,6 @@ class MatchesRow(Row):
     """The search's matches, and its marks with their signs."""
 
     name = "Matches"
-    _NAMES = {None: "A match", True: "Marked as wanted", False: "Marked as not wanted"}  # noqa: RUF012
 
     def __init__(self, matches: np.ndarray, marks: dict[Span, bool]) -> None:
         matches = matches[np.argsort(matches["start"])]
@@ -126,7 +126,7 @@ class MatchesRow(Row):
         band = box.adjusted(0, 3, 0, -3)
         for mark, times in self.times.items():
             colour = QColor(current_theme().accent) if mark is None else mark_colour(mark)
-            if len(places := times.between(scale.first, scale.last)) * FEWEST_PIXELS > scale.width:
+            if are_crowded(places := times.between(scale.first, scale.last), scale):
                 paint_density(painter, band, scale, times, colour)
                 continue
             for place in places:
@@ -138,8 +138,12 @@ class MatchesRow(Row):
     def tip(self, scale: Scale, tick: float) -> str:
         for mark, times in reversed(self.times.items()):
             if (place := times.nearest(tick, 2 * scale.per_pixel)) is not None:
-                return f"{self._NAMES[mark]}\n{time_text(scale, times.starts[place], times.ends[place])}"
+                return f"{_MATCH_NAMES[mark]}\n{time_text(scale, times.starts[place], times.ends[place])}"
         return ""
+
+
+def are_crowded(places: range, scale: Scale) -> bool:
+    return len(places) * _FEWEST_PIXELS > scale.width
 
 
 def bar_of(band: QRectF, scale: Scale, start: float, end: float) -> QRectF:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from shotseek.engine.api.window.claims import Claim, Kind
@@ -189,27 +189,28 @@ class TimelineView(Canvas):
 
     # Painting
 
-    def paint_backdrop(self, painter: QPainter, scale: Scale) -> None:
-        if (row := self.lane(self._video_coding.label)) and row.behaviour:
-            box = self.box_of(row)
-            painter.fillRect(QRectF(0, box.top(), scale.left, box.height()), QColor(current_theme().selected))
+    def paint_row(self, painter: QPainter, row: Row, box: QRectF, scale: Scale) -> None:
+        super().paint_row(painter, row, box, scale)
+        if isinstance(row, LabelRow):
+            row.paint_selection(painter, box, scale, self._video_coding.selected_of(row.label))
+
+    def is_current(self, row: Row) -> bool:
+        return isinstance(row, LabelRow) and row.behaviour is not None and row.label == self._video_coding.label
 
     def paint_overlay(self, painter: QPainter, scale: Scale) -> None:
-        selected, running, drag = set(self._video_coding.selected), self._bouts.spans, self._drag
-        for row in self.rows_in_sight():
-            if not isinstance(row, LabelRow):
-                continue
-            box = self.box_of(row)
-            painter.save()
-            if row.label in running:
-                painter.fillRect(QRectF(0, box.top(), 6, box.height()), QColor(current_theme().unwanted))
-            painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
-            row.paint_selection(painter, box, scale, selected)
-            if span := running.get(row.label):
-                _paint_draft(painter, row, box, scale, span, current_theme().unwanted)
-            if drag and drag.row.label == row.label:
-                _paint_draft(painter, row, box, scale, drag.span, current_theme().text)
-            painter.restore()
+        """The bouts that are being keyed, and what is being dragged."""
+        theme = current_theme()
+        drafts = [(label, span, theme.unwanted) for label, span in self._bouts.spans.items()]
+        drafts += [(self._drag.row.label, self._drag.span, theme.text)] if self._drag else []
+        for label, span, colour in drafts:
+            if row := self.lane(label):
+                box, claim = self.box_of(row), Claim(span, label)
+                painter.save()
+                painter.fillRect(QRectF(0, box.top(), 6, box.height()), QColor(colour))
+                painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
+                row.paint_claim(painter, box, scale, claim)
+                row.paint_outline(painter, box, scale, claim, QColor(colour))
+                painter.restore()
 
 
 def _begun(spot: _Spot, row: LabelRow, frames: Frames, point: QPointF) -> Drag:
@@ -223,10 +224,3 @@ def _begun(spot: _Spot, row: LabelRow, frames: Frames, point: QPointF) -> Drag:
     if claim and spot.edge is not None:
         return EdgeDrag(row, claim, frames, tick, claim.span.start + claim.span.end - spot.edge)
     return EdgeDrag(row, None, frames, tick, frames.edge_near(tick))
-
-
-def _paint_draft(painter: QPainter, row: LabelRow, box: QRectF, scale: Scale, span: Span, outline: str) -> None:
-    row.paint_claim(painter, box, scale, claim := Claim(span, row.label))
-    painter.setPen(QPen(QColor(outline), 2, j=Qt.PenJoinStyle.MiterJoin))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(row.bar(box, scale, claim).adjusted(0, -1, 0, 1))

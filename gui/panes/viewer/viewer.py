@@ -14,7 +14,8 @@ from shotseek.gui.state.results import Results
 from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.labels import ElidedLabel, plain_label, plain_tip
 
-_LEAST_WITH_DETAILS = 380  # pixels high. Below this, the picture has their room.
+_ROOM_FOR_PLAYER = 320  # pixels high, for the picture and its controls. The details have only what is left.
+_LEAST_FOR_DETAILS = 100
 
 
 class Viewer(QWidget):
@@ -63,7 +64,8 @@ class Viewer(QWidget):
             signal.connect(lambda: column.setStretchFactor(picture, 1 if searches.query else 3))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._details.setVisible(self.height() >= _LEAST_WITH_DETAILS)
+        self._details.setVisible((left := self.height() - _ROOM_FOR_PLAYER) >= _LEAST_FOR_DETAILS)
+        self._details.setMaximumHeight(max(left, 1))
 
     def _show_title(self) -> None:
         video, span = self._player.video, self._player.chosen

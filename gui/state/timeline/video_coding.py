@@ -50,6 +50,8 @@ class VideoCoding(QObject):
         self.video: Video | None = None
         self.label = EVERY_LABEL  # of the current lane
         self._selected: Sequence[Claim] = ()
+        self._selected_by_label: dict[str, LabelClaims] = {}
+        self.selection_changed.connect(self._selected_by_label.clear)
         self._claims: dict[str, LabelClaims] | None = None  # worked out when asked for, which a hidden timeline is not
         player.shot_changed.connect(self._follow_player)
         for signal in (coding.changed, segmenting.changed, library.catalogue_changed):
@@ -109,6 +111,12 @@ class VideoCoding(QObject):
     @property
     def selected(self) -> Sequence[Claim]:
         return self._selected if self.claims else ()
+
+    def selected_of(self, label: str) -> LabelClaims:
+        if label not in self._selected_by_label:
+            own = {claim.span.start: claim for claim in self.selected if claim.label == label}
+            self._selected_by_label[label] = LabelClaims([own[start] for start in sorted(own)])
+        return self._selected_by_label[label]
 
     def select(self, claims: Iterable[Claim], label: str | None = None) -> None:
         """The current lane becomes the label's, or else the last claim's."""
