@@ -65,11 +65,16 @@ class Selection:
 
 def _best(ranking: Ranking, count: int, topic: str, kind: Format) -> tuple[list[Excerpt], list[str]]:
     """A timeline or a clip would show what the person has rejected as if it were a find."""
-    if kind.keeps_unwanted or not ranking.verdicts.unwanted:
+    if not (ranking.verdicts.wanted or ranking.verdicts.unwanted):
         return excerpts_of(ranking, range(len(ranking))[:count], topic), []
-    places = np.flatnonzero(~ranking.unwanted)[:count]
-    passed = int(ranking.unwanted[: places[-1] if len(places) == count else None].sum()) if count else 0
-    return excerpts_of(ranking, places, topic), [f"Left out {counted(passed, 'unwanted hit')}."] * bool(passed)
+    places = np.flatnonzero(kind.keeps_unwanted | ~ranking.unwanted)[:count]
+    passed = (places[-1] + 1 if 0 < len(places) == count else len(ranking)) - len(places)
+    beyond = np.count_nonzero(~np.isin(ranking.matching(np.inf).places, places))
+    notes = {
+        f"Left out {counted(passed, 'unwanted hit')}.": passed,
+        f"These lack {beyond:,} that you marked or labelled. To have them all, export the matches.": beyond,
+    }
+    return excerpts_of(ranking, places, topic), [note for note, applies in notes.items() if applies]
 
 
 def _as_given(catalogue: Catalogue, shots: Shots) -> list[Excerpt]:

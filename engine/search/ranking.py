@@ -22,7 +22,7 @@ from shotseek.engine.search.ordering import best_first
 from shotseek.engine.search.query import Query
 from shotseek.engine.search.scorers.scorer import Likeness, Scorer
 from shotseek.engine.search.settings import Settings
-from shotseek.engine.search.verdicts import UNWANTED, Verdicts
+from shotseek.engine.search.verdicts import UNWANTED, WANTED, Verdicts
 from shotseek.engine.table import Table
 from shotseek.engine.timeline import Span
 
@@ -217,6 +217,11 @@ class Ranking(Sequence[Hit]):
     def _said(self) -> np.ndarray:
         """The person's verdict on each hit."""
         return self.verdicts.among(self.candidates)[self._best(len(self))]
+
+    @property
+    def wanted(self) -> np.ndarray:
+        """A mask of the hits that the person has marked or labelled as what is sought."""
+        return self._said == WANTED
 
     @property
     def unwanted(self) -> np.ndarray:

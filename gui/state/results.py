@@ -99,11 +99,13 @@ class Results(QObject):
 
     @property
     def out_of_date(self) -> bool:
-        """Whether the ranking on show is from other marks or settings, with no newer one on its way."""
-        ranking, searches = self.ranking, self._searches
-        if ranking is None or self.lane.busy:
+        """Whether the ranking on show is from other marks, labels or settings, with no newer one on its way."""
+        answer, searches = self.answer, self._searches
+        if answer is None or self.lane.busy:
             return False
-        return (ranking.query, ranking.settings) != (searches.query, searches.settings)
+        asked = answer.question
+        recoded = bool(asked.query.labels) and asked.coding != self._coding.current
+        return recoded or (asked.query, asked.settings) != (searches.query, searches.settings)
 
     def alignment(self, span: Span) -> Alignment | None:
         """None while it loads, and for footage that is newer than the ranking."""

@@ -31,7 +31,7 @@ def held(monkeypatch):
     def slowly(*arguments):
         assert threading.current_thread() is not threading.main_thread()
         while not release.wait(0.01):
-            arguments[-1].report("Training the positive HMM", 0.3)
+            arguments[4].report("Training the positive HMM", 0.3)
         return search(*arguments)
 
     monkeypatch.setattr(answers, "search", slowly)

@@ -7,10 +7,7 @@ import numpy as np
 
 from shotseek.engine.api.window.answers import Question
 from shotseek.engine.comparison.examples import FEWEST_TO_JUDGE, AlignedExample, align_examples
-from shotseek.engine.comparison.truth import on_line
 from shotseek.engine.concepts.explaining import BlockMap, map_blocks
-from shotseek.engine.evaluation.overlap import touching
-from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.search.alignment import Moment, runs
 from shotseek.engine.search.auto.heat import Heat
 from shotseek.engine.search.ranking import Ranking
@@ -35,19 +32,13 @@ __all__ = [
 class ScoreDistribution:
     edges: np.ndarray
     counts: np.ndarray
-    marks: dict[bool, np.ndarray]  # the examples' scores
+    marks: dict[bool, np.ndarray]  # the scores of the hits that are wanted, and unwanted
 
     @classmethod
     def of(cls, ranking: Ranking) -> "ScoreDistribution":
-        catalogue, scores = ranking.catalogue, ranking.scores
+        scores = ranking.scores
         counts, edges = np.histogram(scores[np.isfinite(scores)].astype(float), min(80, 20 + math.isqrt(len(scores))))
-        marked = np.flatnonzero(np.isin(ranking.rows, ranking.examples.marked_rows))
-        hits = on_line(catalogue, span_array([ranking.span(place) for place in marked.tolist()]))
-        marks = {
-            wanted: scores[marked[touching(hits, on_line(catalogue, span_array(spans)))]]
-            for wanted, spans in ((True, ranking.examples.positives), (False, ranking.examples.negatives))
-        }
-        return cls(edges, counts, marks)
+        return cls(edges, counts, {True: scores[ranking.wanted], False: scores[ranking.unwanted]})
 
 
 def blocks_of(question: Question, span: Span) -> BlockMap | None:

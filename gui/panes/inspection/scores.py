@@ -82,7 +82,7 @@ class ScoresPage(Page):
         self.plot.show_threshold(self.threshold.value())
         if (ranking := self.results.ranking) is not None:
             count, own = ranking.matcher.count(self.threshold.value()), len(ranking.verdicts.wanted)
-            yours = f", with {own:,} marked or labelled" * bool(own)
+            yours = f" ({own:,} by you)" * bool(own)
             self.count.setText(f"{count:,} of {counted(len(ranking), 'result')}{yours}")
 
     def _choose(self) -> None:

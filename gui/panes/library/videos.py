@@ -47,7 +47,7 @@ class VideoList(SideList):
 
     def __init__(self, library: OpenLibrary, results: Results) -> None:
         self._model = _VideoModel()
-        super().__init__("Videos", self._model, ("00 · 0:00",))
+        super().__init__("Videos", self._model, ("000 · 00:00",))
         self._library, self._results = library, results
         self._chosen: int | None = None
         self.selectionModel().currentRowChanged.connect(self._choose)

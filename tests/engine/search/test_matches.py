@@ -131,6 +131,7 @@ def test_counts_and_exports_agree_and_the_printed_threshold_gives_them_again(cod
     assert places(row for row in every if row["mark"] == "unwanted") == {("one", 18, 21)}
     assert "Left out 1 unwanted hit" in shotseek("export", *query, "--top", 0, "-o", tmp_path / "all.edl")[2]
     assert (tmp_path / "all.edl").read_text().count("FROM CLIP NAME") == len(every) - 1
+    assert "that you marked" in shotseek("export", *query, "--top", 1, "-o", tmp_path / "top.csv")[2]
     for flags in (["--matches", "--top", 3], ["--all", "--threshold", 1]):
         assert (
             shotseek("export", *(query[:1] if "--all" in flags else query), *flags, "-o", tmp_path / "no.csv")[0] == 2
