@@ -155,6 +155,8 @@ MENUS: Menus[Window] = {
         None,
         _on_timeline("segment_back", "Previous Segment", ("Ctrl+Up",), lambda w: w.travel.to_segment(-1), repeats=True),
         _on_timeline("segment_on", "Next Segment", ("Ctrl+Down",), lambda w: w.travel.to_segment(1), repeats=True),
+        _on_timeline("lane_up", "Previous Lane", ("Ctrl+Shift+Up",), lambda w: w.travel.to_lane(-1), repeats=True),
+        _on_timeline("lane_down", "Next Lane", ("Ctrl+Shift+Down",), lambda w: w.travel.to_lane(1), repeats=True),
         Command("previous_video", "Previous Video", ("Alt+Up",), lambda w: w.travel.to_video(-1), repeats=True),
         Command("next_video", "Next Video", ("Alt+Down",), lambda w: w.travel.to_video(1), repeats=True),
         _on_timeline("doubt", "Go to the Least Certain Place", ("Q",), lambda w: w.travel.to_doubt()),

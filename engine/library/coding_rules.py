@@ -75,7 +75,7 @@ def accept(catalogue: Catalogue, coding: Coding, segments: Labelled) -> CodingCh
         said = Stretches([*labelled, *coding.fully_coded(video_id), *coding.rejected(label, video_id)])
         parts = [part for span in own for part in said.outside(span)]
         if not coding.behaviour(label).point:
-            parts = _lengthened(parts, coding.labels.having(label, video_id))
+            parts = lengthened(parts, coding.labels.having(label, video_id))
         labels.add(video_id, parts, label, join=not coding.behaviour(label).point)
     return coding.news_in(CodingChanges(labels.changes, {}, entries.ethogram if labels.changes else {}))
 
@@ -153,7 +153,7 @@ def one_frame(track: Track, span: Span) -> Span:
     return Span(span.video_id, start, min(start + length, track.duration))
 
 
-def _lengthened(spans: list[Span], others: list[Span]) -> list[Span]:
+def lengthened(spans: list[Span], others: list[Span]) -> list[Span]:
     """Each with any of the others that it touches."""
     starts, ends = {each.end: each.start for each in others}, {each.start: each.end for each in others}
     return [Span(span.video_id, starts.get(span.start, span.start), ends.get(span.end, span.end)) for span in spans]

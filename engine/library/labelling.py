@@ -1,12 +1,15 @@
 """The rules by which labels change. A labelled range need not be a shot: it may be imported, or its video cut again."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
+from functools import lru_cache
 
 from shotseek.engine.timeline import Span
 
 Names = frozenset[str]
 LabelChanges = Mapping[Span, Names | None]  # None forgets that a range was looked at
+
+_SUMMARIES = 512  # kept, since a list asks of its shots at every frame, and a take may have thousands of ranges
 
 
 class Labelling:
@@ -15,35 +18,41 @@ class Labelling:
     def __init__(self, labels: LabelChanges) -> None:
         self.labels: dict[Span, Names] = {}
         self.counts = Counter[str]()
-        self._in_video = defaultdict[int, set[Span]](set)
+        self._in_video = defaultdict[int, dict[Span, Names]](dict)
+        self._summary = lru_cache(_SUMMARIES)(self._summarise)
         self.apply(labels)
 
     def apply(self, changes: LabelChanges) -> None:
         for span, names in changes.items():
             self.counts.subtract(self.labels.pop(span, ()))
-            self._in_video[span.video_id].discard(span)
+            self._in_video[span.video_id].pop(span, None)
             if names is not None:
                 self.labels[span] = names
                 self.counts.update(names)
-                self._in_video[span.video_id].add(span)
+                self._in_video[span.video_id][span] = names
         self.counts = +self.counts
+        self._summary.cache_clear()
 
-    def in_video(self, video_id: int) -> set[Span]:
-        return self._in_video.get(video_id, set())
+    def in_video(self, video_id: int) -> Set[Span]:
+        return self._in_video[video_id].keys()
 
     def of(self, span: Span) -> Names | None:
         """Those of every range that overlaps it. None where nobody has looked."""
-        overlapping = self._overlapping(span)
-        return Names().union(*map(self.labels.__getitem__, overlapping)) if overlapping else None
+        return self._summary(span)[0]
 
     def throughout(self, span: Span) -> Names:
         """Those that are on all of it, by one range or by several."""
+        return self._summary(span)[1]
+
+    def _summarise(self, span: Span) -> tuple[Names | None, Names]:
+        ranges = self._in_video[span.video_id].items()
+        overlapping = [pair for pair in ranges if pair[0].start < span.end and span.start < pair[0].end]
         reached: dict[str, int] = {}
-        for other in sorted(self._overlapping(span)):
-            for name in self.labels[other]:
-                if other.start <= (tick := reached.get(name, span.start)):
+        for other, names in sorted(overlapping, key=lambda pair: pair[0].start):
+            for name in names:
+                if other.start <= (tick := reached.setdefault(name, span.start)):
                     reached[name] = max(tick, other.end)
-        return Names(name for name, tick in reached.items() if tick >= span.end)
+        return Names(reached) if overlapping else None, Names(name for name in reached if reached[name] >= span.end)
 
     def in_parts(self, span: Span) -> Names:
         """Those that are on only some of it."""

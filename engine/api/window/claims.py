@@ -124,18 +124,10 @@ def relabelling(catalogue: Catalogue, coding: Coding, claims: Sequence[Claim], l
 
 
 def _joining(coding: Coding, spans: list[Span], label: str) -> list[Span]:
-    """Each reaches into any span of the label that it touches, since a machine's segment there is the same bout."""
+    """A machine's segment that touches a person's span of its label is the same bout going on."""
     if not spans or coding.behaviour(label).point:
         return spans
-    own = Stretches(coding.labels.having(label, video_id := spans[0].video_id))
-    return [
-        Span(
-            video_id,
-            span.start - own.overlaps(Span(video_id, span.start - 1, span.start)),
-            span.end + own.overlaps(Span(video_id, span.end, span.end + 1)),
-        )
-        for span in spans
-    ]
+    return rules.lengthened(spans, coding.labels.having(label, spans[0].video_id))
 
 
 def _of_kind(claims: Iterable[Claim], kind: Kind) -> list[tuple[Span, str]]:

@@ -56,9 +56,14 @@ class LabelKeys(QObject):
         ethogram = self._coding.current.ethogram
         return any(self.command_with(each.key) and not self.works(label) for label, each in ethogram.items())
 
+    def stroke(self, key: str) -> str:
+        """BORIS tells a from A. Where only the capital is in use, it needs no Shift."""
+        twinned = key.isupper() and any(each.key == key.lower() for each in self._coding.current.ethogram.values())
+        return keystroke(key) and "Shift+" * twinned + keystroke(key)
+
     def command_with(self, key: str) -> str:
         """The text of the command whose key it is, if any."""
-        action = self._commands.get(keystroke(key))
+        action = self._commands.get(self.stroke(key))
         return action.text().removesuffix("…") if action else ""
 
     def unused(self) -> Iterator[str]:
@@ -68,11 +73,8 @@ class LabelKeys(QObject):
 
     def _bind(self) -> None:
         ethogram, labels = self._coding.current.ethogram, defaultdict(list)
-        keys = {each.key for each in ethogram.values()}
         for label, each in () if self._hidden.isChecked() else sorted(ethogram.items()):
-            shifted = each.key.isupper() and each.key.lower() in keys  # BORIS tells a from A
-            stroke = "Shift+" * shifted + keystroke(each.key)
-            if keystroke(each.key) and (self._come_first.isChecked() or stroke not in self._commands):
+            if (stroke := self.stroke(each.key)) and (self._come_first.isChecked() or stroke not in self._commands):
                 labels[stroke].append(label)
         if labels != self._labels:
             self._labels = dict(labels)

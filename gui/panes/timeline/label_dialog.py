@@ -52,7 +52,7 @@ class LabelDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.accepted.connect(lambda: self.chosen.emit(self._behaviour()))
         (self.key if old else self.name).setFocus()
-        self.key.selectAll() if old else None
+        self.key.selectAll()
         self._check()
 
     def _behaviour(self) -> Behaviour:
@@ -73,12 +73,12 @@ class LabelDialog(QDialog):
             self._ok.setEnabled(False)
 
     def _about(self, behaviour: Behaviour) -> str:
-        notes, key = [], keystroke(behaviour.key)
+        notes, key = [], self._keys.stroke(behaviour.key)
         if behaviour.label in self._others:
             notes.append("There is a label of that name, and the two will be merged.")
-        if sharing := [each for each in self._others.values() if key and keystroke(each.key) == key]:
-            notes.append(f"{key} is the key of {sharing[0].title} now.")
-        if command := self._keys.command_with(key):
+        if sharing := [each for each in self._others.values() if each.shares_key(behaviour)]:
+            notes.append(f"{sharing[0].title} has that key now, and will lose it.")
+        if command := self._keys.command_with(behaviour.key):
             notes.append(f"{key} also means {command}, so it codes only while Label Keys is on.")
         return " ".join(notes) or "Labels of one subject and group exclude each other, unless they are point events."
 

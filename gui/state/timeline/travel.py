@@ -1,4 +1,4 @@
-"""Going from one video, segment or doubt to the next."""
+"""Going from one video, lane, segment or doubt to the next."""
 
 from PySide6.QtCore import QObject, Signal
 
@@ -49,6 +49,12 @@ class Travel(QObject):
                 self.go_to(Span(videos[place], 0, 1))
             else:
                 self.told.emit(f"This is the {'last' if step > 0 else 'first'} video.")
+
+    def to_lane(self, step: int) -> None:
+        if labels := self._video_coding.labels:
+            current = self._video_coding.label
+            place = labels.index(current) + step if current in labels else min(step, 0)
+            self._video_coding.select((), labels[place % len(labels)])
 
     def to_segment(self, step: int) -> None:
         """Of any lane, counting from the selected one if the playhead is in it."""
