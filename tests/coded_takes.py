@@ -20,12 +20,14 @@ def ranges(take, kind):
 
 
 @pytest.fixture(scope="session")
-def coded_folder(tmp_path_factory):
+def coded_folder(clips, indexed, tmp_path_factory):
+    """It starts from the clips' library, whose vocabulary takes longer to learn than these take to index."""
     folder = tmp_path_factory.mktemp("coded")
     for name, kinds in TAKES.items():
         write_video(folder / "takes" / f"{name}.mp4", chain(*(action(kind, 1, frames=24) for kind in kinds)), rate=8)
-    with Library(folder / "library", create=True) as library:
+    with Library(shutil.copytree(indexed, folder / "library")) as library:
         library.index(folder / "takes", whole_files=True, workers=1)
+        library.remove(clips)
         for kind in ("rise", "sink"):
             library.label([*ranges("one", kind), *ranges("two", kind)], kind)
     return library.folder

@@ -32,8 +32,8 @@ def exported(path):
 
 
 @pytest.fixture(scope="module")
-def catalogue(coded_folder):
-    with StoredLibrary(coded_folder) as library:
+def catalogue(indexed):
+    with StoredLibrary(indexed) as library:
         return library.catalogue()
 
 
