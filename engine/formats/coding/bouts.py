@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 
 from shotseek.engine.formats.coding.observations import MACHINE_COMMENT
 from shotseek.engine.formats.writing.elan import millisecond
@@ -11,7 +12,7 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import Coding
 from shotseek.engine.library.ethogram import Behaviour
 from shotseek.engine.library.groups import Group, groups_of
-from shotseek.engine.library.records import Video
+from shotseek.engine.library.records import Track, Video
 from shotseek.engine.timeline import Span
 
 Segment = tuple[Span, str, float | None]  # with its label, and the machine's confidence or None for a person's
@@ -37,7 +38,7 @@ class Take:
 
     @property
     def length(self) -> int:
-        return millisecond(self.video.track.seconds(self.video.track.duration))
+        return _millisecond(self.video.track, self.video.track.duration)
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def _bouts(video: Video, segments: list[Segment], behaviours: dict[str, Behaviou
     bouts: list[Bout] = []
     latest: dict[str, int] = {}  # the place of each label's last bout
     for span, label, confidence in sorted(segments, key=lambda each: (each[0].start, each[0].end, each[1])):
-        start, end = (millisecond(video.track.seconds(time)) for time in (span.start, span.end))
+        start, end = (_millisecond(video.track, time) for time in (span.start, span.end))
         last, end = bouts[latest[label]] if label in latest else None, max(end, start + 1)
         if last and start < last.end and not last.behaviour.point:
             bouts[latest[label]] = Bout(last.behaviour, last.start, max(last.end, end), last.confidence)
@@ -79,3 +80,10 @@ def _bouts(video: Video, segments: list[Segment], behaviours: dict[str, Behaviou
             latest[label] = len(bouts)
             bouts.append(Bout(behaviours[label], start, end, confidence))
     return bouts
+
+
+def _millisecond(track: Track, ticks: int) -> int:
+    """A time that came in as whole milliseconds goes out as the same."""
+    nearest = round(track.seconds(ticks) * 1000)
+    exact = track.time_base < Fraction(1, 1000) and track.ticks(nearest / 1000) == ticks
+    return nearest if exact else millisecond(track.seconds(ticks))

@@ -99,7 +99,7 @@ def plan_placed(
     changes = _new_behaviours(coding, placed)
     changes = changes.then(rules.add_bouts(catalogue, coding.changed(changes), placed.bouts, _ROUNDING))
     notes = list(placed.notes)
-    if file.has_modifiers and not options.modifiers:
+    if placed.has_modifiers and not options.modifiers:
         notes.append("Modifiers are left out.")
         hints.append("--modifiers makes a behaviour of each modifier.")
     if options.fully_coded:

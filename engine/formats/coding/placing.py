@@ -49,6 +49,7 @@ class Placed:
     taken: list[tuple[str, Video]] = field(default_factory=list)  # with the observation's name
     left_out: list[tuple[str, str]] = field(default_factory=list)  # the observation's name, and the cause
     notes: list[str] = field(default_factory=list)
+    has_modifiers: bool = False
 
 
 def place(catalogue: Catalogue, file: CodingFile, options: ImportOptions) -> Placed:
@@ -121,6 +122,7 @@ class _Placer:
         placed.taken += [(observation.name, each.video) for each in timing.showings]
         placed.notes += [f'Left out part of "{observation.name}": {each}.' for each in timing.troubles]
         placed.notes += [each.remark for each in timing.showings if each.remark]
+        placed.has_modifiers |= any(event.modifiers for event in observation.events)
         self._skipped += skipped
         self._unpaired += [
             f'{each.code.name} at {clock(max(0, each.start))} in "{observation.name}"' for each in observation.unpaired

@@ -28,6 +28,8 @@ class Showing:
         track = self.video.track
         first = min(track.ticks(max(start, self.begins) - self.begins), track.duration - 1)
         last = min(track.ticks(min(end, self.ends) - self.begins), track.duration)
+        if end >= self.ends and track.seconds(track.duration - last) < _SAME_LENGTH:
+            last = track.duration
         return Span(self.video.id, first, max(last, first + 1))
 
 

@@ -83,7 +83,7 @@ def test_the_exclusion_matrix_makes_the_groups(coder):
 
 
 def test_files_in_a_row_are_timed_by_their_stated_lengths_and_the_offset(coder):
-    about = {"length": {"rise0.mp4": 1.5, "gone.mp4": 10, "rise1.mp4": 1.56}}
+    about = {"length": {"rise0.mp4": 1.4, "gone.mp4": 10.1, "rise1.mp4": 1.56}}
     events = (101, "Walk"), (105, "Peck"), (112, "Walk"), (112.5, "Peck")
     stored = observation(list(about["length"]), *events, media_info=about) | {"time offset": 100}
     outcome = coder.bring("a.boris", project(one=stored), fully_coded=True)

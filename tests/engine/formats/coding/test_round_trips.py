@@ -21,7 +21,7 @@ def coded(coder):
     coding.label(["a-reel.mp4@0-1", "a-reel.mp4@1-1.5004", "rise0.mp4@0.5-1.44"], "hen: walk")
     coding.label("a-reel.mp4@1.5004-3", "hen: rest")
     coding.label(["a-reel.mp4@0.4", "rise0.mp4@1.4"], "hen: peck")
-    coding.label("a-reel.mp4@0.7-2.5", ODD)
+    coding.label("a-reel.mp4@0.708-2.501", ODD)
     return coder
 
 
