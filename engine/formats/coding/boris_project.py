@@ -17,6 +17,7 @@ from shotseek.engine.formats.coding.observations import (
     Event,
     Medium,
     Observation,
+    Spellings,
     modifiers_in,
     pair,
     read_bytes,
@@ -38,9 +39,10 @@ def read(path: Path) -> CodingFile:
     place, observations, undefined = "its ethogram", [], set[str]()
     try:
         codes = _codes(project["behaviors_conf"].values())
+        subjects = Spellings(each["name"] for each in project.get("subjects_conf", {}).values() if "name" in each)
         for name, stored in project["observations"].items():
             place = f'the observation "{name[:80]}"'
-            observations.append(_observation(name, stored, codes, undefined))
+            observations.append(_observation(name, stored, codes, subjects, undefined))
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
         raise ShotseekError(f"{path} is damaged: {place} is not as BORIS writes it.") from error
     used = {event.code.name for each in observations for event in (*each.events, *each.unpaired)}
@@ -79,7 +81,9 @@ def _groups(states: dict[str, Json]) -> dict[str, str]:
     return groups
 
 
-def _observation(name: str, stored: Json, codes: dict[str, Code], undefined: set[str]) -> Observation:
+def _observation(
+    name: str, stored: Json, codes: dict[str, Code], subjects: Spellings, undefined: set[str]
+) -> Observation:
     offset = _seconds(stored.get("time offset") or 0)  # BORIS adds it to each event as that is coded
     observation = Observation(name, _players(name, stored, offset))
     if stored.get("type") == "IMAGES":
@@ -88,12 +92,12 @@ def _observation(name: str, stored: Json, codes: dict[str, Code], undefined: set
     first, last = map(_seconds, stored.get("observation time interval") or (0, 0))
     if first or last:
         observation.interval = first + offset, last + offset if last else math.inf
-    edges = []
+    edges, names = [], Spellings(codes)
     for time, subject, behaviour, modifiers, comment, *_ in stored["events"]:
-        if behaviour not in codes:
+        if names[behaviour] not in codes:
             undefined.add(_text(behaviour))
             continue
-        code, at = codes[behaviour]._replace(subject=_text(subject)), _seconds(time)
+        code, at = codes[names[behaviour]]._replace(subject=subjects[subject]), _seconds(time)
         edges.append((Event(code, at, at, modifiers_in([modifiers]), comment.startswith(MACHINE_COMMENT)), None))
     pair(observation, edges)
     return observation

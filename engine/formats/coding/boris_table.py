@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
@@ -16,10 +17,12 @@ from shotseek.engine.formats.coding.observations import (
     Event,
     Medium,
     Observation,
+    Spellings,
     modifiers_in,
     pair,
 )
 from shotseek.engine.formats.reading.tables import (
+    Header,
     Row,
     checked,
     first_rows,
@@ -77,14 +80,16 @@ def read(path: Path, text: str) -> CodingFile | None:
     if not rows:
         raise ShotseekError(f"{path} has no rows under its header.")
     above, found = _above_header(text), defaultdict(list)
-    for row, edge in zip(rows, read_each(path, rows, _edge, "Nothing was imported. "), strict=True):
+    for row, edge in zip(
+        rows, read_each(path, rows, partial(_edge, Spellings(), Spellings()), "Nothing was imported. "), strict=True
+    ):
         found[from_text(row.cells["observation"]) or next(iter(above["observation id"]), path.stem)].append((row, edge))
     return CodingFile(path, "observation", [_observation(name, own, above) for name, own in found.items()])
 
 
-def _missing_header(text: str) -> tuple[str, list[str]] | None:
-    """The delimiter and headings of an aggregated export, in its older layout, that has no header row."""
-    for delimiter, cells in first_rows(text):
+def _missing_header(text: str) -> Header | None:
+    """For an aggregated export, in its older layout, that has no header row."""
+    for line, delimiter, cells in first_rows(text):
         kind = next((place for place, cell in enumerate(cells) if cell.upper() in ("STATE", "POINT") and place > 8), 0)
         file = next((place for place in (2, 3) if kind and parse_seconds(cells[place + 1]) is not None), 0)
         if file and len(cells) > kind + 2 and parse_seconds(cells[kind + 1]) is not None:
@@ -101,20 +106,20 @@ def _missing_header(text: str) -> tuple[str, list[str]] | None:
                 "comment",
             ]
             named |= dict(enumerate(last, kind - 4))
-            return delimiter, [named.get(place, f"column {place}") for place in range(kind + 6)]
+            return Header(line - 1, delimiter, [named.get(place, f"column {place}") for place in range(kind + 6)])
     return None
 
 
 def _above_header(text: str) -> dict[str, list[str]]:
     """An older tabular export tells of its observation there, a name and a value to each row."""
     found = defaultdict(list)
-    for _, (name, *values) in first_rows(text):
+    for *_, (name, *values) in first_rows(text):
         if values and values[0] and not any(values[1:]):
             found[" ".join(name.lower().split())].append(values[0])
     return found
 
 
-def _edge(row: Row) -> tuple[Event, bool | None]:
+def _edge(names: Spellings, subjects: Spellings, row: Row) -> tuple[Event, bool | None]:
     """With whether it starts a bout or stops one. It is None for a whole event."""
     cells = {name: from_text(checked(cell)) for name, cell in row.cells.items() if cell}
     kind, subject = cells.get("behavior type", "").lower(), cells.get("subject", "")
@@ -128,7 +133,7 @@ def _edge(row: Row) -> tuple[Event, bool | None]:
     if end < start:
         raise ShotseekError("The bout stops before it starts.")
     subject = "" if subject.lower() == _NO_SUBJECT.lower() else subject
-    code = Code(cells["behavior"], subject, cells.get("group", ""), kind == "point")
+    code = Code(names[cells["behavior"]], subjects[subject], cells.get("group", ""), kind == "point")
     modifiers = modifiers_in(cell for name, cell in cells.items() if name.startswith("modifier"))
     by_machine = cells.get("comment", "").startswith(MACHINE_COMMENT)
     return Event(code, start, end, modifiers, by_machine), unpaired or _STARTS[kind]

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.labels import tidy_name
+from shotseek.engine.library.names import folded
 
 MACHINE_COMMENT = "Shotseek machine"  # begins the comment on a machine's segment in BORIS
 
@@ -74,6 +76,18 @@ class CodingFile:
     @property
     def has_machine_segments(self) -> bool:
         return any(event.by_machine for each in self.observations for event in each.events)
+
+
+class Spellings(dict[str, str]):
+    """Gives each name as it was first spelt, whatever its case and spacing. Those given at the start stay distinct."""
+
+    def __init__(self, defined: Iterable[str] = ()) -> None:
+        super().__init__((name, name) for name in defined)
+        self._first = {folded(tidy_name(name)): name for name in reversed(self)}
+
+    def __missing__(self, name: str) -> str:
+        self[name] = self._first.setdefault(folded(tidy_name(name)), name)
+        return self[name]
 
 
 def pair(observation: Observation, edges: Sequence[tuple[Event, bool | None]]) -> None:

@@ -13,7 +13,8 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import EVERY_LABEL
 from shotseek.engine.library.coding_rules import one_frame
 from shotseek.engine.library.ethogram import Behaviour
-from shotseek.engine.library.labels import concept_name
+from shotseek.engine.library.labels import concept_name, tidy_name
+from shotseek.engine.library.names import folded
 from shotseek.engine.timeline import Span
 
 LABELS = {"shot": SHOT_HEADINGS, "concept": with_plurals(["concept", "concept name", "label", "tag", "keyword"])}
@@ -67,6 +68,8 @@ def read_label_table(catalogue: Catalogue, path: Path, text: str, *, machine: bo
             if named or _spells(labels, *details[:2]):
                 labels = {(behaviour := entry(*details)).label}
                 _note(table, behaviour)
+            elif "exclusion group" in table.details:
+                raise ShotseekError("The concept is not its subject and behaviour. Correct one, or delete its column.")
         point = bool(behaviour and behaviour.point)
         if (key := (point, *(cells[name] for name in ("shot", *PLACE_COLUMNS)), *row.others)) not in spans:
             spans[key] = row_span(catalogue, row, instant=point)
@@ -84,7 +87,7 @@ def read_label_table(catalogue: Catalogue, path: Path, text: str, *, machine: bo
 
 def _spells(labels: set[str], name: str, subject: str) -> bool:
     title = ": ".join(filter(None, map(from_text, (subject, name))))
-    return any(label.casefold() == " ".join(title.split()).casefold() for label in labels) and len(labels) == 1
+    return list(map(folded, labels)) == [folded(tidy_name(title))]
 
 
 def _behaviour(*cells: str) -> Behaviour:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.media.text import without_controls
@@ -33,6 +33,12 @@ class Row:
     others: Sequence[str] = ()  # the cells of columns not asked for
 
 
+class Header(NamedTuple):
+    line: int  # from 0
+    delimiter: str
+    headings: list[str]
+
+
 def read_table(
     path: Path,
     text: str,
@@ -40,14 +46,14 @@ def read_table(
     *,
     optional: Collection[str] = (),
     numeric: Collection[str] = (),
-    header: tuple[str, list[str]] | None = None,
+    header: Header | None = None,
 ) -> list[Row]:
     """The rows under the header. Numbers in `numeric` columns get a decimal point and lose their grouping.
 
-    For a table that has no header row, `header` is its delimiter and headings.
+    For a table that has no header row, `header` stands in for one.
     """
     lines = io.StringIO(without_controls(text) + "\n", newline=None).readlines()
-    top, delimiter, names = (-1, *header) if header else _header(path, text, columns, optional)
+    top, delimiter, names = header or _header(path, text, columns, optional)
     found = _found(names, columns)
     positions = {name: position for name, (position, _) in found.items()}
     headings = {name: heading for name, (_, heading) in found.items()}
@@ -58,7 +64,8 @@ def read_table(
 
     rows = []
     for place, cells in _records(path, lines, top + 1, delimiter):
-        if not any(cells) or list(map(_heading, cells)) == names:  # joined files repeat the header
+        repeated = _heading(cells[0]) == names[0] and list(map(_heading, cells)) == names  # as in joined files
+        if repeated or not any(cells):
             continue
         if cells[0].startswith("#") and not any(cells[1:]):
             continue
@@ -102,28 +109,28 @@ def checked(cell: str) -> str:
     return cell
 
 
-def first_rows(text: str) -> Iterator[tuple[str, list[str]]]:
-    """The lines among which a header may stand, each parted by every delimiter in turn."""
-    for line in islice(io.StringIO(text, newline=None), _LINES_ABOVE_HEADER):
+def first_rows(text: str) -> Iterator[tuple[int, str, list[str]]]:
+    """The lines among which a header may stand, each with its number and parted by every delimiter in turn."""
+    for number, line in enumerate(islice(io.StringIO(text, newline=None), _LINES_ABOVE_HEADER)):
         # PySceneDetect's first row lists every cut, which is one huge cell under the wrong delimiter.
         start = without_controls(line[: csv.field_size_limit()])
         for delimiter in _DELIMITERS:
             cells = next(csv.reader([start], delimiter=delimiter, skipinitialspace=True), [])
-            yield delimiter, [cell.strip() for cell in cells] or [""]
+            yield number, delimiter, [cell.strip() for cell in cells] or [""]
 
 
 def has_header(text: str, columns: Columns) -> bool:
-    return any(len(_found(list(map(_heading, cells)), columns)) == len(columns) for _, cells in first_rows(text))
+    return any(len(_found(list(map(_heading, cells)), columns)) == len(columns) for *_, cells in first_rows(text))
 
 
-def _header(path: Path, text: str, columns: Columns, optional: Collection[str]) -> tuple[int, str, list[str]]:
+def _header(path: Path, text: str, columns: Columns, optional: Collection[str]) -> Header:
     required = [name for name in columns if name not in optional]
     closest, fault = (0, 0), f"{path} has no header row with the columns {' and '.join(required)}"
-    for attempt, (delimiter, cells) in enumerate(first_rows(text)):
-        number, header = attempt // len(_DELIMITERS), list(map(_heading, cells))
+    for number, delimiter, cells in first_rows(text):
+        header = list(map(_heading, cells))
         found = _found(header, columns)
         if not (missing := [name for name in required if name not in found]):
-            return number, delimiter, header
+            return Header(number, delimiter, header)
         named = [f'"{cell[:40]}"' for cell in cells if cell]
         if len(missing) < len(required) and (len(found), len(named)) > closest:
             closest = len(found), len(named)

@@ -37,7 +37,7 @@ WALK = (0.2, "Walk"), (0.6, "Walk")
 )
 def test_a_project_gives_subjects_points_and_keys_and_can_be_undone(coder, name, pack):
     events = [(0.2, "Walk", "Hen"), (0.3, "Walk", "Cock"), (0.4, "Peck", "Hen"), (0.6, "Walk", "Hen")]
-    events += [(0.6, "Walk", "Hen"), (0.9, "Walk", "Cock"), (1.0, "Walk", "Hen")]
+    events += [(0.6, "walk ", "HEN"), (0.9, "Walk", "Cock"), (1.0, "Walk", "Hen")]
     content = pack(project(one=observation([r"C:\Users\Ann\RISE0.avi"], *events)))
     outcome = coder.bring(name, content)
     assert outcome.summary == "Imported 4 events of 3 behaviours in 1 video." and "--fully-coded" in str(outcome)
@@ -215,7 +215,7 @@ Time offset (s),-1.0,,,,,,,
 Time,Media file path,Total length,FPS,Subject,Behavior,Behavioral category,Comment,Status
 0.640,/x/rise1.mp4,3.000,25.0,Hen,Walk,,,START
 0.840,/x/rise1.mp4,3.000,25.0,,Peck,,,POINT
-1.040,/x/rise1.mp4,3.000,25.0,Hen,Walk,,,STOP""",
+1.040,/x/rise1.mp4,3.000,25.0,hen,WALK,,,Stop""",
     "tabular": f"""Observation id\tSource\tTime offset (s)\tMedia duration (s)\tSubject\tBehavior\tBehavior type\tTime
 one\t{SOURCE}\t10\t1.440;1.560|9.000\tHen\tWalk\tSTART\t11.640
 one\t{SOURCE}\t10\t1.440;1.560|9.000\t\tPeck\tPOINT\t11.840
@@ -229,7 +229,7 @@ one;"{SOURCE}";No focal subject;Peck;;POINT;1,84;1,84""",
 Observation id,Media file,Total length,Subject,Behavior,Modifiers,Behavior type,Start (s),Stop (s)
 one,rise1.mp4,1.56,Hen,Walk,,STATE,0.2,0.6
 one,rise1.mp4,1.56,No focal subject,Peck,,POINT,0.4,0.4""",
-    "with no header": """
+    "with no header": """Hens, day 1
 one\t2020-01-01 10:00:00\trise1.mp4\t1.56\t25.0\t7\tHen\tWalk\t\t\tSTATE\t0.200\t0.600\t0.400\t\t
 one\t2020-01-01 10:00:00\trise1.mp4\t1.56\t25.0\t7\tNo focal subject\tPeck\t\t\tPOINT\t0.400\t0.400\tNA\t\t""",
 }

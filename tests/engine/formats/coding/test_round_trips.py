@@ -80,6 +80,8 @@ def test_a_typed_table_may_name_behaviours_but_older_columns_mean_nothing(coder)
     assert "1 row that the machine made" in str(outcome)
     with pytest.raises(ShotseekError, match='line 3: "Sit" has two groups'):
         coder.bring("bad.csv", "shot,behaviour,exclusion group\n1,Sit,a\n2,Sit,b\n")
+    with pytest.raises(ShotseekError, match="line 2: The concept is not its subject and behaviour"):
+        coder.bring("bad.csv", "shot,concept,behaviour,exclusion group\n1,sit,Lie,a\n")
     coder.bring("old.csv", "shot,concept\nsink0.mp4@0-1,walk\n", fully_coded=True)
     assert coder.absences() == [("sink0", 0, 1.44, None)]
 
