@@ -169,7 +169,7 @@ MENUS: Menus[Window] = {
     "Co&ding": [
         _on_timeline("new_label", "New Label…", ("Ctrl+Shift+N",), lambda w: w.coding.new_label()),
         _on_timeline("edit_label", "Edit the Label…", (), lambda w: w.coding.edit_label()),
-        _on_timeline("remove_label", "Remove the Label from Every Video", (), lambda w: w.coding.remove_label()),
+        _on_timeline("remove_label", "Remove the Label…", (), lambda w: w.coding.remove_label()),
         _on_timeline("give_keys", "Give Every Label a Key", (), lambda w: w.coding.give_keys()),
         Command("label_keys", "Put Label Keys Before Commands", ("Ctrl+K",), lambda w: None, checkable=True),
         None,

@@ -228,6 +228,7 @@ class Window(QMainWindow):
             self.label_box,
             self.neural,
             self.coding,
+            self.timeline,
         ):
             part.refused.connect(self.notice.tell)
         self.editor.done.connect(self.notice.hide)

@@ -152,6 +152,10 @@ def test_spans_are_drawn_moved_relabelled_and_deleted_and_all_of_it_is_undone(co
     coder.stand_at(19)
     user.press("BraceRight")
     coder.click("other: sniff", 50)
+    user.press("R")
+    coder.qtbot.keyClick(QApplication.activePopupWidget(), "g")
+    coder.come_back()
+    assert coder.shown()["groom"] == [(35, 60)]
     user.press("Delete")
     assert dict(coder.saved().labels) == {coder.span(5, 20): {"rest"}, coder.span(22, 23): {"call"}}
 
@@ -224,6 +228,13 @@ def test_a_label_s_key_is_never_typed_text_nor_a_command_s_unless_that_is_asked_
     assert coder.saved().ethogram["other: rest 1"] == Behaviour("REST 1", "Other", key="S")
     assert coder.shown() == {"other: rest 1": [(0, 1)]}
 
+    coder.come_back()
+    user.session.coding.change("Share", CodingChanges(ethogram={"other: sniff": Behaviour("Sniff", "Other", key="2")}))
+    user.press("2")
+    user.press("Down", modifier=MODIFIER.ControlModifier | MODIFIER.ShiftModifier)
+    user.press("2")
+    assert list(bouts.spans) == ["other: sniff", "rest"]
+
 
 def test_the_machine_s_segments_stay_while_it_retrains_but_never_over_a_person_s_word(coder, user, monkeypatch):
     other, free, trained_on = user.span("rise0.mp4"), threading.Semaphore(), []
@@ -276,7 +287,7 @@ def test_the_machine_s_segments_stay_while_it_retrains_but_never_over_a_person_s
 def test_segment_learns_from_the_lanes_and_says_why_when_it_cannot(coder, user):
     user.session.coding.change("Clear", CodingChanges(ethogram=dict.fromkeys(each.label for each in ETHOGRAM)))
     user.control("G")
-    assert coder.saved() == Coding() and user.window.timeline.line.text() == user.session.segmenting.failure != ""
+    assert coder.saved() == Coding() and user.window.notice.message.text() == user.session.segmenting.failure != ""
 
     for name in ("rise0", "rise1", "sink0", "sink1"):
         user.window.video_coding.put(user.span(f"{name}.mp4"), name[:-1])

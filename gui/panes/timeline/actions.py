@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu
 from shotseek.engine.api.window.claims import Claim, Kind, whole_video
 from shotseek.engine.api.window.coding import Behaviour, CodingChanges, rules
 from shotseek.engine.api.window.footage import Span
+from shotseek.engine.api.wording import counted
 from shotseek.gui.panes.timeline.bulk_dialog import BulkDialog
 from shotseek.gui.panes.timeline.keys import LabelKeys
 from shotseek.gui.panes.timeline.label_dialog import LabelDialog
@@ -21,6 +22,7 @@ from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.timeline.bouts import OpenBouts
 from shotseek.gui.state.timeline.video_coding import VideoCoding
+from shotseek.gui.widgets.dialogs import confirm
 
 _ON_SPANS = ("accept", "reject", "relabel")
 _ON_LANES = ("select_lane", "edit_label", "remove_label", "new_label")
@@ -66,11 +68,11 @@ class CodingActions(QObject):
         if not (claims := self._selected(Kind.PERSON, Kind.MACHINE)):
             return
         menu, view = self._menu(), self._view
-        for heading, labels in self._video_coding.headed_labels:
-            menu.addSection(_plain(heading))
+        for _, labels in self._video_coding.headed_labels:
+            menu.addSeparator()
             for label in labels:
-                title = _plain(self._video_coding.behaviour(label).title)
-                action = menu.addAction(title, partial(self._video_coding.relabel, claims, label))
+                text = _menu_text(self._video_coding.behaviour(label))
+                action = menu.addAction(text, partial(self._video_coding.relabel, claims, label))
                 action.setEnabled(any(claim.label != label for claim in claims))
         x = view.scale.x(claims[0].span.start) if view.scale else 0
         menu.popup(view.mapToGlobal(QPoint(min(max(int(x), 0), view.width()), view.ruler.height)))
@@ -124,8 +126,17 @@ class CodingActions(QObject):
             self._ask(old, partial(redefine, old.label))
 
     def remove_label(self) -> None:
-        if (old := self._chosen()) and (catalogue := self._library.catalogue):
-            self._coding.change("Remove the Label", rules.rename(catalogue, self._coding.current, old.label, ""))
+        def remove(label: str) -> None:
+            if catalogue := self._library.catalogue:
+                self._coding.change("Remove the Label", rules.rename(catalogue, self._coding.current, label, ""))
+
+        if not (old := self._chosen()):
+            return
+        if spans := self._coding.labelling.counts[old.label]:
+            question = f"Remove {old.title}, with its {counted(spans, 'span')} in all videos?"
+            confirm(self._view, question, "Remove", partial(remove, old.label))
+        else:
+            remove(old.label)
 
     def give_keys(self) -> None:
         behaviours = [self._video_coding.behaviour(label) for group in self._coding.groups for label in group.labels]
@@ -147,6 +158,7 @@ class CodingActions(QObject):
 
     def _menu(self) -> QMenu:
         menu = QMenu(self._view)
+        menu.setObjectName("floating")
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         return menu
 
@@ -163,6 +175,7 @@ class CodingActions(QObject):
         menu.popup(self._view.viewport().mapToGlobal(point))
 
 
-def _plain(text: str) -> str:
-    """In a menu, & marks a mnemonic."""
-    return text.replace("&", "&&")
+def _menu_text(behaviour: Behaviour) -> str:
+    """With its key as the mnemonic, which & marks."""
+    key = f"&{behaviour.key}   " if len(behaviour.key) == 1 and behaviour.key.isalnum() else ""
+    return key + behaviour.title.replace("&", "&&")

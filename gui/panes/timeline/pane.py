@@ -27,6 +27,7 @@ _BUTTONS = (
 
 class TimelinePane(QWidget):
     room_needed = Signal(int)  # the height at which every row is in sight
+    refused = Signal(str)
     segmented = Signal(Outcome)  # after the person asked for it
 
     def __init__(
@@ -46,12 +47,10 @@ class TimelinePane(QWidget):
         bar.setContentsMargins(8, 4, 8, 2)
         bar.setSpacing(3)
         bar.addWidget(self.line, 1)
-        self.buttons = {}
         for together in _BUTTONS:
             bar.addSpacing(9)
             for name, text in together.items():
-                self.buttons[name] = command_button(commands[name], text, "small")
-                bar.addWidget(self.buttons[name])
+                bar.addWidget(command_button(commands[name], text, "small"))
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -86,6 +85,8 @@ class TimelinePane(QWidget):
             counts = [sum(not each.by_person for each in own) for own in segments.in_videos.values()]
             found = f"{counted(sum(counts), 'segment')} in {counted(sum(map(bool, counts)), 'video')}"
             self.segmented.emit(Outcome(f"The machine found {found}. Each correction retrains it.", segments.notices))
+        else:
+            self.refused.emit(self._segmenting.failure)
 
     def _explain(self) -> None:
         if self.isVisible():

@@ -32,14 +32,16 @@ class Travel(QObject):
 
     def seek(self, ticks: float) -> None:
         """In the video that is playing."""
-        self._playing = None
+        self._playing, self._awaits_doubts = None, False
         if self._library.catalogue and self._player.video:
             self._player.run_through(self._library.catalogue, self._player.video.id, int(ticks))
 
     def go_to(self, span: Span) -> None:
         if (catalogue := self._library.catalogue) and catalogue.holds(span):
             self._bouts.end_all()
-            self._playing = None
+            self._playing, self._awaits_doubts = None, False
+            if self._player.part in self._seen:
+                self._player.set_part(None)
             self._player.run_through(catalogue, span.video_id, span.start)
 
     def to_video(self, step: int) -> None:
@@ -88,7 +90,8 @@ class Travel(QObject):
         segmenting = self._segmenting
         if not segmenting.up_to_date:
             self._awaits_doubts = True
-            segmenting.start()
+            if not segmenting.lane.busy:
+                segmenting.start()
             return
         if not (doubts := segmenting.segments.doubts if segmenting.segments else []):
             self.told.emit("The machine has no doubts to ask about.")
