@@ -145,7 +145,7 @@ class Window(QMainWindow):
     def _make_actions(self) -> None:
         state, dialogs, cuttings = self.session, FileDialogs(self), CuttingGroup(self, self.commands)
         library, indexing, searches, concepts = state.library, state.indexing, state.searches, state.concepts
-        self.files = FileActions(self, dialogs, state.open, library, indexing, searches, concepts, cuttings)
+        self.files = FileActions(self, dialogs, state.open, library, indexing, searches, state.coding, cuttings)
         self.imports = ImportActions(dialogs, library, indexing, searches)
         self.exports = ExportActions(self, state.lanes, library, searches)
         self.exchange = ExchangeActions(self, dialogs, state.lanes, library, state.coding, self.exports)

@@ -89,9 +89,12 @@ def unlabel(library: StoredLibrary, spans: Sequence[Span], concepts: Sequence[st
     """With no concepts, the spans are forgotten."""
     names, changes = _names(concepts), dict[Span, Names | None]()
     with library.database.as_one():
-        labelling = Labelling(load_labels(library, {span.video_id for span in spans}))
+        coding = load_coding(library, {span.video_id for span in spans})
+        labelling = Labelling(coding.labels)
         for span in spans:
             step = labelling.changes_without(span, names if concepts else None)
+            if not names.isdisjoint(coding.ethogram):  # a bout that was left empty would be fully coded
+                step = {part: own or None for part, own in step.items()}
             labelling.apply(step)
             changes |= step
         return _saved(library, _labelling(library, changes))

@@ -81,12 +81,16 @@ def follow_edit(
         traces.append(Trace(search_id, change.touched(found), change.touched(left)))
 
     found = {}
-    query = f"DELETE FROM labels WHERE {near[0]} RETURNING video_id, start, end, concept"
-    for row in sorted(connection.execute(query, near[1])):
+    # A behaviour's bout has its own edges, even where they happen to be cuts.
+    bouts = f"SELECT start, end FROM labels JOIN ethogram USING (concept) WHERE {near[0]}"
+    query = (
+        f"DELETE FROM labels WHERE {near[0]} AND (start, end) NOT IN ({bouts}) RETURNING video_id, start, end, concept"
+    )
+    for row in sorted(connection.execute(query, near[1] * 2)):
         found[row[:3]] = found.get(row[:3], frozenset()) | {row[3]}
     left = change.made(found, earlier.get(None), lambda labels: frozenset().union(*labels))
     connection.executemany(
-        "INSERT INTO labels (video_id, start, end, concept) VALUES (?, ?, ?, ?)",
+        "INSERT OR IGNORE INTO labels (video_id, start, end, concept) VALUES (?, ?, ?, ?)",
         ((*key, concept) for key, concepts in left.items() for concept in concepts),
     )
     return (*traces, Trace(None, change.touched(found), change.touched(left)))

@@ -89,7 +89,10 @@ def read(path: Path, text: str) -> CodingFile | None:
 
 def _missing_header(text: str) -> Header | None:
     """For an aggregated export, in its older layout, that has no header row."""
+    firsts: dict[str, int] = {}  # by delimiter: the first line that is too full to be a title
     for line, delimiter, cells in first_rows(text):
+        if sum(map(bool, cells)) > 4:
+            firsts.setdefault(delimiter, line)
         kind = next((place for place, cell in enumerate(cells) if cell.upper() in ("STATE", "POINT") and place > 8), 0)
         file = next((place for place in (2, 3) if kind and parse_seconds(cells[place + 1]) is not None), 0)
         if file and len(cells) > kind + 2 and parse_seconds(cells[kind + 1]) is not None:
@@ -106,7 +109,11 @@ def _missing_header(text: str) -> Header | None:
                 "comment",
             ]
             named |= dict(enumerate(last, kind - 4))
-            return Header(line - 1, delimiter, [named.get(place, f"column {place}") for place in range(kind + 6)])
+            return Header(
+                firsts.get(delimiter, line) - 1,
+                delimiter,
+                [named.get(place, f"column {place}") for place in range(kind + 6)],
+            )
     return None
 
 

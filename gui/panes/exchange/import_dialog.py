@@ -1,5 +1,7 @@
 """Choosing what to take from a file of BORIS's or ELAN's."""
 
+from collections import Counter
+
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -33,11 +35,16 @@ class ImportDialog(QDialog):
         self._videos, self._by_hand = [None, *catalogue.videos.values()], False
         self._items: dict[str, QTreeWidgetItem] = {}
         self.parts = QTreeWidget()
+        self.parts.setObjectName("parts")
         self.parts.setRootIsDecorated(False)
         self.parts.setHeaderLabels([file.part.capitalize(), "Events", "Video"])
         self.parts.setAccessibleName(f"{file.part.capitalize()}s")
         self.video = QComboBox()
-        self.video.addItems(["Those that the file names", *(each.path.name for each in catalogue.videos.values())])
+        paths = [each.path for each in catalogue.videos.values()]
+        uses = Counter(path.name for path in paths)
+        self.video.addItems(
+            ["Those that the file names", *(each.name if uses[each.name] == 1 else str(each) for each in paths)]
+        )
         self.video.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.fully_coded = QCheckBox("&Fully coded: where nothing is labelled, nothing happened")
         self.modifiers = QCheckBox("Make a behaviour of each &modifier")
@@ -84,7 +91,7 @@ class ImportDialog(QDialog):
                 if not (item := self._items.get(part.name)):
                     item = self._items[part.name] = QTreeWidgetItem(self.parts, [part.name, f"{part.events:,}"])
                     item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-                if part.fate or not self._by_hand:
+                if part.fate or not self._by_hand or item.checkState(0) == _TICKED:
                     item.setText(2, part.fate)
                 if not self._by_hand:
                     item.setCheckState(0, _TICKED if part.taken else _UNTICKED)

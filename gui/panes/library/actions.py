@@ -13,7 +13,7 @@ from shotseek.engine.api.options import FOOTAGE_SUFFIXES
 from shotseek.engine.api.window.footage import Video
 from shotseek.engine.api.wording import counted
 from shotseek.gui.panes.library.cuttings import CuttingGroup
-from shotseek.gui.state.concepts import Concepts
+from shotseek.gui.state.coding import OpenCoding
 from shotseek.gui.state.indexing import Indexing
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.searches import Searches
@@ -38,12 +38,12 @@ class FileActions(QObject):
         library: OpenLibrary,
         indexing: Indexing,
         searches: Searches,
-        concepts: Concepts,
+        coding: OpenCoding,
         cuttings: CuttingGroup,
     ) -> None:
         super().__init__(window)
         self._window, self._dialogs, self._open, self._cuttings = window, dialogs, opener, cuttings
-        self._library, self._indexing, self._searches, self._concepts = library, indexing, searches, concepts
+        self._library, self._indexing, self._searches, self._coding = library, indexing, searches, coding
 
     def new_library(self, then: Callable[[], object] = lambda: None) -> None:
         create = partial(self._open, create=True, then=then)
@@ -72,7 +72,9 @@ class FileActions(QObject):
             return Outcome(f"Removed {video.path.name}.")
 
         marks = sum(span.video_id == video.id for each in self._searches.all.values() for span in each.marks)
-        counts = {"mark": marks, "labelled shot": len(self._concepts.labelling.in_video(video.id))}
+        coding = self._coding.current
+        labels, absences = (len(each.in_video(video.id)) for each in (coding.labels, coding.absences))
+        counts = {"mark": marks, "labelled shot": labels, "fully coded or rejected range": absences}
         lost = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
         loss = f" Its {lost} will be lost." if lost else ""
         question = f"Remove {video.path.name} from the library?{loss} The file itself is not touched."

@@ -56,6 +56,16 @@ def test_accepting_never_overrules_what_the_person_has_said_since(opened):
     assert labels(opened) == [(1, 2, "rest"), (2.5, 3, "walk")] and absences(opened) == []
 
 
+def test_a_bout_keeps_its_edges_through_a_shot_edit_and_leaves_nothing_fully_coded_behind(opened):
+    opened.coding.label("a-reel.mp4@0-1.2", "walk")
+    opened.label(2, "sea")
+    change = opened.merge_shots("a-reel.mp4", 1.2)
+    assert labels(opened) == [(0, 1.2, "walk"), (0, 2.2, "sea")]
+    change.undo()
+    opened.unlabel("a-reel.mp4@0-1", "walk")
+    assert labels(opened) == [(1, 1.2, "walk"), (1.2, 2.2, "sea")] and absences(opened) == []
+
+
 def test_a_behaviour_that_was_never_coded_can_be_renamed_and_removed(opened):
     opened.coding.define("Groom", key="g")
     opened.rename_concept("groom", "Self-groom")

@@ -251,3 +251,5 @@ def test_an_export_says_which_edges_are_unpaired_and_which_rows_are_wrong(coder)
     assert all(each in str(outcome) for each in ("Walk at 0:00.1", "Walk at 0:00.2", "lasted 1:30.0"))
     with pytest.raises(ShotseekError, match=r'(?s)line 2: Cannot read the time "x".*line 3: .*not "go"'):
         coder.bring("a.csv", head + "x,rise0.mp4,,Walk,START\n1,rise0.mp4,,Walk,GO\n")
+    with pytest.raises(ShotseekError, match=r'line 2: .*not "stat"'):
+        coder.bring("a.tsv", TABLES["with no header"].replace("STATE", "STAT"))
