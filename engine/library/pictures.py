@@ -36,12 +36,12 @@ def still(library: StoredLibrary, span: Span, box: Size | None) -> np.ndarray | 
     return next(iter(pictures or (from_jpeg(each.jpeg) for each in library.keyframes(span, 1))), None)
 
 
-def tile(library: StoredLibrary, span: Span, box: Size) -> np.ndarray | None:
-    """Any frame of a span, fitted to a box: a keyframe if it holds one, as that needs no decoding."""
-    if own := [each for each in library.keyframes(span, 1) if span.start <= each.time < span.end]:
-        picture = from_jpeg(own[0].jpeg)
-    else:
-        picture = still(library, span, box)
+def tile(library: StoredLibrary, span: Span, box: Size, *, exact: bool) -> np.ndarray | None:
+    """Any frame of a span, or unless `exact` the nearest keyframe of its shot. It decodes only for want of one."""
+    catalogue = library.catalogue()
+    bounds = span if exact or not catalogue.holds(span) else catalogue.whole(span)
+    near = [each for each in library.keyframes(span, 1) if bounds.start <= each.time < max(bounds.end, span.end)]
+    picture = from_jpeg(near[0].jpeg) if near else still(library, span, box)
     return None if picture is None else resized(picture, inside(size_of(picture), box))
 
 

@@ -1,6 +1,7 @@
 """Pictures for the window. The functions that read them run in the background."""
 
 from functools import partial
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -18,13 +19,20 @@ _STILL_BOX = (320, 240)
 _TILE_BOX = (160, 80)
 
 
+class Tile(NamedTuple):
+    """A small picture of any frame in a span."""
+
+    span: Span
+    exact: bool  # or else a keyframe near it will do, which saves decoding
+
+
 class Thumbnails(QObject):
     def __init__(self, lanes: Lanes, library: OpenLibrary) -> None:
         super().__init__(library)
         self._library = library
         self.strips: Loader[Span, list[QImage]] = Loader(lanes, capacity=240)
         self.stills: Loader[Span, QImage] = Loader(lanes, capacity=100)  # of the frames at which the spans begin
-        self.tiles: Loader[Span, QImage] = Loader(lanes, capacity=400)  # small, of any frame in the spans
+        self.tiles: Loader[Tile, QImage] = Loader(lanes, capacity=400)
         for signal in (library.opened, library.recut):
             signal.connect(self._forget)
 
@@ -32,7 +40,7 @@ class Thumbnails(QObject):
         if api := self._library.api:
             self.strips.use(partial(read_strip, api))
             self.stills.use(partial(read_still, api))
-            self.tiles.use(lambda span: to_image(tile_of(api, span, _TILE_BOX)))
+            self.tiles.use(lambda tile: to_image(tile_of(api, tile.span, _TILE_BOX, exact=tile.exact)))
 
 
 def to_image(picture: np.ndarray | None) -> QImage:

@@ -14,6 +14,7 @@ from shotseek.gui.commands import MENUS
 from shotseek.gui.panes.timeline.bulk_dialog import BulkDialog
 from shotseek.gui.panes.timeline.label_dialog import LabelDialog
 from shotseek.gui.state import segmenting
+from shotseek.gui.state.pictures import Tile
 from shotseek.gui.widgets.menus import commands_in
 
 LEFT, MODIFIER = Qt.MouseButton.LeftButton, Qt.KeyboardModifier
@@ -123,6 +124,11 @@ def test_a_click_plays_across_the_cuts_to_the_end_and_the_view_zooms_about_the_p
     user.control("0")
     user.settle()
     assert view.scale.is_whole and user.frame() == 89
+
+    tiles = [Tile(coder.span(31, 32), exact) for exact in (True, False)]
+    user.until(lambda: all(map(user.session.thumbnails.tiles.get, tiles)))
+    exact, near = (user.frame(user.session.thumbnails.tiles.get(tile)) for tile in tiles)
+    assert exact == 31 and 30 <= near < 40
 
     user.press("Down", modifier=MODIFIER.AltModifier)
     assert view.scale.video.path.stem == user.browser.page.current.video.path.stem == "back0"

@@ -21,5 +21,5 @@ def still_of(library: Library, span: Span, box: Size) -> np.ndarray | None:
     return pictures.still(library._stored, span, box)
 
 
-def tile_of(library: Library, span: Span, box: Size) -> np.ndarray | None:
-    return pictures.tile(library._stored, span, box)
+def tile_of(library: Library, span: Span, box: Size, *, exact: bool) -> np.ndarray | None:
+    return pictures.tile(library._stored, span, box, exact=exact)

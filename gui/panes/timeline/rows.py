@@ -10,6 +10,7 @@ from shotseek.engine.api.window.footage import Catalogue, Span
 from shotseek.engine.api.wording import clock
 from shotseek.gui.panes.timeline.scale import Scale
 from shotseek.gui.state.loader import Loader
+from shotseek.gui.state.pictures import Tile
 from shotseek.gui.state.timeline.intervals import Intervals
 from shotseek.gui.widgets.pictures import paint_thumbnail
 from shotseek.gui.widgets.theme import current_theme, mark_colour
@@ -60,7 +61,7 @@ class Keyframes(Row):
     name = "Keyframes"
     height = 40
 
-    def __init__(self, pictures: Loader[Span, QImage]) -> None:
+    def __init__(self, pictures: Loader[Tile, QImage]) -> None:
         self._pictures = pictures
         self._cuts = Intervals([], [])
         self._last_drawn: dict[Span, QImage] = {}  # they stand in while a zoom's own pictures load
@@ -77,7 +78,7 @@ class Keyframes(Row):
         for number in range(floor(scale.first / tile), ceil(scale.last / tile)):
             start = int(min((number + 0.5) * tile, track.duration - 1) // grain * grain)
             span = Span(scale.video.id, start, min(start + grain, track.duration))
-            if image := self._pictures.get(span):
+            if image := self._pictures.get(Tile(span, exact=not scale.is_whole)):
                 drawn[span] = image
             else:
                 image = self._stand_in(span, tile, drawn)

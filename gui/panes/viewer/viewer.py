@@ -61,7 +61,7 @@ class Viewer(QWidget):
         details.setMinimumHeight(1)
         player.state_changed.connect(self._show_title)
         for signal in (searches.changed, searches.terms_changed):  # with no search, they have little to say
-            signal.connect(lambda: column.setStretchFactor(picture, 1 if searches.query else 3))
+            signal.connect(lambda: column.setStretchFactor(picture, 1 if searches.query else 2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._details.setVisible((left := self.height() - _ROOM_FOR_PLAYER) >= _LEAST_FOR_DETAILS)
