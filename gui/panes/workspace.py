@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from shotseek.gui.state.preferences import Preferences
 
 _MOST_FOR_TIMELINE = 0.45  # of the height, unless the person gives it more
+_ROOM_FOR_PANES = 460  # pixels, with the viewer's details. They have it once the timeline has the room below.
+_ROOM_FOR_LANES = 200
 
 
 class Workspace(QSplitter):
@@ -43,7 +45,8 @@ class Workspace(QSplitter):
         self._chosen_height = self.sizes()[1]
 
     def _share_height(self) -> None:
-        height = self._chosen_height or min(self._needed_height, int(_MOST_FOR_TIMELINE * self.height()))
+        most = min(int(_MOST_FOR_TIMELINE * self.height()), max(_ROOM_FOR_LANES, self.height() - _ROOM_FOR_PANES))
+        height = self._chosen_height or min(self._needed_height, most)
         self.setSizes([max(1, self.height() - height - self.handleWidth()), max(1, height)])
 
     def resizeEvent(self, event: QResizeEvent) -> None:

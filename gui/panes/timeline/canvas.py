@@ -64,10 +64,6 @@ class Canvas(QAbstractScrollArea):
 
     # Places
 
-    @property
-    def content_height(self) -> int:
-        return self.ruler.height + self._tops[-1]
-
     def _time_area(self) -> tuple[int, int]:
         left = min(max(150, self.width() // 7), 220)
         return left, max(1, self.viewport().width() - left)
@@ -155,7 +151,7 @@ class Canvas(QAbstractScrollArea):
             across.setPageStep(page)
             across.setSingleStep(page // 10)
             across.setValue(first)
-        down.setRange(0, max(0, self.content_height - self.viewport().height()))
+        down.setRange(0, max(0, self.ruler.height + self._tops[-1] - self.viewport().height()))
         down.setPageStep(self.viewport().height())
         down.setSingleStep(Row.height)
         self.redraw()

@@ -11,6 +11,7 @@ from shotseek.engine.api.window.coding import EVERY_LABEL
 from shotseek.engine.api.window.footage import Span
 from shotseek.engine.api.wording import counted
 from shotseek.gui.panes.timeline.keys import LabelKeys
+from shotseek.gui.panes.timeline.label_rows import LabelRow
 from shotseek.gui.panes.timeline.view import TimelineView
 from shotseek.gui.state.segmenting import Segmenting
 from shotseek.gui.state.timeline.travel import Travel
@@ -66,8 +67,10 @@ class TimelinePane(QWidget):
         self._lane = EVERY_LABEL
 
     def _ask_for_room(self) -> None:
+        """Concepts on whole shots are no reason to take room from the lists."""
         bars = self._bar.sizeHint().height() + self.view.horizontalScrollBar().sizeHint().height()
-        self.room_needed.emit(bars + self.view.content_height + 4)
+        rows = [row for row in self.view.rows if self._video_coding.has_behaviours or not isinstance(row, LabelRow)]
+        self.room_needed.emit(bars + sum(row.height for row in [self.view.ruler, *rows]) + 4)
 
     def _follow_lane(self) -> None:
         before, self._lane = self._lane, self._video_coding.label

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from shotseek.engine.api.window import claims as rules
 from shotseek.engine.api.window.claims import Claim, Kind
-from shotseek.engine.api.window.coding import EVERY_LABEL, Behaviour, CodingChanges
+from shotseek.engine.api.window.coding import EVERY_LABEL, Behaviour, CodingChanges, labels_on_parts
 from shotseek.engine.api.window.footage import Span, Video
 from shotseek.engine.api.wording import counted
 from shotseek.gui.state.coding import OpenCoding
@@ -97,6 +97,11 @@ class VideoCoding(QObject):
     @property
     def labels(self) -> list[str]:
         return [label for _, labels in self.headed_labels for label in labels]
+
+    @property
+    def has_behaviours(self) -> bool:
+        catalogue, coding = self._library.catalogue, self._coding.current
+        return bool(coding.ethogram or (catalogue and labels_on_parts(catalogue, coding)))
 
     def machines(self, *, everywhere: bool) -> list[Claim]:
         """In this video, or in all."""
