@@ -1,46 +1,75 @@
 """Finding a left-to-right model inside long sequences: Viterbi with explicit durations."""
 
+from typing import NamedTuple
+
 import numpy as np
+from numba import njit
 
-_STRETCH = 2.0  # a state lasts from 1 / this to this times its usual duration
+_SPREADS = 2.0  # how far from the usual a state's duration may be
+_MOST_LENGTHS = 25
 
 
-def spot(evidence: np.ndarray, bounds: np.ndarray, duration: float, stiffness: float) -> tuple[np.ndarray, np.ndarray]:
+class Durations(NamedTuple):
+    """Of one state. They are log-normal."""
+
+    usual: float  # steps
+    spread: float  # of the logarithm
+    stiffness: float  # the cost of being one spread from the usual
+    power: float  # a state earns its mean evidence times its stretch to this power, since more steps say more
+
+    def options(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The lengths that are tried, their gains, and their costs beyond what whole steps force."""
+        stretches = np.exp(np.linspace(-_SPREADS, _SPREADS, _MOST_LENGTHS) * self.spread)
+        lengths = np.unique(np.maximum(np.rint(self.usual * stretches), 1)).astype(np.int64)
+        costs = self.stiffness * (np.log(lengths / self.usual) / self.spread) ** 2
+        return lengths, (lengths / self.usual) ** self.power, costs - costs.min()
+
+
+def spot(
+    evidence: np.ndarray, entering: np.ndarray, leaving: np.ndarray, bounds: np.ndarray, durations: Durations
+) -> tuple[np.ndarray, np.ndarray]:
     """For each step, the score of the best pass through all the states that ends with it, and that pass's first step.
 
     evidence: (states, steps), each state's log-likelihood ratio to the background, which loops before and after.
-    A state earns its mean evidence, so that long and short passes compare, less `stiffness` times the squared
-    logarithm of its stretch, beyond what whole steps force on it. The score is the mean over states, or -inf where
-    no pass fits inside the sequence.
+    entering, leaving: (steps,), what a pass earns for having each as its first step, and as its last.
+    The score is the mean over the states plus those two, or -inf where no pass fits inside the sequence.
     """
     states, steps = evidence.shape
     within = np.arange(steps) - np.repeat(bounds[:-1], np.diff(bounds))
-    lengths = range(max(1, round(duration / _STRETCH)), min(round(duration * _STRETCH), steps) + 1)
-    costs = {length: stiffness * np.log(length / duration) ** 2 for length in lengths}
-    scores, firsts = np.zeros(steps + 1), np.arange(steps + 1)  # of passes that end before each step
+    lengths, gains, costs = durations.options()
+    scores, firsts = np.append(states * entering.astype(np.float64), 0), np.arange(steps + 1)  # before each step
     for state in range(states):
         sums = np.append(0, evidence[state].cumsum(dtype=np.float64))
         if state:
             scores[bounds[:-1]] = -np.inf  # no pass goes on into the next sequence
         best, best_firsts = np.full(steps + 1, -np.inf), firsts.copy()
-        for length, cost in costs.items():
-            earned = (sums[length:] - sums[:-length]) / length - (cost - min(costs.values()))
-            earned += scores[:-length]
+        for length, gain, cost in zip(lengths[lengths <= steps].tolist(), gains, costs, strict=False):
+            earned = (sums[length:] - sums[:-length]) * (gain / length) - cost + scores[:-length]
             better = (earned > best[length:]) & (within[length - 1 :] >= length - 1)
             np.copyto(best[length:], earned, where=better)
             np.copyto(best_firsts[length:], firsts[:-length], where=better)
         scores, firsts = best, best_firsts
-    return scores[1:] / states, firsts[1:]
+    return scores[1:] / states + leaving, firsts[1:]
 
 
-def peaks(scores: np.ndarray, firsts: np.ndarray, overlap: float) -> np.ndarray:
-    """The last steps of the passes that share at most `overlap` of their length with better ones, best first."""
-    padded = np.pad(scores, 1, constant_values=-np.inf)
-    lasts = np.flatnonzero((scores > -np.inf) & ((scores >= padded[:-2]) | (scores >= padded[2:])))
-    lasts = lasts[np.argsort(-scores[lasts], kind="stable")]
-    taken, kept = bytearray(len(scores)), []
-    for first, last in zip(firsts[lasts].tolist(), lasts.tolist(), strict=True):
-        if taken.count(1, first, last + 1) <= overlap * (last + 1 - first):
-            taken[first : last + 1] = b"\1" * (last + 1 - first)
-            kept.append(last)
-    return np.array(kept, np.int64)
+def distinct(scores: np.ndarray, firsts: np.ndarray, alike: float, most: int) -> np.ndarray:
+    """The last steps of the best passes, best first, but none that shares over `alike` of a union with a better."""
+    lasts = np.flatnonzero(scores > -np.inf)
+    return _distinct(lasts[np.argsort(-scores[lasts], kind="stable")], firsts, alike, most)
+
+
+@njit(cache=True, nogil=True)
+def _distinct(lasts: np.ndarray, firsts: np.ndarray, alike: float, most: int) -> np.ndarray:
+    kept, found, count = np.zeros(len(firsts), np.bool_), np.empty(min(most, len(lasts)), np.int64), 0
+    for last in lasts:
+        first, kept[last] = firsts[last], True
+        reach = int((last + 1 - first) * (1 / alike - 1))
+        for other in range(max(last - reach, 0), min(last + reach + 1, len(firsts))):
+            if kept[other] and other != last:
+                shared = min(last, other) + 1 - max(first, firsts[other])
+                kept[last] &= shared <= alike * (max(last, other) + 1 - min(first, firsts[other]))
+        if kept[last]:
+            found[count], count = last, count + 1
+            if count == most:
+                break
+    return found[:count]

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Collection, Iterator, Mapping, Set
 from dataclasses import astuple, dataclass, field
 from itertools import chain
 from typing import TypeVar
@@ -122,6 +122,13 @@ class Coding:
     def changed(self, changes: CodingChanges) -> "Coding":
         ethogram = {label: each for label, each in {**self.ethogram, **changes.ethogram}.items() if each}
         return Coding(self.labels.changed(changes.labels), self.absences.changed(changes.absences), ethogram)
+
+    def without_videos(self, video_ids: Collection[int]) -> "Coding":
+        labels, absences = (
+            dict.fromkeys(span for video_id in video_ids for span in each.in_video(video_id))
+            for each in (self.labels, self.absences)
+        )
+        return self.changed(CodingChanges(labels, absences))
 
     def undoing(self, changes: CodingChanges) -> CodingChanges:
         """What leads back here from `changed(changes)`."""

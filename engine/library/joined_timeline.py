@@ -14,9 +14,9 @@ class JoinedTimeline:
     def __init__(self, catalogue: Catalogue) -> None:
         self._shots, ids = catalogue.shots, list(catalogue.videos)
         # By video id. The last is empty, and stands for any video that is newer than the catalogue.
-        self._durations, self._offsets = np.zeros((2, max(ids, default=0) + 2), np.int64)
-        self._durations[ids] = [video.track.duration for video in catalogue.videos.values()]
-        self._offsets[ids] = np.cumsum(self._durations[ids]) - self._durations[ids]
+        self.durations, self._offsets = np.zeros((2, max(ids, default=0) + 2), np.int64)
+        self.durations[ids] = [video.track.duration for video in catalogue.videos.values()]
+        self._offsets[ids] = np.cumsum(self.durations[ids]) - self.durations[ids]
 
     @classmethod
     def of(cls, catalogue: Catalogue) -> "JoinedTimeline":
@@ -25,7 +25,7 @@ class JoinedTimeline:
     def at(self, video_ids: np.ndarray | int, ticks: np.ndarray) -> np.ndarray:
         """Positions on the line. A time past its video's end is at that end."""
         return self._offsets.take(video_ids, mode="clip") + np.minimum(
-            ticks, self._durations.take(video_ids, mode="clip")
+            ticks, self.durations.take(video_ids, mode="clip")
         )
 
     def edges(self, spans: np.ndarray) -> Pair:

@@ -62,6 +62,10 @@ class Rows(ABC):
     def stored(self, numbers: np.ndarray) -> np.ndarray:
         """(numbers, *shape)"""
 
+    @abstractmethod
+    def in_videos(self, video_ids: np.ndarray) -> Runs:
+        """All of each one's rows."""
+
     def required(self, spans: np.ndarray) -> Runs:
         """As `runs`, for work that cannot do without any."""
         runs = self.runs(spans)

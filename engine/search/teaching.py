@@ -9,11 +9,12 @@ from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.search.auto.order import unit_rows
 from shotseek.engine.search.auto.space import Space
 from shotseek.engine.search.examples import Examples
-from shotseek.engine.search.moments.views import MOTION, Views
+from shotseek.engine.search.moments.aspects import means_of
 from shotseek.engine.search.spans import rows_holding, shot_spans
 from shotseek.engine.streams import colour
 from shotseek.engine.streams.local.vectors import VECTOR_PARTS
 from shotseek.engine.streams.local.vocabulary import CODE_AXES
+from shotseek.engine.takes.views import MOTION, Views
 
 _POOL = 400  # of the best unmarked shots
 _MOST_DOUBTFUL = 0.0  # the score on the SVM's boundary
@@ -72,7 +73,7 @@ def _with_moments(
     """A moment has no code, so its mean steps stand in. They get columns of their own, and each mark gets a row."""
     views, marks = Views.of(catalogue), span_array([*examples.positives, *examples.negatives])
     places = np.append(np.flatnonzero(moments), len(of_shots[0]) + np.arange(len(marks)))
-    summaries = views.summaries(views.cores(np.concatenate([spans[moments], marks])))
+    summaries = means_of(views, np.concatenate([spans[moments], marks]))
     found, motion = [], summaries[MOTION]
     for coded, summary in zip(of_shots, (motion, summaries.get(colour.STREAM.name, motion)), strict=True):
         found.append(both := np.pad(coded, [(0, len(marks)), (0, summary.shape[1])]))

@@ -1,28 +1,37 @@
 """Learning from a library's coding, and labelling the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import Coding
-from shotseek.engine.library.coding_rules import one_frame
 from shotseek.engine.library.groups import Group, groups_of
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.step_rows import StepRows
-from shotseek.engine.library.stretches import Stretches
-from shotseek.engine.progress import Progress
-from shotseek.engine.segmenting.segments import LabelledSpan, Segments, bouts, persons_segments, whole_video
-from shotseek.engine.streams.local import local_motion
-from shotseek.engine.timeline import Span
+from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.parallel import in_threads, serial_blas
+from shotseek.engine.phrases import counted, listed
+from shotseek.engine.progress import InnerProgress, Progress
+from shotseek.engine.segmenting.course import Knowledge
+from shotseek.engine.segmenting.decoding import Decoded, decode
+from shotseek.engine.segmenting.features import Features
+from shotseek.engine.segmenting.portable import PortableModel, is_portable
+from shotseek.engine.segmenting.segments import Segments, known_time, persons_segments, whole_video
+from shotseek.engine.segmenting.training import Trainer
+from shotseek.engine.streams import place
+from shotseek.engine.takes.steps import has_rows
+from shotseek.engine.takes.views import Views
 
-_STEP = 0.2  # seconds
+MOST_LABELS = 200  # in one group
 _FOLDS = 5
 _MOST_DOUBTS = 200
+_NAMED = 5  # in a notice
 
 
+@serial_blas
 def segment(
     library: StoredLibrary,
     catalogue: Catalogue,
@@ -30,79 +39,133 @@ def segment(
     progress: Progress,
     video_ids: Iterable[int] | None = None,
 ) -> Segments:
+    """The model is the same whichever videos are asked for."""
     found = persons_segments(catalogue, coding, video_ids)
-    taught = [each for each in catalogue.videos if any(bouts(coding, group, each) for group in found.groups)]
-    if not taught:
+    segmenter = _Segmenter.of(catalogue, _imported(library), progress)
+    asked = segmenter.readable(found.in_videos)
+    doubts, learned = [], dict[Group, Knowledge]()
+    for number, group in enumerate(found.groups):
+        progress.report("Segmenting", number / len(found.groups))
+        if knowledge := segmenter.learn(coding, group):
+            learned[group], decoded = knowledge, segmenter.label(knowledge, coding, coding, group, asked)
+            _add(found, group, decoded)
+            doubts += [doubt for each in decoded.values() for doubt in each.doubts]
+    if not learned:
         raise ShotseekError("There is nothing to learn from yet. Label some ranges first.")
-    _fill(found, catalogue, coding, coding, taught, list(found.in_videos), progress)
-    machines = [each for own in found.in_videos.values() for each in own if not each.by_person]
-    found.doubts.extend(each.span for each in sorted(machines, key=lambda each: each.confidence)[:_MOST_DOUBTS])
+    found.doubts.extend(span for _, span in sorted(doubts, reverse=True)[:_MOST_DOUBTS])
+    found.notices.extend(_notices(found, learned, segmenter.trainer.features.views, len(found.in_videos) - len(asked)))
     return found
 
 
+@serial_blas
 def held_out(library: StoredLibrary, catalogue: Catalogue, coding: Coding, progress: Progress) -> Segments:
-    """The machine's segments alone for the coded videos, each by a model that never saw that video's coding."""
-    groups = groups_of(catalogue, coding)
-    coded = [
-        each
-        for each in catalogue.videos
-        if coding.fully_coded(each) or any(bouts(coding, group, each) for group in groups)
-    ]
+    """The machine's segments alone for the coded videos, each by a model that never saw the coding of it or a copy."""
+    groups, imported = groups_of(catalogue, coding), _imported(library)
+    coded = _coded_videos(catalogue, coding, groups)
+    contents = list(dict.fromkeys(coded.values()))
+    if imported and not set(imported.videos).isdisjoint(contents):
+        imported = None
+    segmenter = _Segmenter.of(catalogue, imported, InnerProgress(progress))
     unknown = {each: {group.name: [whole_video(catalogue, each)] for group in groups} for each in coded}
-    found = Segments(groups, {each: [] for each in coded}, unknown)
-    for fold in range(min(_FOLDS, len(coded))):
-        tested = coded[fold::_FOLDS]
-        _fill(found, catalogue, coding, Coding(), [each for each in coded if each not in tested], tested, progress)
+    found, folds = Segments(groups, {each: [] for each in coded}, unknown), min(_FOLDS, len(contents))
+    for fold in range(folds):
+        progress.report("Testing on the coded videos", fold / folds)
+        # Neighbours in the order of paths are often of one subject or day, so they are held out together.
+        tested = set(contents[fold * len(contents) // folds : (fold + 1) * len(contents) // folds])
+        asked = [video_id for video_id, content in coded.items() if content in tested]
+        taught = coding.without_videos(asked)
+        for group in groups:
+            if knowledge := segmenter.learn(taught, group):
+                _add(found, group, segmenter.label(knowledge, taught, Coding(), group, segmenter.readable(asked)))
     return found
 
 
-def _fill(
-    found: Segments,
-    catalogue: Catalogue,
-    coding: Coding,
-    standing: Coding,
-    taught: list[int],
-    asked: list[int],
-    progress: Progress,
-) -> None:
-    for group in found.groups:
-        progress.report("Segmenting")
-        if not any(bouts(coding, group, each) for each in taught):
-            continue
-        steps = np.vstack([_steps(catalogue, each) for each in taught])
-        targets = np.vstack([_targets(catalogue, coding, group, each) for each in taught])
-        known = targets.any(axis=1)
-        means = targets[known].T @ steps[known] / (targets[known].sum(axis=0)[:, None] + 1e-6)
-        for video_id in asked:
-            scores = -np.square(_steps(catalogue, video_id)[:, None] - means).sum(axis=2)
-            odds = np.exp(scores - scores.max(axis=1, keepdims=True)) * targets.any(axis=0) + 1e-12
-            best, track = odds.argmax(axis=1), catalogue.videos[video_id].track
-            edges = [0, *(np.flatnonzero(np.diff(best)) + 1).tolist(), len(best)]
-            free = Stretches(found.unknown[video_id][group.name])
-            for first, end in zip(edges, edges[1:]):  # noqa: B905, RUF007
-                if best[first] < len(group.labels):
-                    label = group.labels[best[first]]
-                    confidence = float((odds[first:end, best[first]] / odds[first:end].sum(axis=1)).mean())
-                    for part in free.inside(Span(video_id, track.ticks(first * _STEP), track.ticks(end * _STEP))):
-                        for span in standing.rejected(label, video_id).outside(part):
-                            kept = one_frame(track, span) if group.point else span
-                            found.in_videos[video_id].append(LabelledSpan(kept, label, confidence, False))
-            found.in_videos[video_id].sort()
-            found.unknown[video_id][group.name] = []
+@serial_blas
+def portable_model(library: StoredLibrary, catalogue: Catalogue, coding: Coding, progress: Progress) -> PortableModel:
+    """It includes what an imported model knew."""
+    imported, groups = _imported(library), groups_of(catalogue, coding)
+    own = (imported.features(catalogue).views if imported else Views.of(catalogue)).each
+    views = [view for name, view in own.items() if is_portable(name)]
+    if place.STREAM.name not in own:
+        raise ShotseekError(
+            "A model cannot be exported until `shotseek check` has added the footage's missing streams."
+        )
+    segmenter = _Segmenter(_trainer(Features(Views(catalogue, views)), progress), imported)
+    progress.report("Training the model")
+    learned = {group.labels: knowledge for group in groups if (knowledge := segmenter.learn(coding, group))}
+    if not learned:
+        raise ShotseekError("There is no model to export yet. Label some ranges first.")
+    ethogram = {label: coding.behaviour(label) for labels in learned for label in labels}
+    videos = {*_coded_videos(catalogue, coding, groups).values(), *(imported.videos if imported else ())}
+    return PortableModel(views, learned, ethogram, sorted(videos))
 
 
-def _steps(catalogue: Catalogue, video_id: int) -> np.ndarray:
-    rows = StepRows.of(catalogue, local_motion.STREAM)
-    steps = uniform_filter1d(rows.seen(rows.in_videos(np.array([video_id])).numbers()), 5, axis=0)
-    return 2 * steps / (np.linalg.norm(steps, axis=1, keepdims=True) + 1e-3)
+def _imported(library: StoredLibrary) -> PortableModel | None:
+    return None
 
 
-def _targets(catalogue: Catalogue, coding: Coding, group: Group, video_id: int) -> np.ndarray:
-    targets = np.zeros((len(_steps(catalogue, video_id)), len(group.labels) + 1))
-    seconds, classes = catalogue.videos[video_id].track.seconds, np.eye(len(group.labels) + 1)
-    said = [(span, -1) for span in coding.fully_coded(video_id)]
-    said += [(each.span, group.labels.index(each.label)) for each in bouts(coding, group, video_id)]
-    for span, number in said:
-        first = round(seconds(span.start) / _STEP)
-        targets[first : max(round(seconds(span.end) / _STEP), first + 1)] = classes[number]
-    return targets
+@dataclass(frozen=True)
+class _Segmenter:
+    trainer: Trainer
+    imported: PortableModel | None
+
+    @classmethod
+    def of(cls, catalogue: Catalogue, imported: PortableModel | None, progress: Progress) -> "_Segmenter":
+        features = imported.features(catalogue) if imported else Features(Views.of(catalogue))
+        return cls(_trainer(features, progress), imported)
+
+    def readable(self, video_ids: Collection[int]) -> list[int]:
+        return sorted({*video_ids} & {*self.trainer.video_ids})
+
+    def learn(self, coding: Coding, group: Group) -> Knowledge | None:
+        if len(group.labels) > MOST_LABELS:
+            raise ShotseekError(f"A group can have {MOST_LABELS} labels at most, and one has {len(group.labels):,}.")
+        return self.trainer.learn(
+            coding, group, self.imported.knowledge_of(group, self.trainer.features) if self.imported else None
+        )
+
+    def label(
+        self, knowledge: Knowledge, taught: Coding, standing: Coding, group: Group, video_ids: list[int]
+    ) -> dict[int, Decoded]:
+        """`standing` is the coding that the segments must leave as it is."""
+        model = self.trainer.adapt(knowledge, taught, group)
+        work = partial(decode, self.trainer.features, model, standing, group, progress=self.trainer.progress)
+        return dict(zip(video_ids, in_threads(work, video_ids), strict=True))
+
+
+def _trainer(features: Features, progress: Progress) -> Trainer:
+    catalogue = features.views.catalogue
+    ids = np.fromiter(catalogue.videos, int)
+    return Trainer(features, ids[has_rows(Pieces.of(catalogue).steps, ids)].tolist(), progress)
+
+
+def _coded_videos(catalogue: Catalogue, coding: Coding, groups: list[Group]) -> dict[int, str]:
+    """Their fingerprints, by id."""
+    return {
+        video.id: video.source.fingerprint
+        for video in catalogue.videos.values()
+        if any(known_time(catalogue, coding, group, video.id) for group in groups)
+    }
+
+
+def _add(found: Segments, group: Group, decoded: dict[int, Decoded]) -> None:
+    for video_id, each in decoded.items():
+        found.in_videos[video_id] = sorted(found.in_videos[video_id] + each.segments)
+        found.unknown[video_id][group.name] = []
+
+
+def _notices(found: Segments, learned: dict[Group, Knowledge], views: Views, unread: int) -> Iterator[str]:
+    if unread:
+        yield f"Left out {counted(unread, 'video')} with no up-to-date features. `shotseek check` rebuilds them."
+    if place.STREAM.name not in views.each:
+        yield "Segments will be more accurate once `shotseek check` has added the footage's missing streams."
+    steps = {
+        label: own.habits.steps[number] for group, own in learned.items() for number, label in enumerate(group.labels)
+    }
+    if lacking := [label for group in found.groups for label in group.labels if not steps.get(label)]:
+        yield f"The machine cannot find these, as it has no example of them:{listed(lacking, _NAMED)}"
+    if not all(each.habits.steps[-1] for each in learned.values()):
+        yield (
+            "The machine has seen no time without a label, so it gives all time one. "
+            "To teach it, say that a stretch with such time in it is fully coded."
+        )

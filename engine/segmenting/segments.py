@@ -38,7 +38,7 @@ def persons_segments(catalogue: Catalogue, coding: Coding, video_ids: Iterable[i
 
 
 def bouts(coding: Coding, group: Group, video_id: int) -> list[LabelledSpan]:
-    """A person's spans of one group, in order and without overlap. Where two labels overlap, the later to start holds."""
+    """A person's spans of one group, in order and without overlap. Of two that overlap, the later to start holds."""
     spans: dict[str, list[Span]] = {label: [] for label in group.labels}
     for span, labels in coding.labels.in_video(video_id).items():
         for label in labels & spans.keys():

@@ -9,5 +9,6 @@ STREAM = Stream(
     rate=Rate.KEYFRAME,
     shape=(-1,),  # the model decides
     stored_as="embeddings",
-    shares=(Share("appearance", 0.5, "what is in the picture: the neural extra"),),
+    shares=(Share("appearance", 0.5, "what is in the picture: the neural extra", in_takes=0.15),),
+    of_looks=True,
 )

@@ -70,7 +70,9 @@ class Movement:
             model = np.linalg.solve(weighted @ basis + 1e-6 * np.eye(3, dtype=np.float32), weighted @ flow)
         return model
 
-    def flow_less_camera(self) -> np.ndarray:
+    @cached_property
+    def own_flow(self) -> np.ndarray:
+        """`flow` less the camera's."""
         return self.flow - (self._basis.reshape(-1, 3) @ self.camera).reshape(self.flow.shape)
 
     @cached_property

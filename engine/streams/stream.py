@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from shotseek.engine.media.pieces import Piece
 from shotseek.engine.streams.material import Material
 
 FEATURE_TYPE = np.dtype("<f2")
@@ -34,7 +35,11 @@ class Rate(Enum):
     def rows_in(self, material: Material) -> int:
         if not self.stride:
             return len(material.described) if self is Rate.KEYFRAME else 1
-        return len(range(-material.piece.first_step % self.stride, len(material.piece.samples), self.stride))
+        return len(self.steps_in(material.piece))
+
+    def steps_in(self, piece: Piece) -> range:
+        """Those of a piece's own steps at which a row begins."""
+        return range(-piece.first_step % self.stride, len(piece.samples), self.stride)
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,11 @@ class Share:
     usual: float  # against the other shares', before any adapting
     meaning: str  # for people
     in_frame: bool = False  # whether the glow can show where it was earned
+    in_takes: float | None = None  # its usual share inside takes, where that is another
+
+    @property
+    def usual_in_takes(self) -> float:
+        return self.usual if self.in_takes is None else self.in_takes
 
 
 def as_stored(rows: np.ndarray) -> np.ndarray:
@@ -99,6 +109,8 @@ class Stream:
     alone: tuple[str, ...] = ()  # the shares that are left when it is asked for alone, where those are not its own
     seen: Callable[[np.ndarray], np.ndarray] = as_stored  # from flat rows to ones that can be averaged
     least_spread: float = 0.3  # of those: where all the footage is alike, what differs is not magnified
+    of_the_set: bool = False  # whether its mean over a take tells how that was filmed, and is better taken off
+    of_looks: bool = False  # whether it tells who and where more readily than what is done
     by_direction: bool = False  # whether a span's mean is compared at unit length
 
     # To the paper's methods

@@ -53,6 +53,11 @@ class HeldOut:
 
 def usual_weights(settings: Settings, known: Collection[str]) -> Weights:
     """What one example gets, and what a few are pulled toward. `known` are the shares whose streams there are."""
+    return with_fixed({name: shares()[name].usual for name in usable_shares(settings, known)}, settings)
+
+
+def usable_shares(settings: Settings, known: Collection[str]) -> list[str]:
+    """It refuses settings that need one that is not known."""
     usable = [name for name in settings.weighted if name in known]
     for name in settings.weighted:
         if name not in known and (settings.weights.get(name) or not any(settings.weights.get(n, 1) for n in usable)):
@@ -61,7 +66,7 @@ def usual_weights(settings: Settings, known: Collection[str]) -> Weights:
                 "the neural extra has embedded the footage" if embedded else "`shotseek check` has added its stream"
             )
             raise ShotseekError(f"{name.capitalize()} cannot count until {remedy}.")
-    return with_fixed({name: shares()[name].usual for name in usable}, settings)
+    return usable
 
 
 def with_fixed(weights: Weights, settings: Settings) -> Weights:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.search.moments.span_model import SpanModel
 from shotseek.engine.search.ordering import best_first
 from shotseek.engine.search.request import Request
@@ -29,7 +30,7 @@ class Calibration:
 
     @classmethod
     def of(cls, request: Request, scope: Scope, model: SpanModel, shot_scores: np.ndarray) -> "Calibration":
-        catalogue, pieces, scores = request.catalogue, model.views.pieces, shot_scores.astype(np.float64)
+        catalogue, pieces, scores = request.catalogue, Pieces.of(request.catalogue), shot_scores.astype(np.float64)
         rows = best_first(scores, request.settings.candidates, scope.allowed & ~scope.takes & pieces.in_shots)
         own = model.scores(shot_spans(catalogue, rows), request.progress)
         under = [pieces.spans(pieces.under(Span(*span))) for span in model.positives.tolist()]

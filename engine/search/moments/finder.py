@@ -14,15 +14,17 @@ from shotseek.engine.search.moments.calibration import UNWANTED, Calibration
 from shotseek.engine.search.moments.merging import unbroken, without_overlaps
 from shotseek.engine.search.moments.proposals import Proposals
 from shotseek.engine.search.moments.span_model import SpanModel
+from shotseek.engine.search.moments.threshold import threshold_for
 from shotseek.engine.search.ordering import best_first
 from shotseek.engine.search.request import Request
 from shotseek.engine.search.scope import Scope
 from shotseek.engine.search.spans import rows_holding
 
 _PIECES_A_CANDIDATE = 4  # so the usual 1,000 candidates cover 11 hours
-_SPANS_A_CANDIDATE = 4
-_LOOKED_AT_AGAIN = 500
-_NEIGHBOURS_SAY = 0.35
+_SPANS_A_CANDIDATE = 8
+_FITS_SAY = 0.15
+_BEST = 5
+_NEIGHBOURS_SAY = 0.4
 
 Proposer = Callable[[SpanModel, np.ndarray, int, Progress], Proposals]
 
@@ -34,11 +36,8 @@ class FoundMoments:
     spans: np.ndarray  # the marked ranges, and then those that were found
     scores: np.ndarray  # on the span model's scale
     shot_scores: np.ndarray
+    threshold: float  # on the scale of the ranking
     notice: str
-
-    @property
-    def threshold(self) -> float:
-        return float(self.calibration.rescaled(np.float64(self.model.threshold)))
 
     def score(self, spans: np.ndarray, progress: Progress) -> np.ndarray:
         """Its own keep their scores, which also go by their fit and their neighbours."""
@@ -53,21 +52,30 @@ def find_moments(
 ) -> FoundMoments:
     catalogue, examples, progress = request.catalogue, request.examples, request.progress
     most = request.settings.candidates
-    stretches = _stretches(model.views.pieces, shots, scope.takes, _PIECES_A_CANDIDATE * most)
+    stretches = _stretches(Pieces.of(catalogue), shots, scope.takes, _PIECES_A_CANDIDATE * most)
     proposed = proposer(model, stretches, _SPANS_A_CANDIDATE * most, progress)
     progress.report("Ranking the moments", 0.9)
     marks = span_array(examples.ranges)
     marks = marks[scope.takes[rows_holding(catalogue, marks)]]
     spans, scores = _hits(model, proposed, marks, progress)
+    threshold = threshold_for(model.left_out, scores)
     notice = ""
-    if len(proposed.spans) == _SPANS_A_CANDIDATE * most and np.mean(scores >= model.threshold) > 0.5:
+    if len(proposed.spans) == _SPANS_A_CANDIDATE * most and np.mean(scores >= threshold) > 0.5:
         notice = "There may be more matches than these. More candidates would find them."
 
     wanted, own = np.isin(marks, span_array(examples.positives)), model.scores(marks, progress)
-    own = np.where(wanted, np.maximum(own, model.threshold), np.minimum(own, UNWANTED))
+    own = np.where(wanted, np.maximum(own, threshold), np.minimum(own, UNWANTED))
     spans, scores = np.concatenate([marks, spans]), np.append(own, scores)
     calibration = Calibration.of(request, scope, model, shots.scores)
-    return FoundMoments(model, calibration, spans, scores, calibration.shot_scores(scope.allowed, scores), notice)
+    return FoundMoments(
+        model,
+        calibration,
+        spans,
+        scores,
+        calibration.shot_scores(scope.allowed, scores),
+        float(calibration.rescaled(np.float64(threshold))),
+        notice,
+    )
 
 
 def _stretches(pieces: Pieces, shots: ScoredShots, takes: np.ndarray, most: int) -> np.ndarray:
@@ -89,22 +97,21 @@ def _stretches(pieces: Pieces, shots: ScoredShots, takes: np.ndarray, most: int)
 def _hits(
     model: SpanModel, proposed: Proposals, marks: np.ndarray, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
-    vectors = model.vectors(proposed.spans, progress)
-    scores = model.decide(vectors)
-    spans, kept = without_overlaps(proposed.spans, scores + proposed.bonuses, marks)
-    scores = scores[kept]
+    """In order of video and time. A hit's score also goes by how well the chain fitted it, against the best."""
+    scores = model.scores(proposed.spans, progress) + _FITS_SAY * proposed.fits
+    spans, kept = without_overlaps(proposed.spans, scores, marks)
     if not len(spans):
-        return spans, scores
-    goes_on = unbroken(model, spans, scores, progress)
-    goes_on &= np.diff(rows_holding(model.views.pieces.catalogue, spans)) == 0
+        return spans, scores[kept]
+    scores = scores[kept] - _FITS_SAY * np.median(proposed.fits[kept[np.argsort(-scores[kept])[:_BEST]]])
+    goes_on = unbroken(model, spans, progress)
+    goes_on &= np.diff(rows_holding(model.views.catalogue, spans)) == 0
     goes_on &= ~_marked_between(spans, marks)
-    best = np.argsort(-scores, kind="stable")[:_LOOKED_AT_AGAIN]
-    for shift in (-1, 1):  # the alignment can be a step or two out
-        scores[best] = np.maximum(scores[best], model.scores(spans[best], progress, shift))
-    scores += proposed.bonuses[kept]
-    smooth_the_best(
-        scores, lambda best: vectors[kept[best]] @ vectors[kept[best]].T, np.full(len(kept), _NEIGHBOURS_SAY)
-    )
+
+    def kernel_of(best: np.ndarray) -> np.ndarray:
+        vectors = model.vectors(spans[best], progress)
+        return vectors @ vectors.T
+
+    smooth_the_best(scores, kernel_of, np.full(len(kept), _NEIGHBOURS_SAY))
     firsts = np.flatnonzero(np.append(True, ~goes_on))
     hits = spans[firsts]
     hits["end"] = np.maximum.reduceat(spans["end"], firsts)

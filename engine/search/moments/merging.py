@@ -5,13 +5,13 @@ from bisect import bisect_left
 import numpy as np
 
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.auto.order import unit_rows
+from shotseek.engine.search.moments.aspects import means_of
 from shotseek.engine.search.moments.span_model import SpanModel
-from shotseek.engine.search.moments.views import MOTION
+from shotseek.engine.takes.views import MOTION
 
 _LEAST_LEFT = 0.75  # of a span, once better ones have taken their part
 _GAP = 0.5  # of a span's length: across more, nothing is joined
-_DIP = 0.25  # in score, across a join that is no break
+_MATCH, _DIP = 0.4, 0.2  # shares of the examples' own likeness: the least in a part, and what a join may lose of it
 _ALIKE = 0.8  # a cosine between the mean motions of two parts of one event
 
 
@@ -41,20 +41,27 @@ def without_overlaps(spans: np.ndarray, scores: np.ndarray, marks: np.ndarray) -
     return np.array(sorted(kept), spans.dtype), np.array([kept[span] for span in sorted(kept)], np.int64)
 
 
-def unbroken(model: SpanModel, spans: np.ndarray, scores: np.ndarray, progress: Progress) -> np.ndarray:
+def unbroken(model: SpanModel, spans: np.ndarray, progress: Progress) -> np.ndarray:
     """For each span but the last, in order of time: whether it and the next are matches that make one event.
 
-    They do if they move alike, and the span across their join matches as well as they do. So an action that
-    goes on is one hit, and one that is done twice is two.
+    They do if they move alike, and the span across their join is as like the examples as they are, edges apart.
+    So an action that goes on is one hit, and one that is done twice is two.
     """
-    lower = np.minimum(scores[:-1], scores[1:])
-    gaps = spans["start"][1:] - spans["end"][:-1]
-    found = (np.diff(spans["video_id"]) == 0) & (lower >= model.threshold)
-    found &= gaps <= _GAP * (spans["end"] - spans["start"])[1:]
+    gaps, lengths = spans["start"][1:] - spans["end"][:-1], spans["end"] - spans["start"]
+    found = (np.diff(spans["video_id"]) == 0) & (gaps <= _GAP * np.maximum(lengths[:-1], lengths[1:]))
+    if not found.any():
+        return found
+    motion = means_of(model.views, spans)[MOTION]
+    found &= (motion[:-1] * motion[1:]).sum(axis=1) >= _ALIKE
     if len(pairs := np.flatnonzero(found)):
         bridges, middles = spans[pairs], (spans["start"] + spans["end"]) // 2
         bridges["start"], bridges["end"] = middles[pairs], middles[pairs + 1]
-        before, after = (unit_rows(model.views.means(MOTION, spans[pairs + side])) for side in (0, 1))
-        alike = (before * after).sum(axis=1) >= _ALIKE
-        found[pairs] = alike & (model.scores(bridges, progress) >= lower[pairs] - _DIP)
+        inside = model.weighing.inside()
+        example = model.vectors(model.positives, progress, inside).mean(axis=0)
+        before, after, across = (
+            model.vectors(each, progress, inside) @ example / (example @ example + 1e-9)
+            for each in (spans[pairs], spans[pairs + 1], bridges)
+        )
+        lower = np.minimum(before, after)
+        found[pairs] = (lower >= _MATCH) & (across >= (1 - _DIP) * lower)
     return found

@@ -3,68 +3,104 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import solve
 
 from shotseek.engine.hmm.sequences import bounds_of
-from shotseek.engine.hmm.spotting import peaks, spot
+from shotseek.engine.hmm.spotting import Durations, distinct, spot
+from shotseek.engine.library.rows import Runs
 from shotseek.engine.parallel import in_threads
 from shotseek.engine.progress import Progress
+from shotseek.engine.search.moments.aspects import PHASES, in_steps
 from shotseek.engine.search.moments.span_model import SpanModel
-from shotseek.engine.search.moments.views import MOTION, by_view
-from shotseek.engine.streams import colour
+from shotseek.engine.takes.context import RunningSums, in_context, reach_of
+from shotseek.engine.takes.steps import batches, beginning_in, cut_up, in_ticks, lengths_of, passages_of
+from shotseek.engine.takes.views import Views, sample_of
 
-_STEPS_A_STATE = 2
-_MOST_STATES = 12
-_STIFFNESS = 0.3
-_OVERLAP = 0.25  # with better proposals, beyond which one is the same find
-_LEAST_SHARE = 0.2  # of the kernel, for a view to take part
-_STEPS_A_TASK = 16_384
-_SAY, _USUAL_FIT = 0.3, 0.6  # the examples themselves fit by about 1, and the background by about 0
+_WINDOWS = (-1, 2), (-7, -1), (2, 8)
+_SHRINKAGE = 0.02  # added to the variances of a view that has all of the weight
+_EDGES_SAY = 0.4  # each, against 1 for the phases together
+_USUAL_SPREAD, _USUAL_EXAMPLES = 0.45, 4  # of the logarithm of a duration, and how many examples that is worth
+_STIFFNESS = 0.1  # the cost of a duration that is one spread from the usual
+_LENGTHS_SAY = 0.2  # the power of its length that a pass's mean evidence is multiplied by
+_ALIKE = 0.7  # an overlap, over their union, beyond which two proposals are the same
+_STEPS_A_TASK = 8192
 
 
 class Proposals(NamedTuple):
     spans: np.ndarray
-    bonuses: np.ndarray  # added to the model's scores
+    fits: np.ndarray  # in standard deviations of the background's evidence
 
 
 def propose(
     model: SpanModel, stretches: np.ndarray, most: int, progress: Progress, stiffness: float = _STIFFNESS
 ) -> Proposals:
-    """The best `most` spans inside the stretches."""
-    views = model.views
-    shares = dict.fromkeys(views.stepped, 0.0)
-    stand_in = colour.STREAM.name if colour.STREAM.name in shares else MOTION  # for a view that has no steps
-    for view, share in by_view(model.weights).items():
-        shares[view if view in shares else stand_in] += share
-    shares = {view: share for view, share in shares.items() if share >= min(_LEAST_SHARE, max(shares.values()))}
-    lengths = views.lengths(model.positives)
-    states = int(np.clip(round(lengths.mean() / _STEPS_A_STATE), 1, _MOST_STATES))
-    pooling = np.hstack([_pooling(length, states) for length in lengths]) / len(lengths)
-
-    # Gaussians that share the background's covariance have a linear log-likelihood ratio to it.
-    directions = {}
-    for view, share in shares.items():
-        means = pooling @ views.steps(view, model.positives)
-        direction = means @ views.whitening(1) if view == MOTION else means
-        directions[view] = (share * direction / ((direction * means).sum() / states + 1e-6)).astype(np.float32)
-
-    def search(part: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        progress.check()
-        bounds = bounds_of(views.lengths(part))
-        evidence = np.sum([direction @ views.steps(view, part).T for view, direction in directions.items()], axis=0)
-        scores, firsts = spot(evidence, bounds, lengths.mean() / states, stiffness)
-        lasts = peaks(scores, firsts, _OVERLAP)[:most]
-        owners = np.searchsorted(bounds, lasts, side="right") - 1
-        return views.parts(part[owners], firsts[lasts] - bounds[owners], lasts + 1 - bounds[owners]), scores[lasts]
-
+    """The best `most` spans inside the stretches. Several may be tries at one event."""
     if not len(stretches):
         return Proposals(stretches, np.empty(0))
-    tasks = np.split(stretches, np.flatnonzero(np.diff(views.lengths(stretches).cumsum() // _STEPS_A_TASK)) + 1)
+    views, (examples, shots) = model.views, in_steps(model.views.catalogue, model.positives)
+    catalogue, logarithms = views.catalogue, np.log(lengths_of(examples))
+    variance = (len(examples) * logarithms.var() + _USUAL_EXAMPLES * _USUAL_SPREAD**2) / (
+        len(examples) - 1 + _USUAL_EXAMPLES
+    )
+    states = int(np.clip(np.exp(logarithms.mean()) // 2, 1, PHASES))
+    durations = Durations(np.exp(logarithms.mean()) / states, np.sqrt(variance), stiffness, _LENGTHS_SAY)
+    directions = _directions(model, examples, shots, states)
+
+    def evidence_in(batch: np.ndarray) -> np.ndarray:
+        progress.check()
+        return directions @ _in_context(views, batch, in_steps(catalogue, in_ticks(catalogue, batch))[1]).T
+
+    def search(task: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        own = beginning_in(catalogue, task)
+        evidence = np.hstack([evidence_in(each) for each in batches(cut_up(own, _STEPS_A_TASK), _STEPS_A_TASK)])
+        bounds = bounds_of(lengths_of(own))
+        scores, firsts = spot(evidence[:-2], _EDGES_SAY * evidence[-2], _EDGES_SAY * evidence[-1], bounds, durations)
+        lasts = distinct(scores, firsts, _ALIKE, most)
+        owners = np.searchsorted(bounds, lasts, side="right") - 1
+        shifts = own["first"][owners] - bounds[owners]
+        spans = in_ticks(catalogue, passages_of(task["video_id"][owners], firsts[lasts] + shifts, lasts + 1 + shifts))
+        spans["start"] = np.where(firsts[lasts] > bounds[owners], spans["start"], task["start"][owners])
+        spans["end"] = np.where(lasts + 1 < bounds[owners + 1], spans["end"], task["end"][owners])
+        return spans, scores[lasts]
+
+    tasks = np.split(
+        stretches, np.flatnonzero(np.diff(lengths_of(beginning_in(catalogue, stretches)).cumsum() // _STEPS_A_TASK)) + 1
+    )
     spans, scores = map(np.concatenate, zip(*in_threads(search, tasks), strict=True))
     best = np.argsort(-scores, kind="stable")[:most]
-    return Proposals(spans[best], _SAY * (np.clip(scores[best], 0, 1) - _USUAL_FIT))
+    return Proposals(spans[best], scores[best])
 
 
-def _pooling(length: int, states: int) -> np.ndarray:
-    """(states, length): each state's equal stretch of an example, as weights that sum to 1."""
-    edges = np.linspace(0, length, states + 1)[:, None]
-    return np.diff(np.clip(edges - np.arange(length), 0, 1), axis=0) * states / length
+def _directions(model: SpanModel, examples: np.ndarray, shots: np.ndarray, states: int) -> np.ndarray:
+    """(states + 2, size): for each state, then the first step and the last. They give the background unit spread.
+
+    Gaussians that share the background's covariance have a linear log-likelihood ratio to it.
+    """
+    views, means = model.views, []
+    for example, shot in zip(examples, shots, strict=True):
+        length = int(example["end"] - example["first"])
+        edges = np.arange(states + 1) * length // states
+        firsts, ends = np.append(edges[:-1], [0, length - 1]), np.append(edges[1:], [1, length])
+        sums = RunningSums(_in_context(views, example[None], shot[None]))
+        means.append(sums.means(firsts, ends, Runs(np.array(0), np.array(length))))
+    covariance = views.catalogue.derived("covariance in context", lambda: _covariance(views))
+    weights = np.tile(model.weighing.aspects.sum(axis=0).repeat(views.sizes), len(_WINDOWS))
+    system, stacked = covariance + np.diag(_SHRINKAGE / (weights + 1e-9)), np.vstack(means)
+    roots = np.sqrt(system.diagonal())
+    whitened = solve(system / roots / roots[:, None], (stacked / roots).T, assume_a="pos").T / roots
+    whitened /= np.sqrt(np.einsum("ij,ij->i", whitened, stacked) + 1e-9)[:, None]
+    directions = whitened.reshape(len(examples), states + 2, -1).mean(axis=0)
+    spreads = np.sqrt(np.einsum("ij,ij->i", directions @ covariance, directions) + 1e-12)
+    return (directions / spreads[:, None]).astype(np.float32)
+
+
+def _covariance(views: Views) -> np.ndarray:
+    sample = sample_of(views.catalogue)
+    rows = _in_context(views, sample, in_steps(views.catalogue, in_ticks(views.catalogue, sample))[1])
+    return (rows.T @ rows / len(rows)).astype(np.float64)
+
+
+def _in_context(views: Views, passages: np.ndarray, shots: np.ndarray) -> np.ndarray:
+    firsts = np.maximum(passages["first"] - reach_of(_WINDOWS), shots["first"])
+    read = passages_of(passages["video_id"], firsts, np.minimum(passages["end"] + reach_of(_WINDOWS), shots["end"]))
+    return in_context(views.read(read), read, passages, _WINDOWS)[:, :-1]

@@ -58,7 +58,7 @@ MIRRORS = {
 
 
 def find_points(movement: Movement, most: int = MOST_POINTS) -> Points:
-    own_flow = movement.flow_less_camera()
+    own_flow = movement.own_flow
     tables, energy = patches.summed_histograms(movement.grey, own_flow)
     random = np.random.default_rng(0)
     count = min(most, _POINTS_A_STEP * len(energy))

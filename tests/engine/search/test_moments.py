@@ -8,7 +8,7 @@ from footage import scenery, write_video
 from rankings import rank
 
 from shotseek.engine.api import Library, Settings, ShotseekError
-from shotseek.engine.hmm.spotting import spot
+from shotseek.engine.hmm.spotting import Durations, distinct, spot
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
 from shotseek.engine.library.writer import remove_videos
@@ -162,13 +162,26 @@ def test_the_command_line_counts_matches_in_each_video(folders, shotseek):
 
 
 def test_spotting_equals_trying_every_alignment():
-    evidence, bounds = np.random.default_rng(0).normal(size=(3, 24)), np.array([0, 2, 13, 24])
-    scores, firsts = spot(evidence, bounds, 2.0, 0.3)
+    (*evidence, entering, leaving), bounds = np.random.default_rng(0).normal(size=(5, 24)), np.array([0, 2, 13, 24])
+    scores, firsts = spot(np.array(evidence), entering, leaving, bounds, Durations(2.0, 0.35, 0.3, 0.2))
     for last in range(24):
         options = [(-np.inf, firsts[last])]
         for lengths in product(range(1, 5), repeat=3):
-            edges = last + 1 - sum(lengths) + np.cumsum([0, *lengths])
+            edges, stretches = last + 1 - sum(lengths) + np.cumsum([0, *lengths]), np.divide(lengths, 2)
             if edges[0] >= bounds[bounds <= last].max():
-                means = [evidence[state, first:end].mean() for state, (first, end) in enumerate(pairwise(edges))]
-                options.append((np.mean(means - 0.3 * np.log(np.divide(lengths, 2)) ** 2), edges[0]))
+                means = [evidence[state][first:end].mean() for state, (first, end) in enumerate(pairwise(edges))]
+                earned = np.mean(means * stretches**0.2 - 0.3 * (np.log(stretches) / 0.35) ** 2)
+                options.append((earned + entering[edges[0]] + leaving[last], edges[0]))
         assert (scores[last], firsts[last]) == pytest.approx(max(options))
+
+
+def test_distinct_passes_are_those_that_a_greedy_choice_keeps():
+    random = np.random.default_rng(0)
+    scores, firsts = random.normal(size=200), np.maximum(np.arange(200) - random.integers(0, 30, 200), 0)
+    kept = []
+    for last in np.argsort(-scores):
+        own = set(range(firsts[last], last + 1))
+        others = [set(range(firsts[other], other + 1)) for other in kept]
+        kept += [last] * all(len(own & other) <= 0.6 * len(own | other) for other in others)
+    assert distinct(scores, firsts, 0.6, 200).tolist() == kept and len(kept) < 150
+    assert distinct(scores, firsts, 0.6, 5).tolist() == kept[:5]

@@ -87,5 +87,5 @@ def test_the_camera_is_measured_past_a_moving_subject_and_taken_out(zoom, turn, 
     before[20:60, 20:60] = after[24:64, 20:60] = scenery(1, (40, 40), contrast=2)
     movement = movement_of(before, after)
     assert_allclose(camera.compute(movement)[0], [*shift, 100 * (zoom - 1), 100 * np.radians(turn)], atol=0.35)
-    assert np.median(np.abs(movement.flow_less_camera()[0, 35:, 40:])) < 0.15
-    assert np.median(movement.flow_less_camera()[0, 15:25, 15:25, 1]) > 2.5
+    assert np.median(np.abs(movement.own_flow[0, 35:, 40:])) < 0.15
+    assert np.median(movement.own_flow[0, 15:25, 15:25, 1]) > 2.5

@@ -1,0 +1,117 @@
+"""A view is a stream as it is compared inside takes: in a few dimensions, centred, and of about unit length."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from shotseek.engine.hmm.sequences import bounds_of
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.library.reader import read_stream
+from shotseek.engine.library.rows import Rows, Runs
+from shotseek.engine.streams.local import local_motion
+from shotseek.engine.streams.registry import STREAMS
+from shotseek.engine.streams.stream import Stream
+from shotseek.engine.takes.steps import beginning_in, each_step, has_rows, lengths_of, read_steps, whole_videos
+
+MOTION = local_motion.STREAM.name
+_SAMPLED_PIECES = 192
+_DIMENSIONS_A_SHARE, _LEAST_DIMENSIONS = 140, 8
+_WHITENING = 0.1  # the power of its variance that each axis is divided by
+_QUIET = 0.1  # a step with this share of the usual square length is shrunk to half its power
+_ROWS_FOR_A_MEAN = 512
+_HALF_A_SET = 75  # steps. The mean of a video this short says as much of what is done as of how it was filmed.
+
+
+@dataclass(frozen=True)
+class View:
+    name: str  # its stream's
+    centre: np.ndarray  # (size,)
+    axes: np.ndarray  # (size, dimensions)
+    quiet: float
+    offset: np.ndarray  # (dimensions,): the mean that scaling the steps leaves
+
+    @classmethod
+    def learned(cls, rows: Rows, sample: np.ndarray) -> "View":
+        """From some passages. Its dimensions go by its stream's usual share."""
+        video_ids, steps = each_step(sample[has_rows(rows, sample["video_id"])])
+        values = read_steps(rows, video_ids, steps, np.asarray)
+        centre = values.mean(axis=0)
+        values -= _centres(rows, video_ids, centre)
+        variances, axes = np.linalg.eigh(values.T @ values / len(values))
+        kept = slice(None, -1 - max(round(_DIMENSIONS_A_SHARE * usual_share(rows.stream)), _LEAST_DIMENSIONS), -1)
+        variances = np.maximum(variances[kept], 0) + 1e-3 * variances[-1] + 1e-12
+        gains = variances**-_WHITENING
+        axes = axes[:, kept] * gains * np.sqrt(variances.sum() / (variances @ gains**2))
+        quiet = float(_QUIET * variances.sum() + rows.stream.least_spread**2)
+        view = cls(rows.stream.name, centre, axes.astype(np.float32), quiet, np.zeros(len(gains), np.float32))
+        return replace(view, offset=view._scaled(values @ view.axes).mean(axis=0))
+
+    def read(self, catalogue: Catalogue, video_ids: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        """(steps, dimensions). Where a video lacks the stream, they are zeros."""
+        found, rows = np.zeros((len(steps), len(self.offset)), np.float32), read_stream(catalogue, STREAMS[self.name])
+        if rows and (held := has_rows(rows, video_ids)).any():
+            values = read_steps(rows, video_ids[held], steps[held], lambda seen: seen @ self.axes)
+            ids, owners = np.unique(video_ids[held], return_inverse=True)
+            found[held] = self._scaled(values - (_centres(rows, ids, self.centre) @ self.axes)[owners])
+        return found
+
+    def _scaled(self, values: np.ndarray) -> np.ndarray:
+        squares = np.einsum("ij,ij->i", values, values)[:, None]
+        return values / np.sqrt(squares + np.float32(self.quiet)) - self.offset
+
+
+class Views:
+    """Several, side by side in one row for each step."""
+
+    def __init__(self, catalogue: Catalogue, views: Sequence[View]) -> None:
+        self.catalogue, self.each = catalogue, {view.name: view for view in views}
+        self.sizes = np.array([len(view.offset) for view in views])
+        self.columns = dict(zip(self.each, (slice(*ends) for ends in pairwise(bounds_of(self.sizes))), strict=True))
+        self.usual = np.array([usual_share(STREAMS[name]) for name in self.each])
+
+    @classmethod
+    def of(cls, catalogue: Catalogue) -> "Views":
+        """Of each stream that has a share and that enough of the library has."""
+
+        def learn() -> Views:
+            found = (read_stream(catalogue, stream) for stream in STREAMS.values() if usual_share(stream))
+            usable = [rows for rows in found if rows and (rows.usable or rows.stream.name == MOTION)]
+            sample = sample_of(catalogue)
+            usable = [rows for rows in usable if has_rows(rows, sample["video_id"]).any()]
+            return cls(catalogue, [View.learned(rows, sample) for rows in usable])
+
+        return catalogue.derived("views", learn)
+
+    def read(self, passages: np.ndarray) -> np.ndarray:
+        """(steps, all dimensions): the passages end to end."""
+        video_ids, steps = each_step(passages)
+        return np.hstack([view.read(self.catalogue, video_ids, steps) for view in self.each.values()])
+
+
+def usual_share(stream: Stream) -> float:
+    return sum(share.usual_in_takes for share in stream.shares if share is not local_motion.ORDER)
+
+
+def sample_of(catalogue: Catalogue) -> np.ndarray:
+    """Passages that stand for the library: evenly spaced pieces."""
+    pieces = Pieces.of(catalogue)
+    count = min(_SAMPLED_PIECES, len(pieces.rows))
+    return beginning_in(catalogue, pieces.spans(np.arange(count) * len(pieces.rows) // count))
+
+
+def _centres(rows: Rows, video_ids: np.ndarray, usual: np.ndarray) -> np.ndarray:
+    """(videos, size): what to take off their rows. For a stream that shows the set, that is their own mean."""
+    if not rows.stream.of_the_set:
+        return np.broadcast_to(usual, (len(video_ids), len(usual)))
+    known: dict[int, np.ndarray] = rows.catalogue.derived(("videos' means", rows.stream.name), dict)
+    ids, owners = np.unique(video_ids, return_inverse=True)
+    for video_id in set(ids.tolist()) - known.keys():
+        own: Runs = rows.in_videos(np.array([video_id]))
+        stride = -(-own.lengths[0] // _ROWS_FOR_A_MEAN)
+        known[video_id] = rows.seen(np.arange(own.firsts[0], own.ends[0], stride)).mean(axis=0)
+    lengths = lengths_of(whole_videos(rows.catalogue, ids))[:, None].astype(np.float32)
+    means = np.array([known[video_id] for video_id in ids.tolist()])
+    return (usual + (means - usual) * lengths / (lengths + _HALF_A_SET))[owners]
