@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-_SPREADS = 2.0  # how far from the usual a state's duration may be
 _MOST_LENGTHS = 25
 
 
@@ -14,12 +13,13 @@ class Durations(NamedTuple):
 
     usual: float  # steps
     spread: float  # of the logarithm
+    reach: float  # how many spreads from the usual it may be
     stiffness: float  # the cost of being one spread from the usual
     power: float  # a state earns its mean evidence times its stretch to this power, since more steps say more
 
     def options(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The lengths that are tried, their gains, and their costs beyond what whole steps force."""
-        stretches = np.exp(np.linspace(-_SPREADS, _SPREADS, _MOST_LENGTHS) * self.spread)
+        stretches = np.exp(np.linspace(-self.reach, self.reach, _MOST_LENGTHS) * self.spread)
         lengths = np.unique(np.maximum(np.rint(self.usual * stretches), 1)).astype(np.int64)
         costs = self.stiffness * (np.log(lengths / self.usual) / self.spread) ** 2
         return lengths, (lengths / self.usual) ** self.power, costs - costs.min()

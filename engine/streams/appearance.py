@@ -9,6 +9,6 @@ STREAM = Stream(
     rate=Rate.KEYFRAME,
     shape=(-1,),  # the model decides
     stored_as="embeddings",
-    shares=(Share("appearance", 0.5, "what is in the picture: the neural extra", in_takes=0.15),),
+    shares=(Share("appearance", 0.5, "what is in the picture: the neural extra", in_takes=0.45),),
     of_looks=True,
 )

@@ -18,7 +18,7 @@ from shotseek.engine.takes.steps import beginning_in, each_step, has_rows, lengt
 
 MOTION = local_motion.STREAM.name
 _SAMPLED_PIECES = 192
-_DIMENSIONS_A_SHARE, _LEAST_DIMENSIONS = 140, 8
+_DIMENSIONS_A_SHARE, _LEAST_DIMENSIONS, _MOST_DIMENSIONS = 120, 8, 56
 _WHITENING = 0.1  # the power of its variance that each axis is divided by
 _QUIET = 0.1  # a step with this share of the usual square length is shrunk to half its power
 _ROWS_FOR_A_MEAN = 512
@@ -41,7 +41,11 @@ class View:
         centre = values.mean(axis=0)
         values -= _centres(rows, video_ids, centre)
         variances, axes = np.linalg.eigh(values.T @ values / len(values))
-        kept = slice(None, -1 - max(round(_DIMENSIONS_A_SHARE * usual_share(rows.stream)), _LEAST_DIMENSIONS), -1)
+        kept = slice(
+            None,
+            -1 - int(np.clip(_DIMENSIONS_A_SHARE * usual_share(rows.stream), _LEAST_DIMENSIONS, _MOST_DIMENSIONS)),
+            -1,
+        )
         variances = np.maximum(variances[kept], 0) + 1e-3 * variances[-1] + 1e-12
         gains = variances**-_WHITENING
         axes = axes[:, kept] * gains * np.sqrt(variances.sum() / (variances @ gains**2))

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import groupby, starmap
+from operator import itemgetter
 
 import numpy as np
 
 from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.library.stretches import Stretches
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.auto.ranker import ScoredShots, smooth_the_best
 from shotseek.engine.search.auto.shortlist import all_pieces, scan_pieces
@@ -19,6 +22,7 @@ from shotseek.engine.search.ordering import best_first
 from shotseek.engine.search.request import Request
 from shotseek.engine.search.scope import Scope
 from shotseek.engine.search.spans import rows_holding
+from shotseek.engine.timeline import Span
 
 _PIECES_A_CANDIDATE = 4  # so the usual 1,000 candidates cover 11 hours
 _SPANS_A_CANDIDATE = 8
@@ -53,10 +57,10 @@ def find_moments(
     catalogue, examples, progress = request.catalogue, request.examples, request.progress
     most = request.settings.candidates
     stretches = _stretches(Pieces.of(catalogue), shots, scope.takes, _PIECES_A_CANDIDATE * most)
-    proposed = proposer(model, stretches, _SPANS_A_CANDIDATE * most, progress)
-    progress.report("Ranking the moments", 0.9)
     marks = span_array(examples.ranges)
     marks = marks[scope.takes[rows_holding(catalogue, marks)]]
+    proposed = proposer(model, _unmarked(stretches, marks), _SPANS_A_CANDIDATE * most, progress)
+    progress.report("Ranking the moments", 0.9)
     spans, scores = _hits(model, proposed, marks, progress)
     threshold = threshold_for(model.left_out, scores)
     notice = ""
@@ -94,12 +98,25 @@ def _stretches(pieces: Pieces, shots: ScoredShots, takes: np.ndarray, most: int)
     return spans
 
 
+def _unmarked(stretches: np.ndarray, marks: np.ndarray) -> np.ndarray:
+    by_video = {
+        video_id: Stretches(starmap(Span, own)) for video_id, own in groupby(sorted(marks.tolist()), itemgetter(0))
+    }
+    return span_array(
+        [
+            part
+            for each in starmap(Span, stretches.tolist())
+            for part in by_video.get(each.video_id, Stretches()).outside(each)
+        ]
+    )
+
+
 def _hits(
     model: SpanModel, proposed: Proposals, marks: np.ndarray, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """In order of video and time. A hit's score also goes by how well the chain fitted it, against the best."""
     scores = model.scores(proposed.spans, progress) + _FITS_SAY * proposed.fits
-    spans, kept = without_overlaps(proposed.spans, scores, marks)
+    spans, kept = without_overlaps(proposed.spans, scores)
     if not len(spans):
         return spans, scores[kept]
     scores = scores[kept] - _FITS_SAY * np.median(proposed.fits[kept[np.argsort(-scores[kept])[:_BEST]]])

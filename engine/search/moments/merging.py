@@ -15,17 +15,12 @@ _MATCH, _DIP = 0.4, 0.2  # shares of the examples' own likeness: the least in a 
 _ALIKE = 0.8  # a cosine between the mean motions of two parts of one event
 
 
-def without_overlaps(spans: np.ndarray, scores: np.ndarray, marks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each span gives way to marks and to better spans, and goes if little is left.
+def without_overlaps(spans: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each span gives way to better spans, and goes if little is left.
 
     Returns what is left, in order of video and time, and the place of each in `spans`.
     """
     taken: list[tuple[int, int, int]] = []
-    for video_id, start, end in sorted(marks.tolist()):
-        if taken and taken[-1][0] == video_id and taken[-1][2] > start:
-            taken[-1] = (video_id, taken[-1][1], max(end, taken[-1][2]))
-        else:
-            taken.append((video_id, start, end))
     kept = {}
     best_first = np.argsort(-scores, kind="stable")
     for (video_id, start, end), origin in zip(spans[best_first].tolist(), best_first.tolist(), strict=True):

@@ -20,6 +20,7 @@ _WINDOWS = (-1, 2), (-7, -1), (2, 8)
 _SHRINKAGE = 0.02  # added to the variances of a view that has all of the weight
 _EDGES_SAY = 0.4  # each, against 1 for the phases together
 _USUAL_SPREAD, _USUAL_EXAMPLES = 0.45, 4  # of the logarithm of a duration, and how many examples that is worth
+_WIDE, _NARROW = 2.0, 0.5  # spreads
 _STIFFNESS = 0.1  # the cost of a duration that is one spread from the usual
 _LENGTHS_SAY = 0.2  # the power of its length that a pass's mean evidence is multiplied by
 _ALIKE = 0.7  # an overlap, over their union, beyond which two proposals are the same
@@ -43,7 +44,7 @@ def propose(
         len(examples) - 1 + _USUAL_EXAMPLES
     )
     states = int(np.clip(np.exp(logarithms.mean()) // 2, 1, PHASES))
-    durations = Durations(np.exp(logarithms.mean()) / states, np.sqrt(variance), stiffness, _LENGTHS_SAY)
+    durations = Durations(np.exp(logarithms.mean()) / states, np.sqrt(variance), _WIDE, stiffness, _LENGTHS_SAY)
     directions = _directions(model, examples, shots, states)
 
     def evidence_in(batch: np.ndarray) -> np.ndarray:
@@ -54,20 +55,25 @@ def propose(
         own = beginning_in(catalogue, task)
         evidence = np.hstack([evidence_in(each) for each in batches(cut_up(own, _STEPS_A_TASK), _STEPS_A_TASK)])
         bounds = bounds_of(lengths_of(own))
-        scores, firsts = spot(evidence[:-2], _EDGES_SAY * evidence[-2], _EDGES_SAY * evidence[-1], bounds, durations)
-        lasts = distinct(scores, firsts, _ALIKE, most)
+        found = []
+        for each in durations, durations._replace(reach=_NARROW):  # a stretched pass must not hide all that are not
+            scores, firsts = spot(evidence[:-2], _EDGES_SAY * evidence[-2], _EDGES_SAY * evidence[-1], bounds, each)
+            lasts = distinct(scores, firsts, _ALIKE, most)
+            found.append((firsts[lasts], lasts, scores[lasts]))
+        firsts, lasts, scores = map(np.concatenate, zip(*found, strict=True))
         owners = np.searchsorted(bounds, lasts, side="right") - 1
         shifts = own["first"][owners] - bounds[owners]
-        spans = in_ticks(catalogue, passages_of(task["video_id"][owners], firsts[lasts] + shifts, lasts + 1 + shifts))
-        spans["start"] = np.where(firsts[lasts] > bounds[owners], spans["start"], task["start"][owners])
+        spans = in_ticks(catalogue, passages_of(task["video_id"][owners], firsts + shifts, lasts + 1 + shifts))
+        spans["start"] = np.where(firsts > bounds[owners], spans["start"], task["start"][owners])
         spans["end"] = np.where(lasts + 1 < bounds[owners + 1], spans["end"], task["end"][owners])
-        return spans, scores[lasts]
+        return spans, scores
 
     tasks = np.split(
         stretches, np.flatnonzero(np.diff(lengths_of(beginning_in(catalogue, stretches)).cumsum() // _STEPS_A_TASK)) + 1
     )
     spans, scores = map(np.concatenate, zip(*in_threads(search, tasks), strict=True))
-    best = np.argsort(-scores, kind="stable")[:most]
+    best = np.unique(spans, return_index=True)[1]
+    best = best[np.argsort(-scores[best], kind="stable")[:most]]
     return Proposals(spans[best], scores[best])
 
 

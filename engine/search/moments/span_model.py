@@ -29,7 +29,8 @@ from shotseek.engine.takes.views import Views
 _SPANS_AT_ONCE = 4096
 _STATES = 4
 _MOST_STEPS = 75  # of a span, that the HMMs see
-_SUSPECT_SHARE = 0.05  # of the background: so like the examples that it may hold matches
+_FEWEST_SUSPECTS, _MOST_SUSPECTS = 0.05, 0.3  # shares of the sampled negatives
+_SUSPECT = 0.6  # of the examples' likeness to each other
 _FOLDS = 8
 
 
@@ -55,10 +56,8 @@ class SpanModel:
         described = describe(views, training.passages, training.shots)
         # The HMM was fitted to the examples, so its likelihood ratio would flatter one that is left out.
         weighing = Weighing.chosen(views, described, scores[:, 1:], count, settings)
-        vectors = weighing.vectors(described, scores)
-        closeness = vectors[marked:] @ vectors[:count].mean(axis=0)
-        suspects = marked + np.argsort(-closeness, kind="stable")[: int(_SUSPECT_SHARE * len(closeness))]
-        vectors = np.delete(vectors, suspects, axis=0)
+        suspects = _suspects(weighing.inside().vectors(described, scores), count, marked)
+        vectors = np.delete(weighing.vectors(described, scores), suspects, axis=0)
         kernel, costs = (vectors @ vectors.T).astype(np.float64), costs_of(count, marked - count, len(vectors) - marked)
 
         def fit(left_out: np.ndarray) -> tuple[np.ndarray, float]:
@@ -96,6 +95,17 @@ class SpanModel:
             part = ordered[first : first + _SPANS_AT_ONCE]
             scores[part] = self.vectors(spans[part], progress) @ self.direction + self.bias
         return scores
+
+
+def _suspects(vectors: np.ndarray, examples: int, marked: int) -> np.ndarray:
+    """The places of the sampled negatives that are so like the examples that they may be matches."""
+    kernel = vectors @ vectors[:examples].T
+    among = kernel[:examples][~np.eye(examples, dtype=bool)].mean() if examples > 1 else kernel[0, 0]
+    likeness = kernel[marked:].mean(axis=1)
+    count = np.clip(
+        np.sum(likeness > _SUSPECT * among), *np.multiply([_FEWEST_SUSPECTS, _MOST_SUSPECTS], len(likeness))
+    )
+    return marked + np.argsort(-likeness, kind="stable")[: int(count)]
 
 
 def _sequences(catalogue: Catalogue, passages: np.ndarray) -> Sequences:

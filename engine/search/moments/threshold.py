@@ -5,7 +5,7 @@ import numpy as np
 _NEGATIVE = -1.0  # what the SVM gives one
 _USUAL_LEFT_OUT, _USUAL_SPREAD, _USUAL_EXAMPLES = -0.1, 0.4, 4  # the spread is a share of the way from a negative
 _LEAST_LEFT_OUT = -0.6  # examples that are unlike each other must not make everything a match
-_LOWEST = 0.4  # of the way from a negative to an example
+_LOWEST = 0.6  # of the way from a negative to an example
 
 
 def threshold_for(left_out: np.ndarray, hits: np.ndarray) -> float:

@@ -163,7 +163,7 @@ def test_the_command_line_counts_matches_in_each_video(folders, shotseek):
 
 def test_spotting_equals_trying_every_alignment():
     (*evidence, entering, leaving), bounds = np.random.default_rng(0).normal(size=(5, 24)), np.array([0, 2, 13, 24])
-    scores, firsts = spot(np.array(evidence), entering, leaving, bounds, Durations(2.0, 0.35, 0.3, 0.2))
+    scores, firsts = spot(np.array(evidence), entering, leaving, bounds, Durations(2.0, 0.35, 2, 0.3, 0.2))
     for last in range(24):
         options = [(-np.inf, firsts[last])]
         for lengths in product(range(1, 5), repeat=3):

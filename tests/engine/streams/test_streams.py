@@ -34,7 +34,10 @@ def test_every_stream_gives_finite_repeatable_rows_at_its_rate(stream, pictures)
     material = Material(movement_of(*pictures).piece)
     found = stream.compute(material)
     values = found[stream.name] if stream.companions else found
-    assert values.shape == (len(pictures) if stream.rate is Rate.STEP else 1, *stream.shape)
+    assert values.shape == (
+        {Rate.STEP: len(pictures), Rate.LONG_STEP: (len(pictures) + 1) // 2}.get(stream.rate, 1),
+        *stream.shape,
+    )
     assert np.isfinite(values).all()
     assert stream.encode(material) == stream.encode(Material(material.piece))
 
