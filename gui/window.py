@@ -213,6 +213,7 @@ class Window(QMainWindow):
         self.timeline.room_needed.connect(self._workspace.make_room)
         self.editor.moved_to.connect(self.shot.show_time)
         library.opened.connect(self._show_library)
+        library.leaving.connect(self._note_segmenting)
         for signal in (library.history.indexChanged, library.editing.busy_changed, self.bouts.changed):
             signal.connect(self._name_undo)
 
@@ -314,10 +315,18 @@ class Window(QMainWindow):
         (self.browser.page if library else self.welcome.recent).setFocus()
         if library:
             self._preferences.remember(library.folder)
+            if self._preferences.is_segmented(library.folder):
+                self.session.segmenting.resume()
         self.recent.clear()
         for folder in self._preferences.recent:
             self.recent.addAction(library_title(folder).replace("&", "&&"), partial(self.session.open, folder))
         self.recent.setEnabled(not self.recent.isEmpty())
+
+    def _note_segmenting(self) -> None:
+        segmenting = self.session.segmenting
+        if library := self.session.library.api:
+            self._preferences.set_segmented(library.folder, segmenting.started and not segmenting.failure)
+            self._preferences.save()
 
     def _name_undo(self) -> None:
         stack = self.session.library.history

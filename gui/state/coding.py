@@ -24,6 +24,7 @@ class OpenCoding(QObject):
     def adopt(self, stored: StoredCoding) -> None:
         """Quietly."""
         self.current, self.labelling = stored.coding, stored.labelling
+        self._draft = CodingChanges()  # stored, but not in `current`
 
     @property
     def groups(self) -> list[Group]:
@@ -31,12 +32,16 @@ class OpenCoding(QObject):
 
     def reload(self) -> None:
         """Show what is really stored."""
+        draft = self._draft
+        self.save_draft(CodingChanges())
         self._library.read(StoredCoding.of, partial(self._show, self.current))
+        self.save_draft(draft)
 
     def _show(self, asked_at: Coding, stored: StoredCoding) -> None:
         if self.current is not asked_at:
             self.reload()
         elif stored.coding != self.current:
+            self.save_draft(CodingChanges())
             self.adopt(stored)
             self.changed.emit()
 
@@ -44,8 +49,18 @@ class OpenCoding(QObject):
         if changes := self.current.news_in(changes):
             self._library.history.push(Undoable(name, self._apply, self.current.undoing(changes), changes, place))
 
+    def save_draft(self, changes: CodingChanges) -> None:
+        """Unfinished work, which is stored only to outlast a crash. The next draft or change takes its place."""
+        self._save(changes)
+        self._draft = changes
+
+    def _save(self, changes: CodingChanges) -> None:
+        due, self._draft = self.current.undoing(self._draft).then(changes), CodingChanges()
+        if due:
+            self._library.save(lambda library: save_coding(library, due))
+
     def _apply(self, changes: CodingChanges) -> None:
-        self._library.save(lambda library: save_coding(library, changes))
+        self._save(changes)
         self.current = self.current.changed(changes)
         self.labelling.apply(changes.labels)
         self.changed.emit()

@@ -28,5 +28,13 @@ class Preferences:
         """Libraries, the latest first."""
         return [Path(each) for each in self.get("recent", list) if each]
 
+    def is_segmented(self, folder: Path) -> bool:
+        """Whether the machine was at work on that library when it was left."""
+        return str(folder) in self.get("segmented", list)
+
+    def set_segmented(self, folder: Path, segmented: bool) -> None:
+        kept = [each for each in self.recent if (segmented if each == folder else self.is_segmented(each))]
+        self.set("segmented", list(map(str, kept)))
+
     def remember(self, folder: Path) -> None:
         self.set("recent", list(dict.fromkeys(map(str, [folder, *self.recent])))[:_RECENT])

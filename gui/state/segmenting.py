@@ -1,17 +1,25 @@
 """The machine's segments. Once they have been asked for, they are kept up with the coding and the footage."""
 
+from dataclasses import dataclass, field
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from shotseek.engine.api.window.claims import Segments, segments_of
+from shotseek.engine.api.window.claims import Segments, doubts_left, segments_of
 from shotseek.engine.api.window.coding import Coding
-from shotseek.engine.api.window.footage import Catalogue
+from shotseek.engine.api.window.footage import Catalogue, Span
 from shotseek.gui.state.coding import OpenCoding
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
 
-_Sources = tuple[Catalogue | None, Coding]
+
+@dataclass(frozen=True)
+class _Sources:
+    """Two are equal if they teach the machine the same, as they do when only a label's key differs."""
+
+    catalogue: Catalogue | None
+    lessons: object
+    coding: Coding = field(compare=False)
 
 
 class Segmenting(QObject):
@@ -41,21 +49,37 @@ class Segmenting(QObject):
 
     @property
     def _sources(self) -> _Sources:
-        return self._library.catalogue, self._coding.current
+        coding = self._coding.current
+        lessons = self._coding.groups, coding.absences.by_video, coding.labels.by_video
+        return _Sources(self._library.catalogue, lessons, coding)
+
+    @property
+    def doubts(self) -> list[Span]:
+        """The last that are known, so that nobody waits for a retraining to go on correcting."""
+        if not (self.segments and self._made_from):
+            return []
+        return list(doubts_left(self.segments, self._made_from.coding, self._coding.current))
 
     def start(self) -> None:
-        self.started = self._asked = True
+        self._asked = True
+        self.resume()
+
+    def resume(self) -> None:
+        """As `start`, but nobody is waiting to be told the outcome."""
+        self.started = True
         self._follow()
+        self.changed.emit()
 
     def _follow(self) -> None:
-        api, (catalogue, coding) = self._library.api, (sources := self._sources)
+        api, catalogue = self._library.api, self._library.catalogue
         if not (self.started and api and catalogue):
             return
+        sources = self._sources
         if self.up_to_date:
             self.lane.withdraw()
             self._show(sources, self.segments)
         else:
-            work = partial(segments_of, api, catalogue, coding)
+            work = partial(segments_of, api, catalogue, sources.coding)
             self.lane.replace(work, partial(self._show, sources), request=sources)
 
     def _show(self, sources: _Sources | None, segments: Segments | None, failure: str = "") -> None:

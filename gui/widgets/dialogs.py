@@ -1,17 +1,22 @@
 """Questions that do not block the GUI thread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
 
 def confirm(window: QWidget, question: str, verb: str, then: Callable[[], object]) -> None:
+    choose(window, question, {verb: then})
+
+
+def choose(window: QWidget, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
     box = QMessageBox(window, textFormat=Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setText(question)
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
-    box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: then())
+    for verb, then in answers.items():
+        box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda _, then=then: then())
     box.open()
 
 

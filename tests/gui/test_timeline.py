@@ -3,7 +3,7 @@ import threading
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QHelpEvent, QTextDocumentFragment, QWheelEvent
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QApplication, QMessageBox, QToolTip
 
 from shotseek.engine.api.window.claims import Kind
 from shotseek.engine.library.coding import Coding, CodingChanges, load_coding
@@ -83,6 +83,10 @@ class Coder:
     def dialog(self, kind):
         (found,) = [each for each in self.window.findChildren(kind) if each.isVisible()]
         return found
+
+    def answer(self, text):
+        next(each for each in self.dialog(QMessageBox).buttons() if text in each.text()).click()
+        self.come_back()
 
     def come_back(self):
         with self.qtbot.waitActive(self.window):
@@ -200,6 +204,27 @@ def test_keys_code_bouts_that_outlast_pauses_seeks_other_videos_and_quitting(cod
         assert load_coding(stored).labels[coder.span(70, 80)] == {WALK}
 
 
+def test_an_open_bout_is_stored_as_it_grows_and_what_it_took_comes_back(coder, user):
+    coder.drag(("rest", 10), ("rest", 50))
+    before = coder.saved()
+    coder.stand_at(20)
+    user.press("1", "4")
+    coder.stand_at(40)
+    growing = {coder.span(10, 20): {"rest"}, coder.span(20, 40): {WALK, "other: sniff"}, coder.span(40, 50): {"rest"}}
+    user.until(lambda: dict(load_coding(user.stored).labels) == growing)
+    user.session.coding.reload()
+    user.settle()
+    assert user.session.coding.current == before and dict(load_coding(user.stored).labels) == growing
+
+    coder.stand_at(30)
+    user.press("1", "4")
+    assert coder.saved().labels[coder.span(30, 50)] == {"rest"}
+    user.press("1")
+    for _ in range(3):
+        user.control("Z")
+    assert coder.saved() == before
+
+
 def test_a_label_s_key_is_never_typed_text_nor_a_command_s_unless_that_is_asked_for(coder, user):
     grid, bouts = user.window.commands["grid"], user.window.bouts
     user.press("T")
@@ -281,6 +306,12 @@ def test_the_machine_s_segments_stay_while_it_retrains_but_never_over_a_person_s
     dialog.accepting.click()
     coder.come_back()
     user.control("B")
+    coder.answer("Accept")
+    assert coder.shown()["rest"] == [(50, 60), (70, 90)] and coder.shown()[""] == [(0, 90)]
+    user.control("Z")
+    assert coder.shown(Kind.MACHINE) == {"rest": [(70, 90)]}
+    user.control("B")
+    coder.answer("Drop")
     assert coder.shown()["rest"] == [(50, 60)] and not coder.shown(Kind.MACHINE)
     assert not user.session.segmenting.up_to_date
 
@@ -288,6 +319,30 @@ def test_the_machine_s_segments_stay_while_it_retrains_but_never_over_a_person_s
     free.release()
     coding = coder.saved()
     assert coding.labels[other] == {WALK} and trained_on[1:] == [coding] and user.session.segmenting.up_to_date
+
+
+def test_the_next_doubt_does_not_wait_for_retraining_and_segments_come_back_with_the_library(coder, user, monkeypatch):
+    doubts, free = [coder.span(first, first + 5) for first in (10, 40, 70)], threading.Semaphore()
+
+    def slow(library, catalogue, coding, progress):
+        while not free.acquire(timeout=0.01):
+            progress.check()
+        return Segments([], {}, {}, doubts)
+
+    monkeypatch.setattr(segmenting, "segments_of", slow)
+    user.press("Q")
+    user.until(lambda: coder.player.part == doubts[0])
+    user.session.coding.change("Key", CodingChanges(ethogram={"rest": Behaviour("Rest", key="9")}))
+    assert not user.session.segmenting.lane.busy
+    coder.drag(("rest", 35), ("rest", 50))
+    user.press("Q")
+    assert user.session.segmenting.lane.busy and coder.player.part == doubts[2]
+
+    for carries_on in (True, False):
+        with user.qtbot.waitSignal(user.session.library.opened):
+            user.session.open(user.stored.folder)
+        assert user.session.segmenting.lane.busy == carries_on
+        user.session.segmenting.lane.cancel()
 
 
 def test_segment_learns_from_the_lanes_and_says_why_when_it_cannot(coder, user):

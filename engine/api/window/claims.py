@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
+from functools import cache
 from typing import NamedTuple
 
 from shotseek.engine.api.library import Library
@@ -22,6 +23,7 @@ __all__ = [
     "Segments",
     "accepting",
     "claims_in",
+    "doubts_left",
     "machines_claims",
     "moving",
     "putting",
@@ -80,6 +82,19 @@ def machines_claims(catalogue: Catalogue, coding: Coding, segments: Segments | N
                 if known.overlaps(each.span) or rejected.overlaps(each.span):
                     parts = [part for free in known.outside(each.span) for part in rejected.outside(free)]
                 yield from (Claim(part, label, Kind.MACHINE, each.confidence) for part in parts)
+
+
+def doubts_left(segments: Segments, made_from: Coding, coding: Coding) -> Iterator[Span]:
+    """Without the places that the person has spoken of since the segments were made."""
+
+    @cache
+    def said_in(video_id: int) -> Stretches:
+        pairs = (made_from.labels, coding.labels), (made_from.absences, coding.absences)
+        return Stretches(
+            span for old, new in pairs for span, names in new.in_video(video_id).items() if old.get(span) != names
+        )
+
+    return (doubt for doubt in segments.doubts if not said_in(doubt.video_id).overlaps(doubt))
 
 
 def putting(catalogue: Catalogue, coding: Coding, spans: list[Span], label: str) -> CodingChanges:

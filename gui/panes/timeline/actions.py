@@ -22,7 +22,7 @@ from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.timeline.bouts import OpenBouts
 from shotseek.gui.state.timeline.video_coding import VideoCoding
-from shotseek.gui.widgets.dialogs import confirm
+from shotseek.gui.widgets.dialogs import choose, confirm
 
 _ON_SPANS = ("accept", "reject", "relabel")
 _ON_LANES = ("select_lane", "edit_label", "remove_label", "new_label")
@@ -93,13 +93,26 @@ class CodingActions(QObject):
 
     def toggle_video_coded(self) -> None:
         if (catalogue := self._library.catalogue) and (video := self._video_coding.video):
-            self._video_coding.toggle_fully_coded(whole_video(catalogue, video.id))
+            self._toggle_coded(whole_video(catalogue, video.id))
 
     def toggle_part_coded(self) -> None:
         if part := self._player.part:
-            self._video_coding.toggle_fully_coded(part)
+            self._toggle_coded(part)
         else:
             self.refused.emit("Set the in and out points first, with I and O.")
+
+    def _toggle_coded(self, span: Span) -> None:
+        """It asks, or whoever has just checked the machine's work would teach it that nothing is there."""
+        self._bouts.end_all()
+        toggle = partial(self._video_coding.toggle_fully_coded, span)
+        if machines := self._video_coding.machines_under(span):
+            question = (
+                f"The machine has {counted(len(machines), 'segment')} here that you have not accepted."
+                " In fully coded time, only your own labels count."
+            )
+            choose(self._view, question, {"&Accept Them": partial(toggle, machines), "&Drop Them": toggle})
+        else:
+            toggle()
 
     # Labels
 

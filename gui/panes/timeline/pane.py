@@ -103,14 +103,16 @@ class TimelinePane(QWidget):
         )
 
     def _advice(self) -> str:
-        if notices := self._notices():
-            return notices[0] + f" (and {len(notices) - 1} more)" * (len(notices) > 1)
         if self._segmenting.segments and not self._segmenting.started:
             return "Retraining has stopped. Segment starts it again."
+        if notices := self._notices():
+            return notices[0] + f" (and {len(notices) - 1} more)" * (len(notices) > 1)
         if self._keys.any_give_way:
             return "The crossed keys are commands, until Label Keys is on."
         if self._segmenting.segments:
             return "Solid: yours. Outlined: the machine's, with its confidence."
+        if self._segmenting.started:
+            return "The machine is learning from your coding. You can go on meanwhile."
         if not self._video_coding.labels:
             return "Make a label to code what happens when."
         return "Drag along a lane, or press a label's key. Then Segment."

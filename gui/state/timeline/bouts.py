@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
+from shotseek.engine.api.window.coding import CodingChanges, rules
 from shotseek.engine.api.window.footage import Span
 from shotseek.gui.state.coding import OpenCoding
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.timeline.video_coding import VideoCoding
+
+_SAVING_MILLISECONDS = 1000  # the most of an open bout that a crash loses
 
 
 @dataclass
@@ -35,6 +38,10 @@ class OpenBouts(QObject):
         player.shot_changed.connect(lambda: None if player.runs_through else self.end_all())
         player.ran_out.connect(self._end_with_video)
         library.leaving.connect(self.end_all)
+        self._saving = QTimer(self, singleShot=True, interval=_SAVING_MILLISECONDS)
+        self._saving.timeout.connect(self._save_draft)
+        for signal in (self.changed, coding.changed):
+            signal.connect(self._save_draft)
 
     @property
     def spans(self) -> dict[str, Span]:
@@ -89,3 +96,13 @@ class OpenBouts(QObject):
         for bout in self._open.values():
             if self._player.time >= bout.first_frame.start:
                 bout.end = self._player.time
+                if not self._saving.isActive():
+                    self._saving.start()
+
+    def _save_draft(self) -> None:
+        self._saving.stop()
+        catalogue, draft = self._library.catalogue, CodingChanges()
+        for label, span in self.spans.items():
+            if catalogue and catalogue.holds(span):
+                draft = draft.then(rules.put_label(catalogue, self._coding.current.changed(draft), [span], label))
+        self._coding.save_draft(draft)

@@ -28,6 +28,7 @@ class Travel(QObject):
         self._playing: Span | None = None  # a doubt, at whose end the player pauses
         player.picture_changed.connect(self._pause_after_doubt)
         segmenting.changed.connect(self._go_when_ready)
+        bouts.changed.connect(self._stop_waiting)
         library.opened.connect(self._seen.clear)
 
     def seek(self, ticks: float) -> None:
@@ -88,12 +89,13 @@ class Travel(QObject):
     def to_doubt(self) -> None:
         """Plays the least certain place that has not been seen, with the in and out points on it."""
         segmenting = self._segmenting
-        if not segmenting.up_to_date:
+        if not (segmenting.segments and segmenting.started):
             self._awaits_doubts = True
+            self.told.emit("Going to the least certain place once the machine has finished…")
             if not segmenting.lane.busy:
                 segmenting.start()
             return
-        if not (doubts := segmenting.segments.doubts if segmenting.segments else []):
+        if not (doubts := segmenting.doubts):
             self.told.emit("The machine has no doubts to ask about.")
             return
         if not (unseen := [each for each in doubts if not any(_overlap(each, seen) for seen in self._seen)]):
@@ -107,6 +109,7 @@ class Travel(QObject):
         machines = [claim for claim in near if claim.kind is Kind.MACHINE]
         self._video_coding.select(sorted(machines, key=lambda claim: claim.confidence)[:1])
         self.arrived.emit(doubt)
+        self.told.emit("The machine is unsure here. Correct it or accept it, and press Q for the next place.")
 
     def _pause_after_doubt(self) -> None:
         doubt, frame = self._playing, self._player.frame
@@ -115,10 +118,14 @@ class Travel(QObject):
             if self._player.part == doubt and not self._bouts.spans:
                 self._player.set_rate(0)
 
+    def _stop_waiting(self) -> None:
+        self._awaits_doubts = False
+
     def _go_when_ready(self) -> None:
-        awaited, self._awaits_doubts = self._awaits_doubts, False
-        if awaited and self._segmenting.up_to_date:
-            self.to_doubt()
+        if self._awaits_doubts and not self._segmenting.lane.busy:
+            self._awaits_doubts = False
+            if self._segmenting.up_to_date:
+                self.to_doubt()
 
 
 def _overlap(one: Span, other: Span) -> bool:

@@ -169,16 +169,28 @@ class VideoCoding(QObject):
             self.select(())
             self.told.emit(f"{done} {counted(len(claims), 'segment')}.")
 
-    def toggle_fully_coded(self, span: Span) -> None:
+    def machines_under(self, span: Span) -> list[Claim]:
+        """Cut to it."""
+        return [
+            claim._replace(span=Span(span.video_id, max(claim.span.start, span.start), min(claim.span.end, span.end)))
+            for own in self.claims.values()
+            for claim in own.under(span)
+            if claim.kind is Kind.MACHINE
+        ]
+
+    def toggle_fully_coded(self, span: Span, accepted: Sequence[Claim] = ()) -> None:
+        """Any other segment of the machine's there is overruled."""
+        if not (catalogue := self._library.catalogue) or not catalogue.holds(span):
+            return
         if not self._coding.current.fully_coded(span.video_id).outside(span):
             claims = [Claim(span, EVERY_LABEL)]
             self._change("Unmark as Fully Coded", rules.removing(self._coding.current, claims), claims)
             self.told.emit("Not fully coded: time with no label is unknown there.")
             return
-        lost = sum(claim.kind is Kind.MACHINE for own in self.claims.values() for claim in own.under(span))
-        self.put(span, EVERY_LABEL)
-        dropped = f" That overrules {counted(lost, 'segment')} of the machine's, which you had not accepted."
-        self.told.emit("Fully coded: time with no label has none there." + dropped * bool(lost))
+        changes = rules.accepting(catalogue, self._coding.current, accepted)
+        changes = changes.then(rules.putting(catalogue, self._coding.current.changed(changes), [span], EVERY_LABEL))
+        self._change("Mark as Fully Coded", changes, [Claim(span, EVERY_LABEL)])
+        self.told.emit("Fully coded: time with no label has none there.")
 
     def select_at(self, span: Span, label: str) -> None:
         self.select(self.claims_of(label).under(span)[:1], label)
