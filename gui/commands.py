@@ -183,6 +183,10 @@ MENUS: Menus[Window] = {
         _on_timeline("reject", "Reject or Delete", ("Ctrl+Del", "Ctrl+Backspace"), lambda w: w.coding.remove()),
         _on_timeline("review", "Accept or Reject in Bulk…", ("Ctrl+Shift+Return",), lambda w: w.coding.review()),
         None,
+        Command("export_model", "Export the Model…", (), lambda w: w.models.export()),
+        Command("import_model", "Import a Model…", (), lambda w: w.models.choose()),
+        Command("imported_model", "Show or Remove the Imported Model…", (), lambda w: w.models.show()),
+        None,
         Command("study", "Results of the Study…", ("Ctrl+Shift+R",), lambda w: w.show_study()),
     ],
     "&Play": [

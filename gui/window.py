@@ -16,6 +16,7 @@ from shotseek.gui.panes.concepts.blocks import BlockView
 from shotseek.gui.panes.concepts.label_box import LabelBox
 from shotseek.gui.panes.concepts.panel import ConceptPanel
 from shotseek.gui.panes.exchange.actions import ExchangeActions
+from shotseek.gui.panes.exchange.models import ModelActions
 from shotseek.gui.panes.export.actions import ExportActions
 from shotseek.gui.panes.inspection.examples import ExamplesPage
 from shotseek.gui.panes.inspection.inspector import Inspector
@@ -149,6 +150,7 @@ class Window(QMainWindow):
         self.imports = ImportActions(dialogs, library, indexing, searches)
         self.exports = ExportActions(self, state.lanes, library, searches)
         self.exchange = ExchangeActions(self, dialogs, state.lanes, library, state.coding, self.exports)
+        self.models = ModelActions(self, dialogs, self.exchange.lane, library, state.coding, self.exports)
         self.search_actions = SearchActions(self, library, searches, self.exports)
         self.shot = ShotActions(library, searches, concepts, self.player, self.browser)
 
@@ -223,6 +225,7 @@ class Window(QMainWindow):
         for part in (
             self.files,
             self.exports,
+            self.models,
             self.search_actions,
             self.editor,
             self.concepts,
@@ -239,6 +242,7 @@ class Window(QMainWindow):
         for signal in (self.travel.told, self.video_coding.told):
             signal.connect(status.line.setText)
         self.exchange.done.connect(status.report)
+        self.models.done.connect(status.report)
         state.catch_up.paused.connect(status.report_pause)
         state.concepts.trained.connect(
             lambda report: status.report_training(report, picked=bool(state.searches.query.concept))

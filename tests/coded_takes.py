@@ -37,3 +37,14 @@ def coded_folder(clips, indexed, tmp_path_factory):
 def coded(coded_folder, tmp_path):
     with Library(shutil.copytree(coded_folder, tmp_path / "coded")) as library:
         yield library
+
+
+@pytest.fixture(scope="session")
+def model_file(coded_folder, tmp_path_factory):
+    """Exported from those two takes, as fully coded."""
+    folder = tmp_path_factory.mktemp("model")
+    with Library(shutil.copytree(coded_folder, folder / "library")) as library:
+        library.coding.define("Rise", key="1")
+        library.coding.set_fully_coded(["one.mp4", "two.mp4"])
+        library.coding.export_model(folder / "takes.shotseek-model")
+    return folder / "takes.shotseek-model"

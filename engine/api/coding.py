@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from shotseek.engine.api import changes
-from shotseek.engine.api.arguments import Shots, instants_of, spans_of, stretches_of
-from shotseek.engine.api.results import Change
+from shotseek.engine.api.arguments import FilePath, Shots, instants_of, path_of, spans_of, stretches_of
+from shotseek.engine.api.results import Change, ImportedLabels, Outcome
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import coding_rules as rules
 from shotseek.engine.library.catalogue import Catalogue
@@ -16,6 +16,7 @@ from shotseek.engine.library.ethogram import Behaviour
 from shotseek.engine.library.groups import groups_of
 from shotseek.engine.library.labels import concept_name
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.progress import Progress
 from shotseek.engine.search.ranking import span_of
 from shotseek.engine.table import Table
 from shotseek.engine.timeline import Span
@@ -114,6 +115,33 @@ class LibraryCoding:
         """Say of the machine's segments that their label is not there."""
         found = self._machines(segments)
         return changes.code(self._stored, lambda coding: rules.reject(coding, found))
+
+    def export_model(self, file: FilePath, *, overwrite: bool = False, progress: Progress | None = None) -> Outcome:
+        """Write what `segment` learns here, an imported model included, for another library. It holds no footage."""
+        from shotseek.engine.formats.models import export_model
+
+        return Outcome(export_model(self._stored, path_of(file), progress or Progress(), overwrite=overwrite))
+
+    def import_model(self, file: FilePath) -> ImportedLabels:
+        """From then on `segment` starts from it, and the coding here adds to it. It takes the place of any other."""
+        from shotseek.engine.formats.models import plan_import
+
+        with self._stored.database.as_one():
+            planned = plan_import(self._stored.catalogue(), load_coding(self._stored), path_of(file))
+            change = changes.save_coding_changes(self._stored, planned.changes)
+        return ImportedLabels(planned.summary, planned.notes, _change=change)
+
+    def imported_model(self) -> Table:
+        """Its labels, and the bouts that it learned each from. With no model, it is empty."""
+        from shotseek.engine.formats.models import model_table
+
+        return model_table(load_coding(self._stored, set()))
+
+    def remove_model(self) -> Change:
+        """Forget the imported model. Its behaviours stay in the ethogram."""
+        from shotseek.engine.formats.models import removing_model
+
+        return changes.code(self._stored, removing_model)
 
     def _machines(self, segments: "Segment | Iterable[Segment]") -> list[tuple[Span, str]]:
         catalogue, given = self._stored.catalogue(), segments if isinstance(segments, Iterable) else [segments]

@@ -13,6 +13,8 @@ from shotseek.engine.streams.registry import shares, single_streams
 from shotseek.engine.study.parts import PARTS as STUDY_PARTS
 from shotseek.engine.study.parts import files_for as study_files
 
+MODEL_FORMAT = CodingFormat("Shotseek model", (".shotseek-model",), "To label another library's footage.")
+
 __all__ = [
     "CODING_FORMATS",
     "CUTOFFS",
@@ -21,6 +23,7 @@ __all__ = [
     "IMAGE_MODEL",
     "LONGEST_HANDLES",
     "METHODS",
+    "MODEL_FORMAT",
     "MOST_DIMENSIONS",
     "MOST_GAUSSIANS",
     "MOST_STATES",

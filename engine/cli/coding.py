@@ -4,6 +4,8 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from shotseek.engine.api import Library, ShotseekError
 from shotseek.engine.api.commands import segments_at
+from shotseek.engine.api.options import MODEL_FORMAT
+from shotseek.engine.api.refusals import AlreadyThereError
 from shotseek.engine.api.wording import clock, counted, rounded
 from shotseek.engine.cli import terminal
 
@@ -16,6 +18,10 @@ _ACTIONS = {
     "absences": "show what is fully coded, and what was rejected",
     "accept": "make the machine's segments your own",
     "reject": "say that the machine's segments are wrong",
+    "export-model": "write what has been learned here, for another library",
+    "import-model": "segment with another library's model, which your own coding adds to",
+    "imported-model": "show what the imported model learned from",
+    "remove-model": "forget the imported model",
 }
 
 
@@ -27,8 +33,11 @@ def configure(parser: ArgumentParser) -> None:
     }
     for action in actions.values():
         action.add_argument("library", metavar="LIB", help="the library's folder")
-    for name in ("list", "absences"):
+    for name in ("list", "absences", "imported-model"):
         actions[name].add_argument("--json", action="store_true", help="print one JSON object a line")
+    for name in ("export-model", "import-model"):
+        actions[name].add_argument("file", metavar="FILE", help=f"usually NAME{MODEL_FORMAT.suffixes[0]}")
+    actions["export-model"].add_argument("--overwrite", action="store_true", help="replace the file if it is there")
     define = actions["define"]
     define.add_argument("name", metavar="NAME", help="the behaviour, as you spell it")
     define.add_argument("--subject", default="", help="who does it")
@@ -57,6 +66,10 @@ def run(options: Namespace) -> int:
             _print_behaviours(library, as_json=options.json)
         elif options.action == "absences":
             _print_absences(library, as_json=options.json)
+        elif options.action == "imported-model":
+            _print_model(library, as_json=options.json)
+        elif options.action.endswith("-model"):
+            terminal.say(_move_model(library, options))
         else:
             terminal.say(
                 _judge(library, options) if options.action in ("accept", "reject") else _code(library, options)
@@ -102,6 +115,32 @@ def _print_absences(library: Library, *, as_json: bool) -> None:
             for each in absences
         )
         terminal.print_table(("start", "end", "said", "video"), rows)
+
+
+def _print_model(library: Library, *, as_json: bool) -> None:
+    table = library.coding.imported_model()
+    if as_json:
+        terminal.print_records(table)
+    elif not table:
+        terminal.say("No imported model is in use.")
+    else:
+        terminal.say(f'The imported model "{table[0]["model"]}" learned from:')
+        rows = ((str(each["count"]), clock(each["seconds"]), each["label"]) for each in table)
+        terminal.print_table(("count", "time", "label"), rows)
+
+
+def _move_model(library: Library, options: Namespace) -> str:
+    """Returns what was done."""
+    if options.action == "import-model":
+        return str(library.coding.import_model(options.file))
+    if options.action == "remove-model":
+        library.coding.remove_model()
+        return "Removed the imported model. Its behaviours stay in the ethogram."
+    try:
+        with terminal.progress_bar() as progress:
+            return str(library.coding.export_model(options.file, overwrite=options.overwrite, progress=progress))
+    except AlreadyThereError as error:
+        raise ShotseekError(f"{error}\nChoose another name, or give --overwrite.") from error
 
 
 def _code(library: Library, options: Namespace) -> str:

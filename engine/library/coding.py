@@ -1,4 +1,4 @@
-"""All that a person has said of what happens when: labels, absences and the ethogram."""
+"""All that a person has said of what happens when: labels, absences, the ethogram, and any model brought in."""
 
 import sqlite3
 from collections import defaultdict
@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.ethogram import Behaviour
+from shotseek.engine.library.imported_model import NONE_IMPORTED, ImportedModel, load_model, save_model
 from shotseek.engine.library.labelling import LabelChanges, Names
 from shotseek.engine.library.labels import load_labels, save_labels
 from shotseek.engine.library.library import StoredLibrary
@@ -23,18 +24,22 @@ Value = TypeVar("Value")
 
 @dataclass(frozen=True)
 class CodingChanges:
-    """None deletes."""
+    """In a mapping, None deletes."""
 
     labels: LabelChanges = field(default_factory=dict)
     absences: LabelChanges = field(default_factory=dict)
     ethogram: Mapping[str, Behaviour | None] = field(default_factory=dict)
+    model: ImportedModel | None = None  # None leaves it as it is
 
     def __bool__(self) -> bool:
-        return bool(self.labels or self.absences or self.ethogram)
+        return bool(self.labels or self.absences or self.ethogram or self.model is not None)
 
     def then(self, later: "CodingChanges") -> "CodingChanges":
         return CodingChanges(
-            {**self.labels, **later.labels}, {**self.absences, **later.absences}, {**self.ethogram, **later.ethogram}
+            {**self.labels, **later.labels},
+            {**self.absences, **later.absences},
+            {**self.ethogram, **later.ethogram},
+            self.model if later.model is None else later.model,
         )
 
     @property
@@ -94,19 +99,21 @@ class Coding:
         labels: Mapping[Span, Names] | None = None,
         absences: Mapping[Span, Names] | None = None,
         ethogram: Mapping[str, Behaviour] | None = None,
+        model: ImportedModel = NONE_IMPORTED,
     ) -> None:
         self.labels = labels if isinstance(labels, Ranges) else Ranges(labels)
         self.absences = absences if isinstance(absences, Ranges) else Ranges(absences)
         self.ethogram: Mapping[str, Behaviour] = dict(ethogram or {})
+        self.model = model
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Coding) and self._contents() == other._contents()
 
     def __repr__(self) -> str:
-        return f"Coding({self.labels}, {self.absences}, {self.ethogram})"
+        return f"Coding({self.labels}, {self.absences}, {self.ethogram}, {self.model})"
 
     def _contents(self) -> tuple[object, ...]:
-        return self.ethogram, self.absences.by_video, self.labels.by_video
+        return self.ethogram, self.absences.by_video, self.labels.by_video, self.model
 
     def behaviour(self, label: str) -> Behaviour:
         return self.ethogram.get(label) or Behaviour(label)
@@ -121,7 +128,8 @@ class Coding:
 
     def changed(self, changes: CodingChanges) -> "Coding":
         ethogram = {label: each for label, each in {**self.ethogram, **changes.ethogram}.items() if each}
-        return Coding(self.labels.changed(changes.labels), self.absences.changed(changes.absences), ethogram)
+        model = self.model if changes.model is None else changes.model
+        return Coding(self.labels.changed(changes.labels), self.absences.changed(changes.absences), ethogram, model)
 
     def without_videos(self, video_ids: Collection[int]) -> "Coding":
         labels, absences = (
@@ -136,6 +144,7 @@ class Coding:
             {span: self.labels.get(span) for span in changes.labels},
             {span: self.absences.get(span) for span in changes.absences},
             {label: self.ethogram.get(label) for label in changes.ethogram},
+            None if changes.model is None else self.model,
         )
 
     def news_in(self, changes: CodingChanges) -> CodingChanges:
@@ -144,6 +153,7 @@ class Coding:
             _news(self.labels, changes.labels),
             _news(self.absences, changes.absences),
             _news(self.ethogram, changes.ethogram),
+            None if changes.model == self.model else changes.model,
         )
 
 
@@ -162,13 +172,15 @@ def load_coding(library: StoredLibrary, video_ids: Set[int] | None = None) -> Co
         ethogram = {
             label: Behaviour(name, who, group, bool(point), key) for label, name, who, group, point, key in rows
         }
-        return Coding(load_labels(library, video_ids), absences, ethogram)
+        return Coding(load_labels(library, video_ids), absences, ethogram, load_model(connection))
 
 
 def save_coding(library: StoredLibrary, changes: CodingChanges) -> None:
     """All of them, or none."""
     with library.database.as_one() as connection:
         save_labels(library, changes.labels)
+        if changes.model is not None:
+            save_model(connection, changes.model)
         connection.executemany("DELETE FROM ethogram WHERE concept = ?", ((label,) for label in changes.ethogram))
         connection.executemany(
             "INSERT INTO ethogram VALUES (?, ?, ?, ?, ?, ?)",

@@ -137,13 +137,13 @@ def rename(catalogue: Catalogue, coding: Coding, old: str, spelling: str) -> Cod
     for video_id, own in _by_video(span for span, names in labels.items() if not names).items():
         shots = whole_shots(catalogue, video_id) if old not in coding.ethogram else set()
         labels |= {span: None for span in own if (span.start, span.end) not in shots}
-    absences = _renamed(coding.absences, old, new)
+    absences = {span: names or None for span, names in _renamed(coding.absences, old, new).items()}
     ethogram: dict[str, Behaviour | None] = {old: None}
     if new and (entry := coding.ethogram.get(old)):
         subject, _, name = tidy_name(spelling).partition(": ")
         subject, name = (subject, name) if name and entry.subject else ("", spelling)
         ethogram[new] = (new != old and coding.ethogram.get(new)) or replace(entry, name=name, subject=subject)
-    return coding.news_in(CodingChanges(labels, {span: names or None for span, names in absences.items()}, ethogram))
+    return coding.news_in(CodingChanges(labels, absences, ethogram, coding.model.renamed(old, new)))
 
 
 def one_frame(track: Track, span: Span) -> Span:

@@ -182,6 +182,13 @@ MIGRATIONS = {
             PRIMARY KEY (fingerprint, start, end, concept) ON CONFLICT REPLACE
         ) WITHOUT ROWID;
     """,
+    "imported model": """
+        CREATE TABLE imported_model (  -- one row at most
+            name TEXT NOT NULL,
+            labels TEXT NOT NULL,  -- JSON: what each of its labels is called here
+            contents BLOB NOT NULL  -- its file
+        );
+    """,
 }
 
 

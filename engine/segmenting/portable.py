@@ -4,6 +4,7 @@ It has only the streams that mean the same in every library. Those that go by a 
 model adapts to the footage there.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,8 @@ from shotseek.engine.streams.registry import STREAMS
 from shotseek.engine.streams.stream import Source
 from shotseek.engine.takes.views import View, Views
 
+MOST_LABELS = 200  # in one group
+
 
 @dataclass(frozen=True)
 class PortableModel:
@@ -27,18 +30,25 @@ class PortableModel:
     ethogram: dict[str, Behaviour]
     videos: list[str]  # the fingerprints of those that it learned from
 
+    def lacking_in(self, catalogue: Catalogue) -> list[str]:
+        """Those of its streams that too little of the library has."""
+        return [view.name for view in self.views if view.name not in Views.of(catalogue).each]
+
     def features(self, catalogue: Catalogue) -> Features:
         """Its own views, and then the library's others."""
         own = {view.name for view in self.views}
         others = [view for view in Views.of(catalogue).each.values() if view.name not in own]
         return Features(Views(catalogue, [*self.views, *others]))
 
-    def knowledge_of(self, group: Group, features: Features) -> Knowledge | None:
-        """From the group that has most of these labels. Those of its labels that are not among them count as none."""
-        labels = max(self.groups, key=lambda labels: len({*labels} & {*group.labels}), default=())
-        if {*labels}.isdisjoint(group.labels):
+    def knowledge_of(self, group: Group, features: Features, names: Mapping[str, str]) -> Knowledge | None:
+        """From the group that has most of these labels. Those of its labels that are not among them count as none.
+
+        `names` has what each of its labels is called in the library.
+        """
+        own = max(self.groups, key=lambda labels: len({names[each] for each in labels} & {*group.labels}))
+        known, labels, none = self.groups[own], [names[each] for each in own], len(group.labels)
+        if not known.habits.bouts[:-1][np.isin(labels, group.labels)].any():
             return None
-        known, none = self.groups[labels], len(group.labels)
         classes = np.array([*(group.labels.index(each) if each in group.labels else none for each in labels), none])
         slots = np.minimum(classes[:, None] * PHASES + np.arange(PHASES), none * PHASES).ravel()[
             : known.statistics.slots

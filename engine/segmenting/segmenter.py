@@ -1,15 +1,18 @@
 """Learning from a library's coding, and labelling the rest."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, count
 
 import numpy as np
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import Coding
+from shotseek.engine.library.ethogram import Behaviour
 from shotseek.engine.library.groups import Group, groups_of
+from shotseek.engine.library.labels import LONGEST_CONCEPT
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.parallel import in_threads, serial_blas
@@ -18,17 +21,18 @@ from shotseek.engine.progress import InnerProgress, Progress
 from shotseek.engine.segmenting.course import Knowledge
 from shotseek.engine.segmenting.decoding import Decoded, decode
 from shotseek.engine.segmenting.features import Features
-from shotseek.engine.segmenting.portable import PortableModel, is_portable
+from shotseek.engine.segmenting.model_file import unpack
+from shotseek.engine.segmenting.portable import MOST_LABELS, PortableModel, is_portable
 from shotseek.engine.segmenting.segments import Segments, known_time, persons_segments, whole_video
 from shotseek.engine.segmenting.training import Trainer
 from shotseek.engine.streams import place
 from shotseek.engine.takes.steps import has_rows
 from shotseek.engine.takes.views import Views
 
-MOST_LABELS = 200  # in one group
 _FOLDS = 5
 _MOST_DOUBTS = 200
 _NAMED = 5  # in a notice
+_NO_MODEL = "There is no model to export yet. Label some ranges first."
 
 
 @serial_blas
@@ -41,7 +45,8 @@ def segment(
 ) -> Segments:
     """The model is the same whichever videos are asked for."""
     found = persons_segments(catalogue, coding, video_ids)
-    segmenter = _Segmenter.of(catalogue, _imported(library), progress)
+    imported, left_out = _usable_model(catalogue, coding)
+    segmenter = _Segmenter.of(catalogue, imported, progress)
     asked = segmenter.readable(found.in_videos)
     doubts, learned = [], dict[Group, Knowledge]()
     for number, group in enumerate(found.groups):
@@ -51,19 +56,26 @@ def segment(
             _add(found, group, decoded)
             doubts += [doubt for each in decoded.values() for doubt in each.doubts]
     if not learned:
-        raise ShotseekError("There is nothing to learn from yet. Label some ranges first.")
+        raise ShotseekError(left_out or "There is nothing to learn from yet. Label some ranges first.")
     found.doubts.extend(span for _, span in sorted(doubts, reverse=True)[:_MOST_DOUBTS])
     found.notices.extend(_notices(found, learned, segmenter.trainer.features.views, len(found.in_videos) - len(asked)))
+    if coding.model:
+        found.notices.append(left_out or f'The imported model "{coding.model.name}" is in use.')
     return found
 
 
 @serial_blas
 def held_out(library: StoredLibrary, catalogue: Catalogue, coding: Coding, progress: Progress) -> Segments:
-    """The machine's segments alone for the coded videos, each by a model that never saw the coding of it or a copy."""
-    groups, imported = groups_of(catalogue, coding), _imported(library)
-    coded = _coded_videos(catalogue, coding, groups)
-    contents = list(dict.fromkeys(coded.values()))
-    if imported and not set(imported.videos).isdisjoint(contents):
+    """The machine's segments alone for the coded videos, each by a model that never saw the coding of it or a copy.
+
+    Those that an imported model learned from are not judged. If that is all of them, the model is left out instead.
+    """
+    groups, (imported, _) = groups_of(catalogue, coding), _usable_model(catalogue, coding)
+    coded = coded_videos(catalogue, coding, groups)
+    contents, seen = list(dict.fromkeys(coded.values())), {*imported.videos} if imported else set()
+    if unseen := [each for each in contents if each not in seen]:
+        contents = unseen
+    else:
         imported = None
     segmenter = _Segmenter.of(catalogue, imported, InnerProgress(progress))
     unknown = {each: {group.name: [whole_video(catalogue, each)] for group in groups} for each in coded}
@@ -81,9 +93,13 @@ def held_out(library: StoredLibrary, catalogue: Catalogue, coding: Coding, progr
 
 
 @serial_blas
-def portable_model(library: StoredLibrary, catalogue: Catalogue, coding: Coding, progress: Progress) -> PortableModel:
+def portable_model(catalogue: Catalogue, coding: Coding, progress: Progress) -> PortableModel:
     """It includes what an imported model knew."""
-    imported, groups = _imported(library), groups_of(catalogue, coding)
+    groups, (imported, left_out) = groups_of(catalogue, coding), _usable_model(catalogue, coding)
+    if left_out:
+        raise ShotseekError(left_out)
+    if not groups or not catalogue.videos:
+        raise ShotseekError(_NO_MODEL)
     own = (imported.features(catalogue).views if imported else Views.of(catalogue)).each
     views = [view for name, view in own.items() if is_portable(name)]
     if place.STREAM.name not in own:
@@ -94,14 +110,41 @@ def portable_model(library: StoredLibrary, catalogue: Catalogue, coding: Coding,
     progress.report("Training the model")
     learned = {group.labels: knowledge for group in groups if (knowledge := segmenter.learn(coding, group))}
     if not learned:
-        raise ShotseekError("There is no model to export yet. Label some ranges first.")
-    ethogram = {label: coding.behaviour(label) for labels in learned for label in labels}
-    videos = {*_coded_videos(catalogue, coding, groups).values(), *(imported.videos if imported else ())}
-    return PortableModel(views, learned, ethogram, sorted(videos))
+        raise ShotseekError(_NO_MODEL)
+    videos = {*coded_videos(catalogue, coding, groups).values(), *(imported.videos if imported else ())}
+    return PortableModel(views, learned, _kept_apart(coding, learned), sorted(videos))
 
 
-def _imported(library: StoredLibrary) -> PortableModel | None:
-    return None
+def imported_model(coding: Coding) -> PortableModel:
+    return unpack(coding.model.contents, f'The imported model "{coding.model.name}"')
+
+
+def _usable_model(catalogue: Catalogue, coding: Coding) -> tuple[PortableModel | None, str]:
+    """The imported one, or else why it is left out, if there is one. The person's own coding is still learned."""
+    if not coding.model or not catalogue.videos:
+        return None, ""
+    try:
+        model = imported_model(coding)
+    except ShotseekError as error:
+        return None, str(error)
+    if model.lacking_in(catalogue):
+        return None, "The imported model cannot be used until `shotseek check` has added the footage's missing streams."
+    return model, ""
+
+
+def _kept_apart(coding: Coding, groups: Iterable[tuple[str, ...]]) -> dict[str, Behaviour]:
+    """Their ethogram. Groups that only the person's overlapping bouts have parted get names of their own."""
+    taken, ethogram = set[tuple[str, str]](), dict[str, Behaviour]()
+    for labels in groups:
+        own = {label: coding.behaviour(label) for label in labels}
+        if not (first := own[labels[0]]).point:
+            numbered = (f"{first.group[: LONGEST_CONCEPT - 5] or 'Group'} {number}" for number in count(2))
+            subject = first.subject.lower()
+            name = next(each for each in chain([first.group], numbered) if (subject, each.lower()) not in taken)
+            taken.add((subject, name.lower()))
+            own = {label: replace(each, group=name) for label, each in own.items()}
+        ethogram |= own
+    return ethogram
 
 
 @dataclass(frozen=True)
@@ -120,9 +163,9 @@ class _Segmenter:
     def learn(self, coding: Coding, group: Group) -> Knowledge | None:
         if len(group.labels) > MOST_LABELS:
             raise ShotseekError(f"A group can have {MOST_LABELS} labels at most, and one has {len(group.labels):,}.")
-        return self.trainer.learn(
-            coding, group, self.imported.knowledge_of(group, self.trainer.features) if self.imported else None
-        )
+        features, names = self.trainer.features, coding.model.labels
+        brought = self.imported.knowledge_of(group, features, names) if self.imported else None
+        return self.trainer.learn(coding, group, brought)
 
     def label(
         self, knowledge: Knowledge, taught: Coding, standing: Coding, group: Group, video_ids: list[int]
@@ -139,7 +182,7 @@ def _trainer(features: Features, progress: Progress) -> Trainer:
     return Trainer(features, ids[has_rows(Pieces.of(catalogue).steps, ids)].tolist(), progress)
 
 
-def _coded_videos(catalogue: Catalogue, coding: Coding, groups: list[Group]) -> dict[int, str]:
+def coded_videos(catalogue: Catalogue, coding: Coding, groups: list[Group]) -> dict[int, str]:
     """Their fingerprints, by id."""
     return {
         video.id: video.source.fingerprint

@@ -101,7 +101,12 @@ def estimate_for(library: StoredLibrary, segmentation: Segmentation, progress: P
         for video_id in catalogue.videos
     }
     coded = [video for video in catalogue.videos.values() if any(known[video.id].values())]
-    if len(coded) < 2:
+    if coding.model and not coded:
+        return Estimate(
+            why_none="There is no estimate of the imported model's errors on this footage, as no video is coded."
+            " Code one for it to be tested on."
+        )
+    if len(coded) < 2 and not coding.model:
         return Estimate(
             why_none=f"There is no estimate of the machine's errors yet, as {'only one' if coded else 'no'} video is"
             " coded. It takes two: one to learn from, and one to be tested on."
