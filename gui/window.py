@@ -105,7 +105,7 @@ class Window(QMainWindow):
 
     def _make_side_lists(self) -> None:
         state = self.session
-        self.videos = VideoList(state.library, state.results)
+        self.videos = VideoList(state.library, state.coding, state.results)
         self.searches = SearchTable(state.searches, self.commands["new_search"])
         self.concepts = ConceptPanel(state.library, state.searches, state.concepts, self.commands["train"])
 
@@ -213,6 +213,7 @@ class Window(QMainWindow):
         self.commands["mute"].toggled.connect(self.player.set_muted)
         self.commands["hide_timeline"].toggled.connect(self.timeline.setHidden)
         self.timeline.room_needed.connect(self._workspace.make_room)
+        self.timeline.in_use.connect(self.viewer.set_coding)
         self.editor.moved_to.connect(self.shot.show_time)
         library.opened.connect(self._show_library)
         library.leaving.connect(self._note_segmenting)
@@ -271,7 +272,9 @@ class Window(QMainWindow):
         if not self.study:
             state = self.session
             exports = partial(ExportActions, lanes=state.lanes, library=state.library, searches=state.searches)
-            self.study = StudyDialog(self, state.lanes, OpenStudy(state.lanes, state.library, state.coding), exports)
+            study = OpenStudy(state.lanes, state.library, state.coding, state.segmenting)
+            self.study = StudyDialog(self, state.lanes, study, exports)
+        self.bouts.end_all()
         self.study.show()
         self.study.activateWindow()
 

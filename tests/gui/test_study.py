@@ -1,8 +1,12 @@
 import csv
+import threading
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit
+
+from shotseek.engine.segmenting import segmenter
+from shotseek.gui.state import study
 
 CONTROL_SHIFT = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 
@@ -60,6 +64,25 @@ def test_the_results_follow_the_coding_and_say_when_there_is_no_estimate(user, d
     assert dialog.figure.isVisible() and dialog.figure.pixmap().width() > 800
     save(user, dialog, "svg", tmp_path / "figure.svg")
     assert "&lt;b&gt;rise" in (tmp_path / "figure.svg").read_text()
+
+
+def test_the_counts_are_the_timeline_s_and_show_before_the_estimate_but_are_saved_only_with_it(user, monkeypatch):
+    free, test = threading.Event(), study.tested
+    monkeypatch.setattr(study, "tested", lambda *arguments: free.wait() and test(*arguments))
+    monkeypatch.setattr(segmenter, "segment", None)  # the timeline has its own name for it
+    code(user, "walk", "a-reel.mp4@0.4-2.6")
+    user.control("G")
+    user.window.show_study()
+    dialog = user.window.study
+    try:
+        assert dialog.message.text().startswith("Waiting")
+        user.until(dialog.sheet.isVisible)
+        assert "still being estimated" in dialog.estimate.text()
+        assert not any(button.isEnabled() for button in dialog.saves.values())
+    finally:
+        free.set()
+    user.settle()
+    assert "only one video is coded" in dialog.estimate.text() and dialog.saves["csv"].isEnabled()
 
 
 def test_what_is_saved_is_what_was_chosen(user, dialog, tmp_path):

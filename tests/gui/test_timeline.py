@@ -157,6 +157,10 @@ def test_spans_are_drawn_moved_relabelled_and_deleted_and_all_of_it_is_undone(co
     coder.drag(("", 0), ("", 45))
     assert coder.shown() == {"": [(0, 45)], "rest": [(5, 35)], "other: sniff": [(35, 60)], "call": [(22, 23)]}
 
+    videos = user.window.videos.model()
+    assert videos.headerData(1, Qt.Orientation.Horizontal) == "Coded"
+    assert [videos.index(row, 1).data() for row in (1, 2)] == ["67%", ""]
+
     coder.stand_at(0)
     user.control("Down")
     coder.stand_at(19)
@@ -359,8 +363,13 @@ def test_segment_learns_from_the_lanes_and_says_why_when_it_cannot(coder, user):
 
 
 def test_the_smallest_window_has_room_for_lanes_and_the_search_s_matches_are_shown(coder, user):
+    user.window.resize(1440, 900)
+    user.settle()
+    coding_height = user.window.viewer.picture.height()
+    assert user.window.details.isHidden()
     user.mark("rise0.mp4", "rise1.mp4")
     user.settle()
+    assert user.window.details.isVisible() and user.window.viewer.picture.height() < coding_height
     user.go_to("rise2.mp4")
     assert coder.view.rows[1].tip(coder.view.scale, 100).startswith("A match")
     user.press("Minus")

@@ -23,6 +23,7 @@ __all__ = [
     "Segments",
     "accepting",
     "claims_in",
+    "coded_share",
     "doubts_left",
     "machines_claims",
     "moving",
@@ -82,6 +83,13 @@ def machines_claims(catalogue: Catalogue, coding: Coding, segments: Segments | N
                 if known.overlaps(each.span) or rejected.overlaps(each.span):
                     parts = [part for free in known.outside(each.span) for part in rejected.outside(free)]
                 yield from (Claim(part, label, Kind.MACHINE, each.confidence) for part in parts)
+
+
+def coded_share(catalogue: Catalogue, coding: Coding, video_id: int) -> float:
+    """Of a video's time, that which has a label or is fully coded."""
+    whole = whole_video(catalogue, video_id)
+    said = Stretches([*coding.labels.in_video(video_id), *coding.absences.having(EVERY_LABEL, video_id)])
+    return 1 - sum(span.end - span.start for span in said.outside(whole)) / (whole.end - whole.start)
 
 
 def doubts_left(segments: Segments, made_from: Coding, coding: Coding) -> Iterator[Span]:

@@ -11,17 +11,31 @@ from shotseek.engine.api.library import Library
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import Coding
 from shotseek.engine.progress import Progress
+from shotseek.engine.segmenting.segments import Segments
 from shotseek.engine.study.segmentation import segment_library
 
 if TYPE_CHECKING:
     from shotseek.engine.api.study import Study
 
+_UNTESTED = "The machine's errors are still being estimated. The results can be saved once they are."
 
-def study_of(library: Library, catalogue: Catalogue, coding: Coding, machine: bool, progress: Progress) -> "Study":
+
+def study_of(
+    library: Library, catalogue: Catalogue, coding: Coding, machine: bool, found: Segments | None, progress: Progress
+) -> "Study":
+    """`found` are the machine's segments, if they are at hand. Its errors take longer, and are left to `tested`."""
     from shotseek.engine.api.study import Study
+    from shotseek.engine.study.estimate import Estimate
 
-    segments = segment_library(library._stored, catalogue, coding, None, None, progress, machine=machine)
-    return Study.of(library._stored, segments, progress, machine=machine)
+    stored = library._stored
+    segments = segment_library(stored, catalogue, coding, None, None, progress, machine=machine and not found)
+    if not machine:
+        return Study.of(stored, segments, progress, machine=False)
+    return Study(replace(segments, found=found or segments.found), Estimate(why_none=_UNTESTED), stored)
+
+
+def tested(study: "Study", progress: Progress) -> "Study":
+    return study.of(study._library, study.segments, progress, machine=True)
 
 
 def without(study: "Study", video_ids: Collection[int], labels: Collection[str]) -> "Study":

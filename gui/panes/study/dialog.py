@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QStackedWidget,
@@ -49,6 +50,7 @@ _CAPTIONS = {
 _WHOLE = "Whole videos"
 _BINS = (_WHOLE, "10 s", "30 s", "1:00", "5:00", "10:00", "1:00:00")
 _TYPING_MILLISECONDS = 250
+_NOTICE_LINES = 3  # any more scroll, and leave the room to the results
 _SCREEN_DOTS = 125  # per inch
 _TABLE = FORMATS["csv"]
 _FOLDER = FORMATS["elan"]  # any kind that is written to a folder is asked for alike
@@ -118,7 +120,11 @@ class StudyDialog(QDialog):
         column.addStretch()
         for page in (self._blank, self.sheet, self._paper):
             self.pages.addWidget(page)
-        self.estimate, self.notices = plain_label(wrap=True), plain_label(style="quiet", wrap=True)
+        self.estimate, self.notices = plain_label(wrap=True), QPlainTextEdit(readOnly=True)
+        self.notices.setObjectName("quiet")
+        self.notices.setAccessibleName("Cautions")
+        self.notices.setFrameShape(QFrame.Shape.NoFrame)
+        self.notices.setFixedHeight(_NOTICE_LINES * self.fontMetrics().lineSpacing() + 10)
         self.estimate.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._caption, self.status = ElidedLabel("quiet"), ElidedLabel()
 
@@ -174,7 +180,7 @@ class StudyDialog(QDialog):
             self.labels.offer({label: segments.coding.behaviour(label).title for label in segments.labels})
         if not (study := self._chosen()):
             self._tell("", [])
-            self._say(self._study.failure)
+            self._say("Waiting for the machine to retrain…" if self._study.waiting else self._study.failure)
             return
         try:
             if not (study.segments.videos and study.segments.labels):
@@ -199,9 +205,11 @@ class StudyDialog(QDialog):
     def _tell(self, estimate: str, notices: list[str]) -> None:
         self.estimate.setText(estimate)
         self.estimate.show()
-        self.notices.setText("\n".join(notices))
+        self.notices.setPlainText(
+            "\n".join("• " + each.replace(":\n  ", ": ").replace("\n  ", ", ") for each in notices)
+        )
         self.notices.setVisible(bool(notices))
-        self.saves["all"].setEnabled(bool(estimate))
+        self.saves["all"].setEnabled(bool(estimate) and self._study.complete)
 
     def _show(self, contents: Contents | QImage) -> None:
         if isinstance(contents, QImage):
@@ -210,7 +218,7 @@ class StudyDialog(QDialog):
             self.sheet.fill(contents)
         self.pages.setCurrentWidget(self._paper if isinstance(contents, QImage) else self.sheet)
         for button in self.saves.values():
-            button.setEnabled(True)
+            button.setEnabled(self._study.complete)
 
     def _say(self, message: str) -> None:
         """In place of the results."""

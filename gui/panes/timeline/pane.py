@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from shotseek.engine.api import Outcome
@@ -28,6 +28,7 @@ _BUTTONS = (
 
 class TimelinePane(QWidget):
     room_needed = Signal(int)  # the height at which every row is in sight
+    in_use = Signal(bool)  # it is on show, with behaviours to code
     refused = Signal(str)
     segmented = Signal(Outcome)  # after the person asked for it
 
@@ -71,6 +72,10 @@ class TimelinePane(QWidget):
         bars = self._bar.sizeHint().height() + self.view.horizontalScrollBar().sizeHint().height()
         rows = [row for row in self.view.rows if self._video_coding.has_behaviours or not isinstance(row, LabelRow)]
         self.room_needed.emit(bars + sum(row.height for row in [self.view.ruler, *rows]) + 4)
+        self.in_use.emit(not self.isHidden() and self._video_coding.has_behaviours)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.in_use.emit(not self.isHidden() and self._video_coding.has_behaviours)
 
     def _follow_lane(self) -> None:
         before, self._lane = self._lane, self._video_coding.label
@@ -93,7 +98,7 @@ class TimelinePane(QWidget):
 
     def _explain(self) -> None:
         if self.isVisible():
-            self.line.setText(text := self._advice())
+            self.line.setText(text := " ".join(self._advice().split()))
             self.line.setToolTip(plain_tip("\n".join(self._notices()) or text))
 
     def _notices(self) -> list[str]:

@@ -15,6 +15,7 @@ from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.labels import ElidedLabel, plain_label, plain_tip
 
 _ROOM_FOR_PLAYER = 320  # pixels high, for the picture and its controls. The details have only what is left.
+_ROOM_FOR_CODING = 500  # likewise, while a study is being coded and there is no search to explain
 _LEAST_FOR_DETAILS = 100
 
 
@@ -30,7 +31,8 @@ class Viewer(QWidget):
         actions: Mapping[str, QAction],
     ) -> None:
         super().__init__()
-        self._player, self._details = player, details
+        self._searches, self._player, self._details = searches, player, details
+        self._coding = False
         self._title = ElidedLabel("heading")
         self.picture = picture
         self.transport = Transport(searches, player, actions)
@@ -62,9 +64,18 @@ class Viewer(QWidget):
         player.state_changed.connect(self._show_title)
         for signal in (searches.changed, searches.terms_changed):  # with no search, they have little to say
             signal.connect(lambda: column.setStretchFactor(picture, 1 if searches.query else 2))
+            signal.connect(self._share_height)
+
+    def set_coding(self, coding: bool) -> None:
+        self._coding = coding
+        self._share_height()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._details.setVisible((left := self.height() - _ROOM_FOR_PLAYER) >= _LEAST_FOR_DETAILS)
+        self._share_height()
+
+    def _share_height(self) -> None:
+        left = self.height() - (_ROOM_FOR_CODING if self._coding and not self._searches.query else _ROOM_FOR_PLAYER)
+        self._details.setVisible(left >= _LEAST_FOR_DETAILS)
         self._details.setMaximumHeight(max(left, 1))
 
     def _show_title(self) -> None:
