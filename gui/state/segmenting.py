@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from shotseek.engine.api.window.claims import Segments, doubts_left, segments_of
-from shotseek.engine.api.window.coding import Coding
+from shotseek.engine.api.window.coding import Coding, CodingChanges
 from shotseek.engine.api.window.footage import Catalogue, Span
 from shotseek.gui.state.coding import OpenCoding
 from shotseek.gui.state.lanes import Lanes
@@ -50,7 +50,7 @@ class Segmenting(QObject):
     @property
     def _sources(self) -> _Sources:
         coding = self._coding.current
-        lessons = self._coding.groups, coding.absences.by_video, coding.labels.by_video
+        lessons = self._coding.groups, coding.changed(CodingChanges(ethogram=dict.fromkeys(coding.ethogram)))
         return _Sources(self._library.catalogue, lessons, coding)
 
     @property

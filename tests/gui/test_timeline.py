@@ -157,9 +157,11 @@ def test_spans_are_drawn_moved_relabelled_and_deleted_and_all_of_it_is_undone(co
     coder.drag(("", 0), ("", 45))
     assert coder.shown() == {"": [(0, 45)], "rest": [(5, 35)], "other: sniff": [(35, 60)], "call": [(22, 23)]}
 
+    user.session.concepts.label(user.span("back0.mp4"), frozenset({"indoors"}))
     videos = user.window.videos.model()
     assert videos.headerData(1, Qt.Orientation.Horizontal) == "Coded"
     assert [videos.index(row, 1).data() for row in (1, 2)] == ["67%", ""]
+    user.session.library.history.undo()
 
     coder.stand_at(0)
     user.control("Down")

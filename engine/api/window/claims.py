@@ -10,7 +10,7 @@ from shotseek.engine.api.library import Library
 from shotseek.engine.library import coding_rules as rules
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import EVERY_LABEL, Coding, CodingChanges
-from shotseek.engine.library.groups import groups_of
+from shotseek.engine.library.groups import Group, groups_of
 from shotseek.engine.library.stretches import Stretches, joined
 from shotseek.engine.progress import Progress
 from shotseek.engine.segmenting.segmenter import segment
@@ -86,10 +86,10 @@ def machines_claims(catalogue: Catalogue, coding: Coding, segments: Segments | N
 
 
 def coded_share(catalogue: Catalogue, coding: Coding, video_id: int) -> float:
-    """Of a video's time, that which has a label or is fully coded."""
-    whole = whole_video(catalogue, video_id)
-    said = Stretches([*coding.labels.in_video(video_id), *coding.absences.having(EVERY_LABEL, video_id)])
-    return 1 - sum(span.end - span.start for span in said.outside(whole)) / (whole.end - whole.start)
+    """Of a video's time, that which has a behaviour or is fully coded."""
+    every = Group("", tuple(label for group in groups_of(catalogue, coding) for label in group.labels))
+    known, whole = known_time(catalogue, coding, every, video_id), whole_video(catalogue, video_id)
+    return sum(span.end - span.start for span in known) / (whole.end - whole.start)
 
 
 def doubts_left(segments: Segments, made_from: Coding, coding: Coding) -> Iterator[Span]:
