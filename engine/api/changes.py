@@ -10,8 +10,8 @@ from shotseek.engine.api.results import Change
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.coding import Coding, CodingChanges, load_coding, save_coding
 from shotseek.engine.library.coding_rules import rename
-from shotseek.engine.library.labelling import LabelChanges, Labelling, Names
-from shotseek.engine.library.labels import concept_name, is_labelled, load_labels, save_labels
+from shotseek.engine.library.labelling import Labelling, Names
+from shotseek.engine.library.labels import concept_name, is_labelled
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import Marks, mark_changes, save_marks
 from shotseek.engine.search.query import LABEL_TERMS
@@ -81,8 +81,8 @@ def mark(library: StoredLibrary, search: int, spans: Iterable[Span], wanted: boo
 def label(library: StoredLibrary, spans: Sequence[Span], concepts: Iterable[str]) -> Change:
     names = _names(concepts)
     with library.database.as_one():
-        found = load_labels(library, {span.video_id for span in spans})
-        return _saved(library, _labelling(library, {span: found.get(span, Names()) | names for span in spans}))
+        found = load_coding(library, {span.video_id for span in spans}).labels
+        return save_coding_changes(library, CodingChanges({span: found.get(span, Names()) | names for span in spans}))
 
 
 def unlabel(library: StoredLibrary, spans: Sequence[Span], concepts: Sequence[str]) -> Change:
@@ -97,7 +97,7 @@ def unlabel(library: StoredLibrary, spans: Sequence[Span], concepts: Sequence[st
                 step = {part: own or None for part, own in step.items()}
             labelling.apply(step)
             changes |= step
-        return _saved(library, _labelling(library, changes))
+        return save_coding_changes(library, CodingChanges(changes))
 
 
 def rename_concept(library: StoredLibrary, old: str, new: str) -> Change:
@@ -132,11 +132,6 @@ def save_coding_changes(library: StoredLibrary, changes: CodingChanges) -> Chang
 
 def _names(concepts: Iterable[str]) -> Names:
     return Names(map(concept_name, concepts)) - {""}
-
-
-def _labelling(library: StoredLibrary, changes: LabelChanges) -> _Step[Span, Names]:
-    load = partial(load_labels, library, {span.video_id for span in changes})
-    return _Step(load, partial(save_labels, library), changes)
 
 
 def _saved(library: StoredLibrary, *steps: _Step[Any, Any] | _CodingStep) -> Change:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from shotseek.engine.api import changes
 from shotseek.engine.api.arguments import FilePath, Shots, instants_of, path_of, spans_of, stretches_of
@@ -18,11 +17,9 @@ from shotseek.engine.library.labels import concept_name
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.ranking import span_of
+from shotseek.engine.study.segmentation import Segment
 from shotseek.engine.table import Table
 from shotseek.engine.timeline import Span
-
-if TYPE_CHECKING:
-    from shotseek.engine.study.segmentation import Segment
 
 
 class LibraryCoding:
@@ -74,7 +71,7 @@ class LibraryCoding:
                 point=old.point if point is None else bool(point),
                 key=old.key if key is None else key,
             )
-            return rules.define(coding, new)
+            return _defining(self._stored.catalogue(), coding, new)
 
         return changes.code(self._stored, rule)
 
@@ -83,7 +80,7 @@ class LibraryCoding:
 
         def rule(coding: Coding) -> CodingChanges:
             catalogue, behaviour = self._stored.catalogue(), rules.behaviour_called(coding, label)
-            spans, entry = _ranges(catalogue, shots, behaviour), rules.define(coding, behaviour)
+            spans, entry = _ranges(catalogue, shots, behaviour), _defining(catalogue, coding, behaviour)
             return entry.then(rules.put_label(catalogue, coding.changed(entry), spans, behaviour.label))
 
         return changes.code(self._stored, rule)
@@ -106,12 +103,12 @@ class LibraryCoding:
         spans = stretches_of(self._stored.catalogue(), places)
         return changes.code(self._stored, lambda coding: rules.set_fully_coded(coding, spans, coded))
 
-    def accept(self, segments: "Segment | Iterable[Segment]") -> Change:
+    def accept(self, segments: Segment | Iterable[Segment]) -> Change:
         """Make the machine's segments your own, apart from time that you have coded since."""
         found = self._machines(segments)
         return changes.code(self._stored, lambda coding: rules.accept(self._stored.catalogue(), coding, found))
 
-    def reject(self, segments: "Segment | Iterable[Segment]") -> Change:
+    def reject(self, segments: Segment | Iterable[Segment]) -> Change:
         """Say of the machine's segments that their label is not there."""
         found = self._machines(segments)
         return changes.code(self._stored, lambda coding: rules.reject(coding, found))
@@ -143,9 +140,15 @@ class LibraryCoding:
 
         return changes.code(self._stored, removing_model)
 
-    def _machines(self, segments: "Segment | Iterable[Segment]") -> list[tuple[Span, str]]:
-        catalogue, given = self._stored.catalogue(), segments if isinstance(segments, Iterable) else [segments]
+    def _machines(self, segments: Segment | Iterable[Segment]) -> list[tuple[Span, str]]:
+        catalogue, given = self._stored.catalogue(), list(segments) if isinstance(segments, Iterable) else [segments]
+        if not all(isinstance(each, Segment) for each in given):
+            raise TypeError("segments are those that Library.segment gives")
         return [(span_of(catalogue, each), concept_name(each.label)) for each in given if each.by == "machine"]
+
+
+def _defining(catalogue: Catalogue, coding: Coding, behaviour: Behaviour) -> CodingChanges:
+    return rules.enter(catalogue, coding, {behaviour.label}).then(rules.define(coding, behaviour))
 
 
 def _ranges(catalogue: Catalogue, shots: Shots, behaviour: Behaviour) -> list[Span]:

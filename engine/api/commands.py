@@ -1,6 +1,5 @@
 """For the command line, and not promised: what a process that does one thing and ends needs beyond `Library`."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -16,6 +15,7 @@ from shotseek.engine.library.embeddings import chosen_networks
 from shotseek.engine.library.names import folded
 from shotseek.engine.library.networks import Network
 from shotseek.engine.library.records import Shot
+from shotseek.engine.library.stretches import by_video
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.saved import search_name
 from shotseek.engine.timeline import Span
@@ -77,9 +77,7 @@ def segments_at(
     """The machine's: in the videos named, on show at the times, or mostly inside the ranges. No place means all."""
     spans = stretches_of(library._stored.catalogue(), places, instants=True)
     segments = library.segment(spans or None, only=only, progress=progress)
-    near = defaultdict(list)
-    for span in spans:
-        near[span.video_id].append(span)
+    near = by_video(spans)
 
     def is_meant(own: Span) -> bool:
         """Over half of the shorter of the two is shared."""

@@ -2,12 +2,13 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Set
+from collections.abc import Callable, Collection, Iterator, Mapping, Set
 from dataclasses import astuple, dataclass, field
 from itertools import chain
 from typing import TypeVar
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.database import of_videos
 from shotseek.engine.library.ethogram import Behaviour
 from shotseek.engine.library.imported_model import NONE_IMPORTED, ImportedModel, load_model, save_model
 from shotseek.engine.library.labelling import LabelChanges, Names
@@ -163,16 +164,44 @@ def _news(found: Mapping[Key, Value], changes: Mapping[Key, Value | None]) -> di
 
 def load_coding(library: StoredLibrary, video_ids: Set[int] | None = None) -> Coding:
     """Of some videos, or of all. The ethogram is always whole."""
-    absences = defaultdict[Span, Names](Names)
     with library.database.at_one_moment() as connection:
-        for video_id, start, end, label in connection.execute("SELECT video_id, start, end, concept FROM absences"):
-            if video_ids is None or video_id in video_ids:
-                absences[Span(video_id, start, end)] |= {label}
         rows = connection.execute("SELECT concept, name, subject, grouping, point, key FROM ethogram")
         ethogram = {
             label: Behaviour(name, who, group, bool(point), key) for label, name, who, group, point, key in rows
         }
-        return Coding(load_labels(library, video_ids), absences, ethogram, load_model(connection))
+        labels = _load_ranges(library, "labels", load_labels, video_ids)
+        absences = _load_ranges(library, "absences", _load_absences, video_ids)
+        return Coding(labels, absences, ethogram, load_model(connection))
+
+
+def _load_ranges(
+    library: StoredLibrary,
+    table: str,
+    load: Callable[[StoredLibrary, Set[int]], Mapping[Span, Names]],
+    video_ids: Set[int] | None,
+) -> Ranges:
+    """Only the videos whose rows have changed are loaded again. SQLite tells which in a fraction of the time."""
+    kept: dict[int, tuple[str, dict[Span, Names]]] = library.catalogue().derived(("ranges in", table), dict)
+    query = f"""SELECT video_id, group_concat(printf('%d %d %s', start, end, concept), char(10))
+                FROM {table} {of_videos(video_ids)} GROUP BY video_id"""
+    with library.database.reading() as connection:
+        texts = dict(connection.execute(query))
+    known = {video_id: own for video_id, text in texts.items() if (own := kept.get(video_id)) and own[0] == text}
+    fresh = Ranges(load(library, texts.keys() - known.keys())).by_video
+    known |= {video_id: (texts[video_id], own) for video_id, own in fresh.items()}
+    kept.update(known)
+    ranges = Ranges()
+    ranges.by_video = {video_id: known[video_id][1] for video_id in texts}
+    return ranges
+
+
+def _load_absences(library: StoredLibrary, video_ids: Set[int]) -> dict[Span, Names]:
+    absences = defaultdict[Span, Names](Names)
+    with library.database.reading() as connection:
+        query = f"SELECT video_id, start, end, concept FROM absences {of_videos(video_ids)}"
+        for video_id, start, end, label in connection.execute(query):
+            absences[Span(video_id, start, end)] |= {label}
+    return absences
 
 
 def save_coding(library: StoredLibrary, changes: CodingChanges) -> None:

@@ -8,11 +8,11 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import EVERY_LABEL, Coding, CodingChanges, Ranges
 from shotseek.engine.library.ethogram import Behaviour
-from shotseek.engine.library.groups import groups_of, whole_shots
+from shotseek.engine.library.groups import group_of, groups_of, stand_ins, whole_shots
 from shotseek.engine.library.labelling import LabelChanges, Names
 from shotseek.engine.library.labels import concept_name, tidy_name
 from shotseek.engine.library.records import Track
-from shotseek.engine.library.stretches import Stretches, joined
+from shotseek.engine.library.stretches import Stretches, by_video, joined
 from shotseek.engine.timeline import Span
 
 Labelled = Iterable[tuple[Span, str]]
@@ -20,16 +20,16 @@ Labelled = Iterable[tuple[Span, str]]
 
 def put_label(catalogue: Catalogue, coding: Coding, spans: Iterable[Span], label: str) -> CodingChanges:
     """It takes the time from the others of its group, joins its own bouts that it overlaps, and ends a rejection."""
-    entry = CodingChanges(ethogram={label: (behaviour := coding.behaviour(label))})
-    rivals = _groups_by_label(catalogue, coding.changed(entry))[label] - {label}
+    entries, behaviour = enter(catalogue, coding, {label}), coding.behaviour(label)
+    rivals = group_of(catalogue, coding.changed(entries), label) - {label}
     labels, absences = _Edit(coding.labels), _Edit(coding.absences)
     if behaviour.point:
         spans = [one_frame(catalogue.videos[span.video_id].track, span) for span in spans]
-    for video_id, own in _by_video(spans).items():
+    for video_id, own in by_video(spans).items():
         labels.cut(video_id, taken := Stretches(own), rivals)
         labels.add(video_id, own, label, join=not behaviour.point)
         absences.cut(video_id, taken, {label})
-    return coding.news_in(CodingChanges(labels.changes, absences.changes, entry.ethogram))
+    return coding.news_in(CodingChanges(labels.changes, absences.changes, entries.ethogram))
 
 
 def add_bouts(catalogue: Catalogue, coding: Coding, bouts: Labelled, slack: float) -> CodingChanges:
@@ -52,14 +52,9 @@ def add_bouts(catalogue: Catalogue, coding: Coding, bouts: Labelled, slack: floa
 def take_off(coding: Coding, spans: Iterable[Span], label: str) -> CodingChanges:
     """The time is unknown again, unless it is fully coded. A point event goes whole."""
     labels = _Edit(coding.labels)
-    for video_id, own in _by_video(spans).items():
+    for video_id, own in by_video(spans).items():
         labels.cut(video_id, Stretches(own), {label}, whole=coding.behaviour(label).point)
     return coding.news_in(CodingChanges(labels.changes))
-
-
-def move_edges(catalogue: Catalogue, coding: Coding, label: str, old: Span, new: Span) -> CodingChanges:
-    off = take_off(coding, [old], label)
-    return coding.news_in(off.then(put_label(catalogue, coding.changed(off), [new], label)))
 
 
 def accept(catalogue: Catalogue, coding: Coding, segments: Labelled) -> CodingChanges:
@@ -68,8 +63,9 @@ def accept(catalogue: Catalogue, coding: Coding, segments: Labelled) -> CodingCh
     One that touches a person's span of its label is the same bout going on, so it lengthens that span.
     """
     by_label = _by_video_and_label(segments)
-    entries = CodingChanges(ethogram={label: coding.behaviour(label) for _, label in by_label})
-    groups, labels = _groups_by_label(catalogue, coding.changed(entries)), _Edit(coding.labels)
+    entries, labels = enter(catalogue, coding, {label for _, label in by_label}), _Edit(coding.labels)
+    members = [Names(group.labels) for group in groups_of(catalogue, coding.changed(entries))]
+    groups = {label: own for own in members for label in own}
     for (video_id, label), own in by_label.items():
         labelled = [span for span, names in coding.labels.in_video(video_id).items() if names & groups[label]]
         said = Stretches([*labelled, *coding.fully_coded(video_id), *coding.rejected(label, video_id)])
@@ -97,7 +93,7 @@ def take_back_rejection(coding: Coding, segments: Labelled) -> CodingChanges:
 
 def set_fully_coded(coding: Coding, spans: Iterable[Span], coded: bool = True) -> CodingChanges:
     labels, absences = _Edit(coding.labels), _Edit(coding.absences)
-    for video_id, own in _by_video(spans).items():
+    for video_id, own in by_video(spans).items():
         if coded:
             whole = Stretches([*own, *coding.absences.having(EVERY_LABEL, video_id)])
             absences.add(video_id, whole, EVERY_LABEL)
@@ -107,10 +103,24 @@ def set_fully_coded(coding: Coding, spans: Iterable[Span], coded: bool = True) -
     return coding.news_in(CodingChanges(labels.changes, absences.changes))
 
 
-def define(coding: Coding, behaviour: Behaviour) -> CodingChanges:
-    """Adds an entry to the ethogram, or replaces one. A key codes one behaviour of a subject, so any other loses it."""
-    losers = {label: replace(each, key="") for label, each in coding.ethogram.items() if each.shares_key(behaviour)}
-    return coding.news_in(CodingChanges(ethogram={**losers, behaviour.label: behaviour}))
+def enter(catalogue: Catalogue, coding: Coding, labels: Set[str]) -> CodingChanges:
+    """Gives labels their entries in the ethogram.
+
+    Where labels on whole clips were the only behaviours, an entry for one would demote the rest, so all get one.
+    """
+    others = stand_ins(catalogue, coding)
+    entered = labels if others.isdisjoint(labels) else others | labels
+    return coding.news_in(CodingChanges(ethogram={label: coding.behaviour(label) for label in entered}))
+
+
+def define(coding: Coding, *behaviours: Behaviour) -> CodingChanges:
+    """Adds entries to the ethogram, or replaces them. A key codes one behaviour of a subject, so any other loses it."""
+    holders = {each.keystroke: each.label for each in behaviours if each.key}
+    entries = {
+        label: each if holders.get(each.keystroke, label) == label else replace(each, key="")
+        for label, each in {**coding.ethogram, **{each.label: each for each in behaviours}}.items()
+    }
+    return coding.news_in(CodingChanges(ethogram=entries))
 
 
 def behaviour_called(coding: Coding, title: str) -> Behaviour:
@@ -124,7 +134,8 @@ def behaviour_called(coding: Coding, title: str) -> Behaviour:
 
 def redefine(catalogue: Catalogue, coding: Coding, label: str, behaviour: Behaviour) -> CodingChanges:
     """As `define`, where the name or subject may change too. The label's ranges follow."""
-    renaming = rename(catalogue, coding, label, behaviour.title)
+    entries = enter(catalogue, coding, stand_ins(catalogue, coding) & {label})
+    renaming = entries.then(rename(catalogue, coding.changed(entries), label, behaviour.title))
     return coding.news_in(renaming.then(define(coding.changed(renaming), behaviour)))
 
 
@@ -134,7 +145,7 @@ def rename(catalogue: Catalogue, coding: Coding, old: str, spelling: str) -> Cod
     A shot that is left with no label was still looked at. Any other range is forgotten, or it would be fully coded.
     """
     new, labels = concept_name(spelling), dict(_renamed(coding.labels, old, concept_name(spelling)))
-    for video_id, own in _by_video(span for span, names in labels.items() if not names).items():
+    for video_id, own in by_video(span for span, names in labels.items() if not names).items():
         shots = whole_shots(catalogue, video_id) if old not in coding.ethogram else set()
         labels |= {span: None for span in own if (span.start, span.end) not in shots}
     absences = {span: names or None for span, names in _renamed(coding.absences, old, new).items()}
@@ -163,18 +174,6 @@ def _renamed(ranges: Ranges, old: str, new: str) -> LabelChanges:
     if not old:
         raise ShotseekError("Say which label is meant.")
     return {span: names - {old} | ({new} - {""}) for span, names in ranges.pairs() if old in names}
-
-
-def _groups_by_label(catalogue: Catalogue, coding: Coding) -> dict[str, Names]:
-    members = [Names(group.labels) for group in groups_of(catalogue, coding)]
-    return {label: labels for labels in members for label in labels}
-
-
-def _by_video(spans: Iterable[Span]) -> Mapping[int, list[Span]]:
-    found = defaultdict(list)
-    for span in spans:
-        found[span.video_id].append(span)
-    return found
 
 
 def _by_video_and_label(segments: Labelled) -> Mapping[tuple[int, str], list[Span]]:

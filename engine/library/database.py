@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -122,6 +122,11 @@ class Database:
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA synchronous = FULL")
         return connection
+
+
+def of_videos(video_ids: Iterable[int] | None) -> str:
+    """A query's clause for some videos, or for all."""
+    return "" if video_ids is None else f"WHERE video_id IN ({', '.join(f'{each:d}' for each in video_ids)})"
 
 
 def new_revision(connection: sqlite3.Connection) -> None:

@@ -31,8 +31,12 @@ class Behaviour:
             concept_name(text)  # refuses what is too long, or not text
 
     def shares_key(self, other: "Behaviour") -> bool:
-        """Two subjects may have the same key, as in BORIS."""
-        return bool(self.key) and (self.key, self.subject.lower()) == (other.key, other.subject.lower())
+        return bool(self.key) and self.keystroke == other.keystroke
+
+    @property
+    def keystroke(self) -> tuple[str, str]:
+        """No two behaviours that have keys have the same. Two subjects may share a key, as in BORIS."""
+        return self.key, self.subject.lower()
 
     @property
     def title(self) -> str:

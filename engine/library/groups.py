@@ -33,9 +33,14 @@ class _Usage:
     together: defaultdict[tuple[str, str], float] = field(default_factory=lambda: defaultdict(float))
     on_parts: set[str] = field(default_factory=set)  # the labels on a range that is not exactly a shot
 
-    def overlap(self, one: str, other: str) -> bool:
-        shared = self.together.get((min(one, other), max(one, other)), 0)
-        return shared > _MUCH * min(self.time[one], self.time[other])
+    def overlapping(self) -> defaultdict[str, set[str]]:
+        """For each label, those that it is much laid over."""
+        found = defaultdict[str, set[str]](set)
+        for (one, other), shared in self.together.items():
+            if shared > _MUCH * min(self.time[one], self.time[other]):
+                found[one].add(other)
+                found[other].add(one)
+        return found
 
 
 def groups_of(catalogue: Catalogue, coding: Coding) -> list[Group]:
@@ -49,7 +54,7 @@ def groups_of(catalogue: Catalogue, coding: Coding) -> list[Group]:
     for label in sorted({*coding.ethogram, *usage.on_parts} or usage.time):
         behaviour = coding.behaviour(label)
         (points if behaviour.point else declared[behaviour.subject.lower(), behaviour.group.lower()]).append(label)
-    groups: dict[str, Group] = {}
+    groups, overlapping = dict[str, Group](), usage.overlapping()
 
     def add(wanted: str, labels: list[str], point: bool = False) -> None:
         names = (wanted if number == 1 else f"{wanted or 'Group'} {number}" for number in count(1))
@@ -58,11 +63,22 @@ def groups_of(catalogue: Catalogue, coding: Coding) -> list[Group]:
 
     for _, labels in sorted(declared.items()):
         first = coding.behaviour(labels[0])
-        for layer in _layers(labels, usage):
+        for layer in _layers(labels, usage.time, overlapping):
             add(": ".join(filter(None, [first.subject, first.group])), layer)
     for label in points:
         add(coding.behaviour(label).title, [label], point=True)
     return list(groups.values())
+
+
+def group_of(catalogue: Catalogue, coding: Coding, label: str) -> Names:
+    """The labels of its group, itself among them. There are none for a concept."""
+    return next((Names(group.labels) for group in groups_of(catalogue, coding) if label in group.labels), Names())
+
+
+def stand_ins(catalogue: Catalogue, coding: Coding) -> set[str]:
+    """The labels on whole shots, if they are taken for behaviours for want of any others."""
+    usage = _usage(catalogue, coding)
+    return set() if coding.ethogram or usage.on_parts else set(usage.time)
 
 
 def labels_on_parts(catalogue: Catalogue, coding: Coding) -> set[str]:
@@ -70,16 +86,14 @@ def labels_on_parts(catalogue: Catalogue, coding: Coding) -> set[str]:
     return _usage(catalogue, coding).on_parts
 
 
-def _layers(labels: list[str], usage: _Usage) -> list[list[str]]:
+def _layers(labels: list[str], time: Mapping[str, float], overlapping: Mapping[str, set[str]]) -> list[list[str]]:
     """A greedy colouring, the commonest first."""
-    layers: list[list[str]] = []
-    for label in sorted(labels, key=lambda label: -usage.time[label]):
-        free = next((layer for layer in layers if not any(usage.overlap(label, other) for other in layer)), None)
-        if free is None:
-            layers.append([label])
-        else:
-            free.append(label)
-    return layers
+    layers, numbers = defaultdict[int, list[str]](list), dict[str, int]()
+    for label in sorted(labels, key=lambda label: -time[label]):
+        taken = {numbers.get(other) for other in overlapping[label]}
+        numbers[label] = next(number for number in count() if number not in taken)
+        layers[numbers[label]].append(label)
+    return list(layers.values())
 
 
 def _usage(catalogue: Catalogue, coding: Coding) -> _Usage:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Set
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.database import of_videos
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.phrases import listed
 from shotseek.engine.timeline import Span
@@ -33,9 +34,7 @@ def concept_name(text: str) -> str:
 
 def load_labels(library: StoredLibrary, video_ids: Set[int] | None = None) -> dict[Span, frozenset[str]]:
     """Of some videos, or of all. An empty set means that the range was looked at and has no concept."""
-    concepts, query = defaultdict(set), "SELECT video_id, start, end, concept FROM labels"
-    if video_ids is not None:
-        query += f" WHERE video_id IN ({', '.join(f'{each:d}' for each in video_ids)})"
+    concepts, query = defaultdict(set), f"SELECT video_id, start, end, concept FROM labels {of_videos(video_ids)}"
     with library.database.reading() as connection:
         for video_id, start, end, concept in connection.execute(query):
             concepts[video_id, start, end].add(concept)
@@ -60,28 +59,19 @@ def require_label(library: StoredLibrary, label: str) -> None:
 
 def save_labels(library: StoredLibrary, changes: Mapping[Span, frozenset[str] | None]) -> None:
     """Replace some ranges' concepts, all or none of them. None forgets that a range was looked at."""
+    kept = {span: names for span, names in changes.items() if names is not None}
+    spellings = {text: concept_name(text) for text in set().union(*kept.values())}
+    rows = (
+        (span.video_id, span.start, span.end, name)
+        for span, names in kept.items()
+        for name in (_LOOKED_AT, *map(spellings.get, names))
+    )
     with library.database.writing() as connection:
         connection.executemany(
             "DELETE FROM labels WHERE (video_id, start, end) = (?, ?, ?)",
             ((span.video_id, span.start, span.end) for span in changes),
         )
-        _insert(connection, {span: names for span, names in changes.items() if names is not None})
-
-
-def add_labels(library: StoredLibrary, labels: Mapping[Span, Set[str]]) -> bool:
-    """Keeps the concepts that the ranges already have. Returns whether anything was new."""
-    with library.database.writing() as connection:
-        return _insert(connection, labels) > 0
-
-
-def _insert(connection: sqlite3.Connection, labels: Mapping[Span, Set[str]]) -> int:
-    spellings = {text: concept_name(text) for text in set().union(*labels.values())}
-    rows = (
-        (span.video_id, span.start, span.end, name)
-        for span, names in labels.items()
-        for name in (_LOOKED_AT, *map(spellings.get, names))
-    )
-    try:
-        return connection.executemany("INSERT INTO labels VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", rows).rowcount
-    except sqlite3.IntegrityError as error:
-        raise ShotseekError("A labelled shot is no longer in the library. No labels were saved.") from error
+        try:
+            connection.executemany("INSERT INTO labels VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", rows)
+        except sqlite3.IntegrityError as error:
+            raise ShotseekError("A labelled shot is no longer in the library. No labels were saved.") from error

@@ -86,8 +86,15 @@ def find_videos(catalogue: Catalogue, name: str, *, by_stem: bool = False) -> li
 
 
 def videos_under(catalogue: Catalogue, name: str) -> list[Video]:
+    def by_folder() -> dict[Path, list[Video]]:
+        found: dict[Path, list[Video]] = {}
+        for video in catalogue.videos.values():
+            for parent in video.path.parents:
+                found.setdefault(parent, []).append(video)
+        return found
+
     folder = Path(os.path.abspath(name))  # noqa: PTH100 (keeps links, as indexing does)
-    return [video for video in catalogue.videos.values() if folder in video.path.parents] if name else []
+    return list(catalogue.derived("videos by folder", by_folder).get(folder, ())) if name else []
 
 
 def videos_called(catalogue: Catalogue, name: str) -> list[Video]:

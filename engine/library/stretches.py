@@ -1,6 +1,7 @@
-"""Arithmetic on time in one video."""
+"""Arithmetic on spans."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from shotseek.engine.timeline import Span
@@ -44,3 +45,20 @@ def joined(spans: Iterable[Span], *, touching: bool = False) -> list[Span]:
         elif span.end > found[-1].end:
             found[-1] = Span(span.video_id, found[-1].start, span.end)
     return found
+
+
+def by_video(spans: Iterable[Span]) -> dict[int, list[Span]]:
+    found = defaultdict(list)
+    for span in spans:
+        found[span.video_id].append(span)
+    return dict(found)
+
+
+def stretches_by_video(spans: Iterable[Span]) -> defaultdict[int, Stretches]:
+    return defaultdict(Stretches, {video_id: Stretches(own) for video_id, own in by_video(spans).items()})
+
+
+def outside(spans: Iterable[Span], others: Iterable[Span]) -> list[Span]:
+    """What is left of some spans around others."""
+    taken = stretches_by_video(others)
+    return [part for span in spans for part in taken[span.video_id].outside(span)]

@@ -6,9 +6,10 @@ import numpy as np
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue, span_array
+from shotseek.engine.library.stretches import outside
 from shotseek.engine.search.query import Query
 from shotseek.engine.search.spans import seconds_of
-from shotseek.engine.search.verdicts import LabelRanges, outside
+from shotseek.engine.search.verdicts import LabelRanges
 from shotseek.engine.timeline import Span
 
 _MOST_WANTED = 200

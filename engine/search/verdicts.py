@@ -1,7 +1,6 @@
 """What a person has said of the thing that a search looks for. No score overrules it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,9 +8,9 @@ import numpy as np
 
 from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.coding import Coding
-from shotseek.engine.library.groups import groups_of, whole_shots
+from shotseek.engine.library.groups import group_of, whole_shots
 from shotseek.engine.library.joined_timeline import JoinedTimeline, RangeIndex
-from shotseek.engine.library.stretches import Stretches, joined
+from shotseek.engine.library.stretches import Stretches, joined, outside, stretches_by_video
 from shotseek.engine.search.candidates import Candidates
 from shotseek.engine.search.query import Query
 from shotseek.engine.timeline import Span
@@ -31,7 +30,7 @@ class LabelRanges:
     @classmethod
     def of(cls, catalogue: Catalogue, coding: Coding, label: str) -> "LabelRanges":
         """Its group's other labels rule it out. So does any labelled shot, if it is a label that shots are given."""
-        rivals = next((group.labels for group in groups_of(catalogue, coding) if label in group.labels), ())
+        rivals = group_of(catalogue, coding, label)
         videos = [each for each in catalogue.videos if each in coding.labels.by_video or coding.absences.in_video(each)]
         shots = {each: whole_shots(catalogue, each) for each in videos}
         own = {each: coding.labels.having(label, each) for each in videos}
@@ -143,7 +142,7 @@ class Verdicts:
 
     @cached_property
     def _said(self) -> defaultdict[int, Stretches]:
-        return _by_video([*self.wanted, *self.unwanted])
+        return stretches_by_video([*self.wanted, *self.unwanted])
 
 
 class _Held:
@@ -162,16 +161,3 @@ class _Held:
 
 def _lengths(spans: np.ndarray) -> np.ndarray:
     return spans["end"] - spans["start"]
-
-
-def _by_video(spans: Iterable[Span]) -> defaultdict[int, Stretches]:
-    lists = defaultdict[int, list[Span]](list)
-    for span in spans:
-        lists[span.video_id].append(span)
-    return defaultdict(Stretches, {video_id: Stretches(own) for video_id, own in lists.items()})
-
-
-def outside(spans: Iterable[Span], others: Iterable[Span]) -> list[Span]:
-    """What is left of some spans around others."""
-    taken = _by_video(others)
-    return [part for span in spans for part in taken[span.video_id].outside(span)]

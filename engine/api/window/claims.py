@@ -10,7 +10,7 @@ from shotseek.engine.api.library import Library
 from shotseek.engine.library import coding_rules as rules
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import EVERY_LABEL, Coding, CodingChanges
-from shotseek.engine.library.groups import Group, groups_of
+from shotseek.engine.library.groups import Group, group_of, groups_of
 from shotseek.engine.library.stretches import Stretches, joined
 from shotseek.engine.progress import Progress
 from shotseek.engine.segmenting.segmenter import segment
@@ -139,7 +139,7 @@ def moving(catalogue: Catalogue, coding: Coding, claim: Claim, span: Span, *, re
 
 def relabelling(catalogue: Catalogue, coding: Coding, claims: Sequence[Claim], label: str) -> CodingChanges:
     claims = [each for each in claims if each.kind is not Kind.REJECTED and each.label not in (label, EVERY_LABEL)]
-    rivals = next((group.labels for group in groups_of(catalogue, coding) if label in group.labels), ())
+    rivals = group_of(catalogue, coding, label)
     changes = removing(coding, [each for each in claims if each.kind is Kind.PERSON or each.label not in rivals])
     spans = [span for span, _ in _of_kind(claims, Kind.PERSON)]
     spans += _joining(coding, [span for span, _ in _of_kind(claims, Kind.MACHINE)], label)

@@ -9,7 +9,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.coding import boris_project, boris_table, elan
 from shotseek.engine.formats.coding.observations import CodingFile
 from shotseek.engine.formats.coding.placing import ImportOptions, NeedsOptionError, Placed, place
-from shotseek.engine.formats.reading.label_table import read_label_table
+from shotseek.engine.formats.reading.label_table import LabelTable, read_label_table
 from shotseek.engine.library import coding_rules as rules
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import EVERY_LABEL, Coding, CodingChanges
@@ -119,11 +119,11 @@ def plan_placed(
 def _new_behaviours(coding: Coding, placed: Placed) -> CodingChanges:
     """The library's own entries stand, and so do its keys."""
     new: dict[str, Behaviour] = {}
-    keyed = [each for each in coding.ethogram.values() if each.key]
+    taken = {each.keystroke for each in coding.ethogram.values()}
     for label, behaviour in placed.behaviours.items():
         if label not in coding.ethogram:
-            new[label] = replace(behaviour, key="") if any(map(behaviour.shares_key, keyed)) else behaviour
-            keyed += [new[label]] if new[label].key else []
+            new[label] = replace(behaviour, key="") if behaviour.keystroke in taken else behaviour
+            taken.add(behaviour.keystroke)
     return CodingChanges(ethogram=new)
 
 
@@ -134,17 +134,12 @@ def _from_table(catalogue: Catalogue, coding: Coding, file: TableText, options: 
     if table.machines and options.fully_coded:
         raise ShotseekError(f"{file.path} has the machine's segments. Without them it is not fully coded.")
     changes = CodingChanges({span: coding.labels.get(span, frozenset()) | own for span, own in table.labels.items()})
-    defined = Coding(ethogram=coding.ethogram)
-    for behaviour in table.behaviours.values():
-        old = defined.behaviour(behaviour.label)
-        point = behaviour.point if "point" in table.details else old.point
-        new = replace(behaviour, group=behaviour.group or old.group, point=point, key=behaviour.key or old.key)
-        defined = defined.changed(rules.define(defined, new))
+    defined = rules.define(coding, *(_completed(each, coding, table) for each in table.behaviours.values()))
     videos = sorted({span.video_id for span in table.labels}) if options.fully_coded else []
     coded = [Span(each, 0, catalogue.videos[each].track.duration) for each in videos]
     coded += [span for span, label in table.absences if label == EVERY_LABEL]
     rejected = [(span, label) for span, label in table.absences if label != EVERY_LABEL]
-    changes = changes.then(CodingChanges(ethogram=defined.ethogram)).then(rules.reject(coding, rejected))
+    changes = changes.then(defined).then(rules.reject(coding, rejected))
     changes = coding.news_in(changes.then(rules.set_fully_coded(coding.changed(changes), coded)))
 
     pairs, concepts = sum(map(len, table.labels.values())), len(set().union(*table.labels.values()))
@@ -159,6 +154,13 @@ def _from_table(catalogue: Catalogue, coding: Coding, file: TableText, options: 
     looked = f"Noted {shots} as looked at" if changes else f"Nothing changed: {shots} had been looked at already"
     planned = Import(changes, what, _summary(what, changes) if what else f"{looked}. The concept column is empty.")
     return replace(planned, notes=notes, hints=[_WITH_MACHINE]) if table.machines else planned
+
+
+def _completed(behaviour: Behaviour, coding: Coding, table: LabelTable) -> Behaviour:
+    """What the table leaves unsaid stays as it is."""
+    old = coding.behaviour(behaviour.label)
+    point = behaviour.point if "point" in table.details else old.point
+    return replace(behaviour, group=behaviour.group or old.group, point=point, key=behaviour.key or old.key)
 
 
 def _summary(what: str, changes: CodingChanges) -> str:

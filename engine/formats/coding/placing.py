@@ -14,7 +14,7 @@ from shotseek.engine.library.coding_rules import one_frame
 from shotseek.engine.library.ethogram import Behaviour
 from shotseek.engine.library.names import folded
 from shotseek.engine.library.records import Video
-from shotseek.engine.library.stretches import Stretches
+from shotseek.engine.library.stretches import outside
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.timeline import Span, clock
 
@@ -100,10 +100,9 @@ class _Placer:
         self._behaviours: dict[tuple[Code, str], Behaviour] = {}  # by code and modifiers
         self._skipped = Counter[str]()  # events, by what they are
         self._unpaired: list[str] = []
-        self._doubtful = defaultdict[int, list[Span]](list)  # by video: time that may hold an event that was left out
-        self._coded = defaultdict[tuple[int, str], dict[str, Span]](
-            dict
-        )  # by video and label: each observation's extent
+        self._doubtful: list[Span] = []  # time that may hold an event that was left out
+        # By video and label: each observation's extent.
+        self._coded = defaultdict[tuple[int, str], dict[str, Span]](dict)
 
     def take(self, observation: Observation, timing: Timing) -> None:
         placed, bouts, skipped = self.placed, list[tuple[Span, Behaviour]](), Counter[str]()
@@ -129,14 +128,11 @@ class _Placer:
         ]
         placed.observed += timing.spans(*observation.interval or (-math.inf, math.inf))
         doubtful = -math.inf if skipped[_MACHINES] else min([math.inf, *(each.start for each in observation.unpaired)])
-        for span in timing.spans(doubtful, math.inf):
-            self._doubtful[span.video_id].append(span)
+        self._doubtful += timing.spans(doubtful, math.inf)
 
     def finish(self) -> Placed:
         placed, subjects = self.placed, {each.subject for each in self.placed.behaviours.values()}
-        placed.observed = [
-            part for span in placed.observed for part in Stretches(self._doubtful[span.video_id]).outside(span)
-        ]
+        placed.observed = outside(placed.observed, self._doubtful)
         for code in self._file.unused:
             self._keep(self._behaviour(code._replace(subject=min(subjects) if len(subjects) == 1 else ""), ""))
         placed.notes += [f"Left out {counted(count, 'event')} {what}." for what, count in self._skipped.items()]

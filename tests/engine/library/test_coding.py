@@ -101,10 +101,38 @@ def test_bouts_that_touch_stay_two_unless_the_machine_only_went_on_with_one(cata
     assert bouts(accepted) == [(0, 20, "sit"), (20, 30, "sit"), (40, 50, "sit")]
 
 
-def test_moving_an_edge_takes_time_from_the_neighbour_and_leaves_other_groups(catalogue):
+def test_a_longer_bout_takes_time_from_the_neighbour_and_leaves_other_groups(catalogue):
     coding = coded((0, 10, "sit", "look"), (10, 200, "walk"))
-    moved = coding.changed(rules.move_edges(catalogue, coding, "sit", at(0, 10), at(2, 15)))
+    coding = coding.changed(rules.take_off(coding, [at(0, 2)], "sit"))
+    moved = coding.changed(rules.put_label(catalogue, coding, [at(2, 15)], "sit"))
     assert bouts(moved) == [(0, 10, "look"), (2, 15, "sit"), (15, 200, "walk")]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        lambda catalogue, coding: rules.accept(catalogue, coding, [(at(0, 10), "sit")]),
+        lambda catalogue, coding: rules.put_label(catalogue, coding, [at(0, 10)], "sit"),
+        lambda catalogue, coding: rules.redefine(catalogue, coding, "sit", Behaviour("Sit", key="s")),
+    ],
+)
+def test_labels_on_whole_clips_stay_behaviours_when_one_of_them_is_coded(catalogue, rule):
+    clips = Coding({catalogue.span(4): frozenset({"sit"}), catalogue.span(5): frozenset({"walk"})})
+    assert groups_of(catalogue, clips.changed(rule(catalogue, clips))) == [Group("", ("sit", "walk"))]
+    other = clips.changed(rules.put_label(catalogue, clips, [at(0, 10)], "fly"))
+    assert groups_of(catalogue, other) == [Group("", ("fly",))]
+
+
+def test_loading_again_reads_only_the_videos_that_any_program_has_changed(library):
+    sit, walk, elsewhere = frozenset({"sit"}), frozenset({"walk"}), Span(2, 0, 10)
+    save_coding(library, CodingChanges({at(0, 10): sit, elsewhere: sit}, {at(10, 20): walk}))
+    before = load_coding(library)
+    with StoredLibrary(library.folder) as other:
+        save_coding(other, changes := CodingChanges({at(0, 10): walk}, {at(10, 20): None, elsewhere: walk}))
+    after = load_coding(library)
+    assert after == before.changed(changes) and before.labels[at(0, 10)] == sit
+    assert after.labels.in_video(2) is before.labels.in_video(2)
+    assert load_coding(library, {2}) == Coding({elsewhere: sit}, {elsewhere: walk})
 
 
 def test_a_point_is_one_frame_cuts_nothing_and_goes_whole(catalogue):

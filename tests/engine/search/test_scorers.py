@@ -11,7 +11,7 @@ from shotseek.engine.concepts.settings import ConceptSettings
 from shotseek.engine.concepts.stored import train_concepts
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.indexing.indexer import index_footage
-from shotseek.engine.library.labels import add_labels
+from shotseek.engine.library.labels import save_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span, find_video
 from shotseek.engine.library.transcripts import Origin, Transcript, cues_in, save_transcripts
@@ -43,7 +43,7 @@ def library(embedded):
 def with_concepts(library):
     names = [(colour, kind) for colour in ("red", "green", "blue") for kind in ("rise", "back")]
     labels = {find_span(library.catalogue(), f"{colour}-{kind}0.mp4"): frozenset([colour]) for colour, kind in names}
-    add_labels(library, labels)
+    save_labels(library, labels)
     train_concepts(library, ConceptSettings(gaussians=2), Progress())
     return library
 
