@@ -7,8 +7,12 @@ from shotseek.engine.api.results import ImportedLabels, Outcome
 from shotseek.engine.formats.coding import exporting
 from shotseek.engine.formats.coding.importing import plan_import, read_files
 from shotseek.engine.formats.coding.placing import ImportOptions
+from shotseek.engine.formats.writing.files import new_file
+from shotseek.engine.formats.writing.protected import refuse_library_files
+from shotseek.engine.formats.writing.table import write_rows
 from shotseek.engine.library.coding import load_coding
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.phrases import counted
 from shotseek.engine.study.segmentation import Segmentation
 
 
@@ -25,13 +29,16 @@ def export_segments(
 ) -> Outcome:
     if not isinstance(segments, Segmentation):
         raise TypeError(f"segments are what Library.segment gives, and not a {type(segments).__name__}")
-    found = [
-        (each.span, each.label, None if each.by_person else each.confidence)
-        for video in segments.videos
-        for each in segments.shown_in(video)
-    ]
+    if (name := exporting.format_name(path, name)) == "csv":
+        refuse_library_files(library, [path])
+        with new_file(path, overwrite=overwrite) as draft:
+            write_rows(draft, segments.table())
+        return Outcome(
+            f"Exported {counted(len(segments), 'segment')} of {counted(len(segments.videos), 'video')} to {path}."
+        )
+    found = [each for video in segments.videos for each in segments.shown_in(video)]
     video_ids = [video.id for video in segments.videos]
-    done = exporting.export_segments(
+    done = exporting.export_bouts(
         library, segments.catalogue, segments.coding, found, video_ids, path, name, overwrite=overwrite
     )
     return Outcome(*done)

@@ -468,7 +468,7 @@ class Library:
     def export_segments(
         self, segments: "Segmentation", file: FilePath, *, format: str | None = None, overwrite: bool = False
     ) -> Outcome:
-        """What `segment` gave, for BORIS or ELAN, with the machine's told from a person's."""
+        """What `segment` gave, in the same formats, with the machine's told from a person's."""
         return coding_files.export_segments(self._stored, segments, path_of(file), format, overwrite=overwrite)
 
     def _index(

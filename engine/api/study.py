@@ -11,7 +11,7 @@ from shotseek.engine.api.results import Outcome
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.writing.files import folder_for_files, new_files
 from shotseek.engine.formats.writing.protected import refuse_library_files
-from shotseek.engine.formats.writing.table import write_table
+from shotseek.engine.formats.writing.table import write_rows
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
@@ -19,7 +19,7 @@ from shotseek.engine.study.budget import budget_table
 from shotseek.engine.study.estimate import Estimate, estimate_for
 from shotseek.engine.study.parts import PARTS, files_for
 from shotseek.engine.study.segmentation import Segmentation
-from shotseek.engine.table import Table, rounded
+from shotseek.engine.table import Table
 
 _PRINT_DOTS = 300  # per inch, as journals ask
 
@@ -98,6 +98,5 @@ class Study:
                     draft.write_bytes(drawing.data)
                     notes += drawing.notes
                 else:
-                    table = tables[each]()
-                    write_table(draft, table.columns, (list(rounded(row).values()) for row in table))
+                    write_rows(draft, tables[each]())
         return Outcome(f"Exported {PARTS[part]} to {path}.", notes)

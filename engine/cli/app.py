@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from shotseek.engine.api import Library, ShotseekError
+from shotseek.engine.api.refusals import AlreadyThereError
 from shotseek.engine.cli import (
     check,
     coding,
@@ -60,6 +61,9 @@ def run(arguments: list[str], *, open_window: Callable[[Path | None], int]) -> i
         status = COMMANDS[options.command].run(options)
         sys.stdout.flush()
         return status
+    except AlreadyThereError as error:
+        say(f"shotseek: {error}\nChoose another name, or give --overwrite.")
+        return REFUSED
     except ShotseekError as error:
         say(f"shotseek: {error}")
         return REFUSED

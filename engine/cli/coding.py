@@ -5,13 +5,14 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from shotseek.engine.api import Library, ShotseekError
 from shotseek.engine.api.commands import segments_at
 from shotseek.engine.api.options import MODEL_FORMAT
-from shotseek.engine.api.refusals import AlreadyThereError
 from shotseek.engine.api.wording import clock, counted, rounded
 from shotseek.engine.cli import terminal
 
 _ACTIONS = {
     "list": "show the ethogram",
     "define": "add a behaviour to the ethogram, or change one",
+    "rename": "give a behaviour another name; one that is in use merges the two",
+    "remove": "take a behaviour out of the ethogram, with all its bouts",
     "label": "code a behaviour on ranges; others of its group lose that time",
     "unlabel": "take back what was said of a behaviour on ranges",
     "fully-coded": "say that what is not labelled in videos or ranges did not happen",
@@ -44,8 +45,10 @@ def configure(parser: ArgumentParser) -> None:
     define.add_argument("--group", help="behaviours of one subject and group exclude each other")
     define.add_argument("--point", action=BooleanOptionalAction, help="it happens at an instant")
     define.add_argument("--key", help="the key that codes it in the window")
-    for name in ("label", "unlabel"):
+    for name in ("rename", "remove", "label", "unlabel"):
         actions[name].add_argument("label", metavar="LABEL", help='a behaviour, or "SUBJECT: BEHAVIOUR"')
+    actions["rename"].add_argument("new", metavar="NEW", help="as you spell it")
+    for name in ("label", "unlabel"):
         actions[name].add_argument("places", metavar="SHOT", nargs="+", help="FILE@START-END; a point is FILE@SECONDS")
     actions["fully-coded"].add_argument(
         "places", metavar="PLACE", nargs="+", help="a video, a folder or FILE@START-END"
@@ -70,10 +73,10 @@ def run(options: Namespace) -> int:
             _print_model(library, as_json=options.json)
         elif options.action.endswith("-model"):
             terminal.say(_move_model(library, options))
+        elif options.action in ("accept", "reject"):
+            terminal.say(_judge(library, options))
         else:
-            terminal.say(
-                _judge(library, options) if options.action in ("accept", "reject") else _code(library, options)
-            )
+            terminal.say(_code(library, options))
     return terminal.DONE
 
 
@@ -136,11 +139,8 @@ def _move_model(library: Library, options: Namespace) -> str:
     if options.action == "remove-model":
         library.coding.remove_model()
         return "Removed the imported model. Its behaviours stay in the ethogram."
-    try:
-        with terminal.progress_bar() as progress:
-            return str(library.coding.export_model(options.file, overwrite=options.overwrite, progress=progress))
-    except AlreadyThereError as error:
-        raise ShotseekError(f"{error}\nChoose another name, or give --overwrite.") from error
+    with terminal.progress_bar() as progress:
+        return str(library.coding.export_model(options.file, overwrite=options.overwrite, progress=progress))
 
 
 def _code(library: Library, options: Namespace) -> str:
@@ -149,6 +149,12 @@ def _code(library: Library, options: Namespace) -> str:
     if options.action == "define":
         coding.define(options.name, subject=options.subject, group=options.group, point=options.point, key=options.key)
         return f"Defined {options.name}."
+    if options.action == "rename":
+        library.rename_concept(options.label, options.new)
+        return f"Renamed {options.label} to {options.new}."
+    if options.action == "remove":
+        library.remove_concept(options.label)
+        return f"Removed {options.label}."
     places = counted(len(options.places), "place")
     if options.action == "fully-coded":
         coding.set_fully_coded(options.places, not options.clear)

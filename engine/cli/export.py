@@ -7,7 +7,6 @@ from pathlib import Path
 from shotseek.engine.api import Library, Outcome, Progress, Ranking, ShotseekError
 from shotseek.engine.api.commands import TopicName, each_shot
 from shotseek.engine.api.options import CODING_FORMATS, FORMATS, implied_format
-from shotseek.engine.api.refusals import AlreadyThereError
 from shotseek.engine.cli import segment, terminal
 from shotseek.engine.cli.queries import add_query_flags, add_threshold_flag, read_queries
 
@@ -35,7 +34,7 @@ def configure(parser: ArgumentParser) -> None:
     instead.add_argument("--all", action="store_true", help="every shot in the library")
     instead.add_argument("--marks", action="store_true", help="the marks of the open search, or of --saved NAME")
     instead.add_argument("--labels", action="store_true", help="the labels, as csv, boris, aggregated or elan")
-    instead.add_argument("--segments", action="store_true", help="the same with the machine's, for BORIS or ELAN")
+    instead.add_argument("--segments", action="store_true", help="the same with the machine's segments")
     segment.add_selection_flags(parser.add_argument_group("with --segments"))
     add_query_flags(parser)
 
@@ -43,17 +42,14 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     _check_flags(options)
     with Library(options.library) as library:
-        try:
-            if options.marks:
-                outcome = library.saved_search(options.saved).export_marks(options.output, overwrite=options.overwrite)
-            elif options.labels:
-                outcome = library.export_labels(options.output, format=options.format, overwrite=options.overwrite)
-            elif options.segments:
-                outcome = _export_segments(library, options)
-            else:
-                outcome = _export_shots(library, options)
-        except AlreadyThereError as error:
-            raise ShotseekError(f"{error}\nChoose another name, or give --overwrite.") from error
+        if options.marks:
+            outcome = library.saved_search(options.saved).export_marks(options.output, overwrite=options.overwrite)
+        elif options.labels:
+            outcome = library.export_labels(options.output, format=options.format, overwrite=options.overwrite)
+        elif options.segments:
+            outcome = _export_segments(library, options)
+        else:
+            outcome = _export_shots(library, options)
     return terminal.say_outcome(outcome)
 
 

@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from shotseek.engine.api import Library, Outcome, Search, ShotseekError
-from shotseek.engine.api.refusals import AlreadyThereError
 from shotseek.engine.api.wording import counted
 from shotseek.engine.cli import terminal
 from shotseek.engine.cli.queries import add_query_flags, read_queries
@@ -82,11 +81,8 @@ def _remove(library: Library, options: Namespace) -> Outcome:
 
 def _export(library: Library, options: Namespace) -> Outcome:
     search = library.saved_search(options.name)
-    try:
-        with terminal.progress_bar() as progress:
-            return search.export(options.file, overwrite=options.overwrite, progress=progress)
-    except AlreadyThereError as error:
-        raise ShotseekError(f"{error} Add --overwrite to replace it.") from error
+    with terminal.progress_bar() as progress:
+        return search.export(options.file, overwrite=options.overwrite, progress=progress)
 
 
 def _import(library: Library, options: Namespace) -> Outcome:

@@ -1,6 +1,7 @@
 """Give results for a paper: a time budget, agreement with held-out coding, a confusion matrix or an ethogram."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -8,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from shotseek.engine.api import Library, ShotseekError, Table
 from shotseek.engine.api.options import STUDY_PARTS, study_files
-from shotseek.engine.api.refusals import AlreadyThereError
 from shotseek.engine.api.wording import figure_text, rounded, typed_bin
 from shotseek.engine.cli import terminal
 from shotseek.engine.cli.segment import add_selection_flags, selection
@@ -54,12 +54,9 @@ def run(options: Namespace) -> int:
         study_files(options.part, options.output, bin_seconds)  # refuses before the training, and not after
     with Library(options.library) as library, terminal.progress_bar() as progress:
         study = library.study(**selection(options), progress=progress)
-        try:
-            outcome = options.output and study.export(
-                options.part, options.output, bin_seconds=bin_seconds, overwrite=options.overwrite, progress=progress
-            )
-        except AlreadyThereError as error:
-            raise ShotseekError(f"{error}\nChoose another name, or give --overwrite.") from error
+        outcome = options.output and study.export(
+            options.part, options.output, bin_seconds=bin_seconds, overwrite=options.overwrite, progress=progress
+        )
     if not outcome:
         _print(study, options.part, bin_seconds, as_json=options.json)
     for line in [*study.notices, study.estimate]:
@@ -70,13 +67,8 @@ def run(options: Namespace) -> int:
 def _print(study: "Study", part: str, bin_seconds: float | None, *, as_json: bool) -> None:
     if part != "budget" and not study.agreement():
         raise ShotseekError(study.estimate)
-    table = (
-        study.budget(bin_seconds)
-        if part == "budget"
-        else study.agreement()
-        if part == "agreement"
-        else study.confusion()
-    )
+    tables: dict[str, Callable[[], Table]] = {"agreement": study.agreement, "confusion": study.confusion}
+    table = study.budget(bin_seconds) if part == "budget" else tables[part]()
     if as_json:
         terminal.print_records(map(rounded, table))
     elif part == "budget":

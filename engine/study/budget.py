@@ -55,7 +55,7 @@ def budget_table(
             for label, group in segments.labels.items():
                 progress.check()
                 behaviour, unknown = segments.coding.behaviour(label), segments.unknown_in(video, [label])
-                names = str(video.path), label, behaviour.subject, behaviour.name, "" if group.point else group.name
+                names = str(video.path), label, behaviour.subject, behaviour.name, group.name
                 errors = [getattr(agreements.get(label), name, None) for name in _ESTIMATES]
                 for tally in tallies(video.track, edges, own[label], unknown, point=group.point):
                     yield *names, *vars(tally).values(), *errors

@@ -13,9 +13,7 @@ from shotseek.engine.library.coding import Coding
 from shotseek.engine.library.ethogram import Behaviour
 from shotseek.engine.library.groups import Group, groups_of
 from shotseek.engine.library.records import Track, Video
-from shotseek.engine.timeline import Span
-
-Segment = tuple[Span, str, float | None]  # with its label, and the machine's confidence or None for a person's
+from shotseek.engine.segmenting.segments import LabelledSpan
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,7 @@ class Bout:
     behaviour: Behaviour
     start: int
     end: int
-    confidence: float | None
+    confidence: float | None  # the machine's, and None for a person's
 
     @property
     def comment(self) -> str:
@@ -50,13 +48,18 @@ class Bouts:
 
     @classmethod
     def of(
-        cls, title: str, catalogue: Catalogue, coding: Coding, segments: Iterable[Segment], video_ids: Iterable[int]
+        cls,
+        title: str,
+        catalogue: Catalogue,
+        coding: Coding,
+        segments: Iterable[LabelledSpan],
+        video_ids: Iterable[int],
     ) -> "Bouts":
         """`video_ids` are listed even if nothing happens in them."""
-        by_video = defaultdict[int, list[Segment]](list, {video_id: [] for video_id in video_ids})
+        by_video = defaultdict[int, list[LabelledSpan]](list, {video_id: [] for video_id in video_ids})
         for segment in segments:
-            by_video[segment[0].video_id].append(segment)
-        labels = {*coding.ethogram, *(label for own in by_video.values() for _, label, _ in own)}
+            by_video[segment.span.video_id].append(segment)
+        labels = {*coding.ethogram, *(each.label for own in by_video.values() for each in own)}
         behaviours = {label: coding.behaviour(label) for label in sorted(labels)}
         videos = [video for video in catalogue.videos.values() if video.id in by_video]
         names = distinct_stems(video.path.stem for video in videos)
@@ -67,11 +70,12 @@ class Bouts:
         return cls(title, takes, behaviours, groups_of(catalogue, coding))
 
 
-def _bouts(video: Video, segments: list[Segment], behaviours: dict[str, Behaviour]) -> list[Bout]:
+def _bouts(video: Video, segments: list[LabelledSpan], behaviours: dict[str, Behaviour]) -> list[Bout]:
     """Ranges of one label that overlap are joined, since BORIS would pair their edges wrongly."""
     bouts: list[Bout] = []
     latest: dict[str, int] = {}  # the place of each label's last bout
-    for span, label, confidence in sorted(segments, key=lambda each: (each[0].start, each[0].end, each[1])):
+    for segment in sorted(segments, key=lambda each: (each.span.start, each.span.end, each.label)):
+        span, label, confidence = segment.span, segment.label, None if segment.by_person else segment.confidence
         start, end = (_millisecond(video.track, time) for time in (span.start, span.end))
         last, end = bouts[latest[label]] if label in latest else None, max(end, start + 1)
         if last and start < last.end and not last.behaviour.point:

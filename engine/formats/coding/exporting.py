@@ -7,7 +7,7 @@ from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.coding import boris_project, boris_table, elan
-from shotseek.engine.formats.coding.bouts import Bouts, Segment
+from shotseek.engine.formats.coding.bouts import Bouts
 from shotseek.engine.formats.writing.annotations import write_labels
 from shotseek.engine.formats.writing.files import folder_for_files, new_file, new_files
 from shotseek.engine.formats.writing.naming import paths_for
@@ -16,6 +16,7 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import Coding, load_coding
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.phrases import counted
+from shotseek.engine.segmenting.segments import LabelledSpan
 
 Exported = tuple[str, list[str]]  # what was done, and notes
 
@@ -37,13 +38,13 @@ CODING_FORMATS = {
 
 
 def export_labels(library: StoredLibrary, path: Path, name: str | None = None, *, overwrite: bool = False) -> Exported:
-    name, catalogue, coding = _format_name(path, name, "csv"), library.catalogue(), load_coding(library)
+    name, catalogue, coding = format_name(path, name), library.catalogue(), load_coding(library)
     if not coding.labels and not coding.absences:
         raise ShotseekError("The library has no labels to export.")
     if name != "csv":
-        segments = [(span, label, None) for span, labels in coding.labels.pairs() for label in labels]
+        segments = [LabelledSpan(span, label) for span, labels in coding.labels.pairs() for label in labels]
         videos = [video_id for video_id in coding.absences.by_video if coding.fully_coded(video_id)]
-        return export_segments(library, catalogue, coding, segments, videos, path, name, overwrite=overwrite)
+        return export_bouts(library, catalogue, coding, segments, videos, path, name, overwrite=overwrite)
     refuse_library_files(library, [path])
     with new_file(path, overwrite=overwrite) as draft:
         write_labels(catalogue, coding, draft)
@@ -53,22 +54,18 @@ def export_labels(library: StoredLibrary, path: Path, name: str | None = None, *
     return f"Exported {counted(len(labels), 'label')} on {counted(len(coding.labels), 'shot')} to {path}.", notes
 
 
-def export_segments(
+def export_bouts(
     library: StoredLibrary,
     catalogue: Catalogue,
     coding: Coding,
-    segments: Collection[Segment],
+    segments: Collection[LabelledSpan],
     video_ids: Iterable[int],
     path: Path,
-    name: str | None = None,
+    name: str,
     *,
     overwrite: bool = False,
 ) -> Exported:
-    """`video_ids` are listed even if nothing happens in them."""
-    if (name := _format_name(path, name, "aggregated")) == "csv":
-        raise ShotseekError(
-            "A table of labels holds only your own coding. Export segments as boris, aggregated or elan."
-        )
+    """For BORIS or ELAN. `video_ids` are listed even if nothing happens in them."""
     if not segments:
         raise ShotseekError("There are no labels or segments to export.")
     bouts, place = Bouts.of(library.folder.name, catalogue, coding, segments, video_ids), str(path)
@@ -98,9 +95,9 @@ def _write_documents(library: StoredLibrary, bouts: Bouts, path: Path, overwrite
     return f"{counted(len(paths), 'file')} in {folder}" if folder else str(path)
 
 
-def _format_name(path: Path, name: str | None, otherwise: str) -> str:
+def format_name(path: Path, name: str | None) -> str:
     if name is None:
-        return {".boris": "boris", ".eaf": "elan"}.get(path.suffix.lower(), otherwise)
+        return {".boris": "boris", ".eaf": "elan"}.get(path.suffix.lower(), "csv")
     if name not in CODING_FORMATS:
         raise ShotseekError(f"Labels cannot be exported as {name}. The formats are {', '.join(CODING_FORMATS)}.")
     return name

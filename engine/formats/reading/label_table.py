@@ -41,19 +41,16 @@ class LabelTable:
 
 
 def read_label_table(catalogue: Catalogue, path: Path, text: str, *, machine: bool = False) -> LabelTable:
-    named = not has_header(text, LABELS) and has_header(
-        text, {"shot": LABELS["shot"], "behaviour": DETAILS["behaviour"]}
-    )
-    columns = {**LABELS, **PLACE_COLUMNS, **DETAILS, "by": ["by"]}
+    spelt = has_header(text, {"shot": LABELS["shot"], "behaviour": DETAILS["behaviour"]})
+    named = spelt and not has_header(text, LABELS)
+    details = DETAILS if spelt else {"absent": DETAILS["absent"]}  # without a behaviour, the rest are the person's own
+    columns = {**LABELS, **PLACE_COLUMNS, **details, "by": ["by"]}
     optional = set(columns) - {"shot", "behaviour" if named else "concept"}
     rows = read_table(path, text, columns, optional=optional, numeric=TIME_COLUMNS)
     if not rows:
         raise ShotseekError(f"{path} has no rows under its header.")
-    table, concepts, entry = (
-        LabelTable(details=set(rows[0].headings) & set(DETAILS)),
-        cache(_concepts),
-        cache(_behaviour),
-    )
+    table = LabelTable(details=set(rows[0].headings) & set(details))
+    concepts, entry = cache(_concepts), cache(_behaviour)
     spans: dict[tuple[object, ...], Span] = {}
 
     def take(row: Row) -> None:
@@ -62,11 +59,11 @@ def read_label_table(catalogue: Catalogue, path: Path, text: str, *, machine: bo
             table.machines += 1
             return
         labels, behaviour = concepts(cells["concept"]), None
-        if cells["behaviour"] and (named or cells["concept"]):
-            details = [cells[name] for name in ("behaviour", "subject", "exclusion group", "point", "key")]
+        if spelt and cells["behaviour"] and (named or cells["concept"]):
+            about = [cells[name] for name in ("behaviour", "subject", "exclusion group", "point", "key")]
             # Beside a concept that it does not spell, the column is one of the person's own.
-            if named or _spells(labels, *details[:2]):
-                labels = {(behaviour := entry(*details)).label}
+            if named or _spells(labels, *about[:2]):
+                labels = {(behaviour := entry(*about)).label}
                 _note(table, behaviour)
             elif "exclusion group" in table.details:
                 raise ShotseekError("The concept is not its subject and behaviour. Correct one, or delete its column.")

@@ -9,12 +9,17 @@ from shotseek.engine.formats.cells import as_text
 from shotseek.engine.formats.writing.excerpts import Export
 from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.progress import Progress
+from shotseek.engine.table import Table, rounded
 
 _HEADINGS = ("topic", "rank", "id", "video", "start", "end", "score", "timecode_in", "timecode_out", "opens_at", "mark")
 
 
 def write(export: Export, path: Path, progress: Progress) -> None:
     write_table(path, _HEADINGS, _rows(export, progress))
+
+
+def write_rows(path: Path, table: Table) -> None:
+    write_table(path, table.columns, (list(rounded(row).values()) for row in table))
 
 
 def write_table(path: Path, headings: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ",") -> None:

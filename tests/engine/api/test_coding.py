@@ -98,6 +98,11 @@ def test_the_command_line_codes_accepts_and_rejects(opened, shotseek):
     assert absences(opened) == [("rise4.mp4", 0, 1.92, None), ("sink4.mp4", wrong.start, wrong.end, wrong.label)]
     assert f"not {wrong.label}" in coding("absences")[1]
     assert coding("fully-coded", "rise4.mp4", "--clear")[0] == 0 and len(absences(opened)) == 1
+    assert coding("label", "Rsie", "a-reel.mp4@0-1")[0] == coding("label", "Fly", "a-reel.mp4@1-2")[0] == 0
+    assert coding("rename", "rsie", "rise")[0] == coding("remove", "fly")[0] == 0
+    assert [each["name"] for each in opened.coding.behaviours()] == ["Rise", "Sink"] and (0, 1, "rise") in labels(
+        opened
+    )
 
     for arguments, cause in [
         (["accept"], "or give --all"),

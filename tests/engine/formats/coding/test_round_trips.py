@@ -82,7 +82,7 @@ def test_a_typed_table_may_name_behaviours_but_older_columns_mean_nothing(coder)
         coder.bring("bad.csv", "shot,behaviour,exclusion group\n1,Sit,a\n2,Sit,b\n")
     with pytest.raises(ShotseekError, match="line 2: The concept is not its subject and behaviour"):
         coder.bring("bad.csv", "shot,concept,behaviour,exclusion group\n1,sit,Lie,a\n")
-    coder.bring("old.csv", "shot,concept\nsink0.mp4@0-1,walk\n", fully_coded=True)
+    coder.bring("old.csv", "shot,concept,subject,subject\nsink0.mp4@0-1,walk,farm,birds\n", fully_coded=True)
     assert coder.absences() == [("sink0", 0, 1.44, None)]
 
 
@@ -96,7 +96,8 @@ def segments(coded):
 
 @pytest.mark.parametrize("name", ["a.boris", "a.csv", "a.eaf"])
 def test_the_machines_segments_come_back_only_when_asked_for(coded, library, segments, name):
-    outcome = coded.library.export_segments(segments, path := coded.folder / name)
+    kind = "aggregated" if name == "a.csv" else None
+    outcome = coded.library.export_segments(segments, path := coded.folder / name, format=kind)
     assert "3 events (2 yours, 1 the machine's) of 2 videos" in outcome.summary
     clear(library)
     path = path.with_suffix("") if name == "a.eaf" else path
@@ -106,6 +107,16 @@ def test_the_machines_segments_come_back_only_when_asked_for(coded, library, seg
     assert coded.absences() == []
     coded.library.import_labels(path, with_machine=True)
     assert coded.labels()[0] == ("rise0", 0, 0.5, "hen: rest")
+
+
+def test_a_table_of_segments_says_whose_each_is(coded, library, segments):
+    coded.library.export_segments(segments, path := coded.folder / "a.csv")
+    heading, first, *_ = path.read_text().splitlines()
+    assert heading == "video,start,end,label,confidence,by,group"
+    assert first.endswith("rise0.mp4,0.0,0.5,hen: rest,0.75,machine,Hen: Legs")
+    clear(library)
+    assert "--with-machine" in str(coded.library.import_labels(path))
+    assert [each[3] for each in coded.labels()] == ["hen: walk", "hen: peck"]
 
 
 def test_other_readers_find_the_behaviours_own_names(coded, segments, shotseek):
