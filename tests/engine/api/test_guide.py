@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from shotseek.engine import api
-from shotseek.engine.api.coding import LibraryCoding
 
 GUIDE = (Path(__file__).parents[3] / "docs" / "python.md").read_text()
 
@@ -35,7 +34,7 @@ def test_every_public_name_is_there_and_is_documented():
     assert [name for name in api.__all__ if getattr(api, name).__name__ != name or f"`{name}" not in GUIDE] == []
 
 
-@pytest.mark.parametrize("kind", [api.Library, api.Search, LibraryCoding])
+@pytest.mark.parametrize("kind", [api.Library, api.Search])
 def test_every_method_is_documented_with_its_arguments(kind):
     for name, method in inspect.getmembers(kind, inspect.isfunction):
         if not name.startswith("_"):

@@ -201,7 +201,7 @@ def test_coding_is_saved_whole_or_not_at_all_and_counts_as_work(library):
 def test_a_library_from_before_coding_opens_with_its_labels(library, monkeypatch, writable):
     save_coding(library, CodingChanges(labels := {at(0, 5): frozenset(["sit"]), at(5, 9): frozenset()}))
     with library.database.writing() as connection:
-        for table in ("ethogram", "absences", "shelved_absences"):
+        for table in ("ethogram", "absences", "shelved_absences", "imported_model"):
             connection.execute(f"DROP TABLE {table}")
         connection.execute("PRAGMA user_version = 3")
     library.close()

@@ -87,7 +87,7 @@ def as_first_layout(library):
     span = library.catalogue().span(0)
     save_marks(library, {span: True})
     with library.database.writing() as connection:
-        for table in ("embeddings", "networks", "ethogram", "absences", "shelved_absences"):
+        for table in ("embeddings", "networks", "ethogram", "absences", "shelved_absences", "imported_model"):
             connection.execute(f"DROP TABLE {table}")
         for column in ("subject", "shown"):
             connection.execute(f"ALTER TABLE searches DROP COLUMN {column}")
