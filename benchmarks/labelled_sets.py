@@ -1,12 +1,15 @@
 """Reads the tables of a labelled folder, and measures spans against them. docs/figures.md gives the layout."""
 
 import csv
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from shotseek.engine.evaluation.measures import average_precision
+
+Hit = tuple[str, float, float]  # a file, a start and an end
 
 
 @dataclass(frozen=True)
@@ -41,12 +44,15 @@ def read_entries(table: Path, split: str | None = None) -> list[Entry]:
     ]
 
 
-def span_precision(
-    hits: list[tuple[str, float, float]], truth: dict[str, list[tuple[float, float]]], least: float
-) -> float:
-    """Average precision of (file, start, end), best first. Hits in files that `truth` lacks are passed over.
+def span_precision(hits: list[Hit], truth: dict[str, list[tuple[float, float]]], least: float) -> float:
+    """Average precision of hits, best first."""
+    return average_precision(np.array(matched(hits, truth, least)), sum(map(len, truth.values())))
 
-    A hit is right if it overlaps enough, over their union, a true span that no better hit took.
+
+def matched(hits: list[Hit], truth: dict[str, list[tuple[float, float]]], least: float) -> list[bool]:
+    """Whether each overlaps enough, over their union, a true span that no earlier hit took.
+
+    Hits in files that `truth` lacks are passed over.
     """
     left, right = {file: list(spans) for file, spans in truth.items()}, []
     for file, start, end in hits:
@@ -55,4 +61,26 @@ def span_precision(
             right.append(max(overlaps, default=0) >= least)
             if right[-1]:
                 spans.pop(int(np.argmax(overlaps)))
-    return average_precision(np.array(right), sum(map(len, truth.values())))
+    return right
+
+
+def segment_figures(
+    segments: list[tuple[str, float, float, str]], truth: list[Entry], *, anywhere: bool = False
+) -> tuple[float, float]:
+    """The share of the true spans' time that has its own label, and the F1 of the segments at an overlap of 0.5.
+
+    A segment that touches no true span is false only `anywhere`.
+    """
+
+    def shared(file: str, start: float, end: float, label: str | None = None) -> float:
+        times = (each.times for each in truth if each.file == file and label in (None, each.label))
+        return sum(max(0, min(end, b) - max(start, a)) for a, b in times)
+
+    segments, right = [each for each in segments if anywhere or shared(*each[:3])], 0
+    for label in {each.label for each in truth}:
+        own = defaultdict(list)
+        for each in truth:
+            own[each.file] += [each.times] * (each.label == label)
+        right += sum(matched([each[:3] for each in segments if each[3] == label], own, 0.5))
+    total = sum(each.times[1] - each.times[0] for each in truth)
+    return sum(shared(*each) for each in segments) / total, 2 * right / (len(segments) + len(truth))

@@ -27,6 +27,7 @@ from shotseek.engine.search.moments.proposals import Proposals, propose
 from shotseek.engine.search.query import Query
 from shotseek.engine.search.scorers.examples import ExampleScorer
 from shotseek.engine.search.settings import Settings
+from shotseek.engine.takes.steps import beginning_in, in_ticks, lengths_of, passages_of
 
 EXAMPLES = 4
 MOST_CLIPS = 16  # of one label on each side of the split
@@ -164,11 +165,13 @@ def windows(hop):
     """In the HMM's place: spans of the examples' mean length, `hop` of that apart and at least a step."""
 
     def slide(model, stretches, most, progress):
-        length = round(model.views.lengths(model.positives).mean())
-        stride = max(1, round(hop * length))
-        starts = [np.arange(0, max(steps - length, 0) + 1, stride) for steps in model.views.lengths(stretches)]
-        firsts = np.concatenate(starts)
-        spans = model.views.parts(np.repeat(stretches, list(map(len, starts))), firsts, firsts + length)
+        catalogue = model.views.catalogue
+        length = round(lengths_of(beginning_in(catalogue, model.positives)).mean())
+        found = []
+        for video_id, first, end in beginning_in(catalogue, stretches).tolist():
+            firsts = np.arange(first, max(end - length, first) + 1, max(1, round(hop * length)))
+            found.append(passages_of(video_id, firsts, np.minimum(firsts + length, end)))
+        spans = in_ticks(catalogue, np.concatenate(found))
         return Proposals(spans, np.zeros(len(spans)))
 
     return slide

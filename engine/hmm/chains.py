@@ -39,6 +39,11 @@ class Chains:
         """(states,)"""
         return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
 
+    @property
+    def shortest(self) -> np.ndarray:
+        """(classes,): the fewest steps in which each can be gone through."""
+        return np.diff(self.bounds)
+
     def posteriors(self, log_emissions: np.ndarray) -> np.ndarray:
         """(steps, states), for one sequence. It may begin and end in any state."""
         relative = np.maximum(log_emissions - log_emissions.max(axis=1, keepdims=True), LOG_RULED_OUT)

@@ -42,11 +42,11 @@ def decode(
     lesson = Lesson.of(catalogue, coding, group, video_id)
     states, confidences = _states(features, model, lesson, video_id, progress)
     free = lesson.slots == UNKNOWN
-    classes, sizes = np.where(free, model.chains.classes[states], UNKNOWN), np.diff(model.chains.bounds)
+    classes, shortest = np.where(free, model.chains.classes[states], UNKNOWN), model.chains.shortest
     edges = np.flatnonzero(np.concatenate([[True], (np.diff(classes) != 0) | (np.diff(states) < 0), [True]]))
     track, segments, reached = catalogue.videos[video_id].track, [], 0
     for first, end, own in zip(edges[:-1].tolist(), edges[1:].tolist(), classes[edges[:-1]].tolist(), strict=True):
-        if own in (UNKNOWN, lesson.none) or end - first < min(sizes[own], len(states)):
+        if own in (UNKNOWN, lesson.none) or end - first < min(shortest[own], len(states)):
             continue
         label = group.labels[own]
         # Next to a person's span it runs right up to that, though the steps do not.
@@ -73,12 +73,10 @@ def _states(
     for (_, first, end), read in zip(parts.tolist(), widened(catalogue, parts, _OVERLAP), strict=True):
         progress.check()
         evidence = model.evidence(model.scores(features.rows(read[None])))
-        constraints, own = (
-            model.constraints(lesson, read["first"], read["end"]),
-            slice(first - read["first"], end - read["first"]),
-        )
-        states[first:end] = chains.path(chains.posteriors(evidence + constraints))[own]
-        chances = chains.by_class(chains.posteriors(_TEMPER * evidence + constraints))[own]
+        constraints = model.constraints(lesson, read["first"], read["end"])
+        sure, tempered = (chains.posteriors(weight * evidence + constraints) for weight in (1, _TEMPER))
+        own = slice(first - read["first"], end - read["first"])
+        states[first:end], chances = chains.path(sure + tempered)[own], chains.by_class(tempered[own])
         confidences[first:end] = chances[np.arange(end - first), chains.classes[states[first:end]]]
     return states, confidences
 

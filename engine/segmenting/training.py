@@ -16,7 +16,7 @@ from shotseek.engine.segmenting.lessons import PHASES, UNKNOWN, Lesson
 from shotseek.engine.segmenting.model import GroupModel, Habits, slots_to_states
 from shotseek.engine.segmenting.statistics import Statistics
 from shotseek.engine.streams.registry import STREAMS
-from shotseek.engine.takes.steps import PASSAGE_TYPE, batches, cut_up, lengths_of, whole_videos, widened
+from shotseek.engine.takes.steps import PASSAGE_TYPE, batches, cut_up, joined, lengths_of, whole_videos, widened
 
 _RIDGE = 11.0  # the penalty on a view that has all of the share
 _AT_FIRST = 0.02  # of its share, for a view that would otherwise learn the few coded takes by their looks
@@ -59,7 +59,7 @@ class Trainer:
         """
         lessons, chains = self._lessons(coding, group), knowledge.habits.chains()
         rejections = np.concatenate([np.empty(0, PASSAGE_TYPE), *(each.rejections for each in lessons.values())])
-        rejected = cut_up(widened(self.features.views.catalogue, rejections, _AROUND_A_REJECTION), LONGEST_PASSAGE)
+        rejected = _sampled(joined(widened(self.features.views.catalogue, rejections, _AROUND_A_REJECTION))[0])
         merging = slots_to_states(chains)
         spreading = (merging / merging.sum(axis=0)).T
         model = GroupModel.fitted(knowledge.statistics, chains, self._penalties(first=True), knowledge.caution)
@@ -105,6 +105,10 @@ class Trainer:
 
     @cached_property
     def _sample(self) -> np.ndarray:
-        """Passages from all through the library, by their length."""
-        passages = cut_up(whole_videos(self.features.views.catalogue, np.array(self.video_ids, int)), LONGEST_PASSAGE)
-        return passages[:: max(1, -(-int(lengths_of(passages).sum()) // _MOST_STEPS))]
+        return _sampled(whole_videos(self.features.views.catalogue, np.array(self.video_ids, int)))
+
+
+def _sampled(passages: np.ndarray) -> np.ndarray:
+    """Parts from all through them, of about `_MOST_STEPS` in all."""
+    parts = cut_up(passages, LONGEST_PASSAGE)
+    return parts[:: max(1, -(-int(lengths_of(parts).sum()) // _MOST_STEPS))]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from shotseek.engine.hmm.sequences import bounds_of
 from shotseek.engine.library.catalogue import SPAN_TYPE, Catalogue
 from shotseek.engine.library.joined_timeline import JoinedTimeline
 from shotseek.engine.library.rows import Rows, Runs
@@ -72,6 +73,21 @@ def in_ticks(catalogue: Catalogue, passages: np.ndarray) -> np.ndarray:
     ends = np.maximum(ticks_at(catalogue, ids, passages["end"]), spans["start"] + 1)
     spans["end"] = np.minimum(ends, JoinedTimeline.of(catalogue).durations[ids])
     return spans
+
+
+def joined(passages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Those that overlap, as one. And for each given, what to add to a step's number for its place in those."""
+    if not len(passages):
+        return passages, np.empty(0, np.int64)
+    order = np.argsort(passages, order=["video_id", "first"])
+    ordered, apart = passages[order], passages["video_id"][order] * (passages["end"].max() + 1)
+    reach = np.maximum.accumulate(ordered["end"] + apart)
+    opens = np.append(True, (ordered["first"] + apart)[1:] > reach[:-1])
+    found, owners = ordered[opens], opens.cumsum() - 1
+    found["end"] = np.maximum.reduceat(ordered["end"], np.flatnonzero(opens))
+    shifts = np.empty(len(passages), np.int64)
+    shifts[order] = (bounds_of(lengths_of(found))[:-1] - found["first"])[owners]
+    return found, shifts
 
 
 def batches(passages: np.ndarray, steps: int) -> list[np.ndarray]:

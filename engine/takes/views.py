@@ -19,7 +19,7 @@ from shotseek.engine.takes.steps import beginning_in, each_step, has_rows, lengt
 MOTION = local_motion.STREAM.name
 _SAMPLED_PIECES = 192
 _DIMENSIONS_A_SHARE, _LEAST_DIMENSIONS, _MOST_DIMENSIONS = 120, 8, 56
-_WHITENING = 0.1  # the power of its variance that each axis is divided by
+_WHITENING = 0.2  # the power of its variance that each axis is divided by
 _QUIET = 0.1  # a step with this share of the usual square length is shrunk to half its power
 _ROWS_FOR_A_MEAN = 512
 _HALF_A_SET = 75  # steps. The mean of a video this short says as much of what is done as of how it was filmed.
@@ -41,14 +41,11 @@ class View:
         centre = values.mean(axis=0)
         values -= _centres(rows, video_ids, centre)
         variances, axes = np.linalg.eigh(values.T @ values / len(values))
-        kept = slice(
-            None,
-            -1 - int(np.clip(_DIMENSIONS_A_SHARE * usual_share(rows.stream), _LEAST_DIMENSIONS, _MOST_DIMENSIONS)),
-            -1,
-        )
-        variances = np.maximum(variances[kept], 0) + 1e-3 * variances[-1] + 1e-12
+        count = int(np.clip(_DIMENSIONS_A_SHARE * usual_share(rows.stream), _LEAST_DIMENSIONS, _MOST_DIMENSIONS))
+        variances, axes = variances[::-1][:count], axes[:, ::-1][:, :count]
+        variances = np.maximum(variances, 0) + 1e-3 * variances[0] + 1e-12
         gains = variances**-_WHITENING
-        axes = axes[:, kept] * gains * np.sqrt(variances.sum() / (variances @ gains**2))
+        axes = axes * gains * np.sqrt(variances.sum() / (variances @ gains**2))
         quiet = float(_QUIET * variances.sum() + rows.stream.least_spread**2)
         view = cls(rows.stream.name, centre, axes.astype(np.float32), quiet, np.zeros(len(gains), np.float32))
         return replace(view, offset=view._scaled(values @ view.axes).mean(axis=0))

@@ -4,17 +4,16 @@ from enum import IntEnum
 
 import numpy as np
 
-from shotseek.engine.hmm.sequences import bounds_of
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.joined_timeline import JoinedTimeline
 from shotseek.engine.library.rows import Runs
 from shotseek.engine.takes.context import RunningSums
-from shotseek.engine.takes.steps import beginning_in, lengths_of, nearest_to, passages_of
+from shotseek.engine.takes.steps import beginning_in, joined, lengths_of, nearest_to, passages_of
 from shotseek.engine.takes.views import Views
 
 PHASES = 4
 _EDGE, _NEAR, _FAR = 6, 8, 24  # steps
-_TRIM, _MOST_TRIMMED = 0.2, 1  # off each end, whose steps also describe what lies beyond: a share, and in steps
+_TRIM, _MOST_TRIMMED = 0.2, 2  # off each end, whose steps also describe what lies beyond: a share, and in steps
 _OWN_MEAN = 0.9  # how much of the mean is taken off each phase
 _FAINT = 1e-3  # a square length: what is this near the library's mean is not magnified
 
@@ -50,7 +49,7 @@ def describe(views: Views, passages: np.ndarray, shots: np.ndarray) -> Described
         np.maximum(passages["first"] - _FAR, shots["first"]),
         np.minimum(passages["end"] + _FAR, shots["end"]),
     )
-    read, shifts = _joined(passages_of(passages["video_id"], firsts, ends))
+    read, shifts = joined(passages_of(passages["video_id"], firsts, ends))
     sums, within = RunningSums(views.read(read)), Runs.between(firsts + shifts, ends + shifts)
 
     def mean(first: np.ndarray, end: np.ndarray) -> np.ndarray:
@@ -81,16 +80,3 @@ def means_of(views: Views, spans: np.ndarray) -> dict[str, np.ndarray]:
 
 def _unit(rows: np.ndarray) -> np.ndarray:
     return rows / np.sqrt(np.einsum("ij,ij->i", rows, rows) + np.float32(_FAINT))[:, None]
-
-
-def _joined(passages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Those that overlap, as one. And for each given, what to add to a step's number for its place in those."""
-    order = np.argsort(passages, order=["video_id", "first"])
-    ordered, apart = passages[order], passages["video_id"][order] * (passages["end"].max() + 1)
-    reach = np.maximum.accumulate(ordered["end"] + apart)
-    opens = np.append(True, (ordered["first"] + apart)[1:] > reach[:-1])
-    joined, owners = ordered[opens], opens.cumsum() - 1
-    joined["end"] = np.maximum.reduceat(ordered["end"], np.flatnonzero(opens))
-    shifts = np.empty(len(passages), np.int64)
-    shifts[order] = (bounds_of(lengths_of(joined))[:-1] - joined["first"])[owners]
-    return joined, shifts

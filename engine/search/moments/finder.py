@@ -17,7 +17,7 @@ from shotseek.engine.search.moments.calibration import UNWANTED, Calibration
 from shotseek.engine.search.moments.merging import unbroken, without_overlaps
 from shotseek.engine.search.moments.proposals import Proposals
 from shotseek.engine.search.moments.span_model import SpanModel
-from shotseek.engine.search.moments.threshold import threshold_for
+from shotseek.engine.search.moments.threshold import Boundary
 from shotseek.engine.search.ordering import best_first
 from shotseek.engine.search.request import Request
 from shotseek.engine.search.scope import Scope
@@ -62,13 +62,14 @@ def find_moments(
     proposed = proposer(model, _unmarked(stretches, marks), _SPANS_A_CANDIDATE * most, progress)
     progress.report("Ranking the moments", 0.9)
     spans, scores = _hits(model, proposed, marks, progress)
-    threshold = threshold_for(model.left_out, scores)
+    boundary = Boundary.of(scores, model.left_out)
+    model, scores = model.measured_from(boundary), (scores - boundary.threshold) / boundary.unit
     notice = ""
-    if len(proposed.spans) == _SPANS_A_CANDIDATE * most and np.mean(scores >= threshold) > 0.5:
+    if len(proposed.spans) == _SPANS_A_CANDIDATE * most and np.mean(scores >= 0) > 0.5:
         notice = "There may be more matches than these. More candidates would find them."
 
     wanted, own = np.isin(marks, span_array(examples.positives)), model.scores(marks, progress)
-    own = np.where(wanted, np.maximum(own, threshold), np.minimum(own, UNWANTED))
+    own = np.where(wanted, np.maximum(own, 0), np.minimum(own, UNWANTED))
     spans, scores = np.concatenate([marks, spans]), np.append(own, scores)
     calibration = Calibration.of(request, scope, model, shots.scores)
     return FoundMoments(
@@ -77,7 +78,7 @@ def find_moments(
         spans,
         scores,
         calibration.shot_scores(scope.allowed, scores),
-        float(calibration.rescaled(np.float64(threshold))),
+        float(calibration.rescaled(np.float64(0))),
         notice,
     )
 

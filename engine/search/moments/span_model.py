@@ -1,6 +1,6 @@
 """The SVM that scores any span, on its aspects and its Modified score."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.svm import SVC
@@ -19,6 +19,7 @@ from shotseek.engine.search.auto.shot_model import USUAL_C
 from shotseek.engine.search.auto.training_pieces import costs_of
 from shotseek.engine.search.examples import Examples
 from shotseek.engine.search.moments.aspects import describe, in_steps, trimmed
+from shotseek.engine.search.moments.threshold import Boundary
 from shotseek.engine.search.moments.training_spans import TrainingSpans
 from shotseek.engine.search.moments.weighing import Weighing
 from shotseek.engine.search.settings import Settings
@@ -77,6 +78,11 @@ class SpanModel:
     @property
     def weights(self) -> Weights:
         return self.weighing.shares
+
+    def measured_from(self, boundary: Boundary) -> "SpanModel":
+        """With its scores on the scale of the shots': 0 at the boundary, and -1 for what is ordinary."""
+        bias, left_out = ((each - boundary.threshold) / boundary.unit for each in (self.bias, self.left_out))
+        return replace(self, direction=self.direction / boundary.unit, bias=bias, left_out=left_out)
 
     def vectors(self, spans: np.ndarray, progress: Progress, weighing: Weighing | None = None) -> np.ndarray:
         """(spans, size). Spans that are near each other are best given together."""

@@ -4,7 +4,8 @@ from itertools import pairwise, product
 
 import numpy as np
 import pytest
-from footage import scenery, write_video
+from acted import RATE, acted
+from footage import write_video
 from rankings import rank
 
 from shotseek.engine.api import Library, Settings, ShotseekError
@@ -12,24 +13,11 @@ from shotseek.engine.hmm.spotting import Durations, distinct, spot
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
 from shotseek.engine.library.writer import remove_videos
+from shotseek.engine.search.moments.threshold import Boundary
 
-RATE = 10
-# What a square does, and for how many seconds. Each letter is one way of shaking, and a dash is rest.
 TAKE = [("-", 2), ("ad", 2), ("-", 2), ("da", 2), ("-", 3), ("ad", 3), ("-", 2), ("da", 2), ("-", 2), ("ad", 2)]
 TAKE += [("-", 2), ("zzzzzzzz", 8), ("-", 2)]
 FIRST, SLOW, LAST, REVERSED = (2, 4), (11, 14), (20, 22), (6, 8)
-
-
-def acted(script, seed=0):
-    backdrop, square = scenery(seed, contrast=0.6), scenery(1000, (36, 36), contrast=2)
-    for ways, seconds in script:
-        for way in ways:
-            for turn in np.linspace(0, 2 * np.pi, RATE * seconds // len(ways), endpoint=False):
-                swing = round(12 * np.sin(turn))
-                x, y = {"-": (0, 0), "a": (swing, 0), "d": (0, swing), "z": (swing, swing)}[way]
-                picture = backdrop.copy()
-                picture[42 + y : 78 + y, 62 + x : 98 + x] = square
-                yield picture
 
 
 @pytest.fixture(scope="module")
@@ -185,3 +173,15 @@ def test_distinct_passes_are_those_that_a_greedy_choice_keeps():
         kept += [last] * all(len(own & other) <= 0.6 * len(own | other) for other in others)
     assert distinct(scores, firsts, 0.6, 200).tolist() == kept and len(kept) < 150
     assert distinct(scores, firsts, 0.6, 5).tolist() == kept[:5]
+
+
+def test_the_boundary_parts_matches_from_the_rest_however_much_footage_there_is():
+    random = np.random.default_rng(0)
+    for others in 100, 20_000:
+        hits = np.append(random.normal(0.6, 0.15, 12), random.normal(-1.8, 0.4, others))
+        assert 12 <= np.sum(hits >= Boundary.of(hits, np.array([0.3, 0.5])).threshold) <= 17
+
+
+def test_once_every_match_is_marked_the_best_of_the_rest_are_not_counted():
+    hits = np.random.default_rng(0).normal(-1.6, 0.3, 300)
+    assert Boundary.of(hits, np.full(30, 0.7)).threshold > hits.max()

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from shotseek.engine.media.pieces import pieces
 from shotseek.engine.media.reader import VideoReader
-from shotseek.engine.streams import camera, colour, motion
+from shotseek.engine.streams import camera, colour, motion, place, pose
 from shotseek.engine.streams.faces import has_frontal_face
 from shotseek.engine.streams.flow import Movement
 from shotseek.engine.streams.material import Material
@@ -92,3 +92,13 @@ def test_the_camera_is_measured_past_a_moving_subject_and_taken_out(zoom, turn, 
     assert_allclose(camera.compute(movement)[0], [*shift, 100 * (zoom - 1), 100 * np.radians(turn)], atol=0.35)
     assert np.median(np.abs(movement.own_flow[0, 35:, 40:])) < 0.15
     assert np.median(movement.own_flow[0, 15:25, 15:25, 1]) > 2.5
+
+
+def test_place_and_pose_say_where_in_the_frame_a_thing_is():
+    backdrop, square = scenery(0, contrast=0.3), scenery(1, (30, 30), contrast=3)
+    pictures = [backdrop.copy() for _ in range(3)]
+    for step, picture in enumerate(pictures):
+        picture[80 + 2 * step : 110 + 2 * step, 6:36] = square
+    moving, edges = (each.compute(movement_of(*pictures))[0].reshape(*each.REGIONS, -1) for each in (place, pose))
+    assert np.unravel_index(moving.argmax(), moving.shape) in [(3, 0, 1), (3, 1, 1)]  # bottom left, downward
+    assert np.unravel_index(edges.sum(axis=2).argmax(), pose.REGIONS) == (2, 0)
