@@ -20,17 +20,21 @@ def ranges(take, kind):
 
 
 @pytest.fixture(scope="session")
-def coded_folder(clips, indexed, tmp_path_factory):
+def coded_folder(clips, indexed, made_once):
     """It starts from the clips' library, whose vocabulary takes longer to learn than these take to index."""
-    folder = tmp_path_factory.mktemp("coded")
-    for name, kinds in TAKES.items():
-        write_video(folder / "takes" / f"{name}.mp4", chain(*(action(kind, 1, frames=24) for kind in kinds)), rate=8)
-    with Library(shutil.copytree(indexed, folder / "library")) as library:
-        library.index(folder / "takes", whole_files=True, workers=1)
-        library.remove(clips)
-        for kind in ("rise", "sink"):
-            library.label([*ranges("one", kind), *ranges("two", kind)], kind)
-    return library.folder
+
+    def make(folder):
+        for name, kinds in TAKES.items():
+            write_video(
+                folder / "takes" / f"{name}.mp4", chain(*(action(kind, 1, frames=24) for kind in kinds)), rate=8
+            )
+        with Library(shutil.copytree(indexed, folder / "library")) as library:
+            library.index(folder / "takes", whole_files=True, workers=1)
+            library.remove(clips)
+            for kind in ("rise", "sink"):
+                library.label([*ranges("one", kind), *ranges("two", kind)], kind)
+
+    return made_once("coded", make) / "library"
 
 
 @pytest.fixture

@@ -14,10 +14,8 @@ def import_labels(stored, path):
     return coding_files.import_labels(stored, path, ImportOptions()).summary
 
 
-@pytest.fixture(scope="session")
-def scenes(tmp_path_factory):
-    """Stills in two folders and a reel, under `footage`, with tables of labels and words, and a library of them."""
-    folder, numbers = tmp_path_factory.mktemp("scenes"), [*LABELLED, *UNLABELLED]
+def _make_scenes(folder):
+    numbers = [*LABELLED, *UNLABELLED]
     for number in numbers:
         path = folder / "footage" / ("north", "south")[number % 2] / still_name(number)
         os.utime(write_still(path, shown(number), number), (10**9, 10**9))  # all of one day, long before the reel
@@ -31,16 +29,31 @@ def scenes(tmp_path_factory):
     with StoredLibrary(shutil.copytree(folder / "bare", folder / "labelled")) as stored:
         import_labels(stored, folder / "labels.csv")
         import_transcripts(stored, folder / "speech.csv")
-    return folder
 
 
 @pytest.fixture(scope="session")
-def trained_folder(scenes):
+def made_scenes(made_once):
+    """Stills in two folders and a reel, under `footage`, with tables of labels and words, and a library of them."""
+    return made_once("scenes", _make_scenes)
+
+
+@pytest.fixture(scope="session")
+def scenes(made_scenes, tmp_path_factory):
+    """This process's copy of the tables and libraries."""
+    folder = tmp_path_factory.mktemp("scenes")
+    return shutil.copytree(made_scenes, folder, ignore=shutil.ignore_patterns("footage"), dirs_exist_ok=True)
+
+
+@pytest.fixture(scope="session")
+def trained_folder(scenes, made_once):
     """For tests that only search."""
-    with Library(shutil.copytree(scenes / "labelled", scenes / "trained")) as library:
-        library.train_concepts(ConceptSettings(gaussians=4))
-        library.search(concept="sun")  # so that no later search writes to it
-    return library.folder
+
+    def train(folder):
+        with Library(shutil.copytree(scenes / "labelled", folder, dirs_exist_ok=True)) as library:
+            library.train_concepts(ConceptSettings(gaussians=4))
+            library.search(concept="sun")  # so that no later search writes to it
+
+    return shutil.copytree(made_once("trained", train), scenes / "trained")
 
 
 def _copy(folder, tmp_path):

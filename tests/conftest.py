@@ -9,31 +9,35 @@ from shotseek.engine.cli.app import run
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.library import StoredLibrary
 
-pytest_plugins = ["coded_takes", "concept_libraries", "stand_in_models", "warm_workers"]
+pytest_plugins = ["coded_takes", "concept_libraries", "made_once", "stand_in_models", "warm_workers"]
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session")
-def clips(tmp_path_factory):
-    """Five clips of each action, and a reel of three numbered shots: frames 0-29, 30-54 and 55-89."""
-    folder = tmp_path_factory.mktemp("clips")
+def _write_clips(folder):
     for place, kind in enumerate(PATHS):
         for take in range(5):
             write_video(folder / f"{kind}{take}.mp4", action(kind, 10 * place + take + 10, frames=36 + 3 * take))
     write_video(
         folder / "a-reel.mp4", numbered(90, cuts=(30, 55)), tone=lambda t: 400 + 400 * (t >= 1.2) + 400 * (t >= 2.2)
     )
-    return folder
 
 
 @pytest.fixture(scope="session")
-def indexed(clips, tmp_path_factory):
-    with StoredLibrary(tmp_path_factory.mktemp("indexed"), create=True) as library:
-        index_footage(library, [clips])
-    return library.folder
+def clips(made_once):
+    """Five clips of each action, and a reel of three numbered shots: frames 0-29, 30-54 and 55-89."""
+    return made_once("clips", _write_clips)
+
+
+@pytest.fixture(scope="session")
+def indexed(clips, made_once, tmp_path_factory):
+    def index(folder):
+        with StoredLibrary(folder, create=True) as library:
+            index_footage(library, [clips])
+
+    return shutil.copytree(made_once("indexed", index), tmp_path_factory.mktemp("indexed"), dirs_exist_ok=True)
 
 
 @pytest.fixture

@@ -23,10 +23,7 @@ def tinted(pictures, colour):
     return (picture // 3 + np.uint8(120 * (np.array(COLOURS[::-1]) == colour)) for picture in pictures)
 
 
-@pytest.fixture(scope="session")
-def colourful(tmp_path_factory):
-    """Two clips of each action in each colour, and a long take whose sound rises by 100 Hz every 10 s."""
-    folder = tmp_path_factory.mktemp("colourful")
+def _make_colourful(folder):
     for seed, (colour, kind, take) in enumerate(np.ndindex(3, 2, 2)):
         colour, kind = COLOURS[colour], ("rise", "back")[kind]
         write_video(folder / "clips" / f"{colour}-{kind}{take}.mp4", tinted(action(kind, seed, 20), colour), rate=15)
@@ -34,7 +31,12 @@ def colourful(tmp_path_factory):
     write_video(folder / "clips" / "take.mp4", pictures, rate=2, tone=lambda time: 400 + 100 * (time // 10))
     with StoredLibrary(folder / "library", create=True) as library:
         index_footage(library, [folder / "clips"], whole_files=True, workers=1)
-    return folder
+
+
+@pytest.fixture(scope="session")
+def colourful(made_once):
+    """Two clips of each action in each colour, and a long take whose sound rises by 100 Hz every 10 s."""
+    return made_once("colourful", _make_colourful)
 
 
 @pytest.fixture

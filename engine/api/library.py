@@ -371,7 +371,7 @@ class Library:
         """A person's labelled ranges, and the `machine`'s for the rest. Labels left out by `only` still compete."""
         catalogue, coding = self._stored.catalogue(), load_coding(self._stored)
         ids = None if videos is None else video_ids_of(catalogue, videos, by_stem=True)
-        return segment_library(self._stored, catalogue, coding, ids, only, progress or Progress(), machine=machine)
+        return segment_library(catalogue, coding, ids, only, progress or Progress(), machine=machine)
 
     def study(
         self,

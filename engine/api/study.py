@@ -35,7 +35,7 @@ class Study:
     @classmethod
     def of(cls, library: StoredLibrary, segments: Segmentation, progress: Progress, *, machine: bool) -> Self:
         alone = Estimate(why_none="This is your coding alone, so the machine's errors are not estimated.")
-        return cls(segments, estimate_for(library, segments, progress) if machine else alone, library)
+        return cls(segments, estimate_for(segments, progress) if machine else alone, library)
 
     def __repr__(self) -> str:
         return f"Study of {self.segments.summary()}"

@@ -72,7 +72,8 @@ class Course:
         margins = {video_id: np.zeros(len(each.slots), np.float32) for video_id, each in self.lessons.items()}
 
         def margin(trial: _Trial) -> np.ndarray:
-            found, (video_id, first, end) = uniform_filter1d(-trial.scores[:, -1], _SMOOTHING), trial.passage
+            evidence, (video_id, first, end) = trial.model.evidence(trial.scores), trial.passage
+            found = uniform_filter1d(evidence[:, :-1].max(axis=1) - evidence[:, -1], _SMOOTHING)
             margins[video_id][first:end] = found
             return found[(trial.truth != UNKNOWN) & (trial.truth != self._none)]
 

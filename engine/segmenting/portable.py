@@ -50,9 +50,7 @@ class PortableModel:
         if not known.habits.bouts[:-1][np.isin(labels, group.labels)].any():
             return None
         classes = np.array([*(group.labels.index(each) if each in group.labels else none for each in labels), none])
-        slots = np.minimum(classes[:, None] * PHASES + np.arange(PHASES), none * PHASES).ravel()[
-            : known.statistics.slots
-        ]
+        slots = np.append(np.minimum(classes[:-1, None] * PHASES + np.arange(PHASES), none * PHASES), none * PHASES)
         mine = features.by_column(np.arange(len(features.views.each)) < len(self.views), True)
         columns, moves = np.append(np.flatnonzero(mine), features.size + slots), np.eye(none + 1)[classes]
         follows = moves.T @ known.habits.follows @ moves

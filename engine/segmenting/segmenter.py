@@ -13,7 +13,6 @@ from shotseek.engine.library.coding import Coding
 from shotseek.engine.library.ethogram import Behaviour
 from shotseek.engine.library.groups import Group, groups_of
 from shotseek.engine.library.labels import LONGEST_CONCEPT
-from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.parallel import in_threads, serial_blas
 from shotseek.engine.phrases import counted, listed
@@ -23,11 +22,12 @@ from shotseek.engine.segmenting.decoding import Decoded, decode
 from shotseek.engine.segmenting.features import Features
 from shotseek.engine.segmenting.model_file import unpack
 from shotseek.engine.segmenting.portable import MOST_LABELS, PortableModel, is_portable
-from shotseek.engine.segmenting.segments import Segments, known_time, persons_segments, whole_video
+from shotseek.engine.segmenting.segments import Segments, known_time, persons_segments, unknown_time, whole_video
 from shotseek.engine.segmenting.training import Trainer
 from shotseek.engine.streams import place
 from shotseek.engine.takes.steps import has_rows
 from shotseek.engine.takes.views import Views
+from shotseek.engine.timeline import Span
 
 _FOLDS = 5
 _MOST_DOUBTS = 200
@@ -37,27 +37,25 @@ _NO_MODEL = "There is no model to export yet. Label some ranges first."
 
 @serial_blas
 def segment(
-    library: StoredLibrary,
-    catalogue: Catalogue,
-    coding: Coding,
-    progress: Progress,
-    video_ids: Iterable[int] | None = None,
+    catalogue: Catalogue, coding: Coding, progress: Progress, video_ids: Iterable[int] | None = None
 ) -> Segments:
     """The model is the same whichever videos are asked for."""
     found = persons_segments(catalogue, coding, video_ids)
+    _refuse_large(found.groups)
     imported, left_out = _usable_model(catalogue, coding)
     segmenter = _Segmenter.of(catalogue, imported, progress)
     asked = segmenter.readable(found.in_videos)
     doubts, learned = [], dict[Group, Knowledge]()
     for number, group in enumerate(found.groups):
-        progress.report("Segmenting", number / len(found.groups))
+        progress.report("Segmenting", number / len(found.groups) or None)
         if knowledge := segmenter.learn(coding, group):
             learned[group], decoded = knowledge, segmenter.label(knowledge, coding, coding, group, asked)
             _add(found, group, decoded)
             doubts += [doubt for each in decoded.values() for doubt in each.doubts]
     if not learned:
         raise ShotseekError(left_out or "There is nothing to learn from yet. Label some ranges first.")
-    found.doubts.extend(span for _, span in sorted(doubts, reverse=True)[:_MOST_DOUBTS])
+    found.doubts.extend(_least_certain(doubts))
+    found.unlearned.update(_unlearned(found.groups, learned))
     found.notices.extend(_notices(found, learned, segmenter.trainer.features.views, len(found.in_videos) - len(asked)))
     if coding.model:
         found.notices.append(left_out or f'The imported model "{coding.model.name}" is in use.')
@@ -65,27 +63,27 @@ def segment(
 
 
 @serial_blas
-def held_out(library: StoredLibrary, catalogue: Catalogue, coding: Coding, progress: Progress) -> Segments:
-    """The machine's segments alone for the coded videos, each by a model that never saw the coding of it or a copy.
+def held_out(catalogue: Catalogue, coding: Coding, video_ids: Collection[int], progress: Progress) -> Segments:
+    """The machine's segments alone for some coded videos, each by a model that never saw the coding of it or a copy.
 
     Those that an imported model learned from are not judged. If that is all of them, the model is left out instead.
     """
     groups, (imported, _) = groups_of(catalogue, coding), _usable_model(catalogue, coding)
     coded = coded_videos(catalogue, coding, groups)
-    contents, seen = list(dict.fromkeys(coded.values())), {*imported.videos} if imported else set()
+    contents, seen = list(dict.fromkeys(coded[each] for each in video_ids)), {*imported.videos} if imported else set()
     if unseen := [each for each in contents if each not in seen]:
         contents = unseen
     else:
         imported = None
     segmenter = _Segmenter.of(catalogue, imported, InnerProgress(progress))
-    unknown = {each: {group.name: [whole_video(catalogue, each)] for group in groups} for each in coded}
-    found, folds = Segments(groups, {each: [] for each in coded}, unknown), min(_FOLDS, len(contents))
+    unknown = {each: {group.name: [whole_video(catalogue, each)] for group in groups} for each in video_ids}
+    found, folds = Segments(groups, {each: [] for each in video_ids}, unknown), min(_FOLDS, len(contents))
     for fold in range(folds):
         progress.report("Testing on the coded videos", fold / folds)
         # Neighbours in the order of paths are often of one subject or day, so they are held out together.
         tested = set(contents[fold * len(contents) // folds : (fold + 1) * len(contents) // folds])
-        asked = [video_id for video_id, content in coded.items() if content in tested]
-        taught = coding.without_videos(asked)
+        hidden = {video_id for video_id, content in coded.items() if content in tested}
+        asked, taught = hidden.intersection(video_ids), coding.without_videos(hidden)
         for group in groups:
             if knowledge := segmenter.learn(taught, group):
                 _add(found, group, segmenter.label(knowledge, taught, Coding(), group, segmenter.readable(asked)))
@@ -100,6 +98,7 @@ def portable_model(catalogue: Catalogue, coding: Coding, progress: Progress) -> 
         raise ShotseekError(left_out)
     if not groups or not catalogue.videos:
         raise ShotseekError(_NO_MODEL)
+    _refuse_large(groups)
     own = (imported.features(catalogue).views if imported else Views.of(catalogue)).each
     views = [view for name, view in own.items() if is_portable(name)]
     if place.STREAM.name not in own:
@@ -161,8 +160,6 @@ class _Segmenter:
         return sorted({*video_ids} & {*self.trainer.video_ids})
 
     def learn(self, coding: Coding, group: Group) -> Knowledge | None:
-        if len(group.labels) > MOST_LABELS:
-            raise ShotseekError(f"A group can have {MOST_LABELS} labels at most, and one has {len(group.labels):,}.")
         features, names = self.trainer.features, coding.model.labels
         brought = self.imported.knowledge_of(group, features, names) if self.imported else None
         return self.trainer.learn(coding, group, brought)
@@ -171,6 +168,9 @@ class _Segmenter:
         self, knowledge: Knowledge, taught: Coding, standing: Coding, group: Group, video_ids: list[int]
     ) -> dict[int, Decoded]:
         """`standing` is the coding that the segments must leave as it is."""
+        catalogue = self.trainer.features.views.catalogue
+        if not (video_ids := [each for each in video_ids if unknown_time(catalogue, standing, group, each)]):
+            return {}
         model = self.trainer.adapt(knowledge, taught, group)
         work = partial(decode, self.trainer.features, model, standing, group, progress=self.trainer.progress)
         return dict(zip(video_ids, in_threads(work, video_ids), strict=True))
@@ -197,18 +197,35 @@ def _add(found: Segments, group: Group, decoded: dict[int, Decoded]) -> None:
         found.unknown[video_id][group.name] = []
 
 
+def _refuse_large(groups: list[Group]) -> None:
+    if (most := max((len(group.labels) for group in groups), default=0)) > MOST_LABELS:
+        raise ShotseekError(f"A group can have {MOST_LABELS} labels at most, and one has {most:,}.")
+
+
+def _least_certain(doubts: list[tuple[float, Span]]) -> list[Span]:
+    """Each place once, though several groups may be in doubt there."""
+    kept = list[Span]()
+    for _, span in sorted(doubts, reverse=True):
+        if not any(each.video_id == span.video_id and each.start < span.end and span.start < each.end for each in kept):
+            kept.append(span)
+        if len(kept) == _MOST_DOUBTS:
+            break
+    return kept
+
+
+def _unlearned(groups: list[Group], learned: dict[Group, Knowledge]) -> Iterator[str]:
+    for group in groups:
+        for number, label in enumerate(group.labels):
+            if group not in learned or not learned[group].habits.steps[number]:
+                yield label
+
+
 def _notices(found: Segments, learned: dict[Group, Knowledge], views: Views, unread: int) -> Iterator[str]:
     if unread:
         yield f"Left out {counted(unread, 'video')} with no up-to-date features. `shotseek check` rebuilds them."
     if place.STREAM.name not in views.each:
         yield "Segments will be more accurate once `shotseek check` has added the footage's missing streams."
-    steps = {
-        label: own.habits.steps[number] for group, own in learned.items() for number, label in enumerate(group.labels)
-    }
-    if lacking := [label for group in found.groups for label in group.labels if not steps.get(label)]:
+    if lacking := sorted(found.unlearned):
         yield f"The machine cannot find these, as it has no example of them:{listed(lacking, _NAMED)}"
     if not all(each.habits.steps[-1] for each in learned.values()):
-        yield (
-            "The machine has seen no time without a label, so it gives all time one. "
-            "To teach it, say that a stretch with such time in it is fully coded."
-        )
+        yield "The machine has seen no time without a label. If there is some, mark it as fully coded."

@@ -28,6 +28,7 @@ class Segments:
     unknown: dict[int, dict[str, list[Span]]]  # by video and group: the time that neither person nor machine judged
     doubts: list[Span] = field(default_factory=list)  # the least certain first
     notices: list[str] = field(default_factory=list)
+    unlearned: set[str] = field(default_factory=set)  # labels with no example, which the machine cannot judge
 
 
 def persons_segments(catalogue: Catalogue, coding: Coding, video_ids: Iterable[int] | None = None) -> Segments:

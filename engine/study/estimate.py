@@ -9,7 +9,6 @@ from typing import TypeVar
 import numpy as np
 
 from shotseek.engine.library.groups import Group
-from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import Video
 from shotseek.engine.library.stretches import Stretches
 from shotseek.engine.phrases import counted
@@ -25,6 +24,8 @@ from shotseek.engine.timeline import Span
 NO_LABEL = "(none)"
 
 _NAMED = 5  # labels in a notice
+_LITTLE = 0.1  # of the most coded video's coding, both in seconds and as a share of the video
+_SLIGHT = "Not tested on {} with far less coding than the most coded one. It still learns from that coding."
 
 Key = TypeVar("Key")
 
@@ -92,7 +93,7 @@ class Estimate:
         return " ".join(parts)
 
 
-def estimate_for(library: StoredLibrary, segmentation: Segmentation, progress: Progress) -> Estimate:
+def estimate_for(segmentation: Segmentation, progress: Progress) -> Estimate:
     """From all of the library's coding, whichever videos are shown."""
     catalogue, coding = segmentation.catalogue, segmentation.coding
     persons = persons_segments(catalogue, coding)
@@ -100,7 +101,9 @@ def estimate_for(library: StoredLibrary, segmentation: Segmentation, progress: P
         video_id: {group: known_time(catalogue, coding, group, video_id) for group in persons.groups}
         for video_id in catalogue.videos
     }
-    coded = [video for video in catalogue.videos.values() if any(known[video.id].values())]
+    touched = [video for video in catalogue.videos.values() if any(known[video.id].values())]
+    coded = _well_coded(touched, known)
+    notices = [_SLIGHT.format(counted(len(touched) - len(coded), "video"))] if len(coded) < len(touched) else []
     if coding.model and not coded:
         return Estimate(
             why_none="There is no estimate of the imported model's errors on this footage, as no video is coded."
@@ -109,9 +112,10 @@ def estimate_for(library: StoredLibrary, segmentation: Segmentation, progress: P
     if len(coded) < 2 and not coding.model:
         return Estimate(
             why_none=f"There is no estimate of the machine's errors yet, as {'only one' if coded else 'no'} video is"
-            " coded. It takes two: one to learn from, and one to be tested on."
+            " coded. It takes two: one to learn from, and one to be tested on.",
+            notices=notices,
         )
-    machines = held_out(library, catalogue, coding, progress)
+    machines = held_out(catalogue, coding, [video.id for video in coded], progress)
     compared = []
     for video in coded:
         progress.check()
@@ -122,7 +126,20 @@ def estimate_for(library: StoredLibrary, segmentation: Segmentation, progress: P
             why_none="There is no estimate of the machine's errors yet, as it could not label any coded video from"
             " the others alone. Code the same behaviours in a second video."
         )
-    return Estimate(compared, notices=list(_caveats(compared)))
+    return Estimate(compared, notices=[*_caveats(compared), *notices])
+
+
+def _well_coded(videos: list[Video], known: dict[int, dict[Group, list[Span]]]) -> list[Video]:
+    """Without those that have only been corrected here and there. That is done where the machine is at its worst."""
+    ticks = [max(sum(span.end - span.start for span in own) for own in known[video.id].values()) for video in videos]
+    seconds = [video.track.seconds(own) for video, own in zip(videos, ticks, strict=True)]
+    shares = [own / video.track.duration for video, own in zip(videos, ticks, strict=True)]
+    least_seconds, least_share = _LITTLE * max(seconds, default=0), _LITTLE * max(shares, default=0)
+    return [
+        video
+        for video, time, share in zip(videos, seconds, shares, strict=True)
+        if time >= least_seconds or share >= least_share
+    ]
 
 
 def _compare_video(

@@ -12,12 +12,11 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import Coding
 from shotseek.engine.library.groups import Group, groups_of
 from shotseek.engine.library.labels import concept_name
-from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import Shot, Video
 from shotseek.engine.library.stretches import Stretches
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.progress import Progress
-from shotseek.engine.segmenting.segments import LabelledSpan, Segments, persons_segments
+from shotseek.engine.segmenting.segments import LabelledSpan, Segments, persons_segments, unknown_time
 from shotseek.engine.table import Table
 from shotseek.engine.timeline import Span
 
@@ -58,10 +57,14 @@ class Segmentation(Sequence[Segment]):
         return [each for each in self.found.in_videos[video.id] if each.label in self.labels]
 
     def unknown_in(self, video: Video, labels: Iterable[str]) -> list[Span]:
-        """The time that nobody judged, for any one of the labels."""
-        unknown = self.found.unknown.get(video.id, {})
-        groups = {self.labels[label].name for label in labels}
-        return list(Stretches(span for group in groups for span in unknown.get(group, [])))
+        """The time that nobody judged, for any one of the labels' groups."""
+        unknown, asked, spans = self.found.unknown.get(video.id, {}), set(labels), list[Span]()
+        for group in {self.labels[label] for label in asked}:
+            if asked.intersection(group.labels) <= self.found.unlearned:
+                spans += unknown_time(self.catalogue, self.coding, group, video.id)
+            else:
+                spans += unknown.get(group.name, [])
+        return list(Stretches(spans))
 
     @cached_property
     def _shown(self) -> list[LabelledSpan]:
@@ -114,7 +117,6 @@ class Segmentation(Sequence[Segment]):
 
 
 def segment_library(
-    library: StoredLibrary,
     catalogue: Catalogue,
     coding: Coding,
     video_ids: Collection[int] | None,
@@ -127,7 +129,7 @@ def segment_library(
     if machine:
         from shotseek.engine.segmenting.segmenter import segment
 
-        found = segment(library, catalogue, coding, progress, video_ids)
+        found = segment(catalogue, coding, progress, video_ids)
     else:
         found = persons_segments(catalogue, coding, video_ids)
     videos = [video for video in catalogue.videos.values() if video.id in found.in_videos]

@@ -3,14 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
+from operator import attrgetter
 from typing import NamedTuple
+
+import numpy as np
 
 from shotseek.engine.api.library import Library
 from shotseek.engine.library import coding_rules as rules
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import EVERY_LABEL, Coding, CodingChanges
-from shotseek.engine.library.groups import Group, group_of, groups_of
+from shotseek.engine.library.groups import group_of, groups_of
 from shotseek.engine.library.stretches import Stretches, joined
 from shotseek.engine.progress import Progress
 from shotseek.engine.segmenting.segmenter import segment
@@ -49,7 +52,7 @@ class Claim(NamedTuple):
 
 
 def segments_of(library: Library, catalogue: Catalogue, coding: Coding, progress: Progress) -> Segments:
-    return segment(library._stored, catalogue, coding, progress)
+    return segment(catalogue, coding, progress)
 
 
 def claims_in(catalogue: Catalogue, coding: Coding, segments: Segments | None, video_id: int) -> dict[str, list[Claim]]:
@@ -58,14 +61,20 @@ def claims_in(catalogue: Catalogue, coding: Coding, segments: Segments | None, v
     claims = defaultdict[str, list[Claim]](list)
     claims[EVERY_LABEL] = [Claim(span, EVERY_LABEL) for span in coding.fully_coded(video_id)]
     for label, spans in labelled.items():
-        claims[label] = [Claim(span, label) for span in joined(spans)]
+        claims[label] = list(_persons_claims(label, tuple(spans)))
     for label, spans in _by_label(rejected.items()).items():
         if label != EVERY_LABEL:
             own = Stretches(labelled.get(label, ()))
             claims[label] += [Claim(part, label, Kind.REJECTED) for span in joined(spans) for part in own.outside(span)]
     for claim in machines_claims(catalogue, coding, segments, video_id):
         claims[claim.label].append(claim)
-    return {label: sorted(own, key=lambda claim: claim.span.start) for label, own in claims.items()}
+    return {label: sorted(own, key=attrgetter("span.start")) for label, own in claims.items()}
+
+
+@lru_cache(128)
+def _persons_claims(label: str, spans: tuple[Span, ...]) -> tuple[Claim, ...]:
+    """Kept, as an edit leaves most lanes alone."""
+    return tuple(Claim(span, label) for span in joined(spans))
 
 
 def machines_claims(catalogue: Catalogue, coding: Coding, segments: Segments | None, video_id: int) -> Iterator[Claim]:
@@ -87,9 +96,13 @@ def machines_claims(catalogue: Catalogue, coding: Coding, segments: Segments | N
 
 def coded_share(catalogue: Catalogue, coding: Coding, video_id: int) -> float:
     """Of a video's time, that which has a behaviour or is fully coded."""
-    every = Group("", tuple(label for group in groups_of(catalogue, coding) for label in group.labels))
-    known, whole = known_time(catalogue, coding, every, video_id), whole_video(catalogue, video_id)
-    return sum(span.end - span.start for span in known) / (whole.end - whole.start)
+    spans, duration = list(coding.fully_coded(video_id)), catalogue.videos[video_id].track.duration
+    if ranges := coding.labels.in_video(video_id):
+        behaviours = {label for group in groups_of(catalogue, coding) for label in group.labels}
+        spans += [span for span, names in ranges.items() if not names.isdisjoint(behaviours)]
+    starts, ends = np.sort([span.start for span in spans]), np.sort([span.end for span in spans])
+    gaps = np.append(starts, duration) - np.append(0, ends)  # in arrays, as it is asked after every edit
+    return 1 - float(gaps[gaps > 0].sum()) / duration
 
 
 def doubts_left(segments: Segments, made_from: Coding, coding: Coding) -> Iterator[Span]:

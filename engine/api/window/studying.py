@@ -28,7 +28,7 @@ def study_of(
     from shotseek.engine.study.estimate import Estimate
 
     stored = library._stored
-    segments = segment_library(stored, catalogue, coding, None, None, progress, machine=machine and not found)
+    segments = segment_library(catalogue, coding, None, None, progress, machine=machine and not found)
     if not machine:
         return Study.of(stored, segments, progress, machine=False)
     return Study(replace(segments, found=found or segments.found), Estimate(why_none=_UNTESTED), stored)

@@ -38,7 +38,7 @@ class Activity(QWidget):
 
     def _show_progress(self, stage: str, share: float | None) -> None:
         self.stage.setText(stage)
-        self._bar.setRange(0, 0 if share is None else _BAR_STEPS)
+        self._bar.setRange(0, _BAR_STEPS if share else 0)  # an empty bar would look stuck
         self._bar.setValue(round((share or 0) * _BAR_STEPS))
 
 

@@ -92,12 +92,12 @@ def test_in_a_long_take_a_keyframe_goes_with_the_words_of_its_shot_that_are_near
     assert (texts[0], texts[1], texts[-1]) == ("", "Good morning", "")
 
 
-def test_removed_videos_leave_the_others_scores_alone(trained, shotseek, scenes):
+def test_removed_videos_leave_the_others_scores_alone(trained, shotseek, made_scenes):
     before = scores(trained, "sun")
-    shotseek("remove", trained.folder, scenes / "footage" / "north", "--with-marks")
+    shotseek("remove", trained.folder, made_scenes / "footage" / "north", "--with-marks")
     after = scores(trained, "sun")
     assert (len(after), differing(before, after)) == (27, set())
-    shotseek("remove", trained.folder, scenes / "footage", "--with-marks")
+    shotseek("remove", trained.folder, made_scenes / "footage", "--with-marks")
     assert shotseek("search", trained.folder, "--concept", "sun") == (0, "", "The library has no shots.\n")
 
 

@@ -3,6 +3,7 @@ import json
 import shutil
 import zipfile
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -81,6 +82,8 @@ def test_the_persons_own_definitions_and_keys_stand(other, model_file):
     assert entries == [("Rise", "", ""), ("SINK", "Down", ""), ("Hop", "", "1")]
     found = other.segment("sink3.mp4")
     assert {each.group for each in found if each.label == "sink"} == {"Down"}
+    doubts = sorted(each.span for each in other.segment().least_certain(200))
+    assert doubts and all((one.video_id, one.end) <= (two.video_id, two.start) for one, two in pairwise(doubts))
     assert any("no example of them:\n  hop" in each for each in found.notices)
 
 

@@ -87,7 +87,7 @@ def test_a_renamed_file_keeps_its_marks_and_a_changed_one_is_indexed_again(empty
 
 
 def test_cancelling_keeps_what_was_finished_and_indexing_goes_on_from_there(empty_library, clips, own_workers):
-    shares = []
+    shares, files = [], sorted(clips.glob("*[01].mp4"))
 
     def listen(stage, share):
         shares.append(share if stage.startswith("Indexing") else 0)
@@ -96,13 +96,13 @@ def test_cancelling_keeps_what_was_finished_and_indexing_goes_on_from_there(empt
 
     progress = Progress(listen)
     with pytest.raises(CancelledError):
-        index_footage(empty_library, [clips], progress=progress)
+        index_footage(empty_library, files, progress=progress)
     kept = len(empty_library.catalogue().videos)
-    assert 3 <= kept < 16
+    assert 3 <= kept < 6
     assert 0 < max(shares) <= 1
     assert not own_workers()
-    report = index_footage(empty_library, [clips])
-    assert (len(report.unchanged), len(report.added)) == (kept, 16 - kept)
+    report = index_footage(empty_library, files)
+    assert (len(report.unchanged), len(report.added)) == (kept, 6 - kept)
 
 
 def test_a_second_indexer_is_refused(empty_library, clips):

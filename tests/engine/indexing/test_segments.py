@@ -10,17 +10,18 @@ from shotseek.engine.library.step_rows import StepRows
 from shotseek.engine.progress import Progress
 from shotseek.engine.streams.registry import STREAMS
 
-CUTS = (100, 149, 151 + 150, 450)  # at 5 a second; the segments meet at frames 150, 300 and 450
+RATE = 2
+CUTS = (40, 59, 121, 180)  # the segments meet at frames 60, 120 and 180
 
 
 def ends(library):
     catalogue = library.catalogue()
-    return [round(5 * catalogue.shot(row).end) for row in range(len(catalogue.shots))]
+    return [round(RATE * catalogue.shot(row).end) for row in range(len(catalogue.shots))]
 
 
 @pytest.fixture(scope="module")
 def long_video(tmp_path_factory):
-    return write_video(tmp_path_factory.mktemp("long") / "long.mp4", numbered(600, cuts=CUTS), rate=5, g="40")
+    return write_video(tmp_path_factory.mktemp("long") / "long.mp4", numbered(240, cuts=CUTS), rate=RATE, g="16")
 
 
 def test_a_long_video_is_done_in_segments_that_survive_a_stop_and_join_without_a_seam(empty_library, long_video):
@@ -38,7 +39,7 @@ def test_a_long_video_is_done_in_segments_that_survive_a_stop_and_join_without_a
     Segment(**vars(Segment.load(kept)) | {"damage": "this segment was not done again"}).save(kept)
     assert index_footage(empty_library, [long_video]).damaged == {long_video: "this segment was not done again"}
 
-    assert ends(empty_library) == [*CUTS, 600]
+    assert ends(empty_library) == [*CUTS, 240]
     catalogue = empty_library.catalogue()
     assert (len(StepRows.of(catalogue, STREAMS["motion"]).values), len(Pieces.of(catalogue).steps.values)) == (
         1200,
@@ -51,7 +52,7 @@ def test_a_long_video_is_done_in_segments_that_survive_a_stop_and_join_without_a
 
 
 def test_a_capture_whose_clock_restarts_is_read_to_its_end(empty_library, tmp_path):
-    halves = [write_video(tmp_path / f"{count}.ts", numbered(count), rate=5).read_bytes() for count in (400, 350)]
+    halves = [write_video(tmp_path / f"{count}.ts", numbered(count), rate=RATE).read_bytes() for count in (136, 124)]
     (tmp_path / "joined.ts").write_bytes(b"".join(halves))
     index_footage(empty_library, [tmp_path / "joined.ts"], whole_files=True)
-    assert ends(empty_library) == [750]
+    assert ends(empty_library) == [260]

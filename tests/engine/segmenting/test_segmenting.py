@@ -74,10 +74,8 @@ def machines(library, take):
 
 
 def assert_alike(found, expected):
-    assert [each[2] for each in found] == [each[2] for each in bouts("two", "middle", "left")]
-    np.testing.assert_allclose(
-        [each[:2] for each in found], [each[:2] for each in bouts("two", "middle", "left")], atol=0.65
-    )
+    assert [each[2] for each in found] == [each[2] for each in expected]
+    np.testing.assert_allclose([each[:2] for each in found], [each[:2] for each in expected], atol=0.65)
 
 
 @pytest.mark.parametrize("fully_coded", [True, False])

@@ -144,3 +144,14 @@ def test_one_coded_video_gives_counts_and_says_why_there_is_no_estimate(library,
 def test_mistakes_are_refused_before_the_library_is_opened(shotseek, tmp_path, arguments, cause):
     status, _, said = shotseek("study", arguments[0], tmp_path / "nowhere", *arguments[1:])
     assert status == 2 and cause in said
+
+
+def test_a_correction_does_not_make_a_video_coded_and_what_has_no_example_is_not_counted_as_absent(coded):
+    coded.coding.label("rise4.mp4@0-0.1", "rise")
+    coded.coding.define("Hop")
+    coded.coding.set_fully_coded("rise0.mp4")
+    study = coded.study(["rise0.mp4", "sink4.mp4"])
+    assert study.estimate.startswith("Tested on 6 coded videos")
+    assert any(each.startswith("Not tested on 1 video") for each in study.notices)
+    shares = {(Path(each["video"]).stem, each["label"]): each["share"] for each in study.budget()}
+    assert shares["rise0", "hop"] == 0 and shares["sink4", "hop"] is None and shares["sink4", "=sink"] > 0
