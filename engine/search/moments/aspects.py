@@ -13,7 +13,7 @@ from shotseek.engine.takes.views import Views
 
 PHASES = 4
 _EDGE, _NEAR, _FAR = 6, 8, 24  # steps
-_TRIM, _MOST_TRIMMED = 0.2, 2  # off each end, whose steps also describe what lies beyond: a share, and in steps
+_TRIM, _MOST_TRIMMED = 0.1, 2  # off each end, whose steps also describe what lies beyond: a share, and in steps
 _OWN_MEAN = 0.9  # how much of the mean is taken off each phase
 _FAINT = 1e-3  # a square length: what is this near the library's mean is not magnified
 
