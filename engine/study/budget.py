@@ -8,9 +8,10 @@ from fractions import Fraction
 import numpy as np
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.library.records import Track
+from shotseek.engine.library.groups import Group
+from shotseek.engine.library.records import Track, Video
 from shotseek.engine.progress import Progress
-from shotseek.engine.segmenting.segments import LabelledSpan
+from shotseek.engine.segmenting.segments import LabelledSpan, unknown_time
 from shotseek.engine.study.agreement import Agreement
 from shotseek.engine.study.bouts import bouts_of, by_label, covered_before, ranges_of
 from shotseek.engine.study.segmentation import Segmentation
@@ -20,6 +21,7 @@ from shotseek.engine.timeline import Span
 
 MOST_ROWS = 1_000_000  # as many as a spreadsheet takes
 
+_SLIVER = 0.01  # seconds. BORIS leaves a millisecond between behaviours that exclude each other.
 _ESTIMATES = ("kappa", "f1", "count_error", "duration_error")
 
 
@@ -45,22 +47,32 @@ class Tally:
 def budget_table(
     segments: Segmentation, bin_seconds: float | None, agreements: Mapping[str, Agreement], progress: Progress
 ) -> Table:
-    """A row for every video, label and bin. The machine's errors for the label stand beside its figures."""
+    """A row for every video, label and bin. The machine's errors stand beside the figures that it had a part in."""
     _check_size(bin_seconds, [video.track for video in segments.videos], len(segments.labels))
     columns = ("video", "label", "subject", "behaviour", "group", *(each.name for each in fields(Tally)), *_ESTIMATES)
 
     def rows() -> Iterator[tuple]:
         for video in segments.videos:
             edges, own = bin_edges(video.track, bin_seconds), by_label(segments.shown_in(video))
+            groups = {*segments.labels.values()} if agreements else ()
+            left = {group: _left_to_the_machine(segments, video, group, edges) for group in groups}
             for label, group in segments.labels.items():
                 progress.check()
                 behaviour, unknown = segments.coding.behaviour(label), segments.unknown_in(video, [label])
                 names = str(video.path), label, behaviour.subject, behaviour.name, group.name
                 errors = [getattr(agreements.get(label), name, None) for name in _ESTIMATES]
-                for tally in tallies(video.track, edges, own[label], unknown, point=group.point):
-                    yield *names, *vars(tally).values(), *errors
+                for place, tally in enumerate(tallies(video.track, edges, own[label], unknown, point=group.point)):
+                    applies = agreements and tally.observed and left[group][place]
+                    yield *names, *vars(tally).values(), *(errors if applies else [None] * len(errors))
 
     return Table(columns, rows())
+
+
+def _left_to_the_machine(segments: Segmentation, video: Video, group: Group, edges: np.ndarray) -> np.ndarray:
+    """(bins,): whether each has time that the person did not code."""
+    uncoded = unknown_time(segments.catalogue, segments.coding, group, video.id)
+    spans = [span for span in uncoded if video.track.seconds(span.end - span.start) > _SLIVER]
+    return np.diff(covered_before(ranges_of(spans), edges)) > 0
 
 
 def _check_size(bin_seconds: float | None, tracks: Sequence[Track], labels: int) -> None:

@@ -155,3 +155,15 @@ def test_a_correction_does_not_make_a_video_coded_and_what_has_no_example_is_not
     assert any(each.startswith("Not tested on 1 video") for each in study.notices)
     shares = {(Path(each["video"]).stem, each["label"]): each["share"] for each in study.budget()}
     assert shares["rise0", "hop"] == 0 and shares["sink4", "hop"] is None and shares["sink4", "=sink"] > 0
+
+
+def test_the_machines_errors_do_not_stand_beside_what_a_person_coded_alone(coded):
+    coded.coding.set_fully_coded("rise0.mp4")
+    coded.coding.label("sink0.mp4@1.201-1.92", "rise")  # after a gap such as BORIS leaves
+    study = coded.study(["rise0.mp4", "rise1.mp4", "sink0.mp4"])
+
+    def with_errors(table):
+        return {(Path(row["video"]).stem, row["start"]) for row in table if row["f1"] is not None}
+
+    assert with_errors(study.budget()) == {("rise1", 0)}
+    assert with_errors(study.budget(1)) == {("rise1", 1)}
