@@ -1,11 +1,14 @@
 import csv
 import threading
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
+from shotseek.engine.library.coding import Coding
 from shotseek.engine.segmenting import segmenter
+from shotseek.gui.panes.study import tables
 from shotseek.gui.state import study
 
 CONTROL_SHIFT = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
@@ -115,3 +118,10 @@ def test_what_is_saved_is_what_was_chosen(user, dialog, tmp_path):
     user.window.show_study()
     user.settle()
     assert dialog.labels.list.count() == 1
+
+
+def test_milliseconds_between_bouts_are_not_shaded_as_confusion():
+    cells = [("walk", 60.0, 1.0), ("walk", 0.0, 0.0), ("(none)", 0.03, 1.0), ("(none)", 0.0, 0.0)]
+    table = [{"group": "", "person": person, "seconds": seconds, "share": share} for person, seconds, share in cells]
+    contents = tables.confusion(SimpleNamespace(confusion=lambda: table, segments=SimpleNamespace(coding=Coding())))
+    assert [(row["texts"][1], row["shades"][1]) for row in contents.rows[1:]] == [("60.0", 1), ("·", 0)]

@@ -39,6 +39,7 @@ _FIGURES = {
     "count_error": ("Count\nerror", f"How far off the machine's count for a video is.{_HELD_OUT}"),
     "duration_error": ("Duration\nerror", f"How far off the machine's total time for a video is.{_HELD_OUT}"),
 }
+_LEAST = 0.05  # seconds. Less would be a shaded 0.0, as for the milliseconds that BORIS leaves between bouts.
 _ERRORS = ("f1", "count_error", "duration_error")
 
 
@@ -79,8 +80,9 @@ def confusion(study: "Study") -> Contents:
             }
         )
         for title, line in zip(titles, lines.values(), strict=True):
-            texts = [figure_text("seconds", cell["seconds"]) if cell["seconds"] else "·" for cell in line]
-            rows.append({"texts": [title, *texts], "shades": [0, *(cell["share"] or 0 for cell in line)]})
+            texts = [figure_text("seconds", cell["seconds"]) if cell["seconds"] >= _LEAST else "·" for cell in line]
+            shades = [cell["share"] if cell["seconds"] >= _LEAST else 0 for cell in line]
+            rows.append({"texts": [title, *texts], "shades": [0, *shades]})
     columns = [
         Column("", partial(_at, "texts", place, ""), is_name=not place, shade=partial(_at, "shades", place, 0))
         for place in range(max(len(row["texts"]) for row in rows))
