@@ -382,3 +382,13 @@ def test_the_smallest_window_has_room_for_lanes_and_the_search_s_matches_are_sho
     assert user.window.height() == 540 and coder.view.box_of(coder.view.lane("groom")).bottom() < coder.view.height()
     user.press("3")
     assert coder.view.box_of(coder.view.lane("call")).bottom() <= coder.view.viewport().height()
+
+
+def test_a_crossed_key_does_not_hide_what_to_do_next(coder, user, monkeypatch):
+    line = user.window.timeline.line
+    assert line.text().endswith("Then Segment. Crossed keys need Label Keys on.")
+    monkeypatch.setattr(segmenting, "segments_of", lambda *_: Segments([], {}, {}))
+    user.control("G")
+    user.until(lambda: line.text().startswith("Solid: yours."))
+    user.control("K")
+    assert "Crossed" not in line.text()

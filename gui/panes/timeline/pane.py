@@ -112,8 +112,9 @@ class TimelinePane(QWidget):
             return "Retraining has stopped. Segment starts it again."
         if notices := self._notices():
             return notices[0] + f" (and {len(notices) - 1} more)" * (len(notices) > 1)
-        if self._keys.any_give_way:
-            return "The crossed keys are commands, until Label Keys is on."
+        return self._next_step() + " Crossed keys need Label Keys on." * self._keys.any_give_way
+
+    def _next_step(self) -> str:
         if self._segmenting.segments:
             return "Solid: yours. Outlined: the machine's, with its confidence."
         if self._segmenting.started:
