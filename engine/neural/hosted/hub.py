@@ -2,51 +2,55 @@
 
 import io
 from contextlib import suppress
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import errors, snapshot_download
+from huggingface_hub import errors, hf_hub_download, model_info
 from tqdm import tqdm
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.progress import Progress
 
-# No code, no pickles, and no copies of the weights for other runtimes.
-_FILES: dict[str, Any] = {
-    "allow_patterns": ["*.json", "*.txt", "*.model", "model*.safetensors"],
-    "ignore_patterns": "*/*",
-}
+# No code, no pickles, and no copies of the weights for other runtimes. The weights come last.
+_FILES = ("*.json", "*.txt", "*.model", "model*.safetensors")
 
 
 def fetch(name: str, progress: Progress) -> Path:
     """One that is in the cache needs no connection."""
     try:
         with suppress(errors.LocalEntryNotFoundError):
-            return Path(snapshot_download(name, local_files_only=True, **_FILES))
+            if _is_whole(folder := Path(hf_hub_download(name, "config.json", local_files_only=True)).parent):
+                return folder
         return _download(name, progress)
     except Exception as error:
         raise ShotseekError(_advice(name, error)) from None
 
 
+def _is_whole(folder: Path) -> bool:
+    shards = [path.stem.split("-") for path in folder.glob("model-*-of-*.safetensors")]
+    return (folder / "model.safetensors").exists() or any(int(each[-1]) == len(shards) for each in shards)
+
+
 def _download(name: str, progress: Progress) -> Path:
+    """File by file, since some mirrors cannot list a snapshot."""
     progress.report(f"Looking for {name}")
-    size = sum(file.file_size for file in snapshot_download(name, dry_run=True, **_FILES) if file.will_download)
-    stage, done = f"Downloading {size / 1e6:,.0f} MB: {name}", 0
+    listed = sorted(each.rfilename for each in model_info(name).siblings or () if "/" not in each.rfilename)
 
     class Bar(tqdm):
         def __init__(self, *arguments: Any, **options: Any) -> None:
             super().__init__(*arguments, **options | {"file": io.StringIO(), "disable": False})
 
         def display(self, *_: Any, **__: Any) -> None:
-            nonlocal done
-            done = max(done, self.n if self.unit == "B" else 0)
-            progress.report(stage, min(1, done / (size or 1)))
+            if (size := self.total or 0) > 1e7:
+                progress.report(f"Downloading {size / 1e6:,.0f} MB: {name}", min(1, self.n / size))
 
-    return Path(snapshot_download(name, tqdm_class=Bar, **_FILES))
+    for file in (file for pattern in _FILES for file in listed if fnmatch(file, pattern)):
+        hf_hub_download(name, file, tqdm_class=Bar)
+    return Path(hf_hub_download(name, "config.json", local_files_only=True)).parent
 
 
-def _advice(name: str, error: BaseException) -> str:
-    cause = error.__cause__ if isinstance(error, errors.DryRunError) else error
+def _advice(name: str, cause: BaseException) -> str:
     status = cause.response.status_code if isinstance(cause, errors.HfHubHTTPError) else None
     if isinstance(cause, errors.HFValidationError) or status in (401, 403, 404):
         return f"{name} is neither a folder nor a model that the Hugging Face Hub offers you: check its name."
