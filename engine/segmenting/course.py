@@ -30,6 +30,7 @@ _NATS_A_BOUT, _MOST_NATS = 3.0, 60.0  # what an F1 of 1 is worth, against the us
 _SMOOTHING = 7  # steps
 _USUAL_UNLABELLED, _MOST_UNLABELLED = 0.15, 0.6  # shares of the unknown time that are really the labels'
 _DOUBT = 1.3
+_FAIR = 0.25  # a share of the labelled time
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,14 @@ class Course:
         twice the share of the unknown time that passes it is theirs too. If that is most of it, none is taken.
         """
         lessons = self.lessons.values()
-        if sum(each.fully_coded for each in lessons) + self.brought.habits.steps.sum() >= self._labelled:
+        if sum(each.fully_coded for each in lessons) + self.brought.habits.steps.sum() >= _FAIR * self._labelled:
             return self
-        suspicious = self._taking({video_id: each.slots == UNKNOWN for video_id, each in self.lessons.items()})
+        most = max(each.labelled for each in lessons)
+        # A video that was only corrected here and there says nothing by what it leaves out.
+        left = {
+            key: (own.slots == UNKNOWN) & (not 0 < own.labelled < _FAIR * most) for key, own in self.lessons.items()
+        }
+        suspicious = self._taking(left)
         margins = {video_id: np.zeros(len(each.slots), np.float32) for video_id, each in self.lessons.items()}
 
         def margin(trial: _Trial) -> np.ndarray:
@@ -78,16 +84,14 @@ class Course:
             return found[(trial.truth != UNKNOWN) & (trial.truth != self._none)]
 
         own = np.concatenate([np.empty(0), *suspicious._held_out(margin)])
-        unknown = np.concatenate([margins[key][each.slots == UNKNOWN] for key, each in self.lessons.items()])
+        unknown = np.concatenate([margins[key][mask] for key, mask in left.items()])
         if not len(unknown):
             return self
         theirs = 2 * np.mean(unknown > np.median(own)) if len(own) else _USUAL_UNLABELLED
         if theirs > _MOST_UNLABELLED:
             return self
-        most = np.quantile(unknown, 1 - _DOUBT * theirs)
-        return self._taking(
-            {key: (each.slots == UNKNOWN) & (margins[key] <= most) for key, each in self.lessons.items()}
-        )
+        highest = np.quantile(unknown, 1 - _DOUBT * theirs)
+        return self._taking({key: mask & (margins[key] <= highest) for key, mask in left.items()})
 
     def _taking(self, idle: dict[int, np.ndarray]) -> "Course":
         """With the steps under some masks as none of the labels."""
@@ -182,7 +186,7 @@ class Course:
 
     @property
     def _labelled(self) -> int:
-        return sum(int(lengths_of(each.bouts).sum()) for each in self.lessons.values())
+        return sum(each.labelled for each in self.lessons.values())
 
     @property
     def _none(self) -> int:

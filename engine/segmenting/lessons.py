@@ -55,6 +55,11 @@ class Lesson:
         ruled_out = np.array([own for _, own in rejected], int)
         return cls(none, slots, labelled, classes, rejections, ruled_out, int(lengths_of(coded).sum()))
 
+    @property
+    def labelled(self) -> int:
+        """Steps."""
+        return int(lengths_of(self.bouts).sum())
+
     def ruled_out(self, first: int, end: int) -> np.ndarray:
         """(steps, classes): what the person's word leaves no room for."""
         own = self.slots[first:end, None] // PHASES

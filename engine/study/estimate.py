@@ -24,7 +24,7 @@ from shotseek.engine.timeline import Span
 NO_LABEL = "(none)"
 
 _NAMED = 5  # labels in a notice
-_LITTLE = 0.1  # of the most coded video's coding, both in seconds and as a share of the video
+_LITTLE = 0.25  # of the most coded video's coding, both in seconds and as a share of the video
 _SLIGHT = "Not tested on {} with far less coding than the most coded one. It still learns from that coding."
 
 Key = TypeVar("Key")

@@ -73,7 +73,8 @@ class SpanModel:
 
         folds = np.array_split(np.arange(count), min(count, _FOLDS)) if count > 1 else []
         left_out = np.concatenate([np.empty(0), *map(unseen, folds)])
-        return cls(views, training.positives, space, weighing, *fit(np.empty(0, int)), left_out)
+        direction, bias = fit(np.empty(0, int))
+        return cls(views, training.positives, space, weighing, direction, bias, left_out)
 
     @property
     def weights(self) -> Weights:
@@ -81,8 +82,9 @@ class SpanModel:
 
     def measured_from(self, boundary: Boundary) -> "SpanModel":
         """With its scores on the scale of the shots': 0 at the boundary, and -1 for what is ordinary."""
-        bias, left_out = ((each - boundary.threshold) / boundary.unit for each in (self.bias, self.left_out))
-        return replace(self, direction=self.direction / boundary.unit, bias=bias, left_out=left_out)
+        zero, unit = boundary
+        bias, left_out = (self.bias - zero) / unit, (self.left_out - zero) / unit
+        return replace(self, direction=self.direction / unit, bias=bias, left_out=left_out)
 
     def vectors(self, spans: np.ndarray, progress: Progress, weighing: Weighing | None = None) -> np.ndarray:
         """(spans, size). Spans that are near each other are best given together."""

@@ -159,3 +159,16 @@ def test_it_says_what_it_has_no_example_of_and_can_be_cancelled(study):
     (progress := Progress()).cancel()
     with pytest.raises(CancelledError):
         study.segment(progress=progress)
+
+
+@pytest.mark.parametrize("fully_coded", [True, False])
+def test_a_correction_does_not_teach_that_the_rest_of_its_take_has_no_label(study, fully_coded):
+    times = list(pairwise([0, *accumulate(map(len, TAKES["one"]))]))
+    code(
+        study,
+        "one",
+        [*bouts("one"), *((*own, "rest") for own, ways in zip(times, TAKES["one"], strict=True) if "-" in ways)],
+    )
+    study.coding.set_fully_coded("one.mp4", fully_coded)
+    code(study, "two", [(0, 1, "rest")])
+    assert sum(end - start for start, end, _ in machines(study, "two")) > sum(map(len, TAKES["two"])) - 2
