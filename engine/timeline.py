@@ -1,12 +1,15 @@
 """Time in a video: integer ticks of its time base, and the steps that streams are sampled at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeVar
 
 import numpy as np
 
+from shotseek.engine.boxes import Box
+
 STEPS_PER_SECOND = 10
+LONG_STEP = 2  # steps
 
 Whole = TypeVar("Whole", int, np.ndarray)
 
@@ -18,6 +21,11 @@ class Span:
     video_id: int
     start: int
     end: int
+    box: Box | tuple[()] = ()  # only a mark or an example has one
+
+    @property
+    def unboxed(self) -> "Span":
+        return replace(self, box=()) if self.box else self
 
 
 def steps_before(ticks: Whole, numerator: Whole, denominator: Whole) -> Whole:

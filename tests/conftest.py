@@ -9,7 +9,7 @@ from shotseek.engine.cli.app import run
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.library import StoredLibrary
 
-pytest_plugins = ["coded_takes", "concept_libraries", "made_once", "stand_in_models", "warm_workers"]
+pytest_plugins = ["coded_takes", "concept_libraries", "made_once", "stand_in_models", "warm_workers", "wide_scenes"]
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

@@ -127,7 +127,7 @@ def portrait():
 
 
 def movement_of(*pictures):
-    samples = [Sample(step, step / 10, each) for step, each in enumerate(pictures)]
+    samples = [Sample(step, step / 10, each, each[..., 1].copy()) for step, each in enumerate(pictures)]
     return Movement(Piece(0, len(pictures), 0, True, samples, None))
 
 

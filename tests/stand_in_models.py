@@ -53,7 +53,7 @@ def no_extra(monkeypatch):
 @pytest.fixture
 def models(monkeypatch, tmp_path):
     """Gives what they were asked to do. `before` is called ahead of each task, with its name."""
-    asked = SimpleNamespace(pictures=0, seconds=0.0, before=lambda name: None)
+    asked = SimpleNamespace(pictures=0, windows=0, seconds=0.0, before=lambda name: None)
 
     def fetch(name):
         (folder := tmp_path / "hub" / name).mkdir(parents=True, exist_ok=True)
@@ -67,6 +67,11 @@ def models(monkeypatch, tmp_path):
         vectors = np.array([np.tile(picture.mean(axis=(0, 1)) ** 2, 4) for picture in pictures])
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
+    def of_windows(_, windows):
+        asked.windows += len(windows)
+        vectors = np.array([np.tile(np.mean(frames, axis=(0, 1, 2)) ** 2, 4) for frames in windows])
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
     def transcribe(_, samples, is_last):
         asked.seconds += (seconds := len(samples) / RATE)
         return [(1.0, 2.0, f"pitch {pitch(samples[RATE : 2 * RATE], RATE):.0f}")], seconds
@@ -76,6 +81,8 @@ def models(monkeypatch, tmp_path):
         "embeddings.describe": lambda _, name: (12, "blind" not in name),
         "embeddings.of_pictures": of_pictures,
         "embeddings.of_words": lambda _, text: (np.tile([float(each in text) for each in COLOURS], 4) / 2, True),
+        "windows.describe": lambda _, name: 12,
+        "windows.embed": of_windows,
         "speech.transcribe": transcribe,
     }
 

@@ -9,9 +9,12 @@ import numpy as np
 from av import VideoFrame
 from av.video.reformatter import VideoReformatter
 
+from shotseek.engine.boxes import Box
 from shotseek.engine.media.tone import HLG, PQ, tone_mapped
 
 Size = tuple[int, int]  # width, height
+_MARGIN = 1.2
+_LUMA_FIRST = {"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p", "nv12"}  # in a plane of bytes
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,19 @@ class Geometry:
             picture = resized(resized(picture, (width, max(1, lines // 2))), (width, height))
         if frame.color_trc in (PQ, HLG):
             picture = tone_mapped(picture, frame.color_trc)
+        return self._turned(picture)
+
+    def upright_grey(self, frame: VideoFrame, size: Size, scaler: VideoReformatter) -> np.ndarray:
+        """(height, width): the luma as it is coded."""
+        if frame.format.name not in _LUMA_FIRST:
+            frame = scaler.reformat(frame, format="gray", threads=1)
+        plane = frame.planes[0]
+        luma = np.frombuffer(memoryview(plane), np.uint8).reshape(-1, plane.line_size)[: frame.height, : frame.width]
+        if frame.interlaced_frame:
+            luma = resized(luma, (frame.width, max(1, frame.height // 2)))
+        return self._turned(resized(luma, size[::-1] if self.transpose else size))
+
+    def _turned(self, picture: np.ndarray) -> np.ndarray:
         if self.transpose:
             picture = cv2.transpose(picture)
         return np.ascontiguousarray(picture[:: -1 if self.flip_y else 1, :: -1 if self.flip_x else 1])
@@ -72,3 +88,11 @@ def resized(picture: np.ndarray, size: Size) -> np.ndarray:
 
 def size_of(picture: np.ndarray) -> Size:
     return picture.shape[1], picture.shape[0]
+
+
+def cropped(picture: np.ndarray, box: Box) -> np.ndarray:
+    """A square around a box, with a margin, as far as the picture goes."""
+    x, y, width, height = box.in_pixels(*size_of(picture))
+    half = round(_MARGIN * max(width, height, 16) / 2)
+    x, y = x + width // 2, y + height // 2
+    return picture[max(0, y - half) : y + half, max(0, x - half) : x + half]

@@ -13,6 +13,7 @@ from shotseek.engine.media.reader import Frame, VideoReader
 from shotseek.engine.timeline import STEPS_PER_SECOND, step_count
 
 _PICTURE_PIXELS = 320 * 240
+_DETAIL_PIXELS = 1_000_000
 NO_END = 2**62
 _PIECE_STEPS = 10 * STEPS_PER_SECOND
 SPARE_STEPS = 5 * STEPS_PER_SECOND  # held back, so that no piece is a sliver and cuts can be decided
@@ -25,6 +26,7 @@ class Sample:
     time: int  # the frame's own start, in ticks
     seconds: float
     picture: np.ndarray  # BGR, upright, in the displayed shape
+    detail: np.ndarray  # the same in grey, and as large as it is filmed, up to a megapixel
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,15 @@ class Piece:
     samples: list[Sample]  # one for each step that begins inside the piece
     following: Sample | None  # a later frame of the same shot, for the last step's motion
     beyond: Sample | None = None  # on the last piece of a range: the next step's, if the video goes on
+
+    def every(self, stride: int) -> range:
+        """Those of its own steps whose number in the video is a multiple of the stride."""
+        return range(-self.first_step % stride, len(self.samples), stride)
+
+    @property
+    def frames(self) -> list[Sample]:
+        """One for each step, and one for where the last ends."""
+        return [*self.samples, self.following or self.samples[-1]]
 
 
 def pieces(
@@ -57,6 +68,10 @@ def pieces(
     reach = round(REACH_SECONDS / time_base) if finder else 0
     queue = _Queue(time_base, start, stop)
 
+    def sampled(frame: Frame) -> Sample:
+        seconds = float(frame.start * time_base)
+        return Sample(frame.start, seconds, reader.picture(frame, size), reader.grey(frame, _DETAIL_PIXELS))
+
     frame = None
     for frame in reader.frames(max(0, start - reach)):
         on_frame(frame.end)
@@ -65,7 +80,7 @@ def pieces(
             given.popleft()
             found = [frame.start]
         if queue.wants(frame):
-            queue.add(frame, Sample(frame.start, float(frame.start * time_base), reader.picture(frame, size)))
+            queue.add(frame, sampled(frame))
         yield from queue.cut_at(found)
         if queue.beyond and frame.end >= stop + reach:
             break
@@ -74,7 +89,7 @@ def pieces(
     yield from queue.cut_at(finder.finish() if finder else [])
     yield from queue.overflow()
     if frame and queue.waiting:
-        last = queue.beyond or Sample(frame.start, float(frame.start * time_base), reader.picture(frame, size))
+        last = queue.beyond or sampled(frame)
         following = last if last.time > queue.waiting[-1].time else None
         yield queue.take(stop if queue.beyond else frame.end, len(queue.waiting), following, ends_shot=not queue.beyond)
 

@@ -45,7 +45,7 @@ class VideoReader:
         self.damage: str | None = None  # the first cause, if part of the file could not be read
         self._threads, self._for_analysis = threads, for_analysis
         self._scalers: dict[Size, VideoReformatter] = {}
-        self._glimpser = VideoReformatter()
+        self._glimpser, self._greyer = VideoReformatter(), VideoReformatter()
         self._lag: int | None = None  # ticks from a packet going into the decoder to its frame coming out
         self._open()
         decoded = self._decode()
@@ -63,6 +63,7 @@ class VideoReader:
         day = _DAY.match(_tag(self._container.metadata, "creation_time"))
         self.recorded: str | None = day[0] if day else None
         self.has_text = bool(text_streams(self._container))
+        self.has_sound = any(track.codec_context for track in self._container.streams.audio)
         self._nominal = max(1, round(1 / self.rate / self.time_base))
 
     def _open(self) -> None:
@@ -126,6 +127,12 @@ class VideoReader:
         if len(self._scalers) > 4:
             self._scalers.clear()
         return self.geometry.upright(frame.coded, size, self._scalers.setdefault(size, VideoReformatter()))
+
+    def grey(self, frame: Frame, most_pixels: int) -> np.ndarray:
+        """(height, width), upright. It is shrunk by a whole factor, which is quickest."""
+        factor = math.ceil(math.sqrt(self.geometry.width * self.geometry.height / most_pixels))
+        size = max(1, self.geometry.width // factor), max(1, self.geometry.height // factor)
+        return self.geometry.upright_grey(frame.coded, size, self._greyer)
 
     def glimpse(self, frame: Frame, size: Size) -> np.ndarray:
         """A tiny BGR picture, as coded and not turned upright, quickly made by sampling."""

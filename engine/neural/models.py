@@ -11,6 +11,7 @@ from shotseek.engine.neural.host import Host
 from shotseek.engine.progress import Progress
 
 IMAGE_MODEL = "google/siglip-base-patch16-224"
+VIDEO_MODEL = "microsoft/xclip-base-patch32"
 SPEECH_MODEL = "openai/whisper-base"
 NO_MODEL = "none"
 

@@ -11,4 +11,5 @@ STREAM = Stream(
     stored_as="embeddings",
     shares=(Share("appearance", 0.5, "what is in the picture: the neural extra", in_takes=0.45),),
     of_looks=True,
+    incidental=True,
 )

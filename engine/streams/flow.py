@@ -1,5 +1,6 @@
 """What moves in a piece. Several streams need it, so it is measured once."""
 
+import threading
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -16,6 +17,19 @@ _FIT_ROUNDS = 4
 _FIT_POINTS = (slice(None), slice(2, None, 4), slice(2, None, 4))
 
 
+_ESTIMATORS = threading.local()
+
+
+def flow_between(earlier: np.ndarray, later: np.ndarray, seconds: float) -> np.ndarray:
+    """At half their size. It is divided by the true time between them, so the frame rate does not matter."""
+    if getattr(_ESTIMATORS, "shape", None) != earlier.shape:  # one adapts its scales to a picture, and keeps them
+        _ESTIMATORS.shape, _ESTIMATORS.own = earlier.shape, cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
+        _ESTIMATORS.own.setFinestScale(1)
+    flow = resized(_ESTIMATORS.own.calc(earlier, later, None), (earlier.shape[1] // 2, earlier.shape[0] // 2))
+    flow /= seconds * STEPS_PER_SECOND
+    return flow
+
+
 @dataclass(frozen=True)
 class Movement:
     """Lengths are in pixels of a picture of about 160×120, in the displayed shape."""
@@ -26,7 +40,7 @@ class Movement:
     def _greys(self) -> dict[Sample, np.ndarray]:
         piece = self.piece
         size = with_area(size_of(piece.samples[0].picture), _PIXELS, least=32, multiple=4)
-        samples = dict.fromkeys([*piece.samples, piece.following or piece.samples[-1]])
+        samples = dict.fromkeys(piece.frames)
         return {sample: resized(cv2.cvtColor(sample.picture, cv2.COLOR_BGR2GRAY), size) for sample in samples}
 
     @property
@@ -38,19 +52,15 @@ class Movement:
     def flow(self) -> np.ndarray:
         """(steps, height / 2, width / 2, 2): x and y, in pixels a step.
 
-        Flow is divided by the true time between its two frames, so the frame rate does not matter.
         The last frame of a shot has no successor, and repeats the flow before it.
         """
         width, height = size_of(self._greys[self.piece.samples[0]])
-        estimator = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
-        estimator.setFinestScale(1)
         flows = {}
         flow = np.zeros((height // 2, width // 2, 2), np.float32)
         for earlier, later in pairwise(self._greys):
-            whole = estimator.calc(self._greys[earlier], self._greys[later], None)  # type: ignore[call-overload]
-            flow = resized(whole, (width // 2, height // 2))
-            flow /= (later.seconds - earlier.seconds) * STEPS_PER_SECOND
-            flows[earlier] = flow
+            flows[earlier] = flow = flow_between(
+                self._greys[earlier], self._greys[later], later.seconds - earlier.seconds
+            )
         return np.stack([flows.get(sample, flow) for sample in self.piece.samples])
 
     @cached_property

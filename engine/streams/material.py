@@ -1,11 +1,19 @@
 """What streams are computed from."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
 
 from shotseek.engine.media.keyframes import choose_described, choose_keyframes
 from shotseek.engine.media.pieces import Sample
 from shotseek.engine.streams.flow import Movement
+
+SOUND_RATE = 16_000
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -14,6 +22,14 @@ class Material(Movement):
 
     vocabulary: bytes = b""  # the library's, as it is stored
     last_keyframe: int = -1  # the time of the one before this piece: a frame may be held for many pieces
+    sound: np.ndarray | None = None  # through its steps, where the video has any
+    _shared: dict[Callable, Any] = field(default_factory=dict, compare=False)
+
+    def once(self, compute: Callable[["Material"], Found]) -> Found:
+        """For what two streams both need."""
+        if compute not in self._shared:
+            self._shared[compute] = compute(self)
+        return self._shared[compute]
 
     @cached_property
     def keyframes(self) -> list[Sample]:

@@ -1,10 +1,11 @@
 """Every stream, by name. A new one needs its module and its place in this table."""
 
-from shotseek.engine.streams import appearance, blocks, camera, colour, motion, place, pose
+from shotseek.engine.streams import activity, appearance, blocks, camera, colour, motion, place, pose, sound
+from shotseek.engine.streams.actors import described as actors
 from shotseek.engine.streams.local import local_motion
 from shotseek.engine.streams.stream import Rate, Share, Source, Stream
 
-_MODULES = local_motion, motion, colour, camera, place, pose, blocks, appearance
+_MODULES = local_motion, motion, colour, camera, place, pose, blocks, actors, sound, appearance, activity
 STREAMS = {module.STREAM.name: module.STREAM for module in _MODULES}
 
 

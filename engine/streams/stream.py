@@ -9,6 +9,7 @@ import numpy as np
 
 from shotseek.engine.media.pieces import Piece
 from shotseek.engine.streams.material import Material
+from shotseek.engine.timeline import LONG_STEP
 
 FEATURE_TYPE = np.dtype("<f2")
 
@@ -16,6 +17,7 @@ FEATURE_TYPE = np.dtype("<f2")
 class Source(Enum):
     PICTURES = auto()
     FLOW = auto()
+    SOUND = auto()  # a video that has none has no rows, and lacks nothing
     NETWORK = auto()  # the neural extra computes it after indexing, and may not have reached every video
 
 
@@ -26,11 +28,13 @@ class Rate(Enum):
     LONG_STEP = auto()  # two steps
     PIECE = auto()
     KEYFRAME = auto()  # one of `Material.described`
+    WINDOW = auto()  # a few seconds of a piece
+    LISTED = auto()  # an entry of the stream's own table, which is its first companion and names each entry's `piece`
 
     @property
     def stride(self) -> int:
         """Steps from one row to the next, or 0 where the rows are not evenly spaced."""
-        return {Rate.STEP: 1, Rate.LONG_STEP: 2}.get(self, 0)
+        return {Rate.STEP: 1, Rate.LONG_STEP: LONG_STEP}.get(self, 0)
 
     def rows_in(self, material: Material) -> int:
         if not self.stride:
@@ -39,7 +43,7 @@ class Rate(Enum):
 
     def steps_in(self, piece: Piece) -> range:
         """Those of a piece's own steps at which a row begins."""
-        return range(-piece.first_step % self.stride, len(piece.samples), self.stride)
+        return piece.every(self.stride)
 
 
 @dataclass(frozen=True)
@@ -50,10 +54,16 @@ class Part:
     rate: Rate
     shape: tuple[int, ...] = ()  # of a row
     dtype: np.dtype = FEATURE_TYPE
+    counted_by: str = (
+        ""  # at the listed rate: the table's field that gives each entry's number of rows, if that is not 1
+    )
 
     @property
     def row_bytes(self) -> int:
         return math.prod(self.shape) * self.dtype.itemsize
+
+    def rows_for(self, table: np.ndarray) -> int:
+        return int(table[self.counted_by].sum()) if self.counted_by else len(table)
 
     def as_bytes(self, rows: np.ndarray) -> bytes:
         if self.dtype.kind == "f":
@@ -102,6 +112,7 @@ class Stream:
     # In a library
     stored_as: str = ""  # where that is not its name
     companions: tuple[Part, ...] = ()  # further arrays, which are written with its rows and stand or fall with them
+    counted_by: str = ""  # as for a `Part`
     learned: bool = False  # whether it depends on the library's vocabulary
 
     # To the default ranker
@@ -111,6 +122,7 @@ class Stream:
     least_spread: float = 0.3  # of those: where all the footage is alike, what differs is not magnified
     of_the_set: bool = False  # whether its mean over a take tells how that was filmed, and is better taken off
     of_looks: bool = False  # whether it tells who and where more readily than what is done
+    incidental: bool = False  # whether examples often share it by chance, so that it must earn its share
     by_direction: bool = False  # whether a span's mean is compared at unit length
 
     # To the paper's methods
@@ -121,7 +133,7 @@ class Stream:
 
     @property
     def rows(self) -> Part:
-        return Part(self.stored_as or self.name, self.rate, self.shape)
+        return Part(self.stored_as or self.name, self.rate, self.shape, counted_by=self.counted_by)
 
     @property
     def parts(self) -> tuple[Part, ...]:
@@ -132,7 +144,11 @@ class Stream:
         assert self.compute
         found = self.compute(material)
         arrays = found if isinstance(found, Mapping) else {self.rows.name: found}
+        if not arrays and self.source is Source.SOUND:
+            return dict.fromkeys(self.parts, b"")
         for part in self.parts:
-            if (shape := arrays[part.name].shape) != (wanted := (part.rate.rows_in(material), *part.shape)):
+            listed = part.rate is Rate.LISTED
+            count = part.rows_for(arrays[self.companions[0].name]) if listed else part.rate.rows_in(material)
+            if (shape := arrays[part.name].shape) != (wanted := (count, *part.shape)):
                 raise ValueError(f"the {self.name} stream gave an array of {shape}, where {wanted} was due")
         return {part: part.as_bytes(arrays[part.name]) for part in self.parts}

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from shotseek.engine.streams.local.points import find_points
 from shotseek.engine.streams.local.vectors import VECTOR_SIZE
 from shotseek.engine.streams.local.vocabulary import CODE_SIZE, STEP_SIZE, VERSION, Vocabulary
 from shotseek.engine.streams.material import Material
@@ -16,7 +17,7 @@ ORDER = Share("order", 0.2, "what comes first: the HMM", in_frame=True)
 
 
 def compute(material: Material) -> dict[str, np.ndarray]:
-    encoded = _loaded(material.vocabulary).encode(material)
+    encoded = loaded(material.vocabulary).encode(material.once(find_points), material, material.piece.first_step)
     return {
         "steps": encoded.steps,
         PIECES.name: np.array([(material.piece.start, material.piece.end)], PIECES.dtype),
@@ -26,7 +27,7 @@ def compute(material: Material) -> dict[str, np.ndarray]:
 
 
 @lru_cache(maxsize=1)
-def _loaded(data: bytes) -> Vocabulary:
+def loaded(data: bytes) -> Vocabulary:
     return Vocabulary.from_bytes(data)
 
 

@@ -1,6 +1,7 @@
 """Points drawn where things move against the camera, each described in several channels."""
 
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 import cv2
 import numpy as np
@@ -19,6 +20,17 @@ _SCENE_SIDES = (1, 2, 3)
 _BUSY_STEP_POWER = 0.25  # a step with 16 times the motion gets twice the points
 _FREQUENCIES = 9
 PLACE_SIZE = 3
+
+
+class Moving(Protocol):
+    """The whole frame's `Movement`, or that of a part."""
+
+    @property
+    def grey(self) -> np.ndarray: ...
+    @property
+    def flow(self) -> np.ndarray: ...
+    @property
+    def own_flow(self) -> np.ndarray: ...
 
 
 @dataclass(frozen=True)
@@ -58,9 +70,22 @@ MIRRORS = {
 
 
 def find_points(movement: Movement, most: int = MOST_POINTS) -> Points:
+    random = np.random.default_rng(0)
+    points, tables = _moving_points(movement, most, random)
+    points.descriptors["scene"], points.places["scene"] = _scene(movement, tables, len(points.steps), random)
+    return points
+
+
+def find_points_in(closeup: Moving, whole: Points, most: int = MOST_POINTS) -> Points:
+    """The scene is still that of the whole frame."""
+    points = _moving_points(closeup, most, np.random.default_rng(0))[0]
+    points.descriptors["scene"], points.places["scene"] = whole.descriptors["scene"], whole.places["scene"]
+    return points
+
+
+def _moving_points(movement: Moving, most: int, random: np.random.Generator) -> tuple[Points, np.ndarray]:
     own_flow = movement.own_flow
     tables, energy = patches.summed_histograms(movement.grey, own_flow)
-    random = np.random.default_rng(0)
     count = min(most, _POINTS_A_STEP * len(energy))
     steps, cells = _draw(energy, count, random)
     tracks = patches.follow(movement.flow, steps, cells, TRACK_STEPS)
@@ -77,8 +102,8 @@ def find_points(movement: Movement, most: int = MOST_POINTS) -> Points:
     # Standardised within the piece, so that neither the subject's place nor its size matters.
     place = np.column_stack([cells, steps]).astype(np.float32)
     places = dict.fromkeys(descriptors, (place - place.mean(axis=0)) / (place.std(axis=0) + 0.5))
-    descriptors["scene"], places["scene"] = _scene(movement, tables, count, random)
-    return Points(descriptors, places, steps, tracks / np.float32(energy.shape[:0:-1]), energy.sum(axis=(1, 2)))
+    tracks /= np.float32(energy.shape[:0:-1])
+    return Points(descriptors, places, steps, tracks, energy.sum(axis=(1, 2))), tables
 
 
 def _draw(energy: np.ndarray, count: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,7 @@ from shotseek.engine.streams import camera
 from shotseek.engine.streams.flow import Movement
 from shotseek.engine.streams.local import vectors
 from shotseek.engine.streams.local.codebook import Codebook
-from shotseek.engine.streams.local.points import MIRRORS, Points, find_points
+from shotseek.engine.streams.local.points import MIRRORS, Points
 from shotseek.engine.streams.local.vectors import CAMERA_START, as_bytes
 from shotseek.engine.streams.stream import Rate
 
@@ -41,10 +41,9 @@ class Vocabulary:
     code_units: np.ndarray  # (CODE_AXES,)
     code_scales: np.ndarray  # (CODE_AXES,): what one unit of a code is worth along its axis
 
-    def encode(self, movement: Movement) -> Encoded:
-        points = find_points(movement)
+    def encode(self, points: Points, movement: Movement, first_step: int) -> Encoded:
         vector = vectors.piece_vector(points, self.books, camera.compute(movement))
-        edges = step_edges(movement.piece.first_step, len(points.energy))
+        edges = step_edges(first_step, len(points.energy))
         steps = np.empty((0, STEP_SIZE), np.float32)
         if len(edges) > 1:
             steps = (np.hstack(vectors.step_vectors(points, self.books, edges)) - self.step_centre) @ self.step_axes

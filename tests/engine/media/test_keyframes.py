@@ -19,6 +19,6 @@ from shotseek.engine.media.pieces import Piece, Sample
 )
 def test_a_blank_keyframe_gives_way_to_the_nearest_picture(steps, lit, described):
     picture = scenery(0)
-    samples = [Sample(step, step / 10, picture * (step in lit)) for step in range(steps)]
+    samples = [Sample(step, step / 10, picture * (step in lit), picture[..., 0]) for step in range(steps)]
     piece = Piece(0, steps, 0, True, samples, None)
     assert [sample.time for sample in choose_described(piece, choose_keyframes(piece))] == described

@@ -24,10 +24,14 @@ def vocabulary():
     return learn_vocabulary(sample, Progress())
 
 
+def encode(vocabulary, movement):
+    return vocabulary.encode(find_points(movement), movement, first_step=0)
+
+
 def cosines(vocabulary, first, second):
     parts = [
         [vector[part] for part in VECTOR_PARTS.values()]
-        for vector in (vocabulary.encode(movement_of(*each)).vector * 1.0 for each in (first, second))
+        for vector in (encode(vocabulary, movement_of(*each)).vector * 1.0 for each in (first, second))
     ]
     return {
         name: one @ other / np.linalg.norm(one) / np.linalg.norm(other)
@@ -66,14 +70,14 @@ def test_the_points_credits_add_up_to_the_score(vocabulary):
 def test_a_vocabulary_from_any_one_piece_encodes_any_other(pictures):
     learned = learn_vocabulary([find_points(movement_of(*pictures)).compact()], Progress())
     movement = movement_of(*frames("sink", 3))
-    encoded, again = learned.encode(movement), Vocabulary.from_bytes(learned.to_bytes()).encode(movement)
+    encoded, again = encode(learned, movement), encode(Vocabulary.from_bytes(learned.to_bytes()), movement)
     assert encoded.steps.shape == (9, STEP_SIZE)
     assert np.abs(encoded.steps).max() < 1e3 and encoded.vector.any()
     assert np.array_equal(encoded.vector, again.vector) and np.array_equal(encoded.steps, again.steps)
 
 
 def test_codes_give_the_vectors_products_within_the_samples_span(vocabulary):
-    encoded = [vocabulary.encode(movement_of(*frames(kind, 1))) for kind in ("rise", "sink", "back")]
+    encoded = [encode(vocabulary, movement_of(*frames(kind, 1))) for kind in ("rise", "sink", "back")]
     direction = encoded[0].vector - encoded[1].vector.astype(float)
     exact = np.array([each.vector @ direction for each in encoded])
     brief = np.array([each.code @ vocabulary.code_direction(direction) for each in encoded])

@@ -1,0 +1,58 @@
+"""A few seconds of video as a vector of unit length, by an X-CLIP model."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import torch
+from transformers import AutoConfig, XCLIPModel
+from transformers.utils.constants import OPENAI_CLIP_MEAN, OPENAI_CLIP_STD
+
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.neural.hosted.devices import device, on_one_thread, quick_type
+from shotseek.engine.parallel import in_threads
+
+
+def describe(folder: Path, name: str) -> int:
+    """The size of its vectors."""
+    config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+    if config.model_type != "xclip":
+        raise ShotseekError(f"{name} is not an X-CLIP model, the only kind of video model that Shotseek runs.")
+    return config.projection_dim
+
+
+def embed(folder: Path, windows: list[list[np.ndarray]]) -> np.ndarray:
+    """(windows, dimensions), from evenly spaced RGB frames."""
+    model = _loaded(folder)
+    side, count = model.config.vision_config.image_size, model.config.vision_config.num_frames
+
+    @torch.no_grad()
+    def one(frames: list[np.ndarray]) -> np.ndarray:
+        chosen = np.stack([_square(frames[place * len(frames) // count], side) for place in range(count)])
+        pixels = torch.from_numpy(((chosen / np.float32(255) - _MEAN) / _SPREAD).transpose(0, 3, 1, 2))
+        each = model.visual_projection(model.vision_model(pixels.to(model.device, model.dtype)).pooler_output)
+        return torch.nn.functional.normalize(model.mit(each[None])[1].float(), dim=-1).cpu().numpy()
+
+    with on_one_thread():
+        return np.vstack(list(in_threads(one, windows)))
+
+
+_MEAN, _SPREAD = np.array([OPENAI_CLIP_MEAN, OPENAI_CLIP_STD], np.float32)
+
+
+def _square(picture: np.ndarray, side: int) -> np.ndarray:
+    """It is squeezed as far as 4:3, and cropped beyond that, so little of a wide picture is lost."""
+    height, width = picture.shape[:2]
+    across, down = max(0, width - 4 * height // 3) // 2, max(0, height - 4 * width // 3) // 2
+    return cv2.resize(
+        picture[down : height - down, across : width - across], (side, side), interpolation=cv2.INTER_AREA
+    )
+
+
+@lru_cache(maxsize=1)
+def _loaded(folder: Path) -> Any:
+    model: Any = XCLIPModel.from_pretrained(folder, dtype=torch.float32, use_safetensors=True)
+    model.text_model = model.prompts_generator = None  # weights are read from the disk only when touched
+    return model.to(device(), quick_type())

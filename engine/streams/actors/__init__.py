@@ -1,0 +1,1 @@
+"""Actors: things that move against the background, each followed and described at its own scale."""
