@@ -44,7 +44,9 @@ def write_library(folder, shots, *, blocks=False):
     """With `blocks`, each shot also has one keyframe's block features, for concepts."""
     random = np.random.default_rng(0)
     picture = random.integers(0, 255, (120, 160, 3), np.uint8)
-    learned = learn_vocabulary([find_points(Movement(Piece(0, 1, 0, True, [Sample(0, 0, picture)], None)))], Progress())
+    learned = learn_vocabulary(
+        [find_points(Movement(Piece(0, 1, 0, True, [Sample(0, 0, picture, picture[..., 0])], None)))], Progress()
+    )
     axes = np.linalg.qr(random.standard_normal((CAMERA_START, CODE_AXES)))[0].T
     units = np.float32(np.abs(axes).max(axis=1) / 127)
     vocabulary = Vocabulary(

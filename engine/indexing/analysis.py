@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
@@ -18,9 +18,12 @@ from shotseek.engine.library.vocabularies import VocabularyRecord, store_of
 from shotseek.engine.media.keyframes import thumbnail
 from shotseek.engine.media.pieces import NO_END, Sample, pieces
 from shotseek.engine.media.reader import VideoReader
+from shotseek.engine.media.sound import Listener
 from shotseek.engine.media.text_tracks import read_text_tracks
 from shotseek.engine.streams.faces import has_frontal_face
-from shotseek.engine.streams.material import Material
+from shotseek.engine.streams.material import SOUND_RATE, Material
+from shotseek.engine.streams.stream import Source
+from shotseek.engine.timeline import STEPS_PER_SECOND
 
 _MANY_DESCRIBED = 3
 
@@ -89,12 +92,15 @@ def analyse_range(
     cuts, keyframes = [], list[tuple[int, bool | None, int, int]]()
     first_frame = next_frame = None
     end, last_keyframe = 0, -1
-    with _Spool(folder) as spool:
+    hears = reader.has_sound and any(stream.source is Source.SOUND for stream in outputs.streams)
+    listener = Listener(reader.path, float(reader.origin * reader.time_base), SOUND_RATE)
+    with _Spool(folder) as spool, closing(listener):
         for piece in pieces(
             reader, cuts=cutting.cuts, sensitivity=cutting.sensitivity, within=within, on_frame=reached
         ):
             reached(piece.end)  # one frame may be held for many pieces
-            material = Material(piece, vocabulary, last_keyframe)
+            seconds = (step / STEPS_PER_SECOND for step in (piece.first_step, piece.first_step + len(piece.samples)))
+            material = Material(piece, vocabulary, last_keyframe, listener.between(*seconds) if hears else None)
             for stream in outputs.streams:
                 for part, data in stream.encode(material).items():
                     spool[store_of(stream, part, record)].write(data)

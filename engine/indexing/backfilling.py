@@ -58,7 +58,7 @@ def _fits(catalogue: Catalogue, video: Video, outputs: Outputs, analysed: Analys
         for part in stream.parts:
             size = sum(path.stat().st_size for path in analysed.files[store_of(stream, part, catalogue.vocabulary)])
             # None are due where the store that holds the rate's own times is the one that is being rebuilt.
-            _, due = rows_before(catalogue, part.rate, Span(video.id, 0, video.track.duration))
+            _, due = rows_before(catalogue, stream, part, Span(video.id, 0, video.track.duration))
             if due and size != due * part.row_bytes:
                 return False
     return True

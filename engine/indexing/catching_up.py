@@ -7,7 +7,7 @@ from filelock import FileLock, Timeout
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.indexing.backfilling import backfill, incomplete_videos
 from shotseek.engine.indexing.checking import check_library
-from shotseek.engine.indexing.embedding import embed_keyframes
+from shotseek.engine.indexing.embedding import embed_footage
 from shotseek.engine.indexing.planning import is_in_place
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.transcribing import transcribe_videos
@@ -61,7 +61,7 @@ def _run_networks(
     left = "Embedding is unfinished."
     try:
         with FileLock(library.folder / "neural.lock", timeout=0), Host() as host:
-            embed_keyframes(library, host, report, progress, only)
+            embed_footage(library, host, report, progress, only)
             left = f"Transcription is unfinished; to do without it, choose {models.NO_MODEL} as the speech model."
             if only is None:
                 transcribe_videos(library, host, report, progress)

@@ -58,7 +58,7 @@ def check_library(library: StoredLibrary, progress: Progress, indexing: IndexRep
         backfill(writer, pool, indexing, progress)
 
     catalogue = library.catalogue()
-    report.videos = len(catalogue.videos)
+    report.videos = len(catalogue.footage)
     report.mended += [f"Rebuilt the features of {path}." for path in indexing.added]
     report.mended += [
         f"Rebuilt the features of {path}: {', '.join(names)}." for path, names in indexing.backfilled.items()

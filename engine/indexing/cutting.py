@@ -22,6 +22,10 @@ class Cutting:
         return cls(f"{_FOUND} {sensitivity:g}", None, sensitivity)
 
     @classmethod
+    def whole(cls) -> "Cutting":
+        return cls(_WHOLE, ())
+
+    @classmethod
     def imported(cls, cuts: list[int]) -> "Cutting":
         return cls(f"{_IMPORTED} {zlib.crc32(repr(cuts).encode()):08x}", tuple(cuts))
 
@@ -39,7 +43,7 @@ class Cutting:
     def like(cls, video: Video | None) -> "Cutting":
         """For a new version of a video, or for a new video."""
         kind, _, detail = (_unedited(video) if video else "").partition(" ")
-        return cls(_WHOLE, ()) if kind == _WHOLE else cls.found(float(detail) if kind == _FOUND else USUAL_SENSITIVITY)
+        return cls.whole() if kind == _WHOLE else cls.found(float(detail) if kind == _FOUND else USUAL_SENSITIVITY)
 
     @staticmethod
     def was_imported(video: Video) -> bool:
@@ -52,7 +56,7 @@ class Cutting:
     @classmethod
     def asked_for(cls, whole_files: bool, sensitivity: float | None) -> "Cutting | None":
         if sensitivity is None:
-            return cls(_WHOLE, ()) if whole_files else None
+            return cls.whole() if whole_files else None
         if whole_files:
             raise ShotseekError("Whole files have no cuts to be sensitive to. Choose one or the other.")
         if not 0 <= sensitivity <= 1:

@@ -73,7 +73,8 @@ def import_cuts(
 def run_jobs(
     writer: LibraryWriter, pool: Workers, jobs: list[AnalysisJob], report: IndexReport, progress: Progress
 ) -> None:
-    record = ready_vocabulary(writer, pool, jobs, report, progress)
+    active = writer.library.catalogue().vocabulary if jobs and all(job.guest for job in jobs) else None
+    record = active or ready_vocabulary(writer, pool, jobs, report, progress)
     if record is None:
         return
     catalogue = writer.library.catalogue()
@@ -85,7 +86,7 @@ def run_jobs(
             continue
         changed = old and old.source.fingerprint != job.source.fingerprint
         carrier = MarkCarrier(catalogue, old, outcome) if old and changed else None
-        writer.add(job.source, outcome, replacing=old, cutting=job.cutting.label, carry=carrier)
+        writer.add(job.source, outcome, replacing=old, cutting=job.cutting.label, carry=carrier, guest=job.guest)
         report.added.append(path)
         report.shots += len(outcome.shots)
         if outcome.damage:

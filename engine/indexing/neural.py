@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from shotseek.engine.errors import ShotseekError
-from shotseek.engine.library.networks import IMAGE, SPEECH, Network
+from shotseek.engine.errors import CancelledError, ShotseekError
+from shotseek.engine.library.networks import CLOSEUPS, IMAGE, SPEECH, VIDEO, Network
 from shotseek.engine.neural import models
 from shotseek.engine.neural.host import Host
 from shotseek.engine.progress import Progress
@@ -17,9 +17,10 @@ class NeuralChoice:
     on: bool | None = None
     image_model: str | None = None
     speech_model: str | None = None
+    video_model: str | None = None
 
     def __post_init__(self) -> None:
-        if self.image_model is not None or self.speech_model is not None:
+        if {self.image_model, self.speech_model, self.video_model} != {None}:
             if self.on is False:
                 raise ShotseekError("Name a model or turn the neural extra off, not both.")
             object.__setattr__(self, "on", True)
@@ -37,12 +38,33 @@ class NeuralChoice:
             else:
                 progress.report(f"Loading {name}")
                 found = [Network(IMAGE, name, fingerprint, *host.call(progress, "embeddings.describe", folder, name))]
+            found += [replace(found[0], kind=CLOSEUPS, id=0), *self._video(chosen, host, progress)]
             name = speech if self.speech_model is None else models.full_name(self.speech_model)
             if name.lower() == models.NO_MODEL:
                 return found
             if name != speech:  # the usual one is downloaded only when there is sound to transcribe
                 models.fetch_whisper(host, name, progress)
             return [*found, Network(SPEECH, name, name)]
+
+    def _video(self, chosen: Mapping[str, Network], host: Host, progress: Progress) -> list[Network]:
+        """The usual one is done without where it cannot be had, as the extra has always worked offline once set up."""
+        name = models.full_name(self.video_model) if self.video_model is not None else video_model_name(chosen)
+        if name.lower() == models.NO_MODEL:
+            return []
+        try:
+            folder, fingerprint = models.fetch(host, name, progress)
+        except CancelledError:
+            raise
+        except ShotseekError:
+            if self.video_model is None and VIDEO not in chosen:
+                return []
+            raise
+        return [Network(VIDEO, name, fingerprint, host.call(progress, "windows.describe", folder, name))]
+
+
+def video_model_name(chosen: Mapping[str, Network]) -> str:
+    """A library that has close-ups and no video model has turned that down."""
+    return chosen[VIDEO].name if VIDEO in chosen else models.NO_MODEL if CLOSEUPS in chosen else models.VIDEO_MODEL
 
 
 def model_names(chosen: Mapping[str, Network]) -> tuple[str, str]:

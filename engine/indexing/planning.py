@@ -22,6 +22,7 @@ class AnalysisJob:
     replacing: Video | None
     cutting: Cutting
     outputs: Outputs = field(default_factory=Outputs.of_new_video)
+    guest: bool = False
 
     @classmethod
     def again(cls, catalogue: Catalogue, video: Video, outputs: Outputs) -> "AnalysisJob":
@@ -36,7 +37,7 @@ def plan(
     catalogue = writer.library.catalogue()
     by_path = {video.path: video for video in catalogue.videos.values()}
     by_content = defaultdict(list)
-    for video in catalogue.videos.values():
+    for video in catalogue.footage.values():
         by_content[video.source.fingerprint].append(video)
 
     sources = []

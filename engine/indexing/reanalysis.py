@@ -169,6 +169,6 @@ class Reanalysis:
         replaced = {}
         for stream in self._outputs.streams:
             for part in stream.parts:
-                first, end = (rows_before(self.catalogue, part.rate, stretch) * part.row_bytes).tolist()
+                first, end = (rows_before(self.catalogue, stream, part, stretch) * part.row_bytes).tolist()
                 replaced[store_of(stream, part, self.record)] = first, end - first
         return replaced

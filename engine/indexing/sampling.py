@@ -7,13 +7,16 @@ from pathlib import Path
 from shotseek.engine.indexing.tasks import Split
 from shotseek.engine.media.pieces import pieces
 from shotseek.engine.media.reader import VideoReader
+from shotseek.engine.streams.actors.described import closeups
 from shotseek.engine.streams.flow import Movement
-from shotseek.engine.streams.local.points import Points, find_points
+from shotseek.engine.streams.local.points import Points, find_points, find_points_in
+from shotseek.engine.streams.material import Material
 
 _WINDOW_SECONDS = 5
 _SAMPLED_SHARE = 0.1  # of a long video
 _CHEAP_PIXELS = 300_000  # a larger picture costs more to decode, and so is owed fewer windows
 _WINDOWS_A_TASK = 3
+_SMALL = 0.05  # of the picture
 _POINTS = 500  # for each piece
 
 
@@ -51,6 +54,10 @@ def sample_points(
             report(number / len(starts))
             # A cut inside a window spoils a few points, which matters less than the time to find it.
             for piece in pieces(reader, cuts=(), within=(first, last)):
-                sample.append(find_points(Movement(piece), _POINTS).compact())
+                material = Material(piece)
+                sample.append((whole := find_points(material, _POINTS)).compact())
+                # A small actor's motion is not that of its few pixels in the frame.
+                small = [each for each, wanted in closeups(material) if wanted and each.size < _SMALL]
+                sample += [find_points_in(each, whole, _POINTS).compact() for each in small[:1]]
         # Nothing is there if the stated duration was wrong.
         return sample or [find_points(Movement(next(pieces(reader, cuts=()))), _POINTS).compact()]

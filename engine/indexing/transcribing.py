@@ -45,7 +45,7 @@ def transcribe_videos(library: StoredLibrary, host: Host, report: IndexReport, p
     stamps = {video_id: own.get(name, "0") for video_id, own in load_stamps(library, Origin.RECOGNISED).items()}
     starts = {
         video: float(stamps.get(video.id, 0))
-        for video in catalogue.videos.values()
+        for video in catalogue.footage.values()
         if video.id not in written and stamps.get(video.id) != _FINISHED and not is_still(video.path)
     }
 

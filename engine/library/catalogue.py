@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from shotseek.engine.library import shot_cache
-from shotseek.engine.library.networks import IMAGE, read_networks, read_runs
+from shotseek.engine.library.networks import read_networks, read_runs
 from shotseek.engine.library.patches import PATCHES, Place, Splice, read_splices
 from shotseek.engine.library.records import Shot, SourceFile, Track, Video
 from shotseek.engine.library.stores import Store
@@ -22,6 +22,8 @@ from shotseek.engine.timeline import Span, steps_before
 SPAN_TYPE = np.dtype([("video_id", "i8"), ("start", "i8"), ("end", "i8")])
 SHOT_TYPE = np.dtype([*SPAN_TYPE.descr, ("id", "i8"), ("face", "?")])
 
+GUESTS = "examples"  # in the library's folder
+
 Derived = TypeVar("Derived")
 
 
@@ -30,16 +32,20 @@ def span_array(spans: Sequence[Span]) -> np.ndarray:
 
 
 class Catalogue:
-    """Shots are in order of path, then time. A shot's place in that order is its row."""
+    """Shots are in order of path, then time. A shot's place in that order is its row.
+
+    Guests, which are examples from outside, are among the `videos` but not the `footage`. Their shots come last.
+    """
 
     def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
         self.revision: int = connection.execute("SELECT revision FROM state").fetchone()[0]
-        self.videos = {video.id: video for video in _read_videos(connection)}
+        self.videos = {video.id: video for video in _read_videos(folder, connection)}
+        self.footage = {video.id: video for video in self.videos.values() if not video.guest}
         self.stores = {name: Store(folder, name, size) for name, size in connection.execute("SELECT * FROM stores")}
         self.vocabularies = [VocabularyRecord(*row) for row in connection.execute("SELECT * FROM vocabularies")]
         self.vocabulary = next((each for each in self.vocabularies if each.active and each.readable), None)
         self.networks = {network.kind: network for network in read_networks(connection, "active")}
-        self.embedding_runs = read_runs(connection, self.networks[IMAGE]) if IMAGE in self.networks else []
+        self.embedding_runs = {kind: read_runs(connection, network) for kind, network in self.networks.items()}
         self._derived: dict[Hashable, Any] = {}
 
         slots = max(self.videos, default=0) + 1  # the arrays below are indexed by video id
@@ -61,11 +67,12 @@ class Catalogue:
         self.shots: np.ndarray = shots
         counts = np.bincount(self._places[self.shots["video_id"]], minlength=len(self.videos))
         self._first_rows = np.concatenate([[0], np.cumsum(counts)]).tolist()
+        self.listed: int = self._first_rows[len(self.footage)]  # how many shots the footage has
 
     def shot(self, row: int, moment: Span | None = None) -> Shot:
         """A moment has its own times, and the rest from the shot that it begins in."""
         *whole, shot_id, face = self.shots[row].item()
-        span = moment or Span(*whole)
+        span = moment.unboxed if moment else Span(*whole)
         video = self.videos[span.video_id]
         track = video.track
         times = track.seconds(span.start), track.seconds(span.end)
@@ -103,7 +110,7 @@ class Catalogue:
 
     def in_order(self, spans: Sequence[Span]) -> list[Span]:
         """Without repeats, in the order of the shots."""
-        return sorted(set(spans), key=lambda span: (self._places[span.video_id], span.start, span.end))
+        return sorted(set(spans), key=lambda span: (self._places[span.video_id], span.start, span.end, span.box))
 
     @cached_property
     def seconds(self) -> np.ndarray:
@@ -158,17 +165,24 @@ class Catalogue:
         return self._derived[key]
 
 
-def _read_videos(connection: sqlite3.Connection) -> list[Video]:
+def _read_videos(folder: Path, connection: sqlite3.Connection) -> list[Video]:
     rows = connection.execute(
         """SELECT id, path, fingerprint, size, modified, tick_numerator, tick_denominator,
-                  origin, duration, width, height, rate, timecode, recorded, cutting FROM videos ORDER BY path"""
+                  origin, duration, width, height, rate, timecode, recorded, cutting, guest
+           FROM videos ORDER BY guest, path"""
     )
     return [
         Video(
             row[0],
-            SourceFile(Path(os.fsdecode(row[1])), *row[2:5]),
+            SourceFile(_path_of(folder, Path(os.fsdecode(row[1])), guest=row[15]), *row[2:5]),
             Track(Fraction(*row[5:7]), row[7], row[8], row[9], row[10], Fraction(row[11]), *row[12:14]),
             row[14],
+            bool(row[15]),
         )
         for row in rows
     ]
+
+
+def _path_of(folder: Path, stored: Path, *, guest: bool) -> Path:
+    """A guest's file moves with the library."""
+    return folder.joinpath(GUESTS, *stored.parts[-2:]) if guest else stored

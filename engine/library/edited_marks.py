@@ -1,10 +1,12 @@
-"""Marks and labels that are exactly an edited shot follow it. Other ranges stay as they are."""
+"""Marks and labels that are exactly an edited shot follow it. Other ranges, and marks with boxes, stay as they are."""
 
 import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
+
+from shotseek.engine.library.marks import NO_BOX
 
 Edges = tuple[int, ...]  # of neighbouring shots
 Work = dict[tuple[int, int, int], Any]  # by video, start and end, in the order made: marks, or sets of concepts
@@ -70,13 +72,13 @@ def follow_edit(
     near = "video_id = ? AND start >= ? AND end <= ?", (video_id, before[0], before[-1])
     traces = []
     for (search_id,) in connection.execute(f"SELECT DISTINCT search_id FROM marks WHERE {near[0]}", near[1]).fetchall():
-        query = "SELECT video_id, start, end, positive FROM marks WHERE search_id = ? ORDER BY rowid"
-        found = {row[:3]: row[3] for row in connection.execute(query, (search_id,))}
+        query = "SELECT video_id, start, end, box, positive FROM marks WHERE search_id = ? ORDER BY rowid"
+        found = {row[: 3 if row[3] == NO_BOX else 4]: row[4] for row in connection.execute(query, (search_id,))}
         left = change.made(found, earlier.get(search_id), lambda marks: marks[0] if len(set(marks)) == 1 else None)
         connection.execute("DELETE FROM marks WHERE search_id = ?", (search_id,))  # their order is that of the rows
         connection.executemany(
-            "INSERT INTO marks (search_id, video_id, start, end, positive) VALUES (?, ?, ?, ?, ?)",
-            ((search_id, *key, positive) for key, positive in left.items()),
+            "INSERT INTO marks (search_id, video_id, start, end, box, positive) VALUES (?, ?, ?, ?, ?, ?)",
+            ((search_id, *(*key, NO_BOX)[:4], positive) for key, positive in left.items()),
         )
         traces.append(Trace(search_id, change.touched(found), change.touched(left)))
 

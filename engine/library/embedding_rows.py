@@ -1,39 +1,38 @@
-"""The rows of the appearance stream. Some keyframes may have none yet."""
+"""The rows of the networks' streams. Some of the footage may have none yet."""
 
 from collections.abc import Callable
 
 import numpy as np
 from numba import njit
 
+from shotseek.engine.library.actors import Actors
+from shotseek.engine.library.byte_rows import products_with
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.joined_timeline import JoinedTimeline
-from shotseek.engine.library.networks import IMAGE, UNIT
+from shotseek.engine.library.networks import CLOSEUPS, IMAGE, UNIT, VIDEO
 from shotseek.engine.library.rows import Runs
 from shotseek.engine.library.stores import TIME_TYPE
 from shotseek.engine.library.timed_rows import TimedRows
-from shotseek.engine.parallel import in_threads
-from shotseek.engine.streams import appearance
+from shotseek.engine.streams import activity, appearance
 
-_KEYFRAMES_A_TASK = 1 << 15
+_SAMPLE, _FEW = 2048, 20  # close-ups
 
 
 class EmbeddingRows(TimedRows):
-    """They are stored as bytes, and are many, so they are scanned where they lie."""
-
-    def __init__(self, catalogue: Catalogue) -> None:
-        self.network, saved = catalogue.networks[IMAGE], catalogue.embedding_runs
-        size = self.network.dimensions
-        video_ids, offsets, sizes = np.array([(*run[:2], len(run[2])) for run in saved], np.int64).reshape(-1, 3).T
-        runs = Runs(offsets // size, sizes // TIME_TYPE.itemsize)
-        video_ids, times = video_ids.repeat(runs.lengths), np.frombuffer(b"".join(run[2] for run in saved), TIME_TYPE)
+    def __init__(self, catalogue: Catalogue, kind: str) -> None:
+        self.network, (values, places, video_ids, times) = catalogue.networks[kind], _saved(catalogue, kind)
         order = np.unique(JoinedTimeline.of(catalogue).at(video_ids, times), return_index=True)[1]
-        values = catalogue.mapped(self.network.store).view(np.int8).reshape(-1, size)
-        super().__init__(catalogue, appearance.STREAM, values, runs.numbers()[order], video_ids[order], times[order])
+        stream = activity.STREAM if kind == VIDEO else appearance.STREAM
+        super().__init__(catalogue, stream, values, places[order], video_ids[order], times[order])
 
     @classmethod
-    def in_use(cls, catalogue: Catalogue) -> "EmbeddingRows | None":
-        """None unless the library uses an image model."""
-        return catalogue.derived("embeddings", lambda: cls(catalogue)) if IMAGE in catalogue.networks else None
+    def in_use(cls, catalogue: Catalogue, kind: str = IMAGE) -> "EmbeddingRows | None":
+        """None unless the library uses a model of that kind."""
+        return (
+            catalogue.derived(("embeddings", kind), lambda: cls(catalogue, kind))
+            if kind in catalogue.networks
+            else None
+        )
 
     def runs(self, spans: np.ndarray) -> Runs:
         """Another shot's keyframe never stands in, as this shot's own may be still to come."""
@@ -51,15 +50,57 @@ class EmbeddingRows(TimedRows):
 
     def products(self, direction: np.ndarray) -> np.ndarray:
         """(keyframes,): each one's vector, less the centre, times a direction."""
-        unit = float(np.abs(direction).max()) / 8000 or 1.0  # times a vector of length UNIT, that fits in 32 bits
-        whole, found = np.rint(direction / unit).astype(np.int16), np.empty(len(self._places), np.float32)
+        return products_with(self._values, self._places, direction / UNIT) - np.float32(self.centre @ direction)
 
-        def scan(first: int) -> None:
-            part = slice(first, first + _KEYFRAMES_A_TASK)
-            _scan(self._values, self._places[part], whole, found[part])
 
-        list(in_threads(scan, range(0, len(found), _KEYFRAMES_A_TASK)))
-        return (found - np.float32(UNIT * self.centre @ whole)) * np.float32(unit / UNIT)
+class CloseupEmbeddings:
+    """One for each close actor. It is stored under a key in the place of a time, which outlasts other shots' edits."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        actors = Actors.of(catalogue)
+        self.network, (self._values, places, video_ids, saved) = (
+            catalogue.networks[CLOSEUPS],
+            _saved(catalogue, CLOSEUPS),
+        )
+        ranks = np.arange(len(actors.owners)) - actors.bounds[actors.owners]
+        self.keys = actors.looks.firsts << 11 | actors.looks.lengths << 3 | ranks
+        _, own, found = np.intersect1d(actors.video_ids << 36 | self.keys, video_ids << 36 | saved, return_indices=True)
+        self._places = np.full(len(self.keys), -1)
+        self._places[own] = places[found]
+
+    @classmethod
+    def in_use(cls, catalogue: Catalogue) -> "CloseupEmbeddings | None":
+        wanted = CLOSEUPS in catalogue.networks and catalogue.vocabulary
+        return catalogue.derived(("embeddings", CLOSEUPS), lambda: cls(catalogue)) if wanted else None
+
+    def has(self, actors: np.ndarray) -> np.ndarray:
+        return self._places[actors] >= 0
+
+    def seen(self, actors: np.ndarray) -> np.ndarray:
+        return self._values[self._places[actors]] / np.float32(UNIT)
+
+    def products(self, actors: np.ndarray, direction: np.ndarray, centre: np.ndarray) -> np.ndarray:
+        return products_with(self._values, self._places[actors], direction / UNIT) - np.float32(centre @ direction)
+
+    def centre(self, of_frames: np.ndarray) -> np.ndarray:
+        """Their mean. Where they are few, that of the whole frames stands in."""
+        own = np.flatnonzero(self._places >= 0)
+        sample = self.seen(own[:: 1 + len(own) // _SAMPLE])
+        return (sample.sum(axis=0) + _FEW * of_frames) / (len(sample) + _FEW)
+
+
+def _saved(catalogue: Catalogue, kind: str) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """A network's store, and each row's place in it, video and time."""
+    network, saved = catalogue.networks[kind], catalogue.embedding_runs[kind]
+    video_ids, offsets, sizes = np.array([(*run[:2], len(run[2])) for run in saved], np.int64).reshape(-1, 3).T
+    runs = Runs(offsets // network.dimensions, sizes // TIME_TYPE.itemsize)
+    values = catalogue.mapped(network.store).view(np.int8).reshape(-1, network.dimensions)
+    return (
+        values,
+        runs.numbers(),
+        video_ids.repeat(runs.lengths),
+        np.frombuffer(b"".join(run[2] for run in saved), TIME_TYPE),
+    )
 
 
 def means_over(values: np.ndarray, runs: Runs) -> np.ndarray:
@@ -80,12 +121,3 @@ def _means(
             for index in range(len(centre)):
                 mean[index] += (np.float32(vector[index]) - centre[index]) * share
     return means
-
-
-@njit(cache=True, nogil=True)
-def _scan(stored: np.ndarray, rows: np.ndarray, direction: np.ndarray, found: np.ndarray) -> None:
-    for place in range(len(rows)):
-        vector, total = stored[rows[place]], np.int32(0)
-        for index in range(len(direction)):
-            total = np.int32(total + np.int32(vector[index]) * np.int32(direction[index]))
-        found[place] = total

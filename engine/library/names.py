@@ -5,10 +5,12 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from shotseek.engine.boxes import FRAGMENT, Region
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.records import Video
@@ -22,8 +24,26 @@ _TIMECODE = re.compile(r"\d[:;]\d\d[:;]\d\d[:;]\d")
 _ID = re.compile(r"\d{1,18}")
 
 
+def find_mark(catalogue: Catalogue, name: str) -> Span:
+    """As `find_span`, where the name may end in a box."""
+    name, region = without_box(catalogue, name)
+    span = find_span(catalogue, name)
+    track = catalogue.videos[span.video_id].track
+    return replace(span, box=region.in_picture(track.width, track.height)) if region else span
+
+
+def without_box(catalogue: Catalogue, name: str) -> tuple[str, Region | None]:
+    """A file whose name really ends like one has none."""
+    boxed, timed = FRAGMENT.fullmatch(name.strip()), _TIMED.fullmatch(name.strip())
+    if not boxed or _matching_videos(catalogue, name.strip()) or (timed and videos_called(catalogue, timed[1])):
+        return name, None
+    return boxed[1], Region.parsed(boxed[2])
+
+
 def find_span(catalogue: Catalogue, name: str) -> Span:
     name = name.strip()
+    if without_box(catalogue, name)[1]:
+        raise ShotseekError(f"Only a mark or an example can have a box: {name}.")
     if _ID.fullmatch(name):
         return _shot_with_id(catalogue, int(name))
     timed = _TIMED.fullmatch(name)
@@ -37,6 +57,17 @@ def find_span(catalogue: Catalogue, name: str) -> Span:
             f'"{time[:40]}" {cause or "is not a time"}. Write FILE@SECONDS or FILE@START-END, as seconds or h:mm:ss.'
         )
     return only_shot(catalogue, find_video(catalogue, name), name)
+
+
+def is_named(catalogue: Catalogue, name: str) -> bool:
+    """Whether it is an id, or the name of one of the library's videos."""
+    return bool(_ID.fullmatch(name.strip()) or videos_called(catalogue, name.strip()))
+
+
+def with_times(name: str) -> tuple[str, str]:
+    """A name's file, and what follows that."""
+    timed = _TIMED.fullmatch(name.strip())
+    return (timed[1], name.strip()[timed.end(1) :]) if timed else (name, "")
 
 
 def find_instant(catalogue: Catalogue, name: str) -> Span:
@@ -88,7 +119,7 @@ def find_videos(catalogue: Catalogue, name: str, *, by_stem: bool = False) -> li
 def videos_under(catalogue: Catalogue, name: str) -> list[Video]:
     def by_folder() -> dict[Path, list[Video]]:
         found: dict[Path, list[Video]] = {}
-        for video in catalogue.videos.values():
+        for video in catalogue.footage.values():
             for parent in video.path.parents:
                 found.setdefault(parent, []).append(video)
         return found
@@ -99,7 +130,7 @@ def videos_under(catalogue: Catalogue, name: str) -> list[Video]:
 
 def videos_called(catalogue: Catalogue, name: str) -> list[Video]:
     """Those that a name or path fits, or else those whose name it is without the suffix."""
-    videos = catalogue.videos.values()
+    videos = catalogue.footage.values()
     by_stem = catalogue.derived("videos by stem", lambda: _grouped(videos, lambda path: folded(path.stem)))
     return _matching_videos(catalogue, name) or by_stem.get(folded(name), [])
 
@@ -128,6 +159,8 @@ def _matching_videos(catalogue: Catalogue, name: str) -> list[Video]:
     videos, file_name, ends = catalogue.videos.values(), folded(path.name), len(path.parts)
     by_name = catalogue.derived("videos by name", lambda: _grouped(videos, lambda each: folded(each.name)))
     alike = by_name.get(file_name, [])
+    if ends == 1 and alike and alike[-1].guest:  # a guest is known only by its path
+        alike = [each for each in alike if not each.guest]
     if not alike or (len(alike) == 1 and ends == 1):
         return alike
 

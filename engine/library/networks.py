@@ -4,9 +4,10 @@ import sqlite3
 from dataclasses import dataclass
 
 from shotseek.engine.library.vocabularies import store_of
-from shotseek.engine.streams import appearance
+from shotseek.engine.streams import activity, appearance
 
-IMAGE, SPEECH = "image", "speech"  # kinds of model
+IMAGE, VIDEO, SPEECH = "image", "video", "speech"  # kinds of model
+CLOSEUPS = "close-ups"  # the image model again, for actors
 UNIT = 200  # the length of an embedding as it is stored, in bytes
 
 
@@ -21,7 +22,7 @@ class Network:
 
     @property
     def store(self) -> str:
-        return f"{store_of(appearance.STREAM)}-{self.id}"
+        return f"{store_of(activity.STREAM if self.kind == VIDEO else appearance.STREAM)}-{self.id}"
 
 
 def read_networks(connection: sqlite3.Connection, condition: str) -> list[Network]:
@@ -30,6 +31,6 @@ def read_networks(connection: sqlite3.Connection, condition: str) -> list[Networ
 
 
 def read_runs(connection: sqlite3.Connection, network: Network) -> list[tuple[int, int, bytes]]:
-    """For each run of embeddings: its video's id, its offset in the store, and its keyframes' times."""
+    """For each run of embeddings: its video's id, its offset in the store, and its rows' times."""
     query = "SELECT id, offset, times FROM videos CROSS JOIN embeddings USING (fingerprint) WHERE network_id = ?"
     return connection.execute(query, (network.id,)).fetchall()

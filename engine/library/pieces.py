@@ -57,6 +57,10 @@ class Pieces:
         spans["start"], spans["end"] = times["start"], times["end"]
         return spans
 
+    def at(self, positions: np.ndarray) -> np.ndarray:
+        """From positions on the joined timeline."""
+        return np.searchsorted(self._ends, positions, side="right")
+
     def shots_of(self, pieces: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.bounds, pieces, side="right") - 1
 
@@ -69,5 +73,5 @@ class Pieces:
             path = self.catalogue.videos[span.video_id].path
             raise ShotseekError(f"{path} has no up-to-date motion features. `shotseek check` rebuilds them.")
         edges = self._line.at(span.video_id, np.array([span.start, span.end - 1]))
-        first, last = np.searchsorted(self._ends, edges, side="right")
+        first, last = self.at(edges)
         return np.arange(first, min(last + 1, len(self.rows)))

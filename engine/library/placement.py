@@ -11,7 +11,7 @@ from shotseek.engine.library.rows import Runs
 from shotseek.engine.library.vocabularies import store_of
 from shotseek.engine.streams import blocks
 from shotseek.engine.streams.local import local_motion
-from shotseek.engine.streams.stream import Part, Rate, Stream
+from shotseek.engine.streams.stream import Part, Rate, Source, Stream
 from shotseek.engine.timeline import Span, step_count
 
 
@@ -49,6 +49,14 @@ class Placement:
             counts[place] = len(parts[2 * number + 1])
         return np.concatenate(parts), counts
 
+    def located(self, video_ids: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """From places among some videos' own rows, as they are now, to rows of `values`."""
+        rows = self.as_indexed(video_ids).firsts + places
+        for video_id in np.intersect1d(self.catalogue.edited, video_ids):
+            own = video_ids == video_id
+            rows[own] = np.append(self.as_edited(video_id[None])[0], 0)[places[own]]
+        return rows
+
     def overlaid(self) -> np.ndarray:
         """`values` with the steps of edited shots laid over the old, so that `as_indexed` still holds."""
         catalogue, store = self.catalogue, self.store
@@ -74,9 +82,16 @@ def row_times(catalogue: Catalogue, rate: Rate, video_ids: np.ndarray) -> tuple[
     return times if rate is Rate.KEYFRAME else (times["start"] + times["end"]) // 2, counts
 
 
-def rows_before(catalogue: Catalogue, rate: Rate, span: Span) -> np.ndarray:
+def rows_before(catalogue: Catalogue, stream: Stream, part: Part, span: Span) -> np.ndarray:
     """How many of its video's rows come before a span's start, and before its end. Both are edges of pieces."""
+    rate, video, edges = part.rate, np.array([span.video_id]), [span.start, span.end]
+    if stream.source is Source.SOUND and not Placement(catalogue, stream, part).as_indexed(video).lengths.any():
+        return np.zeros(2, int)
+    if rate is Rate.LISTED:
+        placement = Placement(catalogue, stream, stream.companions[0])
+        table = placement.values[placement.as_edited(video)[0]]
+        return np.array([part.rows_for(table[:end]) for end in table["piece"].searchsorted(edges)])
     if not rate.stride:
-        return row_times(catalogue, rate, np.array([span.video_id]))[0].searchsorted([span.start, span.end])
+        return row_times(catalogue, rate, video)[0].searchsorted(edges)
     time_base = catalogue.videos[span.video_id].track.time_base
-    return -(-np.array([step_count(span.start, time_base), step_count(span.end, time_base)]) // rate.stride)
+    return -(-np.array([step_count(edge, time_base) for edge in edges]) // rate.stride)

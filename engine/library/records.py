@@ -56,6 +56,10 @@ class Track:
     timecode: str | None = None  # of the first frame
     recorded: str | None = None  # the day in the file's tags, as YYYY-MM-DD
 
+    @property
+    def is_one_frame(self) -> bool:
+        return self.duration * self.time_base * self.rate < 1.5
+
     def seconds(self, ticks: int) -> float:
         return ticks * self.time_base.numerator / self.time_base.denominator
 
@@ -69,6 +73,7 @@ class Video:
     source: SourceFile
     track: Track
     cutting: str = ""  # how its shots were arrived at
+    guest: bool = False  # whether it came from outside as an example, and is no part of the footage
 
     @property
     def path(self) -> Path:

@@ -40,7 +40,7 @@ def swap_layout(connection: sqlite3.Connection, layout: Layout) -> Layout:
     video_id = layout.span.video_id
     query = "DELETE FROM keyframes WHERE video_id = ? AND time >= ? AND time < ? RETURNING time, face, offset, size"
     old = Layout(
-        layout.span, tuple(connection.execute(query, astuple(layout.span))), read_extents(connection, video_id)
+        layout.span, tuple(connection.execute(query, astuple(layout.span)[:3])), read_extents(connection, video_id)
     )
     connection.executemany(
         "INSERT INTO keyframes VALUES (?, ?, ?, ?, ?)", ((video_id, *row) for row in layout.keyframes)

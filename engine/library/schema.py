@@ -189,6 +189,33 @@ MIGRATIONS = {
             contents BLOB NOT NULL  -- its file
         );
     """,
+    "boxes and guests": """
+        ALTER TABLE videos ADD COLUMN guest INTEGER NOT NULL DEFAULT 0;  -- an example from outside, and not footage
+        ALTER TABLE marks RENAME TO old_marks;
+        CREATE TABLE marks (
+            search_id INTEGER NOT NULL REFERENCES searches ON DELETE CASCADE,
+            video_id INTEGER NOT NULL REFERENCES videos ON DELETE CASCADE,
+            start INTEGER NOT NULL,
+            end INTEGER NOT NULL CHECK (end > start),
+            positive INTEGER NOT NULL,
+            box TEXT NOT NULL DEFAULT '[]',  -- JSON: left, top, right and bottom, as shares of the picture
+            UNIQUE (search_id, video_id, start, end, box)
+        );
+        INSERT INTO marks SELECT *, '[]' FROM old_marks ORDER BY rowid;
+        DROP TABLE old_marks;
+        ALTER TABLE shelved_marks RENAME TO old_marks;
+        CREATE TABLE shelved_marks (
+            search_id INTEGER NOT NULL REFERENCES searches ON DELETE CASCADE,
+            fingerprint TEXT NOT NULL,
+            start INTEGER NOT NULL,
+            end INTEGER NOT NULL,
+            positive INTEGER NOT NULL,
+            box TEXT NOT NULL DEFAULT '[]',
+            PRIMARY KEY (fingerprint, search_id, start, end, box) ON CONFLICT REPLACE
+        );
+        INSERT INTO shelved_marks SELECT *, '[]' FROM old_marks ORDER BY rowid;
+        DROP TABLE old_marks;
+    """,
 }
 
 

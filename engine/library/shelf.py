@@ -9,7 +9,7 @@ from shotseek.engine.timeline import Span
 Carry = Callable[[Span, str], Span | None]  # given a range and what it is, says where it is now, if anywhere
 
 _WORK = {  # each one's table, and its other columns
-    "mark": ("marks", "search_id, positive"),
+    "mark": ("marks", "search_id, positive, box"),
     "labelled shot": ("labels", "concept"),
     "fully coded or rejected range": ("absences", "concept"),
 }

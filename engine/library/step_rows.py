@@ -1,7 +1,7 @@
 """The rows of a stream that has one for every step, or for every few."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from numba import njit
@@ -9,8 +9,8 @@ from numba import njit
 from shotseek.engine.hmm.sequences import Sequences, bounds_of
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.placement import Placement
-from shotseek.engine.library.rows import FROM_HALF, Rows, Runs
-from shotseek.engine.streams.stream import Rate, Stream, every_step
+from shotseek.engine.library.rows import ENOUGH, FROM_HALF, Rows, Runs
+from shotseek.engine.streams.stream import Rate, Source, Stream, every_step
 
 
 class StepRows(Rows):
@@ -34,6 +34,14 @@ class StepRows(Rows):
 
     def in_videos(self, video_ids: np.ndarray) -> Runs:
         return self._placement.as_indexed(video_ids)
+
+    @cached_property
+    def usable(self) -> bool:
+        """Silent footage lacks nothing."""
+        if self.stream.source is not Source.SOUND or not len(self.values):
+            return super().usable
+        sizes = self.catalogue.extents(self._placement.store)[self.catalogue.shots["video_id"], 1]
+        return bool((sizes > 0).any() and np.mean(sizes >= 0) >= ENOUGH)
 
     def within_videos(self, spans: np.ndarray) -> Runs:
         """The rows that begin inside each span, counted from its video's start, or else the one that it lies in.

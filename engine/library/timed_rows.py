@@ -10,7 +10,7 @@ from shotseek.engine.library.joined_timeline import JoinedTimeline, Pair, neares
 from shotseek.engine.library.placement import Placement, row_times
 from shotseek.engine.library.rows import Rows, Runs
 from shotseek.engine.streams import blocks
-from shotseek.engine.streams.stream import Stream
+from shotseek.engine.streams.stream import Part, Stream
 
 
 class TimedRows(Rows):
@@ -34,11 +34,7 @@ class TimedRows(Rows):
     @staticmethod
     def of(catalogue: Catalogue, stream: Stream) -> "TimedRows":
         def read() -> TimedRows:
-            placement, ids = Placement(catalogue, stream, stream.rows), np.fromiter(catalogue.videos, np.int64)
-            (places, counts), (times, due) = placement.as_edited(ids), row_times(catalogue, stream.rate, ids)
-            whole = counts == due
-            kept = places[whole.repeat(counts)], ids[whole].repeat(due[whole]), times[whole.repeat(due)]
-            return TimedRows(catalogue, stream, placement.values, *kept)
+            return TimedRows(catalogue, stream, *timed_part(catalogue, stream, stream.rows))
 
         return catalogue.derived(("rows", stream.name), read)
 
@@ -80,6 +76,16 @@ class TimedRows(Rows):
         firsts = np.zeros_like(counts)
         firsts[ids] = bounds_of(counts[ids])[:-1]
         return Runs(firsts, counts)
+
+
+def timed_part(
+    catalogue: Catalogue, stream: Stream, part: Part
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Its values, and each row's place in them, video and time."""
+    placement, ids = Placement(catalogue, stream, part), np.fromiter(catalogue.videos, np.int64)
+    (places, counts), (times, due) = placement.as_edited(ids), row_times(catalogue, part.rate, ids)
+    whole = counts == due
+    return placement.values, places[whole.repeat(counts)], ids[whole].repeat(due[whole]), times[whole.repeat(due)]
 
 
 def keyframe_blocks(catalogue: Catalogue) -> TimedRows:

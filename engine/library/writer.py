@@ -99,6 +99,7 @@ class LibraryWriter:
         replacing: Video | None,
         cutting: str = "",
         carry: Carry | None = None,
+        guest: bool = False,
     ) -> None:
         """Store a video, whole or not at all.
 
@@ -109,6 +110,7 @@ class LibraryWriter:
         extents = self._append(analysed.files)
         with self.changing() as connection:
             video_id = _write_video(connection, source, analysed.track, cutting, replacing)
+            connection.execute("UPDATE videos SET guest = 1 WHERE id = ? AND ?", (video_id, guest))
             old = connection.execute("DELETE FROM shots WHERE video_id = ? RETURNING start, end, id", (video_id,))
             ids = {(start, end): shot_id for start, end, shot_id in old if not carry}
             connection.executemany(

@@ -1,0 +1,60 @@
+"""The sound stream's summaries of pieces, and a video's waveform."""
+
+from functools import cached_property
+
+import numpy as np
+
+from shotseek.engine.library.byte_rows import products_with
+from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.step_rows import StepRows
+from shotseek.engine.library.timed_rows import TimedRows, timed_part
+from shotseek.engine.streams import sound
+
+_SAMPLE = 2048
+_LEAST_SPREAD = 0.4  # of a value. Where all the footage sounds alike, what differs is not magnified.
+_ORDINARY = 0.15  # a square length. What is this near the library's mean is not magnified either.
+_ROWS_AT_ONCE = 1 << 15
+
+
+class SoundSummaries(TimedRows):
+    """As they are seen, each value is standardised over what can be heard, and a row is as long as it is audible."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        super().__init__(catalogue, sound.STREAM, *timed_part(catalogue, sound.STREAM, sound.SUMMARIES))
+        values, heard = sound.summarised(
+            self.stored(np.arange(0, len(self.times), -(-len(self.times) // _SAMPLE) or 1))
+        )
+        weights = (heard + 1e-3) / (heard + 1e-3).sum()
+        self._mean = weights @ values
+        self._scales = (values.shape[1] * (weights @ np.square(values - self._mean) + _LEAST_SPREAD**2)) ** -0.5
+
+    @property
+    def centre(self) -> np.ndarray:
+        return np.zeros_like(self._mean)
+
+    def seen(self, numbers: np.ndarray) -> np.ndarray:
+        values, gains = self._standardised(numbers)
+        return values * gains[:, None]
+
+    def products(self, direction: np.ndarray) -> np.ndarray:
+        """Of every row as it is seen."""
+        along = direction * self._scales
+        stored = products_with(self._values, self._places, np.append(along / sound.UNIT, 0))
+        return (stored - self._mean @ along) * self._gains
+
+    @cached_property
+    def _gains(self) -> np.ndarray:
+        parts = np.array_split(np.arange(len(self.times)), 1 + len(self.times) // _ROWS_AT_ONCE)
+        return np.concatenate([self._standardised(each)[1] for each in parts])
+
+    def _standardised(self, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        values, heard = sound.summarised(self.stored(numbers))
+        values = (values - self._mean) * self._scales
+        return values, heard / np.sqrt(np.einsum("ij,ij->i", values, values) + np.float32(_ORDINARY))
+
+
+def waveform(catalogue: Catalogue, video_id: int) -> np.ndarray:
+    """The largest sample in each long step, from 0 to 1. It is empty for a video with no sound."""
+    rows = StepRows.of(catalogue, sound.STREAM)
+    own = rows.in_videos(np.array([video_id]))
+    return rows.values[own.firsts[0] : own.ends[0], sound.PEAK].astype(np.float32)
