@@ -42,7 +42,7 @@ class LibraryCoding:
     def absences(self) -> Table:
         """Where a label was rejected, and with None for the label, what is fully coded."""
         catalogue, coding, rows = self._stored.catalogue(), load_coding(self._stored), []
-        for video in catalogue.videos.values():
+        for video in catalogue.footage.values():
             found = [(span, EVERY_LABEL) for span in coding.fully_coded(video.id)]
             found += [(span, each) for span, own in coding.absences.in_video(video.id).items() for each in own if each]
             seconds = video.track.seconds

@@ -59,7 +59,7 @@ def index_into(
 def each_shot(library: Library) -> Iterator[Shot]:
     """As `Library.shots`, without holding them all."""
     catalogue = library._stored.catalogue()
-    return map(catalogue.shot, range(len(catalogue.shots)))
+    return map(catalogue.shot, range(catalogue.listed))
 
 
 def import_marks_into(library: Library, file: FilePath, name: str | None) -> Outcome:

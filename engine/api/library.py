@@ -21,6 +21,7 @@ from shotseek.engine.api.arguments import (
     video_of,
 )
 from shotseek.engine.api.coding import LibraryCoding
+from shotseek.engine.api.examples import examples_of
 from shotseek.engine.api.exporting import Results, Selection
 from shotseek.engine.api.results import Change, ImportedLabels, Outcome, ShotList
 from shotseek.engine.api.search import ImportedSearch, Search
@@ -46,7 +47,7 @@ from shotseek.engine.library.coding import load_coding
 from shotseek.engine.library.embeddings import chosen_networks, use_networks
 from shotseek.engine.library.labels import concept_name, load_labels
 from shotseek.engine.library.library import StoredLibrary, is_library
-from shotseek.engine.library.networks import Network
+from shotseek.engine.library.networks import CLOSEUPS, Network
 from shotseek.engine.library.pictures import still
 from shotseek.engine.library.records import Shot
 from shotseek.engine.library.removing import refuse_losing_work, remove_imported_text
@@ -108,6 +109,7 @@ class Library:
         neural: bool | None = None,
         image_model: str | None = None,
         speech_model: str | None = None,
+        video_model: str | None = None,
         progress: Progress | None = None,
         report: IndexReport | None = None,
     ) -> IndexReport:
@@ -115,7 +117,8 @@ class Library:
 
         A `report` that is given is filled in as the work goes, so it tells how far cancelled work got.
         """
-        choice, progress, networks = NeuralChoice(neural, image_model, speech_model), progress or Progress(), None
+        choice = NeuralChoice(neural, image_model, speech_model, video_model)
+        progress, networks = progress or Progress(), None
         if choice.on is not None:
             self._stored.database.require_writable()
             networks = choice.networks(chosen_networks(self._stored), progress)
@@ -130,8 +133,8 @@ class Library:
         return report
 
     def neural_models(self) -> dict[str, str]:
-        """The names of the "image" and any "speech" model in use. It is empty while the extra is off."""
-        return {kind: network.name for kind, network in self._stored.catalogue().networks.items()}
+        """The names of the "image" and any "speech" and "video" model in use. It is empty while the extra is off."""
+        return {kind: network.name for kind, network in self._stored.catalogue().networks.items() if kind != CLOSEUPS}
 
     def relink(self, *paths: FilePath, progress: Progress | None = None) -> IndexReport:
         """Look in these files and folders for videos that have moved. Unlike `index`, it adds none."""
@@ -163,7 +166,7 @@ class Library:
     def shots(self) -> ShotList:
         """In order of path, then time."""
         catalogue = self._stored.catalogue()
-        return ShotList(map(catalogue.shot, range(len(catalogue.shots))))
+        return ShotList(map(catalogue.shot, range(catalogue.listed)))
 
     def shot(self, name: ShotName) -> Shot:
         catalogue = self._stored.catalogue()
@@ -216,9 +219,11 @@ class Library:
         settings: Settings | None = None,
         progress: Progress | None = None,
     ) -> Ranking:
-        """Rank the shots by examples, a label's ranges, a description, a concept or spoken words. It stores nothing."""
+        """Rank the shots by examples, a label's ranges, a description, a concept or spoken words. Nothing is saved."""
         return self.rank(
-            self._query(like, unlike, label=label, text=text, concept=concept, said=said), settings, progress=progress
+            self._query(like, unlike, progress, label=label, text=text, concept=concept, said=said),
+            settings,
+            progress=progress,
         )
 
     def query(
@@ -231,11 +236,12 @@ class Library:
         concept: str = "",
         said: str = "",
         base: Query | None = None,
+        progress: Progress | None = None,
     ) -> Query:
         """What `search` looks for, checked but not ranked. Shots add to those of `base`, and words replace its own."""
         from shotseek.engine.search.searching import check_query
 
-        query = self._query(like, unlike, label=label, text=text, concept=concept, said=said)
+        query = self._query(like, unlike, progress, label=label, text=text, concept=concept, said=said)
         query = query if base is None else base.joined(query)
         check_query(self._stored, self._stored.catalogue(), query)
         return query
@@ -430,7 +436,7 @@ class Library:
         return self._follow_change([each.id for each in cuts], progress, report)
 
     def import_search(self, file: FilePath, *, progress: Progress | None = None) -> ImportedSearch:
-        """From `Search.export`. Clips of the videos that this library lacks join it."""
+        """From `Search.export`. Clips of the videos that this library lacks are kept as examples from outside."""
         saved, summary = import_search(self._stored, path_of(file), progress := progress or Progress())
         notes = self._follow_change({span.video_id for span in saved.marks}, progress).problems()
         return ImportedSearch(summary, notes, search=Search(self._stored, saved.id))
@@ -506,9 +512,10 @@ class Library:
             catch_up(self._stored, report, progress, video_ids)
         return report
 
-    def _query(self, like: Shots | None, unlike: Shots | None, **terms: str) -> Query:
-        catalogue = self._stored.catalogue()
-        return Query(spans_of(catalogue, like), spans_of(catalogue, unlike), self.folder, **terms)
+    def _query(self, like: Shots | None, unlike: Shots | None, progress: Progress | None, **terms: str) -> Query:
+        return Query(
+            examples_of(self._stored, like, progress), examples_of(self._stored, unlike, progress), self.folder, **terms
+        )
 
     def _name_of(self, video: VideoName | None) -> str | None:
         return None if video is None else str(video_of(self._stored.catalogue(), video).path)

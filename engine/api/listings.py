@@ -25,7 +25,7 @@ def videos(catalogue: Catalogue) -> Table:
             track.height,
         )
 
-    return Table(("video", "shots", "seconds", "width", "height"), map(row, catalogue.videos.values()))
+    return Table(("video", "shots", "seconds", "width", "height"), map(row, catalogue.footage.values()))
 
 
 def labels(library: StoredLibrary) -> Table:
@@ -37,7 +37,16 @@ def labels(library: StoredLibrary) -> Table:
 
 
 def marks(catalogue: Catalogue, found: Marks) -> Table:
-    return _of_spans(catalogue, "wanted", ((span, mark) for span, mark in found.items() if catalogue.holds(span)))
+    held = {span: mark for span, mark in found.items() if catalogue.holds(span)}
+    table, tracks = (
+        _of_spans(catalogue, "wanted", held.items()),
+        (catalogue.videos[span.video_id].track for span in held),
+    )
+    boxes = (
+        span.box.in_pixels(track.width, track.height) if span.box else None
+        for span, track in zip(held, tracks, strict=True)
+    )
+    return Table((*table.columns, "box"), ((*row.values(), box) for row, box in zip(table, boxes, strict=True)))
 
 
 def transcript(library: StoredLibrary, video: Video) -> Table:

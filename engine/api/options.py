@@ -6,7 +6,7 @@ from shotseek.engine.formats.coding.exporting import CODING_FORMATS, CodingForma
 from shotseek.engine.formats.searches import SUFFIX as SEARCH_SUFFIX
 from shotseek.engine.formats.writing.exporting import FORMATS, LONGEST_HANDLES, Format, implied_format
 from shotseek.engine.indexing.discovery import SUFFIXES as FOOTAGE_SUFFIXES
-from shotseek.engine.neural.models import IMAGE_MODEL, NO_MODEL, SPEECH_MODEL
+from shotseek.engine.neural.models import IMAGE_MODEL, NO_MODEL, SPEECH_MODEL, VIDEO_MODEL
 from shotseek.engine.search.settings import METHODS, MOST_GAUSSIANS, MOST_STATES
 from shotseek.engine.streams.local.vocabulary import STEP_SIZE as MOST_DIMENSIONS
 from shotseek.engine.streams.registry import shares, single_streams
@@ -32,6 +32,7 @@ __all__ = [
     "SPEECH_MODEL",
     "STUDY_PARTS",
     "SYSTEMS",
+    "VIDEO_MODEL",
     "CodingFormat",
     "Format",
     "implied_format",

@@ -3,7 +3,8 @@
 from dataclasses import asdict, dataclass, replace
 
 from shotseek.engine.api import changes, listings
-from shotseek.engine.api.arguments import FilePath, Shots, path_of, spans_of
+from shotseek.engine.api.arguments import FilePath, Shots, path_of
+from shotseek.engine.api.examples import examples_of
 from shotseek.engine.api.results import Change, Outcome
 from shotseek.engine.formats.reading.annotations import import_marks
 from shotseek.engine.formats.searches import export_search
@@ -52,11 +53,11 @@ class Search:
         """A mark takes the place of any that is on much the same range."""
         if wanted not in (True, False):
             raise TypeError(f"wanted must be True or False, not {wanted!r}")
-        return changes.mark(self._library, self._id, spans_of(self._library.catalogue(), shots), bool(wanted))
+        return changes.mark(self._library, self._id, examples_of(self._library, shots), bool(wanted))
 
     def unmark(self, shots: Shots) -> Change:
         """Takes away any mark that is on much the same range."""
-        return changes.mark(self._library, self._id, spans_of(self._library.catalogue(), shots), None)
+        return changes.mark(self._library, self._id, examples_of(self._library, shots), None)
 
     def update(
         self,

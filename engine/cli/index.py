@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 
 from shotseek.engine.api import ShotseekError
 from shotseek.engine.api.commands import NeuralChoice, index_into
-from shotseek.engine.api.options import IMAGE_MODEL, NO_MODEL, SPEECH_MODEL
+from shotseek.engine.api.options import IMAGE_MODEL, NO_MODEL, SPEECH_MODEL, VIDEO_MODEL
 from shotseek.engine.cli.terminal import SOME_SKIPPED, progress_bar, say_report
 
 
@@ -19,12 +19,14 @@ def configure(parser: ArgumentParser) -> None:
         "--workers", metavar="N", type=_at_least_one, help="processes to use (default: one for each core)"
     )
     neural = parser.add_argument_group("neural extra", "The library remembers these. With them, PATH may be left out.")
-    both = "embed keyframes, for --text and better rankings, and transcribe speech"
+    both = "embed the pictures, for --text and better rankings, and transcribe speech"
     neural.add_argument("--neural", action=BooleanOptionalAction, help=both)
     image = f"a name on the Hugging Face Hub, or a folder (default: {IMAGE_MODEL})"
     neural.add_argument("--image-model", metavar="MODEL", help=image)
     speech = f"likewise, or {NO_MODEL} (default: {SPEECH_MODEL})"
     neural.add_argument("--speech-model", metavar="MODEL", help=speech)
+    video = f"an X-CLIP model likewise, or {NO_MODEL} (default: {VIDEO_MODEL})"
+    neural.add_argument("--video-model", metavar="MODEL", help=video)
 
 
 def _at_least_one(text: str) -> int:
@@ -34,7 +36,7 @@ def _at_least_one(text: str) -> int:
 
 
 def run(options: Namespace) -> int:
-    choice = NeuralChoice(options.neural, options.image_model, options.speech_model)
+    choice = NeuralChoice(options.neural, options.image_model, options.speech_model, options.video_model)
     if not options.paths and choice.on is None:
         raise ShotseekError("Name the files or folders to index.")
     flags = {name: getattr(options, name) for name in ("whole_files", "sensitivity", "workers", "scheduler")}

@@ -13,7 +13,11 @@ from shotseek.engine.cli import terminal
 
 
 def add_query_flags(parser: ArgumentParser) -> None:
-    query = parser.add_argument_group("query", "SHOT is an id, FILE@SECONDS, FILE@START-END, or a one-shot FILE.")
+    query = parser.add_argument_group(
+        "query",
+        "SHOT is an id, FILE@SECONDS, FILE@START-END, or a one-shot FILE, which may be a picture or a clip from "
+        "outside. #xywh=X,Y,W,H after it means what is in that box.",
+    )
     for flag, meaning in (("--like", "what you want"), ("--unlike", "what you do not want")):
         query.add_argument(flag, metavar="SHOT", nargs="+", action="extend", default=[], help=f"examples of {meaning}")
     labelled = "a label whose ranges are the examples; it needs no training"
@@ -30,6 +34,8 @@ def add_query_flags(parser: ArgumentParser) -> None:
     scope.add_argument("--only-faces", action="store_true", default=None, help="leave out shots without one")
     scope.add_argument("--min-seconds", metavar="S", type=float, help="leave out shorter shots")
     scope.add_argument("--max-seconds", metavar="S", type=float, help="leave out longer shots")
+    zone = "keep to what moves in X,Y,W,H, in pixels, or in percent:X,Y,W,H"
+    scope.add_argument("--zone", metavar="BOX", help=zone)
     moments = "find the matching spans inside shots (default: in long takes, or where an example is part of a shot)"
     scope.add_argument("--moments", action=BooleanOptionalAction, help=moments)
 
@@ -93,7 +99,7 @@ def read_queries(options: Namespace, library: Library) -> tuple[Topics, Settings
             else "Give at least one example with --like SHOT, or --label NAME, --text WORDS, --concept NAME "
             "or --said WORDS. `shotseek shots LIB` lists the shots."
         )
-    return Topics({name: library.query(options.like, options.unlike, base=base, **terms)}), settings
+    return Topics({name: library.query(options.like, options.unlike, base=base, progress=None, **terms)}), settings
 
 
 def _settings(options: Namespace, saved: Search | None) -> Settings:

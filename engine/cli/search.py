@@ -2,6 +2,7 @@
 
 import math
 from argparse import ArgumentParser, Namespace
+from itertools import starmap
 
 from shotseek.engine.api import Hit, Library, Ranking, ShotseekError, Table
 from shotseek.engine.api.commands import TopicName
@@ -18,6 +19,7 @@ def configure(parser: ArgumentParser) -> None:
     output.add_argument("--json", action="store_true", help="print one JSON object a line")
     output.add_argument("--teach", action="store_true", help="list the shots whose marks would help most instead")
     output.add_argument("--per-video", action="store_true", help="list each video's matches and their duration instead")
+    output.add_argument("--fold", action="store_true", help="leave out copies and near duplicates of better hits")
     add_threshold_flag(output, "the score from which a hit is a match, unless it is marked or labelled")
 
 
@@ -45,16 +47,28 @@ def _print(library: Library, ranking: Ranking, topic: TopicName, place: str, opt
         terminal.say(place + matches.summary)
         return
     count = options.top or len(ranking)
-    if hits := ranking.to_teach(count) if options.teach else ranking[:count]:
-        _print_hits(ranking, hits, topic, as_json=options.json)
+    copies = ranking.copies() if options.fold else {}
+    folded = {rank for ranks in copies.values() for rank in ranks}
+    hits = ranking.to_teach(count) if options.teach else ranking[: count + len(folded)]
+    if hits := [hit for hit in hits if hit.rank not in folded][:count]:
+        _print_hits(ranking, hits, topic, copies, options)
     else:
         terminal.say(place + _why_nothing(library, ranking))
     if (ranking.counts_moments or options.threshold is not None) and not options.teach:
         terminal.say(place + _counts_in_brief(ranking, options.threshold))
+    elif ranking.has_line and hits and not options.teach and not options.json:
+        terminal.say(place + ranking.matching().outlook)
 
 
-def _print_hits(ranking: Ranking, hits: list[Hit], topic: TopicName, *, as_json: bool) -> None:
-    if as_json:
+def _print_hits(
+    ranking: Ranking, hits: list[Hit], topic: TopicName, copies: dict[int, list[int]], options: Namespace
+) -> None:
+    threshold = ranking.threshold if options.threshold is None else options.threshold
+
+    def is_match(hit: Hit) -> bool:
+        return hit.mark == "wanted" or (hit.score >= threshold and not hit.mark)
+
+    if options.json:
         terminal.print_records(
             {
                 "topic": topic,
@@ -63,21 +77,31 @@ def _print_hits(ranking: Ranking, hits: list[Hit], topic: TopicName, *, as_json:
                 "score": hit.score,
                 "opens_at": round(hit.opens_at, 6),
                 "mark": hit.mark,
+                "match": is_match(hit),
+                **({"box": hit.box} if hit.box else {}),
+                **({"copies": len(copies.get(hit.rank, ()))} if options.fold else {}),
             }
             for hit in hits
         )
         return
     if ranking.choices:
         terminal.say(f"Ranked by {ranking.choices}.")
-    named, marked = _named(topic), any(hit.mark for hit in hits)
+    named = _named(topic)
+    extras = {
+        "mark": [hit.mark or "" for hit in hits],
+        "match": ["yes" if is_match(hit) else "no" for hit in hits] if ranking.has_line else [],
+        "box": [",".join(map(str, hit.box or ())) for hit in hits],
+        "copies": [str(len(copies.get(hit.rank, ())) or "") for hit in hits],
+    }
+    extras = {name: values for name, values in extras.items() if any(values)}
 
-    def cells(hit: Hit) -> tuple[str, ...]:
+    def cells(number: int, hit: Hit) -> tuple[str, ...]:
         *place, video = terminal.shot_cells(hit.shot)
-        mark = [hit.mark or "–"] * marked
-        return *named.values(), str(hit.rank), f"{hit.score:+.3f}", *place, clock(hit.opens_at), *mark, video
+        own = [values[number] or "–" for values in extras.values()]
+        return *named.values(), str(hit.rank), f"{hit.score:+.3f}", *place, clock(hit.opens_at), *own, video
 
     *place, video = terminal.SHOT_HEADINGS
-    terminal.print_table((*named, "rank", "score", *place, "opens_at", *["mark"] * marked, video), map(cells, hits))
+    terminal.print_table((*named, "rank", "score", *place, "opens_at", *extras, video), starmap(cells, enumerate(hits)))
 
 
 def _print_counts(counts: Table, topic: TopicName, threshold: float, *, as_json: bool) -> None:

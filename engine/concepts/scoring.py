@@ -16,6 +16,7 @@ from shotseek.engine.library import detectors
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.labels import concept_name
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.networks import IMAGE
 from shotseek.engine.library.timed_rows import TimedRows
 from shotseek.engine.parallel import in_threads
 from shotseek.engine.phrases import listed
@@ -82,7 +83,7 @@ def _digests(library: StoredLibrary, evidence: Evidence, *, embeddings: bool) ->
     """Of all that a video's scores depend on. Its shots decide which words go with a keyframe."""
     catalogue, versions = evidence.catalogue, detectors.load_versions(library)
     digests, runs = {}, defaultdict(list)
-    for video_id, offset, _ in catalogue.embedding_runs if embeddings else ():
+    for video_id, offset, _ in catalogue.embedding_runs[IMAGE] if embeddings else ():
         runs[video_id].append(offset)
     for video_id, video in catalogue.videos.items():
         rows = catalogue.rows_of(video_id)

@@ -1,7 +1,7 @@
 """From a person's marks to a training set."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -23,12 +23,13 @@ class Examples:
     marked_rows: np.ndarray  # of the shots that a mark touches
     shots: int
     ranges: list[Span]  # the marks that begin or end inside a shot
+    looks: Mapping[Span, np.ndarray] = field(default_factory=dict)  # embeddings of boxes in which nothing moves
 
     @classmethod
     def of(cls, catalogue: Catalogue, like: Sequence[Span], unlike: Sequence[Span]) -> "Examples":
         if not all(map(catalogue.holds, [*like, *unlike])):
             raise ShotseekError("An example is not in this library.")
-        if both := set(like) & set(unlike):
+        if both := ({*like, *(span.unboxed for span in like)} & set(unlike)):
             video = catalogue.videos[min(both).video_id]
             name = f"{video.path.name}@{video.track.seconds(min(both).start):g}"
             raise ShotseekError(f"{name} is given as both like and unlike. Keep one.")

@@ -8,6 +8,7 @@ from shotseek.engine.library.catalogue import SPAN_TYPE, span_array
 from shotseek.engine.library.faces import faces_in
 from shotseek.engine.library.joined_timeline import JoinedTimeline, RangeIndex
 from shotseek.engine.phrases import counted
+from shotseek.engine.search.boxed import in_zone
 from shotseek.engine.search.candidates import Candidates
 from shotseek.engine.search.request import Request
 from shotseek.engine.search.scope import Scope
@@ -87,6 +88,8 @@ def _passing(
     kept = _scored(scores) & among
     if request.settings.filters:
         kept &= request.settings.passing(candidates.seconds, candidates.faces(np.arange(len(candidates))))
+    if request.settings.zone:  # the scope has seen to whole shots
+        kept[: len(candidates.moments)] &= in_zone(request.catalogue, request.settings.zone, candidates.moments)
     return (candidates, scores) if kept.all() else (candidates.keeping(kept), [each[kept] for each in scores])
 
 

@@ -54,6 +54,14 @@ class Matches:
         return {int(video_ids[each]): found[each] for each in np.argsort(firsts)}
 
     @property
+    def outlook(self) -> str:
+        """What the line says, of those that the person has not marked."""
+        count, own = int((~self.confirmed).sum()), self.confirmed.any()
+        if not count:
+            return f"Probably nothing{' else' * bool(own)} matches."
+        return f"About {count:,}{' more' * bool(own)} probably match{'es' * (count == 1)}."
+
+    @property
     def summary(self) -> str:
         """Given back as a threshold, the score in it gives these matches again."""
         score = np.format_float_positional(self.threshold, min_digits=DECIMALS, sign=True)

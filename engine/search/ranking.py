@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
+from shotseek.engine.boxes import Pixels
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.actors import Actors, Trail
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.names import find_span
+from shotseek.engine.library.names import find_mark, find_span
 from shotseek.engine.library.records import Shot
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.search.candidates import Candidates
@@ -32,7 +34,7 @@ if TYPE_CHECKING:
     from shotseek.engine.search.alignment import Aligner, Alignment
     from shotseek.engine.search.auto.heat import Glow
 
-_COLUMNS = ("rank", "id", "video", "start", "end", "score", "opens_at", "shot", "mark")
+_COLUMNS = ("rank", "id", "video", "start", "end", "score", "opens_at", "shot", "mark", "box")
 _HITS_AT_ONCE = 1024
 _FURTHER = 8  # times as many hits are put in order, whenever more are asked for
 
@@ -44,6 +46,7 @@ class Hit:
     shot: Shot
     opens_at: float = 0.0  # seconds: where the words that were looked for are said, or else its start
     mark: str | None = None  # "wanted" or "unwanted", by the person's marks or labels
+    box: Pixels | None = None  # all that its actor passes through, where an actor earned the score
 
     def opening_in(self, start: float, end: float) -> float:
         """Where to open a range that stands for it."""
@@ -53,13 +56,20 @@ class Hit:
 ShotName = Hit | Shot | Span | int | str | os.PathLike[str]
 
 
+def mark_of(catalogue: Catalogue, shot: ShotName) -> Span:
+    """As `span_of`, with any box that its name has."""
+    if isinstance(shot, str | os.PathLike):
+        return find_mark(catalogue, str(shot))
+    return replace(span_of(catalogue, shot), box=shot.box) if isinstance(shot, Span) else span_of(catalogue, shot)
+
+
 def span_of(catalogue: Catalogue, shot: ShotName) -> Span:
     """Whichever way it is named."""
     shot = shot.shot if isinstance(shot, Hit) else shot
     if isinstance(shot, Span):
         if not catalogue.holds(shot):
             raise ShotseekError("That span is not in this library.")
-        return shot
+        return shot.unboxed
     if not isinstance(shot, Shot):
         if not isinstance(shot, str | os.PathLike | Integral):
             raise TypeError(f"a shot is a Shot, a Hit, an id, a path or a name, and not a {type(shot).__name__}")
@@ -111,7 +121,36 @@ class Ranking(Sequence[Hit]):
         ticks = np.max([spans["start"], *(scorer.openings(spans) for scorer in self.scorers)], axis=0)
         openings = self.catalogue.seconds_in(spans["video_id"], ticks)
         marks = self.verdicts.in_words(spans)
-        return list(map(Hit, (places + 1).tolist(), scores.tolist(), self._shots(chosen), openings.tolist(), marks))
+        shots = self._shots(chosen)
+        boxes = [
+            trail.box.in_pixels(shot.width, shot.height) if (trail := self.trail(shot.span)) else None for shot in shots
+        ]
+        return list(map(Hit, (places + 1).tolist(), scores.tolist(), shots, openings.tolist(), marks, boxes))
+
+    def trail(self, span: Span) -> Trail | None:
+        """Of the actor that earned a hit its score."""
+        found = next((own for each in self.scorers if len(own := each.actors(span))), None)
+        return None if found is None else Actors.of(self.catalogue).trail(found, span)
+
+    def copies(self) -> dict[int, list[int]]:
+        """By the rank of each hit that has any among the best 500, the ranks of its copies and near duplicates."""
+        found: dict[int, list[int]] = {}
+        for place in np.flatnonzero(self.originals != np.arange(len(self.originals))).tolist():
+            found.setdefault(int(self.originals[place]) + 1, []).append(place + 1)
+        return found
+
+    @cached_property
+    def originals(self) -> np.ndarray:
+        """For the first places: that of the hit which each repeats, or its own. A marked hit repeats none."""
+        from shotseek.engine.search.copies import MOST_HITS, originals  # it loads the models' libraries
+
+        spans = self.spans(np.arange(min(len(self), MOST_HITS)))
+        return originals(self.catalogue, spans, self.verdicts.on(spans) != 0)
+
+    @property
+    def has_line(self) -> bool:
+        """Whether the threshold is an estimate of where the matches end."""
+        return bool(self.examples.positives) and self.settings.method == "auto"
 
     def to_teach(self, count: int = 12) -> list[Hit]:
         """The hits whose marks would help most, without near duplicates."""
@@ -144,7 +183,7 @@ class Ranking(Sequence[Hit]):
     def per_video(self, threshold: float | None = None) -> Table:
         """For every video: its number of `matches`, their seconds in all, and how many of them are the person's."""
         tallies, videos = self.matching(threshold).tallies(), self.catalogue.videos
-        tallies |= {each: Tally() for each in videos if each not in tallies}
+        tallies |= {each: Tally() for each in self.catalogue.footage if each not in tallies}
         rows = ((str(videos[each].path), own.count, own.seconds, own.confirmed) for each, own in tallies.items())
         return Table(("video", "count", "seconds", "confirmed"), rows)
 
@@ -272,4 +311,4 @@ def _row(shot: Shot, hit: Hit | None, mark: str | None) -> tuple:
     rank, score = (hit.rank, hit.score) if hit else (None, None)
     opening = hit.opening_in(shot.start, shot.end) if hit else shot.start
     name = f"{shot.video}@{shot.start:.9f}-{shot.end:.9f}"
-    return rank, shot.id, str(shot.video), shot.start, shot.end, score, opening, name, mark
+    return rank, shot.id, str(shot.video), shot.start, shot.end, score, opening, name, mark, hit.box if hit else None

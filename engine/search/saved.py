@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import chain, count
+from operator import itemgetter
 from typing import Any
 
 from shotseek.engine.errors import ShotseekError
@@ -44,6 +45,11 @@ class SavedSearch:
     def query(self) -> Query:
         """The same in whatever order the marks were made."""
         return Query(sorted(self.examples(True)), sorted(self.examples(False))).replace(**self.terms)
+
+    @cached_property
+    def by_range(self) -> dict[Span, bool]:
+        """The marks without their boxes. A range is wanted if anything in it is."""
+        return {span.unboxed: mark for span, mark in sorted(self.marks.items(), key=itemgetter(1))}
 
     def examples(self, positive: bool) -> list[Span]:
         """In the order made."""

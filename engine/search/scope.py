@@ -6,8 +6,10 @@ import numpy as np
 
 from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.search.boxed import in_zone
 from shotseek.engine.search.request import Request
 from shotseek.engine.search.spans import seconds_of
+from shotseek.engine.search.stills import by_looks_alone, is_still
 
 _TAKE_SECONDS, _ASKED_SECONDS = 20.0, 5.0  # a longer shot is searched inside: unasked, and where moments are asked for
 _TAKE, _WELL_LONGER, _LONGER = 3.0, 2.0, 1.25  # times the examples' length
@@ -24,6 +26,9 @@ class Scope:
     def of(cls, request: Request, possible: np.ndarray) -> "Scope":
         """`possible` are the shots that no scorer rules out. A moment may pass a filter that its take fails."""
         catalogue, settings = request.catalogue, request.settings
+        possible = possible & (np.arange(len(possible)) < catalogue.listed)
+        if settings.zone:
+            possible &= in_zone(catalogue, settings.zone, catalogue.shots)
         takes = _takes(request) & possible
         if not settings.filters:
             return cls(possible, takes)
@@ -35,9 +40,10 @@ def _takes(request: Request) -> np.ndarray:
     catalogue, examples, settings = request.catalogue, request.examples, request.settings
     if settings.moments is False or (examples.positives and not settings.applies("moments")):
         return np.zeros(len(catalogue.shots), bool)
-    if not examples.positives:
+    if not examples.positives or by_looks_alone(catalogue, examples):
         return catalogue.seconds > (_ASKED_SECONDS if settings.moments else _TAKE_SECONDS)
-    usual = float(np.median(seconds_of(catalogue, span_array(examples.positives))))
+    moving = [span for span in examples.positives if not is_still(catalogue, span)]
+    usual = float(np.median(seconds_of(catalogue, span_array(moving))))
     unasked = _WELL_LONGER * usual if examples.wants_a_range else max(_TAKE * usual, _TAKE_SECONDS)
     takes = catalogue.seconds > (_LONGER * usual if settings.moments else unasked)
     takes[examples.marked_rows] = False

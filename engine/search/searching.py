@@ -11,6 +11,7 @@ from shotseek.engine.library.coding import Coding, load_coding
 from shotseek.engine.library.labels import require_label
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
+from shotseek.engine.search.boxed import looks_of
 from shotseek.engine.search.examples import Examples
 from shotseek.engine.search.fusion import fuse
 from shotseek.engine.search.label_examples import with_label_as_marks
@@ -25,6 +26,7 @@ from shotseek.engine.search.scorers.registry import SCORERS
 from shotseek.engine.search.scorers.scorer import Scorer
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.search.spans import rows_holding
+from shotseek.engine.search.stills import by_looks_alone, for_looks
 from shotseek.engine.search.verdicts import UNWANTED, WANTED, Verdicts
 from shotseek.engine.timeline import Span
 
@@ -68,9 +70,11 @@ def search(
     if query.label:
         by_marks = with_label_as_marks(catalogue, query, verdicts.coded)
         examples = Examples.of(catalogue, by_marks.like, by_marks.unlike)
-    request = Request(library, catalogue, examples, settings, progress, coding, verdicts)
+    examples = replace(examples, looks=looks_of(library, catalogue, examples, progress))
+    used = for_looks(settings) if by_looks_alone(catalogue, examples) else settings
+    request = Request(library, catalogue, examples, used, progress, coding, verdicts)
     by_words = [kind(request, query.terms[name]) for name, kind in SCORERS.items() if name in query.terms]
-    ranking = _ranked(query, request, by_words, len(examples.positives))
+    ranking = replace(_ranked(query, request, by_words, len(examples.positives)), settings=settings)
     if examples.positives or not query.unlike or not (like := _stand_ins(ranking, by_words[0])):
         return ranking
     refined = _ranked(query, replace(request, examples=Examples.of(catalogue, like, query.unlike)), by_words, 0)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from shotseek.engine.boxes import Region
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.streams.local.vocabulary import STEP_SIZE
 from shotseek.engine.streams.registry import STREAMS, shares, single_streams
@@ -33,6 +34,7 @@ class Settings:
     only_faces: bool = False
     min_seconds: float = 0.0
     max_seconds: float | None = None
+    zone: str | None = None  # a box, in which something must move
 
     # For auto only
     weights: Mapping[str, float] = field(default_factory=dict)  # fixed shares; the other streams get the rest
@@ -59,6 +61,8 @@ class Settings:
         _require(sum(self.weights.values()) < 1.001, "The weights must not add up to more than 1")
         _require(any(self.weights.get(name, 1) for name in self.weighted), "At least one weight must be above 0")
         _require(self.dimensions in (None, *range(1, STEP_SIZE + 1)), f"There must be 1 to {STEP_SIZE} dimensions")
+        if self.zone is not None:
+            Region.parsed(self.zone)
         _require(self.candidates >= 1, "There must be at least one candidate")
         for count in (self.gaussians, self.negative_gaussians):
             _require(count in range(1, MOST_GAUSSIANS + 1), f"A state must have 1 to {MOST_GAUSSIANS} Gaussians")

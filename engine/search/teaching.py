@@ -36,7 +36,7 @@ def most_telling(
     shots, places = shot_spans(catalogue, rows), np.flatnonzero(~examples.touch(spans, rows))
     if not len(places):
         return places
-    codes, scenes = _directions(catalogue, np.concatenate([rows[places], examples.marked_rows]))
+    codes, scenes = shot_directions(catalogue, np.concatenate([rows[places], examples.marked_rows]))
     if (moments := spans[places] != shots[places]).any():
         codes, scenes = _with_moments(catalogue, examples, spans[places], moments, (codes, scenes))
 
@@ -57,7 +57,7 @@ def most_telling(
     return places[chosen]
 
 
-def _directions(catalogue: Catalogue, rows: np.ndarray) -> list[np.ndarray]:
+def shot_directions(catalogue: Catalogue, rows: np.ndarray) -> list[np.ndarray]:
     """The code and the scene of each shot's middle piece, at unit length."""
     pieces = Pieces.of(catalogue)
     stored = pieces.rows[np.minimum((pieces.bounds[rows] + pieces.bounds[rows + 1]) // 2, len(pieces.rows) - 1)]

@@ -74,7 +74,11 @@ class Verdicts:
         coded = [LabelRanges.of(catalogue, coding, name).apart_from(catalogue, query) for name in query.labels]
         confirmed = coded[0].having if coded and len(query.terms) == 1 else []
         ruled_out = [span for each in coded for span in (*each.rejected, *each.lacking)]
-        return cls(catalogue, catalogue.in_order([*query.like, *confirmed]), [*query.unlike, *ruled_out], *coded[:1])
+        like = {span.unboxed for span in query.like if span.video_id in catalogue.footage}
+        unlike = [
+            span.unboxed for span in query.unlike if span.unboxed not in like
+        ]  # another of its actors may be wanted
+        return cls(catalogue, catalogue.in_order([*like, *confirmed]), [*unlike, *ruled_out], *coded[:1])
 
     def on(self, spans: np.ndarray) -> np.ndarray:
         """For each: WANTED if it is much the same as a wanted span, UNWANTED if most of it is unwanted, or else 0."""

@@ -99,7 +99,7 @@ def portable_model(catalogue: Catalogue, coding: Coding, progress: Progress) -> 
     if not groups or not catalogue.videos:
         raise ShotseekError(_NO_MODEL)
     _refuse_large(groups)
-    own = (imported.features(catalogue).views if imported else Views.of(catalogue)).each
+    own = (imported.features(catalogue).views if imported else Views.with_actors(catalogue)).each
     views = [view for name, view in own.items() if is_portable(name)]
     if place.STREAM.name not in own:
         raise ShotseekError(
@@ -153,7 +153,7 @@ class _Segmenter:
 
     @classmethod
     def of(cls, catalogue: Catalogue, imported: PortableModel | None, progress: Progress) -> "_Segmenter":
-        features = imported.features(catalogue) if imported else Features(Views.of(catalogue))
+        features = imported.features(catalogue) if imported else Features(Views.with_actors(catalogue))
         return cls(_trainer(features, progress), imported)
 
     def readable(self, video_ids: Collection[int]) -> list[int]:
@@ -178,7 +178,7 @@ class _Segmenter:
 
 def _trainer(features: Features, progress: Progress) -> Trainer:
     catalogue = features.views.catalogue
-    ids = np.fromiter(catalogue.videos, int)
+    ids = np.fromiter(catalogue.footage, int)
     return Trainer(features, ids[has_rows(Pieces.of(catalogue).steps, ids)].tolist(), progress)
 
 

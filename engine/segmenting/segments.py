@@ -32,7 +32,7 @@ class Segments:
 
 
 def persons_segments(catalogue: Catalogue, coding: Coding, video_ids: Iterable[int] | None = None) -> Segments:
-    groups, ids = groups_of(catalogue, coding), list(catalogue.videos if video_ids is None else video_ids)
+    groups, ids = groups_of(catalogue, coding), list(catalogue.footage if video_ids is None else video_ids)
     in_videos = {each: sorted(bout for group in groups for bout in bouts(coding, group, each)) for each in ids}
     unknown = {each: {group.name: unknown_time(catalogue, coding, group, each) for group in groups} for each in ids}
     return Segments(groups, in_videos, unknown)

@@ -41,5 +41,10 @@ class Answer:
     def to(cls, question: Question, progress: Progress) -> "Answer":
         asked = question.library._stored, question.catalogue, question.query, question.settings
         ranking = search(*asked, progress, question.coding)
-        _ = ranking.rows, ranking.scores, ranking.known  # put in order here, and not on the GUI thread
+        _ = (
+            ranking.rows,
+            ranking.scores,
+            ranking.known,
+            ranking.originals,
+        )  # put in order here, and not on the GUI thread
         return cls(question, ranking, ranking.teaching_places(), ranking.matching())

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from shotseek.engine.library.reader import NETWORKS
+from shotseek.engine.library.vocabularies import store_of
 from shotseek.engine.search.ranking import Ranking
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.streams.registry import stream_of
@@ -12,7 +14,11 @@ __all__ = ["can_count", "with_share"]
 
 def can_count(ranking: Ranking, share: str) -> bool:
     """Whether giving it more would change the ranking, and not be refused."""
-    at_hand = stream_of(share).source is not Source.NETWORK or bool(ranking.catalogue.embedding_runs)
+    catalogue, stream = ranking.catalogue, stream_of(share)
+    if stream.source is Source.NETWORK:
+        at_hand = bool(catalogue.embedding_runs.get(NETWORKS[stream.name]))
+    else:
+        at_hand = stream.source is not Source.SOUND or bool(len(catalogue.mapped(store_of(stream))))
     return at_hand and share in ranking.settings.weighted
 
 

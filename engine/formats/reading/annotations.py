@@ -17,6 +17,7 @@ from shotseek.engine.formats.reading.places import (
     SHOT_HEADINGS,
     TIME_COLUMNS,
     named_video,
+    row_mark,
     row_span,
 )
 from shotseek.engine.formats.reading.tables import Columns, Row, checked, read_each, read_table, with_plurals
@@ -53,7 +54,7 @@ Value = TypeVar("Value")
 def import_marks(library: StoredLibrary, path: Path, search: int | None = None) -> str:
     """Adds to a search's marks, or to those of the open one. Where a shot has a mark already, the table's wins."""
     catalogue, marks = library.catalogue(), dict[Span, bool]()
-    for span, mark in _read_shots(catalogue, path, _MARKS, _mark):
+    for span, mark in _read_shots(catalogue, path, _MARKS, _mark, row_mark):
         if marks.setdefault(span, mark) != mark:
             video = catalogue.videos[span.video_id]
             raise ShotseekError(
@@ -124,11 +125,15 @@ def import_sources(library: StoredLibrary, path: Path) -> str:
 
 
 def _read_shots(
-    catalogue: Catalogue, path: Path, columns: Columns, clean: Callable[[str], Value]
+    catalogue: Catalogue,
+    path: Path,
+    columns: Columns,
+    clean: Callable[[str], Value],
+    find: Callable[[Catalogue, Row], Span] = row_span,
 ) -> list[tuple[Span, Value]]:
     rows = read_table(path, read_text(path), {**columns, **PLACE_COLUMNS}, optional=PLACE_COLUMNS, numeric=TIME_COLUMNS)
     _, value = columns
-    return _read(path, rows, partial(row_span, catalogue), value, clean)
+    return _read(path, rows, partial(find, catalogue), value, clean)
 
 
 def _read(
@@ -157,11 +162,11 @@ def _mark(text: str) -> bool:
 def _implied_video(catalogue: Catalogue, path: Path) -> Video:
     fitting = (videos_called(catalogue, name) for name in video_names(path.name))
     videos = next(filter(None, fitting), None)
-    if videos is None and len(catalogue.videos) != 1:
+    if videos is None and len(catalogue.footage) != 1:
         raise ShotseekError(
             f"No video in the library is named like {path.name}. Choose one in the window, or give --video."
         )
-    videos = videos or list(catalogue.videos.values())
+    videos = videos or list(catalogue.footage.values())
     if len(videos) > 1:
         videos = [video for video in videos if video.path.parent.resolve() == path.parent.resolve()] or videos
     if len(videos) > 1:

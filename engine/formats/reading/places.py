@@ -2,13 +2,22 @@
 
 import math
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.cells import from_text
 from shotseek.engine.formats.reading.tables import Row, time_headings, with_plurals
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.names import find_called, find_instant, find_span, only_shot, span_at, videos_called
+from shotseek.engine.library.names import (
+    find_called,
+    find_instant,
+    find_span,
+    only_shot,
+    span_at,
+    videos_called,
+    without_box,
+)
 from shotseek.engine.library.records import Track, Video
 from shotseek.engine.timeline import Span
 from shotseek.engine.times import Time, Timecode, parse_time, parse_timecode
@@ -61,6 +70,16 @@ def row_span(catalogue: Catalogue, row: Row, *, instant: bool = False) -> Span:
     if span.end <= shot.start or shot.end <= span.start:
         raise ShotseekError(f"The times lie outside shot {name}. Name a file with times, or a shot without.")
     return span
+
+
+def row_mark(catalogue: Catalogue, row: Row) -> Span:
+    """As `row_span`, where the shot may end in a box."""
+    name, region = without_box(catalogue, from_text(row.cells["shot"]))
+    if not region:
+        return row_span(catalogue, row)
+    span = row_span(catalogue, replace(row, cells={**row.cells, "shot": name}))
+    track = catalogue.videos[span.video_id].track
+    return replace(span, box=region.in_picture(track.width, track.height))
 
 
 def named_span(catalogue: Catalogue, name: str) -> Span:

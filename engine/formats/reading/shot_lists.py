@@ -84,7 +84,7 @@ class _Finder:
         return by_stem[0] if len(by_stem) == 1 else find_video(self._catalogue, name)
 
     def implied(self, likely_names: list[str], path: Path) -> Video:
-        for videos in [*(self._best(name)[1] for name in likely_names), list(self._catalogue.videos.values())]:
+        for videos in [*(self._best(name)[1] for name in likely_names), list(self._catalogue.footage.values())]:
             if len(videos) == 1:
                 return videos[0]
         raise ShotseekError(f"{path} does not say which video it describes. Name one with --video.")

@@ -11,7 +11,6 @@ from shotseek.engine.formats.writing.excerpts import Excerpt, one_line
 from shotseek.engine.formats.writing.files import new_file
 from shotseek.engine.formats.writing.protected import refuse_library_files
 from shotseek.engine.formats.writing.table import write_table
-from shotseek.engine.formats.writing.timecodes import is_one_frame
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import Coding
 from shotseek.engine.library.library import StoredLibrary
@@ -26,7 +25,13 @@ def export_marks(library: StoredLibrary, path: Path, search: int | None = None, 
     if not (marks := load_marks(library, search)):
         raise ShotseekError("The search has no marks to export.")
     catalogue = library.catalogue()
-    rows = ((_span_name(catalogue, span), "wanted" if mark else "unwanted") for span, mark in marks.items())
+    rows = (
+        (
+            _span_name(catalogue, span.unboxed) + (f"#xywh={span.box.written}" if span.box else ""),
+            "wanted" if mark else "unwanted",
+        )
+        for span, mark in marks.items()
+    )
     refuse_library_files(library, [path])
     with new_file(path, overwrite=overwrite) as draft:
         write_table(draft, ("shot", "mark"), rows)
@@ -56,7 +61,7 @@ def _span_name(catalogue: Catalogue, span: Span) -> str:
     name = catalogue.derived(("shortest name", video.id), lambda: _video_name(catalogue, video))
     if not name and (excerpt := Excerpt.of(catalogue, span)).whole:
         return str(excerpt.shot_id)
-    if name and is_one_frame(video.track) and not name.isdigit():
+    if name and video.track.is_one_frame and not name.isdigit():
         return name
     return f"{name or video.path}@{_time(video.track, span.start)}-{_time(video.track, span.end)}"
 

@@ -13,7 +13,7 @@ from av.container import OutputContainer
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from shotseek.engine.errors import ShotseekError, UnreadableVideoError
-from shotseek.engine.formats.writing.timecodes import FrameClock, is_one_frame
+from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.library.records import Track, Video
 from shotseek.engine.media.container import cause_of
 from shotseek.engine.media.geometry import Size, inside
@@ -55,9 +55,9 @@ def _write(video: Video, reader: VideoReader, span: Span, path: Path, progress: 
     track, frames = video.track, _frames(reader, video.track, span)
     if (first := next(frames, None)) is None:
         raise UnreadableVideoError(f"it has no picture at {clock(track.seconds(span.start))}")
-    end, size, limit = span.end, (track.width, track.height), _LARGEST_STILL if is_one_frame(track) else _LARGEST
+    end, size, limit = span.end, (track.width, track.height), _LARGEST_STILL if track.is_one_frame else _LARGEST
     size = inside(size, limit) if size[0] > limit[0] or size[1] > limit[1] else size
-    if is_one_frame(track) and still_seconds:
+    if track.is_one_frame and still_seconds:
         end, step = track.ticks(still_seconds), first.end
         frames = (Frame(start, start + step, first.coded) for start in range(step, end, step))
     heard = sound(video.path, track.seconds(track.origin + first.start), track.seconds(track.origin + end) + 1)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from shotseek.engine.boxes import Pixels
 from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.library import StoredLibrary
@@ -37,6 +38,7 @@ class Excerpt:
     aligner: "Aligner | None" = None
     opens_at: float | None = None  # seconds
     mark: str | None = None  # as for a hit
+    box: Pixels | None = None
 
     @classmethod
     def of(
@@ -54,17 +56,22 @@ class Excerpt:
         if not hit:
             return cls(*shot, topic)
         opens_at = hit.opening_in(video.track.seconds(span.start), video.track.seconds(span.end))
-        return cls(*shot, topic, hit.rank, hit.score, aligner, opens_at, hit.mark)
+        return cls(*shot, topic, hit.rank, hit.score, aligner, opens_at, hit.mark, hit.box)
 
     @property
     def seconds(self) -> tuple[float, float]:
         return self.video.track.seconds(self.span.start), self.video.track.seconds(self.span.end)
 
     @property
+    def written_box(self) -> str:
+        return ",".join(map(str, self.box or ()))
+
+    @property
     def standing(self) -> str:
-        """Its topic, rank and score, as people read them."""
+        """Its topic, rank, score and box, as people read them."""
         parts = [self.topic, self.rank and f"rank {self.rank}", self.score is not None and f"score {self.score:+.3f}"]
         parts.append(self.mark == MARKS[UNWANTED] and self.mark)
+        parts.append(self.written_box and f"xywh={self.written_box}")
         return one_line(", ".join(part for part in parts if isinstance(part, str) and part))
 
     def with_handles(self, seconds: float) -> Span:

@@ -32,6 +32,7 @@ def _clip(event: Event) -> Any:
     excerpt, source = event.excerpt, event.source
     media = schema.ExternalReference(excerpt.video.path.as_uri(), _range(source.clock, range(source.length)))
     about = {"id": excerpt.shot_id, "topic": one_line(excerpt.topic), "rank": excerpt.rank, "score": excerpt.score}
+    about |= {"box": excerpt.written_box} if excerpt.box else {}
     return schema.Clip(
         one_line(excerpt.video.path.name), media, _range(source.clock, event.frames), {"shotseek": about}
     )

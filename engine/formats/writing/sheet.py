@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 
 from shotseek.engine.formats.writing.excerpts import Excerpt, Export, one_line
-from shotseek.engine.formats.writing.timecodes import FrameClock, is_one_frame
+from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.media.keyframes import STRIP_LENGTH
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
@@ -52,11 +52,12 @@ def write(export: Export, path: Path, progress: Progress) -> None:
 
 def _caption(excerpt: Excerpt, number: int) -> str:
     path, track = excerpt.video.path, excerpt.video.track
-    facts = [] if is_one_frame(track) else [" – ".join(map(clock, excerpt.seconds))]
+    facts = [] if track.is_one_frame else [" – ".join(map(clock, excerpt.seconds))]
     if track.timecode:
         counting = FrameClock.of(track)
         facts.append(f"timecode {counting.label(counting.frame(track, excerpt.span.start))}")
     facts += [f"shot {excerpt.shot_id}", *([] if excerpt.score is None else [f"score {excerpt.score:+.3f}"])]
+    facts += [f"xywh={excerpt.written_box}"] if excerpt.box else []
     name = f'<bdi title="{_text(path)}">{_text(path.name)}</bdi>'
     return f"<b>{excerpt.rank or number}</b> {name} <span>{' · '.join(facts)}</span>"
 

@@ -11,7 +11,20 @@ from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.progress import Progress
 from shotseek.engine.table import Table, rounded
 
-_HEADINGS = ("topic", "rank", "id", "video", "start", "end", "score", "timecode_in", "timecode_out", "opens_at", "mark")
+_HEADINGS = (
+    "topic",
+    "rank",
+    "id",
+    "video",
+    "start",
+    "end",
+    "score",
+    "timecode_in",
+    "timecode_out",
+    "opens_at",
+    "mark",
+    "box",
+)
 
 
 def write(export: Export, path: Path, progress: Progress) -> None:
@@ -51,4 +64,5 @@ def _rows(export: Export, progress: Progress) -> Iterator[Sequence[object]]:
             *labels,
             round(start if excerpt.opens_at is None else excerpt.opens_at, 6),
             excerpt.mark,
+            excerpt.written_box,
         )

@@ -61,10 +61,6 @@ class FrameClock:
         return f"{float(self.rate):.5g}"
 
 
-def is_one_frame(track: Track) -> bool:
-    return track.duration * track.time_base * track.rate < 1.5
-
-
 def _countable(rate: Fraction, fastest: int) -> Fraction:
     whole = max(1, round(rate))
     for each in (Fraction(whole), Fraction(whole * 1000, 1001)):

@@ -9,7 +9,7 @@ import av
 
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.formats.writing.excerpts import STILL_SECONDS, Excerpt, Export
-from shotseek.engine.formats.writing.timecodes import FrameClock, is_one_frame
+from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.library.records import Video
 from shotseek.engine.media.container import open_container
 from shotseek.engine.phrases import counted, listed
@@ -47,7 +47,7 @@ class Timeline:
     @classmethod
     def of(cls, export: Export, progress: Progress, fastest: int | None = None) -> "Timeline":
         """It takes the rate and the size that most of the moving shots have."""
-        moving = [excerpt.video.track for excerpt in export.excerpts if not is_one_frame(excerpt.video.track)] or [
+        moving = [excerpt.video.track for excerpt in export.excerpts if not excerpt.video.track.is_one_frame] or [
             export.excerpts[0].video.track
         ]
         clocks = [FrameClock.of(track, _FASTEST_TIMELINE) for track in moving]
@@ -58,7 +58,7 @@ class Timeline:
         for excerpt in export.excerpts:
             progress.check()
             source, span, track = sources[excerpt.video.id], excerpt.with_handles(export.handles), excerpt.video.track
-            frames = range(source.length) if is_one_frame(track) else source.clock.frames(track, span.start, span.end)
+            frames = range(source.length) if track.is_one_frame else source.clock.frames(track, span.start, span.end)
             first = math.ceil(frames.start * rate / source.clock.rate)
             conformed = range(first, max(first + 1, math.floor(frames.stop * rate / source.clock.rate)))
             events.append(Event(excerpt, source, frames, conformed, range(position, position + len(conformed))))
@@ -76,7 +76,7 @@ def _sources(export: Export, rate: Fraction, fastest: int | None, progress: Prog
     for number, video in enumerate(videos.values()):
         progress.report("Reading the sources", number / len(videos))
         track = video.track
-        if is_one_frame(track):
+        if track.is_one_frame:
             sources[video.id] = SourceClip(video, FrameClock(rate), round(STILL_SECONDS * rate), 0)
             continue
         clock, channels = FrameClock.of(track, fastest), sound_channels(video)

@@ -31,11 +31,11 @@ def scan(
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def placed(vectors: np.ndarray, rows: np.ndarray, centre: np.ndarray, gains: np.ndarray) -> np.ndarray:
-    """(vectors[rows] - centre) * gains"""
-    result = np.empty((len(rows), len(centre)), np.float32)
-    for place in range(len(rows)):
-        vector, out = vectors[rows[place]], result[place]
+def placed(vectors: np.ndarray, centre: np.ndarray, gains: np.ndarray) -> np.ndarray:
+    """(vectors - centre) * gains"""
+    result = np.empty(vectors.shape, np.float32)
+    for place in range(len(vectors)):
+        vector, out = vectors[place], result[place]
         for index in range(len(centre)):
             out[index] = (np.float32(vector[index]) - centre[index]) * gains[index]
     return result
@@ -45,7 +45,7 @@ def placed(vectors: np.ndarray, rows: np.ndarray, centre: np.ndarray, gains: np.
 def projections(
     vectors: np.ndarray, rows: np.ndarray, centre: np.ndarray, gains: np.ndarray, direction: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The products of `placed` with a direction, and its squared lengths, without forming it."""
+    """For some rows: the products of `placed` with a direction, and its squared lengths, without forming it."""
     products, squares = np.empty(len(rows)), np.empty(len(rows))
     for place in range(len(rows)):
         vector = vectors[rows[place]]

@@ -1,23 +1,22 @@
 """Two stages: scan the library's codes, then rank the best candidates with the whole model."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from shotseek.engine.parallel import in_threads, serial_blas
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.auto.shortlist import Scan, best_pieces, scan_shots
+from shotseek.engine.search.auto.second_look import BEST, against_rivals, are_enough, smoothed
+from shotseek.engine.search.auto.shortlist import Scan, best_framings, scan_shots
 from shotseek.engine.search.auto.shot_model import ShotModel
-from shotseek.engine.search.auto.space import Space
 from shotseek.engine.search.ordering import best_first
 from shotseek.engine.search.request import Request
 from shotseek.engine.streams.local.local_motion import ORDER
 
 _PIECES_A_TASK = 256
-_SMOOTHED = 192  # of the best candidates
-_NEIGHBOURS = 3
-_NEIGHBOURS_SAY = 0.5
+_OTHER_KIND = 0.15  # what is taken off the score of a close-up in a search for whole frames, and the reverse
+_NEIGHBOURS_SAY, _FURTHER_SAY, _RIVALS_SAY = 0.5, 0.15, 1.4
+_HALVING = 5  # unwanted marks that halve the rivals' say
 _ORDER_THAT_SILENCES = 0.5  # the more order counts, the more often look-alikes differ in what matters
 
 
@@ -26,60 +25,79 @@ class ScoredShots:
     model: ShotModel
     scan: Scan
     scores: np.ndarray  # (shots,); only those of the allowed ones mean anything
+    best: dict[int, int]  # by row, for the candidates: the framing that earned its score
 
 
 @serial_blas
 def score_shots(request: Request, allowed: np.ndarray) -> ScoredShots:
     examples, settings, progress = request.examples, request.settings, request.progress
-    space = Space.of(request.catalogue)
-    pieces = space.pieces
-    model = ShotModel.train(space, examples, settings, progress)
+    model = ShotModel.train(request.catalogue, examples, settings, progress)
+    framings = model.space.framings
 
     progress.report("Scanning the library", 0.5)
     scan = model.scan()
-    scores = scan_shots(pieces, scan)
+    scores = scan_shots(framings, scan)
 
     progress.report("Ranking the candidates", 0.7)
     rows = best_first(scores, settings.candidates, None if allowed.all() else allowed)
-    found, owners = best_pieces(pieces, rows, scan)
-    if len(found):
-        piece_scores = _score(model, found, np.isin(rows[owners], examples.marked_rows), progress)
-        best = np.full(len(rows), piece_scores.min())
-        np.maximum.at(best, owners, piece_scores)
-        # The rest keep the scan's order and spacing, below the last candidate.
-        least = np.nextafter(np.float32(best.min()), np.float32(-np.inf))
-        scores += least - scores[rows[-1]]
-        np.minimum(scores, least, out=scores)
-        scores[rows] = best
-    return ScoredShots(model, scan, scores)
+    found, owners = best_framings(framings, rows, scan, settings.zone)
+    if not len(found):
+        return ScoredShots(model, scan, scores, {})
+    own = _score(model, found, owners, np.isin(rows[owners], examples.marked_rows), progress)
+    best = np.full(len(rows), own.min())
+    np.maximum.at(best, owners, own)
+    # The rest keep the scan's order and spacing, below the last candidate.
+    least = np.nextafter(np.float32(best.min()), np.float32(-np.inf))
+    scores += least - scores[rows[-1]]
+    np.minimum(scores, least, out=scores)
+    scores[rows] = best
+    won = own == best[owners]
+    return ScoredShots(model, scan, scores, dict(zip(rows[owners[won]].tolist(), found[won].tolist(), strict=True)))
 
 
-def _score(model: ShotModel, pieces: np.ndarray, marked: np.ndarray, progress: Progress) -> np.ndarray:
+def score_framings(model: ShotModel, found: np.ndarray, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """With their order vectors."""
+
     def score(part: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         progress.check()
         order_vectors = model.order_vectors(part)
         return model.decide(part, order_vectors), order_vectors
 
-    parts = np.array_split(pieces, -(-len(pieces) // _PIECES_A_TASK))
+    parts = np.array_split(found, -(-len(found) // _PIECES_A_TASK))
     scores, order_vectors = map(np.concatenate, zip(*in_threads(score, parts), strict=True))
-    say = _NEIGHBOURS_SAY * (1 - model.weights[ORDER.name] / _ORDER_THAT_SILENCES)
-    if say > 0:
-        smooth_the_best(scores, lambda best: model.kernel(pieces[best], order_vectors[best]), say * ~marked)
+    return scores, order_vectors
+
+
+def _score(
+    model: ShotModel, found: np.ndarray, owners: np.ndarray, marked: np.ndarray, progress: Progress
+) -> np.ndarray:
+    """A framing of the kind that the examples do not favour counts only where it is clearly its shot's best."""
+    (scores, order_vectors), framings = score_framings(model, found, progress), model.space.framings
+    close = found >= framings.frames
+    other = ~close & ~framings.told_by_frame[framings.pieces_of(found)] if model.space.close else close
+    scores -= _OTHER_KIND * other
+    best = np.full(owners.max() + 1, -np.inf)
+    np.maximum.at(best, owners, scores)
+    counted = np.flatnonzero(~other | (scores == best[owners]))
+    own = scores[counted]
+    best = np.argsort(-own, kind="stable")[:BEST]
+    if are_enough(len(best)):
+        some = counted[best]
+        own[best] = _looked_at_again(model, own[best], model.vectors(found[some], order_vectors[some]), marked[some])
+        rest = np.delete(np.arange(len(own)), best)
+        own[rest] += min(0, own[best].min() - own[rest].max(initial=-np.inf))
+    scores[:] = own.min() - _OTHER_KIND
+    scores[counted] = own
     return scores
 
 
-def smooth_the_best(scores: np.ndarray, kernel_of: Callable[[np.ndarray], np.ndarray], say: np.ndarray) -> None:
-    """In place, where there are enough of them."""
-    best = np.argsort(-scores, kind="stable")[:_SMOOTHED]
-    if len(best) > 10 * _NEIGHBOURS:
-        scores[best] = _smoothed(scores[best], kernel_of(best), say[best])
-
-
-def _smoothed(scores: np.ndarray, kernel: np.ndarray, say: np.ndarray) -> np.ndarray:
-    """Each score moves toward those of its nearest neighbours by its own `say`, and stays within the scores' range."""
-    np.fill_diagonal(kernel, -np.inf)
-    nearest = kernel >= np.partition(kernel, -_NEIGHBOURS, axis=1)[:, [-_NEIGHBOURS]]
-    links = np.where(nearest, np.maximum(kernel, 1e-6), 0)
-    links += links.T
-    links /= links.sum(axis=1, keepdims=True)
-    return np.linalg.solve(np.eye(len(scores)) - say[:, None] * links, (1 - say) * scores)
+def _looked_at_again(model: ShotModel, scores: np.ndarray, vectors: np.ndarray, marked: np.ndarray) -> np.ndarray:
+    """Near misses matter as far as the SVM's sample has missed them, and the person has not marked better ones."""
+    every, known = np.vstack([model.marked, vectors]), len(model.marked)
+    kernel, space = (every @ every.T).astype(np.float64), model.space
+    say = min(1, _RIVALS_SAY * (1 - len(space.background) / space.size)) / (1 + len(model.subjects.unwanted) / _HALVING)
+    if (say := say * (model.wanted > 1)) and are_enough(int((~marked).sum())):
+        used, own = np.append(np.ones(known, bool), ~marked), scores[~marked]
+        scores[~marked] += say * (against_rivals(own, kernel[np.ix_(used, used)], model.wanted, model.likeness) - own)
+    trust = max(0.0, 1 - model.weights[ORDER.name] / _ORDER_THAT_SILENCES)
+    return smoothed(scores, kernel[known:, known:], (_NEIGHBOURS_SAY + _FURTHER_SAY * say) * trust * ~marked)

@@ -6,12 +6,14 @@ from functools import cached_property, reduce
 import numpy as np
 from sklearn.svm import SVC
 
+from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.auto import loops, order
 from shotseek.engine.search.auto.adaptation import Weights, choose_model, choose_weights, usual_weights, weighted_sum
 from shotseek.engine.search.auto.order import OrderSpace
 from shotseek.engine.search.auto.shortlist import Scan
 from shotseek.engine.search.auto.space import Space, by_value
+from shotseek.engine.search.auto.subjects import Subjects
 from shotseek.engine.search.auto.training_pieces import TrainingPieces
 from shotseek.engine.search.examples import Examples
 from shotseek.engine.search.paper.svm import STAGE
@@ -20,6 +22,8 @@ from shotseek.engine.streams.local.local_motion import ORDER
 from shotseek.engine.streams.local.vectors import VECTOR_PARTS
 
 USUAL_C = 3.0
+_USUAL_LIKENESS = 0.3
+_MOST_KEPT = 48  # marks of each kind, for a second look at the best candidates
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class ShotModel:
     """The kernel is the cosine between pieces: their vectors, pooled streams and Modified scores, weighted by share."""
 
     space: Space
+    subjects: Subjects
     order: OrderSpace
     weights: Weights
     vector_part: np.ndarray  # the SVM's direction in the space, before weighting
@@ -34,14 +39,18 @@ class ShotModel:
     bias: float
     direction: np.ndarray  # for stored vectors, of an SVM that leaves order out: the first stage has no HMM
     pooled_directions: dict[str, np.ndarray]  # that SVM's
+    marked: np.ndarray  # the `vectors` of some wanted examples, and then of some unwanted
+    wanted: int  # how many of them are
 
     @classmethod
-    def train(cls, space: Space, examples: Examples, settings: Settings, progress: Progress) -> "ShotModel":
+    def train(cls, catalogue: Catalogue, examples: Examples, settings: Settings, progress: Progress) -> "ShotModel":
         progress.report("Training the positive HMM", 0.0)
+        subjects = Subjects.of(catalogue, examples, settings.zone)
+        space = Space.of(catalogue, close=subjects.close)
         usual = usual_weights(settings, [*VECTOR_PARTS, *space.pooled, ORDER.name])
-        training = TrainingPieces.of(space, examples, _for_scanning(usual))
+        training = TrainingPieces.of(space, examples, subjects, _for_scanning(usual))
         count = training.positives
-        steps = space.pieces.steps.sequences(training.spans)
+        steps = space.framings.sequences(training.spans, training.actors)
         positive, dimensions = choose_model(steps[:count], steps, settings)
         progress.report("Training the negative HMM", 0.2)
         negative = order.train(steps[count:], positive.states)
@@ -61,40 +70,65 @@ class ShotModel:
         alone, _ = _fit_svm(weighted_sum(training.kernels, scanning), training, settings)
         direction = training.combined(space, alone) * space.gains * by_value(scanning)
         pooled = {name: scanning[name] * alone @ own for name, own in training.pooled.items() if scanning[name]}
-        return cls(space, order_space, weights, *parts, bias, direction, pooled)
+        kept = [
+            own[:: 1 + len(own) // _MOST_KEPT] for own in np.split(np.arange(len(training.marked_vectors)), [count])
+        ]
+        some = np.concatenate(kept)
+        marked = _joined(training.marked_vectors[some], {name: own[some] for name, own in others.items()}, weights)
+        return cls(space, subjects, order_space, weights, *parts, bias, direction, pooled, marked, len(kept[0]))
 
     def scan(self) -> Scan:
         """What the first stage scores by."""
-        codes = self.space.pieces.vocabulary.code_direction(self.direction)
-        extras = [self.space.pooled[name].scan(direction) for name, direction in self.pooled_directions.items()]
-        return Scan(codes, reduce(np.add, extras)) if extras else Scan(codes)
+        codes, framings = self.space.pieces.vocabulary.code_direction(self.direction), self.space.framings
+        wide, close = [], []
+        for name, direction in self.pooled_directions.items():
+            wide.append(own := self.space.pooled[name].scan(direction))
+            close.append(
+                self.space.pooled[name].scan_actors(
+                    direction, framings.close, own[framings.actors.owners[framings.close]]
+                )
+            )
+        return Scan(codes, reduce(np.add, wide), reduce(np.add, close)) if wide else Scan(codes)
 
-    def order_vectors(self, pieces: np.ndarray) -> np.ndarray:
-        return self.order.vectors(self.space.pieces.steps.sequences(self.space.pieces.spans(pieces)))
+    def order_vectors(self, framings: np.ndarray) -> np.ndarray:
+        own = self.space.framings
+        return self.order.vectors(own.sequences(own.spans(framings), own.actors_of(framings)))
 
-    def decide(self, pieces: np.ndarray, order_vectors: np.ndarray) -> np.ndarray:
-        stored, along = self.space.pieces, self.vector_part * self._roots
-        gains = self.space.gains * self._roots
-        products, squares = loops.projections(stored.vectors, stored.rows[pieces], self.space.centre, gains, along)
-        for name, vectors in self._others(pieces, order_vectors).items():
+    def decide(self, framings: np.ndarray, order_vectors: np.ndarray) -> np.ndarray:
+        along, gains = self.vector_part * self._roots, self.space.gains * self._roots
+        products, squares = np.empty((2, len(framings)))
+        for own, vectors, rows in self.space.framings.stored(framings):
+            products[own], squares[own] = loops.projections(vectors, rows, self.space.centre, gains, along)
+        for name, vectors in self._others(framings, order_vectors).items():
             products += self.weights[name] * (vectors @ self.other_parts[name])
             squares += self.weights[name] * np.square(vectors).sum(axis=1)
         return products / (np.sqrt(squares) + 1e-6) + self.bias
 
-    def kernel(self, pieces: np.ndarray, order_vectors: np.ndarray) -> np.ndarray:
-        """(pieces, pieces)"""
-        vectors = self.space.vectors(pieces, self.space.gains * self._roots)
-        others = {name: own @ own.T for name, own in self._others(pieces, order_vectors).items()}
-        products = vectors @ vectors.T + weighted_sum(others, self.weights)
-        lengths = np.sqrt(np.diag(products)) + 1e-6
-        return products / lengths / lengths[:, None]
+    def vectors(self, framings: np.ndarray, order_vectors: np.ndarray) -> np.ndarray:
+        """Of unit length, so that their products are the kernel."""
+        return _joined(self.space.vectors(framings), self._others(framings, order_vectors), self.weights)
 
-    def _others(self, pieces: np.ndarray, order_vectors: np.ndarray) -> dict[str, np.ndarray]:
-        return self.space.pooled_vectors(self.space.pieces.spans(pieces)) | {ORDER.name: order_vectors}
+    @cached_property
+    def likeness(self) -> float:
+        """The wanted examples' mean kernel to each other."""
+        if (count := self.wanted) < 2:
+            return _USUAL_LIKENESS
+        return float(np.square(self.marked[:count].sum(axis=0)).sum() - count) / (count * (count - 1))
+
+    def _others(self, framings: np.ndarray, order_vectors: np.ndarray) -> dict[str, np.ndarray]:
+        own, used = self.space.framings, (name for name in self.other_parts if self.weights[name])
+        return self.space.pooled_vectors(own.spans(framings), own.actors_of(framings), used) | {
+            ORDER.name: order_vectors
+        }
 
     @cached_property
     def _roots(self) -> np.ndarray:
         return np.sqrt(by_value(self.weights))
+
+
+def _joined(vectors: np.ndarray, others: dict[str, np.ndarray], weights: Weights) -> np.ndarray:
+    parts = [own * np.float32(weights[name] ** 0.5) for name, own in others.items() if weights[name]]
+    return order.unit_rows(np.hstack([vectors * np.sqrt(by_value(weights)), *parts], dtype=np.float32))
 
 
 def _fit_svm(products: np.ndarray, training: TrainingPieces, settings: Settings) -> tuple[np.ndarray, float]:

@@ -1,18 +1,21 @@
 """The examples, and the part of the background that stands in for negatives."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from shotseek.engine.library.catalogue import SPAN_TYPE, span_array
-from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.search.auto.adaptation import Weights, weighted_sum
-from shotseek.engine.search.auto.space import Space, part_kernels
+from shotseek.engine.search.auto.pooling import Looks
+from shotseek.engine.search.auto.space import Space, by_value, part_kernels
+from shotseek.engine.search.auto.subjects import Subjects
 from shotseek.engine.search.examples import Examples
+from shotseek.engine.search.stills import LOOKS, is_still
+from shotseek.engine.streams import appearance
+from shotseek.engine.streams.local.vectors import VECTOR_PARTS
 from shotseek.engine.timeline import Span
 
-_LONGEST_SECONDS = 15  # a longer range is taken piece by piece
-_MOST_PARTS = 8  # of one long example
 _SUSPECT_SHARE = 0.15  # of the background: so like the examples that it may hold matches
 _POSITIVE_COST = 3.0
 _SAMPLED_COST = 0.03  # against 1 for a marked negative
@@ -24,6 +27,7 @@ class TrainingPieces:
     """Positives first, then marked negatives, then sampled ones."""
 
     spans: np.ndarray
+    actors: np.ndarray  # or NOBODY, for a whole frame
     marked_vectors: np.ndarray  # (positives + marked negatives, VECTOR_SIZE)
     sampled: np.ndarray  # places in the space's background
     pooled: dict[str, np.ndarray]  # by share, (all, size)
@@ -31,21 +35,30 @@ class TrainingPieces:
     positives: int
 
     @classmethod
-    def of(cls, space: Space, examples: Examples, likeness: Weights) -> "TrainingPieces":
+    def of(cls, space: Space, examples: Examples, subjects: Subjects, likeness: Weights) -> "TrainingPieces":
         """`likeness` weighs the streams in deciding which of the background might be matches."""
-        wanted, unwanted = (
-            [part for span in spans for part in _parts(space, span)]
-            for spans in (examples.positives, examples.negatives)
+        framings, wanted, unwanted = space.framings, subjects.wanted, subjects.unwanted
+        spans, actors = (
+            [each.span for each in (*wanted, *unwanted)],
+            np.array([each.actor for each in (*wanted, *unwanted)]),
         )
-        spans, vectors = zip(*wanted, *unwanted, strict=True)
-        marked = np.array(vectors)
+        marked = np.array([each.vector(space) for each in (*wanted, *unwanted)])
+        # A still's points are drawn from noise.
+        marked[[is_still(space.pieces.catalogue, span) for span in spans]] *= by_value(
+            {name: name in LOOKS for name in VECTOR_PARTS}
+        )
         across = part_kernels(marked, space.background_vectors)
 
-        background = space.pieces.spans(space.background)
-        free = np.flatnonzero(~examples.touch(background, space.pieces.shots_of(space.background)))
+        background, in_background = framings.spans(space.background), framings.actors_of(space.background)
+        free = np.flatnonzero(~examples.touch(background, space.pieces.shots_of(framings.pieces_of(space.background))))
         if not len(free) and not unwanted:  # nearly everything is marked, and the background missed the rest
             free = np.arange(len(space.background))
-        own, others = space.pooled_vectors(span_array(spans)), space.pooled_vectors(background)
+        used = [name for name, weight in likeness.items() if weight]
+        own, others = (
+            space.pooled_vectors(span_array(spans), actors, used),
+            space.pooled_vectors(background, in_background, used),
+        )
+        _with_own_looks(space, own, spans, examples.looks)
         closeness = {name: kernel[: len(wanted), free].mean(axis=0) for name, kernel in across.items()}
         closeness |= {name: others[name][free] @ own[name][: len(wanted)].mean(axis=0) for name in own}
         sampled = free[unsuspected(weighted_sum(closeness, likeness))]
@@ -57,7 +70,7 @@ class TrainingPieces:
         pooled = {name: np.vstack([own[name], others[name][sampled]]) for name in own}
         kernels |= {name: vectors @ vectors.T for name, vectors in pooled.items()}
         all_spans = np.concatenate([span_array(spans), background[sampled]], dtype=SPAN_TYPE)
-        return cls(all_spans, marked, sampled, pooled, kernels, len(wanted))
+        return cls(all_spans, np.append(actors, in_background[sampled]), marked, sampled, pooled, kernels, len(wanted))
 
     @property
     def costs(self) -> np.ndarray:
@@ -82,25 +95,14 @@ def unsuspected(closeness: np.ndarray) -> np.ndarray:
     return np.sort(np.argsort(closeness, kind="stable")[: len(closeness) - int(_SUSPECT_SHARE * len(closeness))])
 
 
-def bounded(pieces: Pieces, span: Span) -> list[Span]:
-    """A span as it is, or where it is long, its part of each piece."""
-    if pieces.catalogue.videos[span.video_id].track.seconds(span.end - span.start) <= _LONGEST_SECONDS:
-        return [span]
-    own = pieces.spans(pieces.under(span)).tolist()
-    return [Span(video_id, max(start, span.start), min(end, span.end)) for video_id, start, end in own]
-
-
-def example_parts(pieces: Pieces, span: Span) -> list[Span]:
-    parts = bounded(pieces, span)
-    return parts[:: -(-len(parts) // _MOST_PARTS)]
-
-
-def _parts(space: Space, span: Span) -> list[tuple[Span, np.ndarray]]:
-    """Each with its vector: the mean of the pieces that it overlaps, by how much."""
-    found = []
-    for part in example_parts(space.pieces, span):
-        under = space.pieces.under(part)
-        own = space.pieces.spans(under)
-        overlaps = np.minimum(own["end"], part.end) - np.maximum(own["start"], part.start)
-        found.append((part, (overlaps / overlaps.sum()).astype(np.float32) @ space.vectors(under)))
-    return found
+def _with_own_looks(
+    space: Space, pooled: dict[str, np.ndarray], spans: Sequence[Span], looks: Mapping[Span, np.ndarray]
+) -> None:
+    """Puts boxes' own embeddings in the place of their frames'."""
+    if appearance.STREAM.name in pooled and isinstance(stream := space.pooled[appearance.STREAM.name], Looks):
+        for box, embedding in looks.items():
+            own = [
+                span.box == box.box and span.video_id == box.video_id and box.start <= span.start < box.end
+                for span in spans
+            ]
+            pooled[appearance.STREAM.name][own] = stream.placed(embedding)

@@ -43,8 +43,14 @@ def trimmed(passages: np.ndarray) -> np.ndarray:
     return passages_of(passages["video_id"], passages["first"] + trims, passages["end"] - trims)
 
 
-def describe(views: Views, passages: np.ndarray, shots: np.ndarray) -> Described:
-    """Passages that overlap are read once."""
+def describe(views: Views, passages: np.ndarray, shots: np.ndarray, lanes: np.ndarray | None = None) -> Described:
+    """Passages that overlap are read once. Each may be seen in a lane of its own."""
+    if lanes is not None:
+        in_lanes = [
+            describe(views.following(lane), passages[lanes == lane], shots[lanes == lane]) for lane in np.unique(lanes)
+        ]
+        back = np.argsort(np.argsort(lanes, kind="stable"))
+        return [[np.vstack(own)[back] for own in zip(*aspect, strict=True)] for aspect in zip(*in_lanes, strict=True)]
     firsts, ends = (
         np.maximum(passages["first"] - _FAR, shots["first"]),
         np.minimum(passages["end"] + _FAR, shots["end"]),

@@ -32,7 +32,7 @@ class Calibration:
     def of(cls, request: Request, scope: Scope, model: SpanModel, shot_scores: np.ndarray) -> "Calibration":
         catalogue, pieces, scores = request.catalogue, Pieces.of(request.catalogue), shot_scores.astype(np.float64)
         rows = best_first(scores, request.settings.candidates, scope.allowed & ~scope.takes & pieces.in_shots)
-        own = model.scores(shot_spans(catalogue, rows), request.progress)
+        own = model.best_scores(shot_spans(catalogue, rows), request.progress)[0]
         under = [pieces.spans(pieces.under(Span(*span))) for span in model.positives.tolist()]
         filled = seconds_of(catalogue, model.positives) / [seconds_of(catalogue, each).sum() for each in under]
         if filled.mean() < _FILLED or not len(rows):

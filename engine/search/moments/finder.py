@@ -7,11 +7,14 @@ from operator import itemgetter
 
 import numpy as np
 
+from shotseek.engine.library.actor_rows import Lanes
+from shotseek.engine.library.actors import NOBODY
 from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.library.stretches import Stretches
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.auto.ranker import ScoredShots, smooth_the_best
+from shotseek.engine.search.auto.ranker import ScoredShots
+from shotseek.engine.search.auto.second_look import smooth_the_best
 from shotseek.engine.search.auto.shortlist import all_pieces, scan_pieces
 from shotseek.engine.search.moments.calibration import UNWANTED, Calibration
 from shotseek.engine.search.moments.merging import unbroken, without_overlaps
@@ -22,6 +25,7 @@ from shotseek.engine.search.ordering import best_first
 from shotseek.engine.search.request import Request
 from shotseek.engine.search.scope import Scope
 from shotseek.engine.search.spans import rows_holding
+from shotseek.engine.takes.steps import beginning_in
 from shotseek.engine.timeline import Span
 
 _PIECES_A_CANDIDATE = 4  # so the usual 1,000 candidates cover 11 hours
@@ -39,6 +43,7 @@ class FoundMoments:
     calibration: Calibration
     spans: np.ndarray  # the marked ranges, and then those that were found
     scores: np.ndarray  # on the span model's scale
+    lanes: np.ndarray
     shot_scores: np.ndarray
     threshold: float  # on the scale of the ranking
     notice: str
@@ -47,7 +52,7 @@ class FoundMoments:
         """Its own keep their scores, which also go by their fit and their neighbours."""
         known = dict(zip(self.spans.tolist(), self.scores.tolist(), strict=True))
         scores = np.array([known.get(span, np.nan) for span in spans.tolist()])
-        scores[np.isnan(scores)] = self.model.scores(spans[np.isnan(scores)], progress)
+        scores[np.isnan(scores)] = self.model.best_scores(spans[np.isnan(scores)], progress)[0]
         return self.calibration.rescaled(scores)
 
 
@@ -57,18 +62,22 @@ def find_moments(
     catalogue, examples, progress = request.catalogue, request.examples, request.progress
     most = request.settings.candidates
     stretches = _stretches(Pieces.of(catalogue), shots, scope.takes, _PIECES_A_CANDIDATE * most)
-    marks = span_array(examples.ranges)
+    marks = span_array(list(dict.fromkeys(span.unboxed for span in examples.ranges)))
     marks = marks[scope.takes[rows_holding(catalogue, marks)]]
-    proposed = proposer(model, _unmarked(stretches, marks), _SPANS_A_CANDIDATE * most, progress)
+    stretches = _unmarked(stretches, marks)
+    proposed = {
+        lane: _in_zone(request, own, proposer(own, stretches, _SPANS_A_CANDIDATE * most, progress))
+        for lane, own in model.in_each_lane(stretches).items()
+    }
     progress.report("Ranking the moments", 0.9)
-    spans, scores = _hits(model, proposed, marks, progress)
+    spans, scores, lanes = _hits(model, proposed, marks, progress)
     boundary = Boundary.of(scores, model.left_out)
     model, scores = model.measured_from(boundary), (scores - boundary.threshold) / boundary.unit
     notice = ""
-    if len(proposed.spans) == _SPANS_A_CANDIDATE * most and np.mean(scores >= 0) > 0.5:
+    if any(len(each.spans) == _SPANS_A_CANDIDATE * most for each in proposed.values()) and np.mean(scores >= 0) > 0.5:
         notice = "There may be more matches than these. More candidates would find them."
 
-    wanted, own = np.isin(marks, span_array(examples.positives)), model.scores(marks, progress)
+    wanted, (own, own_lanes) = np.isin(marks, span_array(examples.positives)), model.best_scores(marks, progress)
     own = np.where(wanted, np.maximum(own, 0), np.minimum(own, UNWANTED))
     spans, scores = np.concatenate([marks, spans]), np.append(own, scores)
     calibration = Calibration.of(request, scope, model, shots.scores)
@@ -77,6 +86,7 @@ def find_moments(
         calibration,
         spans,
         scores,
+        np.append(own_lanes, lanes),
         calibration.shot_scores(scope.allowed, scores),
         float(calibration.rescaled(np.float64(0))),
         notice,
@@ -87,7 +97,7 @@ def _stretches(pieces: Pieces, shots: ScoredShots, takes: np.ndarray, most: int)
     """Spans that hold at most `most` pieces: the best by the first stage, each with its neighbours."""
     found, owners = all_pieces(pieces, np.sort(best_first(shots.scores, most, takes)))
     if len(found) > most:
-        own = scan_pieces(pieces, found, shots.scan)
+        own = scan_pieces(shots.model.space.framings, found, shots.scan)
         near, joined = own.copy(), np.flatnonzero(np.diff(owners) == 0)
         near[joined] = np.maximum(near[joined], own[joined + 1])
         near[joined + 1] = np.maximum(near[joined + 1], own[joined])
@@ -112,28 +122,44 @@ def _unmarked(stretches: np.ndarray, marks: np.ndarray) -> np.ndarray:
     )
 
 
+def _in_zone(request: Request, model: SpanModel, proposed: Proposals) -> Proposals:
+    """Those whose own actor is ever in the zone. The filter itself asks only that somebody is there."""
+    if not request.settings.zone or model.lanes is None:
+        return proposed
+    lanes, own = Lanes.of(request.catalogue), beginning_in(request.catalogue, proposed.spans)
+    actors = lanes.at(own["video_id"], (own["first"] + own["end"]) // 2, model.views.lane)
+    kept = (actors != NOBODY) & lanes.actors.in_zone(request.settings.zone)[0][actors]
+    return Proposals(proposed.spans[kept], proposed.fits[kept])
+
+
 def _hits(
-    model: SpanModel, proposed: Proposals, marks: np.ndarray, progress: Progress
-) -> tuple[np.ndarray, np.ndarray]:
-    """In order of video and time. A hit's score also goes by how well the chain fitted it, against the best."""
-    scores = model.scores(proposed.spans, progress) + _FITS_SAY * proposed.fits
-    spans, kept = without_overlaps(proposed.spans, scores)
+    model: SpanModel, proposed: dict[int, Proposals], marks: np.ndarray, progress: Progress
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """In order of video and time, with their lanes. A score also goes by the chain's fit, against the best."""
+    spans, fits = map(np.concatenate, zip(*proposed.values(), strict=True))
+    lanes = np.repeat(list(proposed), [len(each.fits) for each in proposed.values()])
+    scores = np.concatenate([model.following(lane).scores(each.spans, progress) for lane, each in proposed.items()])
+    scores += _FITS_SAY * fits
+    spans, kept = without_overlaps(spans, scores)
     if not len(spans):
-        return spans, scores[kept]
-    scores = scores[kept] - _FITS_SAY * np.median(proposed.fits[kept[np.argsort(-scores[kept])[:_BEST]]])
-    goes_on = unbroken(model, spans, progress)
+        return spans, scores[kept], lanes[kept]
+    scores, lanes = scores[kept] - _FITS_SAY * np.median(fits[kept[np.argsort(-scores[kept])[:_BEST]]]), lanes[kept]
+    goes_on = np.zeros(len(spans) - 1, bool)
+    for lane in np.unique(lanes):
+        own = np.flatnonzero(lanes == lane)
+        goes_on[own[:-1]] = unbroken(model.following(lane), spans[own], progress) & (np.diff(own) == 1)
     goes_on &= np.diff(rows_holding(model.views.catalogue, spans)) == 0
     goes_on &= ~_marked_between(spans, marks)
 
     def kernel_of(best: np.ndarray) -> np.ndarray:
-        vectors = model.vectors(spans[best], progress)
+        vectors = model.vectors(spans[best], progress, lanes=lanes[best])
         return vectors @ vectors.T
 
     smooth_the_best(scores, kernel_of, np.full(len(kept), _NEIGHBOURS_SAY))
     firsts = np.flatnonzero(np.append(True, ~goes_on))
     hits = spans[firsts]
     hits["end"] = np.maximum.reduceat(spans["end"], firsts)
-    return hits, np.maximum.reduceat(scores, firsts)
+    return hits, np.maximum.reduceat(scores, firsts), lanes[firsts]
 
 
 def _marked_between(spans: np.ndarray, marks: np.ndarray) -> np.ndarray:

@@ -83,13 +83,16 @@ def _directions(model: SpanModel, examples: np.ndarray, shots: np.ndarray, state
     Gaussians that share the background's covariance have a linear log-likelihood ratio to it.
     """
     views, means = model.views, []
-    for example, shot in zip(examples, shots, strict=True):
+    for place, (example, shot) in enumerate(zip(examples, shots, strict=True)):
+        own = views if model.lanes is None else views.following(model.lanes[place])
         length = int(example["end"] - example["first"])
         edges = np.arange(states + 1) * length // states
         firsts, ends = np.append(edges[:-1], [0, length - 1]), np.append(edges[1:], [1, length])
-        sums = RunningSums(_in_context(views, example[None], shot[None]))
+        sums = RunningSums(_in_context(own, example[None], shot[None]))
         means.append(sums.means(firsts, ends, Runs(np.array(0), np.array(length))))
-    covariance = views.catalogue.derived("covariance in context", lambda: _covariance(views))
+    covariance = views.catalogue.derived(
+        ("covariance in context", *views.each), lambda: _covariance(views.following(0))
+    )
     weights = np.tile(model.weighing.aspects.sum(axis=0).repeat(views.sizes), len(_WINDOWS))
     system, stacked = covariance + np.diag(_SHRINKAGE / (weights + 1e-9)), np.vstack(means)
     roots = np.sqrt(system.diagonal())

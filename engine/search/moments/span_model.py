@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.svm import SVC
 
 from shotseek.engine.hmm.sequences import Sequences, batch_slices
+from shotseek.engine.library.actor_rows import Lanes
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.library.rows import Runs
@@ -19,6 +20,7 @@ from shotseek.engine.search.auto.shot_model import USUAL_C
 from shotseek.engine.search.auto.training_pieces import costs_of
 from shotseek.engine.search.examples import Examples
 from shotseek.engine.search.moments.aspects import describe, in_steps, trimmed
+from shotseek.engine.search.moments.following import lanes_for
 from shotseek.engine.search.moments.threshold import Boundary
 from shotseek.engine.search.moments.training_spans import TrainingSpans
 from shotseek.engine.search.moments.weighing import Weighing
@@ -39,6 +41,7 @@ _FOLDS = 8
 class SpanModel:
     views: Views
     positives: np.ndarray  # spans
+    lanes: np.ndarray | None  # theirs, where it follows actors
     order: OrderSpace
     weighing: Weighing
     direction: np.ndarray
@@ -47,14 +50,16 @@ class SpanModel:
 
     @classmethod
     def train(cls, catalogue: Catalogue, examples: Examples, settings: Settings) -> "SpanModel":
-        views, training = Views.of(catalogue), TrainingSpans.of(catalogue, examples)
+        training = TrainingSpans.of(catalogue, examples)
+        lanes = lanes_for(catalogue, training, examples.positives, settings.zone)
+        views = (lanes is not None and Views.of_actors(catalogue)) or Views.of(catalogue)
         count, marked = len(examples.positives), training.marked
-        steps = _sequences(catalogue, training.passages)
+        steps = _sequences(catalogue, training.passages, lanes)
         positive = order.train(steps[:count], settings.states or _STATES)
         negative = order.train(steps[count:], positive.states)
         space, scores = OrderSpace.fitted(positive, negative, settings.dimensions or STEP_SIZE, steps)
 
-        described = describe(views, training.passages, training.shots)
+        described = describe(views, training.passages, training.shots, lanes)
         # The HMM was fitted to the examples, so its likelihood ratio would flatter one that is left out.
         weighing = Weighing.chosen(views, described, scores[:, 1:], count, settings)
         suspects = _suspects(weighing.inside().vectors(described, scores), count, marked)
@@ -74,7 +79,16 @@ class SpanModel:
         folds = np.array_split(np.arange(count), min(count, _FOLDS)) if count > 1 else []
         left_out = np.concatenate([np.empty(0), *map(unseen, folds)])
         direction, bias = fit(np.empty(0, int))
-        return cls(views, training.positives, space, weighing, direction, bias, left_out)
+        return cls(
+            views,
+            training.positives,
+            None if lanes is None else lanes[:count],
+            space,
+            weighing,
+            direction,
+            bias,
+            left_out,
+        )
 
     @property
     def weights(self) -> Weights:
@@ -86,16 +100,37 @@ class SpanModel:
         bias, left_out = (self.bias - zero) / unit, (self.left_out - zero) / unit
         return replace(self, direction=self.direction / unit, bias=bias, left_out=left_out)
 
-    def vectors(self, spans: np.ndarray, progress: Progress, weighing: Weighing | None = None) -> np.ndarray:
+    def following(self, lane: int) -> "SpanModel":
+        return replace(self, views=self.views.following(lane))
+
+    def in_each_lane(self, spans: np.ndarray) -> dict[int, "SpanModel"]:
+        """For the lanes that the spans' videos have. One that goes by whole frames is its own only lane."""
+        if self.lanes is None:
+            return {self.views.lane: self}
+        lanes = Lanes.of(self.views.catalogue)
+        used = {0}.union(*(lanes.in_video(each)[1].tolist() for each in set(spans["video_id"].tolist())))
+        return {lane: self.following(lane) for lane in sorted(used)}
+
+    def vectors(
+        self, spans: np.ndarray, progress: Progress, weighing: Weighing | None = None, lanes: np.ndarray | None = None
+    ) -> np.ndarray:
         """(spans, size). Spans that are near each other are best given together."""
+        if lanes is None and self.lanes is not None:
+            lanes = np.full(len(spans), self.views.lane)
         passages, shots = in_steps(self.views.catalogue, spans)
 
         def of(part: slice) -> np.ndarray:
             progress.check()
-            scores = self.order.vectors(_sequences(self.views.catalogue, passages[part]))
-            return (weighing or self.weighing).vectors(describe(self.views, passages[part], shots[part]), scores)
+            own = None if lanes is None or self.lanes is None else lanes[part]
+            scores = self.order.vectors(_sequences(self.views.catalogue, passages[part], own))
+            return (weighing or self.weighing).vectors(describe(self.views, passages[part], shots[part], own), scores)
 
         return np.vstack(list(in_threads(of, batch_slices(lengths_of(passages)))))
+
+    def best_scores(self, spans: np.ndarray, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+        """In whichever lane each scores most, and that lane."""
+        scores = {lane: own.scores(spans, progress) for lane, own in self.in_each_lane(spans).items()}
+        return np.max(list(scores.values()), axis=0), np.array(list(scores))[np.argmax(list(scores.values()), axis=0)]
 
     def scores(self, spans: np.ndarray, progress: Progress) -> np.ndarray:
         scores, ordered = np.empty(len(spans)), np.argsort(spans)
@@ -116,8 +151,15 @@ def _suspects(vectors: np.ndarray, examples: int, marked: int) -> np.ndarray:
     return marked + np.argsort(-likeness, kind="stable")[: int(count)]
 
 
-def _sequences(catalogue: Catalogue, passages: np.ndarray) -> Sequences:
+def _sequences(catalogue: Catalogue, passages: np.ndarray, lanes: np.ndarray | None) -> Sequences:
     """Local motion as it is stored, for the HMMs. A long passage gives its middle."""
     steps, cores = Pieces.of(catalogue).steps, trimmed(passages)
     videos, spare = steps.in_videos(cores["video_id"]), np.maximum(lengths_of(cores) - _MOST_STEPS, 0)
-    return gather(steps.values, Runs(videos.firsts + cores["first"] + spare // 2, lengths_of(cores) - spare))
+    runs = Runs(cores["first"] + spare // 2, lengths_of(cores) - spare)
+    if lanes is None:
+        return gather(steps.values, Runs(videos.firsts + runs.firsts, runs.lengths))
+    video_ids, numbers, lanes = cores["video_id"].repeat(runs.lengths), runs.numbers(), lanes.repeat(runs.lengths)
+    values = np.empty((len(numbers), STEP_SIZE), np.float16)
+    for lane in np.unique(lanes):
+        values[lanes == lane] = Lanes.of(catalogue).read(video_ids[lanes == lane], numbers[lanes == lane], lane)
+    return gather(values, Runs(runs.lengths.cumsum() - runs.lengths, runs.lengths))

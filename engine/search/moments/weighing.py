@@ -8,7 +8,6 @@ from shotseek.engine.search.auto.adaptation import HeldOut, Weights, usable_shar
 from shotseek.engine.search.moments.aspects import Aspect, Described
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.streams.local.local_motion import ORDER
-from shotseek.engine.streams.registry import STREAMS
 from shotseek.engine.takes.views import Views, usual_share
 
 _USUAL = np.array([1.0, 0.8, 0.4, 0.7, 0.4])  # by aspect
@@ -44,10 +43,10 @@ class Weighing:
     @classmethod
     def _as_fixed(cls, views: Views, aspects: np.ndarray, score: float, settings: Settings) -> "Weighing":
         own = np.delete(aspects, Aspect.PHASES, axis=0).sum(axis=0)
-        of_views = [[share for share in STREAMS[name].shares if share is not ORDER] for name in views.each]
+        of_views = [[share for share in stream.shares if share is not ORDER] for stream in views.streams]
         found = {
-            share.name: total * share.usual_in_takes / usual_share(STREAMS[name])
-            for name, total, shares in zip(views.each, own, of_views, strict=True)
+            share.name: total * share.usual_in_takes / usual_share(stream)
+            for stream, total, shares in zip(views.streams, own, of_views, strict=True)
             for share in shares
         }
         found[ORDER.name] = aspects[Aspect.PHASES].sum() + score

@@ -4,16 +4,24 @@ from functools import cached_property
 
 import numpy as np
 
+from shotseek.engine.library.actor_rows import Lanes
+from shotseek.engine.library.actors import NOBODY, Actors
 from shotseek.engine.parallel import serial_blas
-from shotseek.engine.search.auto.explaining import aligner_of, choices_of
+from shotseek.engine.search.auto.explaining import aligner_of
 from shotseek.engine.search.auto.heat import Glow
+from shotseek.engine.search.auto.line import threshold_for
 from shotseek.engine.search.auto.ranker import score_shots
+from shotseek.engine.search.auto.stretches import alike_stretches, scores_by_pieces
+from shotseek.engine.search.boxed import empty_boxes
+from shotseek.engine.search.choices import Choices
 from shotseek.engine.search.moments.finder import FoundMoments, Proposer, find_moments
 from shotseek.engine.search.moments.proposals import propose
 from shotseek.engine.search.moments.span_model import SpanModel
 from shotseek.engine.search.request import Request
 from shotseek.engine.search.scope import Scope
 from shotseek.engine.search.scorers.scorer import Scorer
+from shotseek.engine.search.stills import by_looks_alone
+from shotseek.engine.timeline import Span
 
 
 class ExampleScorer(Scorer):
@@ -24,14 +32,18 @@ class ExampleScorer(Scorer):
         self._scope, self._proposer = scope, proposer
         self._shots = score_shots(request, scope.allowed)
         wants_a_range = request.examples.wants_a_range and request.settings.moments is not False
-        self._by_spans = bool(wants_a_range or scope.takes.any())
+        self._by_looks = by_looks_alone(self.catalogue, request.examples)
+        self._by_spans = not self._by_looks and bool(wants_a_range or scope.takes.any())
         model = self._moments.model if self._by_spans else self._shots.model
-        self.aligner = aligner_of(self.catalogue, request.examples, model.order, model.weights)
-        self.choices = choices_of(model.order, model.weights)
-        self.glow = Glow.of(self.catalogue, self._shots.model.direction, self.choices)
-        self.notice = self._moments.notice if self._by_spans else ""
+        self.aligner = aligner_of(self.catalogue, request.examples, model.order, model.weights, self.actors)
+        close = self._moments.model.lanes is not None if self._by_spans else self._shots.model.space.close
+        self.choices = Choices(model.weights, model.order.positive.states, model.order.dimensions, close)
+        self.glow = Glow.of(self.catalogue, self._shots.model.direction, self.choices, self.actors)
+        self.notice = " ".join(filter(None, [self._moments.notice if self._by_spans else "", empty_boxes(request)]))
 
     def score(self, spans: np.ndarray) -> np.ndarray:
+        if self._by_looks:
+            return scores_by_pieces(self._shots.model, spans, self.request.progress)
         return self._moments.score(spans, self.request.progress)
 
     @cached_property
@@ -40,11 +52,47 @@ class ExampleScorer(Scorer):
 
     def propose(self, takes: np.ndarray) -> np.ndarray:
         """They are the scope's, which its scale already depends on."""
+        if self._by_looks:
+            return alike_stretches(self.request, self._shots, takes)
         return self._moments.spans
 
+    def actors(self, span: Span) -> np.ndarray:
+        catalogue, shots = self.catalogue, self._shots
+        if (span := span.unboxed) in self._examples_actors:
+            return self._examples_actors[span]
+        if self._by_spans and (lane := self._lanes.get((span.video_id, span.start, span.end))) is not None:
+            return Lanes.of(catalogue).during(span, lane)
+        if span != catalogue.whole(span) or (framing := shots.best.get(catalogue.rows_under(span)[0])) is None:
+            return np.empty(0, int)
+        found = shots.model.space.framings.actors_of(np.array([framing]))
+        return found[found != NOBODY]
+
+    @cached_property
+    def _lanes(self) -> dict[tuple[int, int, int], int]:
+        return dict(zip(self._moments.spans.tolist(), self._moments.lanes.tolist(), strict=True))
+
+    @cached_property
+    def _examples_actors(self) -> dict[Span, np.ndarray]:
+        """Those that it learned from, which a person must be able to check."""
+        wanted, found = self.request.examples.positives, {}
+        lanes, subjects = self._moments.model.lanes if self._by_spans else None, self._shots.model.subjects.wanted
+        for place, span in enumerate(wanted):
+            if lanes is not None:
+                own = Lanes.of(self.catalogue).during(span, lanes[place])
+            elif span.box:
+                own = np.array([Actors.of(self.catalogue).in_box(span)])
+            else:
+                own = np.array([each.actor for each in subjects if each.span == span and not self._by_spans], int)
+            found[span.unboxed] = own[own != NOBODY]
+        return found
+
     def threshold(self, scores: np.ndarray) -> float:
-        """Among whole shots, the SVM's own boundary."""
-        return self._moments.threshold if self._by_spans else 0.0
+        if self._by_spans:
+            return self._moments.threshold
+        unmarked = self._scope.allowed.copy()
+        unmarked[self.request.examples.marked_rows] = False
+        best = self._shots.scores.max(where=unmarked, initial=-1)
+        return threshold_for(float(best), self._shots.model.likeness)
 
     @cached_property
     @serial_blas

@@ -61,6 +61,10 @@ class Scorer(ABC):
         """Where it leads: the score from which one of these is a match, if it can tell."""
         return None
 
+    def actors(self, span: Span) -> np.ndarray:
+        """Those who earned a hit its score, one after the other. There are none where the whole frame did."""
+        return np.empty(0, int)
+
     def openings(self, spans: np.ndarray) -> np.ndarray:
         """The tick at which to start showing each."""
         return spans["start"]

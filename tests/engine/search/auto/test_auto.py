@@ -10,6 +10,7 @@ from shotseek.engine.api import Library, Settings
 from shotseek.engine.library.names import find_span
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.progress import Progress
+from shotseek.engine.search.auto.framings import Framings
 from shotseek.engine.search.auto.shortlist import Scan, scan_shots
 from shotseek.engine.timeline import Span
 
@@ -124,7 +125,11 @@ def test_the_scan_equals_a_plain_product(library, extras):
     pieces = Pieces.of(library.catalogue())
     direction = np.random.default_rng(0).normal(size=256)
     expected = pieces.codes[pieces.rows] @ direction + (extras if len(extras) else 0)
-    assert_allclose(scan_shots(pieces, Scan(direction, extras)), expected, atol=0.1)
+    framings = Framings.of(library.catalogue())
+    owners = framings.actors.owners[framings.close]
+    near = extras[owners] if len(extras) else extras
+    np.maximum.at(expected, owners, framings.actors.codes[framings.close_rows] @ direction + (near if len(near) else 0))
+    assert_allclose(scan_shots(framings, Scan(direction, extras, near)), expected, atol=0.1)
 
 
 def test_the_heat_lies_on_the_moving_subject(library):
