@@ -22,7 +22,7 @@ from shotseek.gui.panes.inspection.examples import ExamplesPage
 from shotseek.gui.panes.inspection.inspector import Inspector
 from shotseek.gui.panes.inspection.measures import MeasuresPage
 from shotseek.gui.panes.inspection.scores import ScoresPage
-from shotseek.gui.panes.library.actions import FileActions, local_paths
+from shotseek.gui.panes.library.actions import FileActions
 from shotseek.gui.panes.library.cuttings import CuttingGroup
 from shotseek.gui.panes.library.imports import ImportActions
 from shotseek.gui.panes.library.videos import VideoList
@@ -55,6 +55,7 @@ from shotseek.gui.panes.why.heat import HeatOverlay
 from shotseek.gui.panes.why.likeness import LikenessView
 from shotseek.gui.panes.why.panel import WhyPanel
 from shotseek.gui.panes.workspace import Workspace
+from shotseek.gui.state.boxes import Boxes
 from shotseek.gui.state.editing import ShotEditor
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.preferences import Preferences
@@ -63,7 +64,7 @@ from shotseek.gui.state.study import OpenStudy
 from shotseek.gui.state.timeline.bouts import OpenBouts
 from shotseek.gui.state.timeline.travel import Travel
 from shotseek.gui.state.timeline.video_coding import VideoCoding
-from shotseek.gui.widgets.file_dialogs import FileDialogs
+from shotseek.gui.widgets.file_dialogs import FileDialogs, local_paths
 from shotseek.gui.widgets.layouts import stacked
 from shotseek.gui.widgets.menus import Menus, commands_in, install_menus
 from shotseek.gui.widgets.shortcuts import ShortcutSheet
@@ -81,6 +82,7 @@ class Window(QMainWindow):
         self.session = session = Session(self)
         self.player = Player(self)
         self.editor = ShotEditor(session.library, session.indexing, self.player)
+        self.boxes = Boxes(session.lanes, session.library, session.searches, self.player)
         self.commands = install_menus(self, menus)
         self.inspector: Inspector | None = None
         self.study: StudyDialog | None = None
@@ -120,7 +122,7 @@ class Window(QMainWindow):
     def _make_viewer(self) -> None:
         state, player = self.session, self.player
         lanes, searches, results = state.lanes, state.searches, state.results
-        screen = Screen(state.thumbnails, player, HeatOverlay(lanes, results, player))
+        screen = Screen(state.thumbnails, player, HeatOverlay(lanes, results, player), self.boxes, results)
         self.label_box = LabelBox(state.library, state.concepts, player)
         self.details = DetailTabs(
             searches,
@@ -139,7 +141,7 @@ class Window(QMainWindow):
         self.travel = Travel(library, segmenting, coded, self.bouts, player)
         view = TimelineView(coded, self.bouts, self.travel, player)
         keys = LabelKeys(view, coding, coded, self.bouts, commands)
-        TimelineContents(library, state.searches, state.results, state.thumbnails, coded, keys, view)
+        TimelineContents(state.lanes, library, state.searches, state.results, state.thumbnails, coded, keys, view)
         self.timeline = TimelinePane(segmenting, coded, self.travel, view, keys, commands)
         self.coding = CodingActions(library, coding, coded, self.bouts, player, view, keys, commands)
 
@@ -204,6 +206,9 @@ class Window(QMainWindow):
         self.tray.chosen.connect(browser.reveal)
         for box in (self.description, self.said):
             box.repeated.connect(browser.rank_and_show)
+            box.given_files.connect(self.session.guests.add_files)
+            box.given_picture.connect(self.session.guests.add_picture)
+        self.session.guests.marked.connect(browser.rank_and_show)
         self.description.asked.connect(self.neural.offer)
         details.why.gallery.chosen.connect(self._show_moment)
         details.transcript.chosen.connect(self.shot.show_time)
@@ -232,6 +237,8 @@ class Window(QMainWindow):
             self.concepts,
             self.label_box,
             self.neural,
+            self.boxes,
+            self.description,
             self.coding,
             self.timeline,
         ):

@@ -57,6 +57,6 @@ def paint_marked_ranges(painter: QPainter, box: QRectF, span: Span, marks: Mappi
     bars = box.adjusted(0, box.height() - 5, 0, 0)
     for other, mark in marks.items():
         overlaps = other.video_id == span.video_id and other.start < span.end and span.start < other.end
-        if overlaps and other != span:
+        if overlaps and other.unboxed != span:
             painter.fillRect(part_of(bars, span, other).adjusted(-1, -1, 1, 0), QColor(0, 0, 0, 170))
             painter.fillRect(part_of(bars, span, other), mark_colour(mark))

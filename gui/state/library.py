@@ -69,6 +69,10 @@ class OpenLibrary(QObject):
         """For what the `editing` lane has made: the one change of shots that the history outlasts."""
         self._show(catalogue)
 
+    def show_added(self, catalogue: Catalogue) -> None:
+        """Without waiting for the next refresh."""
+        self._take_refreshed(True, catalogue)
+
     def watch(self, lane: Lane, milliseconds: int) -> None:
         """For a lane that changes the library: show its work this often, and all of it when it ends."""
         timer = QTimer(self, interval=milliseconds)

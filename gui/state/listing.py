@@ -16,6 +16,9 @@ class Entry:
     rank: int | None = None
     score: float | None = None
     held: bool = False  # shown out of its ranked place, because the user had passed it when the ranking changed
+    copies: int = 0  # how many hits repeat it
+    folded: bool = False  # whether those are out of sight
+    is_copy: bool = False
 
 
 @dataclass(frozen=True)
@@ -25,10 +28,11 @@ class Listing:
     ranking: Ranking | None = None
     places: np.ndarray | None = None  # each listed shot's place in the ranking
     held: int = 0  # how many shots at the top are kept out of their ranked order
+    opened: frozenset[Span] | None = None  # where copies are folded: the hits whose own are shown
 
     @classmethod
     def of_library(cls, catalogue: Catalogue) -> "Listing":
-        return cls(catalogue, np.arange(len(catalogue.shots)))
+        return cls(catalogue, np.arange(catalogue.listed))
 
     @classmethod
     def of_ranking(cls, ranking: Ranking) -> "Listing":
@@ -48,7 +52,36 @@ class Listing:
             return Entry(self.catalogue.videos[span.video_id], span)
         place = int(self.places[position])
         span, score = self.ranking.span(place), float(self.ranking.scores[place])
-        return Entry(self.catalogue.videos[span.video_id], span, place + 1, score, position < self.held)
+        entry = Entry(self.catalogue.videos[span.video_id], span, place + 1, score, position < self.held)
+        if self.opened is None or place >= len(originals := self.ranking.originals):
+            return entry
+        copies = int(np.count_nonzero(originals[place + 1 :] == place))
+        return replace(entry, copies=copies, folded=span not in self.opened, is_copy=originals[place] != place)
+
+    def folded(self, opened: frozenset[Span]) -> "Listing":
+        """Copies go behind the hits that they repeat. They follow those that are `opened`."""
+        assert self.ranking is not None and self.places is not None
+        ranking, near = self.ranking, np.flatnonzero(self.places < len(self.ranking.originals))
+        own = self.places[near]
+        leaders = np.where(np.isin(ranking.originals[own], own), ranking.originals[own], own)
+        if (leaders == own).all():
+            return self
+        shown = np.array(
+            [place == leader or ranking.span(leader) in opened for place, leader in zip(own, leaders, strict=True)]
+        )
+        first = near[shown][np.argsort(leaders[shown], kind="stable")]
+        return replace(self._taking(np.append(first, np.arange(len(near), len(self.rows)))), opened=opened)
+
+    def line_at(self, threshold: float | None) -> int | None:
+        """The position of the first entry after the matches, among those that are in their order."""
+        if threshold is None or self.ranking is None or self.places is None:
+            return None
+        places = self.places[self.held :]
+        below = self.ranking.scores[places] < np.float64(threshold)
+        if self.opened:
+            near = np.flatnonzero(places < len(self.ranking.originals))
+            below[near] &= self.ranking.originals[places[near]] == places[near]
+        return self.held + int(below.argmax()) if below.any() else None
 
     def opening(self, entry: Entry) -> int | None:
         """The tick at which an entry's words are said, unless it begins with them or has none."""

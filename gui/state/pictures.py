@@ -51,6 +51,12 @@ def to_image(picture: np.ndarray | None) -> QImage:
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGB32).copy()
 
 
+def from_image(image: QImage) -> np.ndarray:
+    """BGR"""
+    image = image.convertToFormat(QImage.Format.Format_RGB32)
+    return np.array(image.constBits(), np.uint8).reshape(image.height(), -1, 4)[:, : image.width(), :3].copy()
+
+
 def read_strip(library: Library, span: Span) -> list[QImage]:
     return list(map(to_image, strip_of(library, span)))
 

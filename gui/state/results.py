@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 from shotseek.engine.api import Alignment, Ranking
 from shotseek.engine.api.window.answers import Answer, Matches, Question
+from shotseek.engine.api.window.boxes import Trail
 from shotseek.engine.api.window.coding import Coding
 from shotseek.engine.api.window.footage import Span
 from shotseek.gui.state.catch_up import CatchUp
@@ -42,6 +43,7 @@ class Results(QObject):
         self.failure = ""  # why the last ranking was refused
         self.lane = lanes.add(quiet=True)
         self.alignments: Loader[Span, Alignment] = Loader(lanes, capacity=500)
+        self.trails: Loader[Span, Trail | None] = Loader(lanes, capacity=500)
         self.lane.failed.connect(self._remember_failure)
         library.recut.connect(self._drop_all)
         library.refreshed.connect(self._follow_footage)
@@ -55,6 +57,7 @@ class Results(QObject):
         self._answers, self.answer, self.failure = {}, None, ""
         self._thresholds, self.matches = {}, None
         self.alignments.use(None)
+        self.trails.use(None)
 
     @property
     def ranking(self) -> Ranking | None:
@@ -94,7 +97,10 @@ class Results(QObject):
         """Whether a description must wait for the first of them."""
         catalogue = self._library.catalogue
         return bool(
-            self._searches.query.text and self._catch_up.lane.busy and catalogue and not catalogue.embedding_runs
+            self._searches.query.text
+            and self._catch_up.lane.busy
+            and catalogue
+            and not any(catalogue.embedding_runs.values())
         )
 
     @property
@@ -110,6 +116,16 @@ class Results(QObject):
     def alignment(self, span: Span) -> Alignment | None:
         """None while it loads, and for footage that is newer than the ranking."""
         return self.alignments.get(span) if self.ranking and self.ranking.catalogue.holds(span) else None
+
+    def trail(self, span: Span) -> Trail | None:
+        """Of the actor that earned a hit its score."""
+        return self.trails.get(span) if self.ranking and self.ranking.catalogue.holds(span) else None
+
+    @property
+    def line(self) -> float | None:
+        """The score at which the matches end, if that is known."""
+        known = self.ranking is not None and (self.ranking.has_line or self.threshold is not None)
+        return self.matches.threshold if known and self.matches is not None else None
 
     def rank(self) -> None:
         """A question that is answered already, or is being answered, starts no new work.
@@ -164,6 +180,7 @@ class Results(QObject):
         if answer is not self.answer:
             self.answer = answer
             self.alignments.use(answer.ranking.aligner.align if answer and answer.ranking.aligner else None)
+            self.trails.use(answer.ranking.trail if answer and answer.ranking.choices else None)
             self._match()
             self.changed.emit()
             self.matches_changed.emit()

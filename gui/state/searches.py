@@ -1,12 +1,13 @@
 """The searches that the window is working on, one of which is on show. Every change is saved at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from shotseek.engine.api import Library, Settings
+from shotseek.engine.api.window.boxes import marks_on
 from shotseek.engine.api.window.drafts import (
     MarkChanges,
     SavedSearch,
@@ -154,11 +155,18 @@ class Searches(QObject):
 
     def toggle_mark(self, span: Span, positive: bool | None) -> None:
         """None takes a mark away, and so does giving a shot the mark that it has."""
-        if positive is None or self.current.marks.get(span) is positive:
-            self._change_marks({span: None}, "Unmark", span)
+        if positive is None or self.mark_on(span) is positive:
+            self._change_marks(dict.fromkeys(marks_on(self.current.marks, span)), "Unmark", span)
         else:
             changes = mark_changes(self.current.marks, span, positive)
             self._change_marks(changes, "Mark as Wanted" if positive else "Mark as Not Wanted", span)
+
+    def mark_on(self, span: Span) -> bool | None:
+        """A shot is wanted if anybody in it is."""
+        return self.current.by_range.get(span) if not span.box else self.current.marks.get(span)
+
+    def add_wanted(self, spans: Iterable[Span]) -> None:
+        self._change_marks(dict.fromkeys(spans, True), "Add Examples")
 
     def clear_marks(self) -> None:
         self._change_marks(dict.fromkeys(self.current.marks), "Clear All Marks")

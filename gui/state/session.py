@@ -16,6 +16,7 @@ from shotseek.gui.state.catch_up import CatchUp
 from shotseek.gui.state.closing import Closing
 from shotseek.gui.state.coding import OpenCoding
 from shotseek.gui.state.concepts import Concepts
+from shotseek.gui.state.guests import Guests
 from shotseek.gui.state.indexing import Indexing
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
@@ -54,6 +55,7 @@ class Session(QObject):
         self.segmenting = Segmenting(lanes, library, self.coding)
         self.results = Results(lanes, library, self.indexing, self.catch_up, self.searches, self.coding, self.concepts)
         self.transcripts = Transcripts(lanes, library, self.searches)
+        self.guests = Guests(library, self.indexing, self.searches)
         self.picks = Picks(library, self.searches)
 
     def open(

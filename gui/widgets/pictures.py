@@ -1,9 +1,12 @@
 """Fitting pictures into boxes."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 BACKDROP = QColor("#0b0c0e")
+FOUND = QColor("#3fe0ff")
 _MOST_CROPPED = 1.36  # a 4:3 picture fills a 16:9 box; a portrait one is shown whole
 
 
@@ -13,7 +16,26 @@ def fitted(image: QImage, box: QRectF, mode: Qt.AspectRatioMode = Qt.AspectRatio
     return target
 
 
-def paint_thumbnail(painter: QPainter, box: QRectF, image: QImage | None) -> None:
+def placed(part: Sequence[float], picture: QRectF) -> QRectF:
+    """From its left, top, right and bottom, as shares of a picture."""
+    left, top, right, bottom = part
+    x, y, width, height = picture.x(), picture.y(), picture.width(), picture.height()
+    return QRectF(x + left * width, y + top * height, (right - left) * width, (bottom - top) * height)
+
+
+def outline(
+    painter: QPainter, box: QRectF, colour: QColor, width: float = 2, style: Qt.PenStyle = Qt.PenStyle.SolidLine
+) -> None:
+    """On a dark edge, to show on any picture."""
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for pen in QPen(QColor(0, 0, 0, 130), width + 2), QPen(colour, width, style):
+        pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+        painter.setPen(pen)
+        painter.drawRect(box)
+
+
+def paint_thumbnail(painter: QPainter, box: QRectF, image: QImage | None, part: Sequence[float] | None = None) -> None:
+    """`part` is outlined."""
     if image is None or image.isNull() or box.isEmpty():
         painter.fillRect(box, QColor(128, 128, 128, 40))
         return
@@ -25,4 +47,6 @@ def paint_thumbnail(painter: QPainter, box: QRectF, image: QImage | None) -> Non
     painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
     painter.fillRect(box, BACKDROP)
     painter.drawImage(fitted(image, box, mode), image)
+    if part:
+        outline(painter, placed(part, fitted(image, box, mode)).adjusted(-2, -2, 2, 2), FOUND, 1.5)
     painter.restore()

@@ -65,7 +65,7 @@ def test_searching_and_editing_go_on_while_it_embeds_and_it_can_be_stopped_and_r
     models.before = lambda name: name.endswith("of_pictures") and models.pictures == 8 and held.wait(60)
     user.click(user.window.neural)
     agree(user)
-    user.until(lambda: len(user.session.library.catalogue.embedding_runs) == 8)
+    user.until(lambda: len(user.session.library.catalogue.embedding_runs.get("image", ())) == 8)
     describe(user, "green")
     user.until(lambda: user.session.results.ranking)
     assert colours(user, 4) == {"green"} and "cannot yet find 5 shots" in user.browser.notes.note.text()

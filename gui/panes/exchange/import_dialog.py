@@ -32,7 +32,7 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(f"Import {file.path.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._videos, self._by_hand = [None, *catalogue.videos.values()], False
+        self._videos, self._by_hand = [None, *catalogue.footage.values()], False
         self._items: dict[str, QTreeWidgetItem] = {}
         self.parts = QTreeWidget()
         self.parts.setObjectName("parts")
@@ -40,7 +40,7 @@ class ImportDialog(QDialog):
         self.parts.setHeaderLabels([file.part.capitalize(), "Events", "Video"])
         self.parts.setAccessibleName(f"{file.part.capitalize()}s")
         self.video = QComboBox()
-        paths = [each.path for each in catalogue.videos.values()]
+        paths = [each.path for each in catalogue.footage.values()]
         uses = Counter(path.name for path in paths)
         self.video.addItems(
             ["Those that the file names", *(each.name if uses[each.name] == 1 else str(each) for each in paths)]

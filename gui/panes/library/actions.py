@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from shotseek.engine.api import Library, Outcome, Progress, open_demo
@@ -104,7 +104,3 @@ class FileActions(QObject):
 def _build_demo(progress: Progress) -> Path:
     with open_demo(progress=progress) as demo:
         return demo.folder
-
-
-def local_paths(data: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from shotseek.engine.api import Library, Outcome, Progress
-from shotseek.engine.api.options import SEARCH_SUFFIX
+from shotseek.engine.api.options import FOOTAGE_SUFFIXES, SEARCH_SUFFIX
 from shotseek.engine.api.window.drafts import search_with_id
 from shotseek.engine.api.window.footage import Video
+from shotseek.gui.state.guests import Guests
 from shotseek.gui.state.indexing import Indexing, outcome_of
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.searches import Searches
@@ -31,6 +32,10 @@ class ImportActions:
         self._import_table(
             "Marks", lambda library, path: search_with_id(library, number).import_marks(path), ends_history=True
         )
+
+    def add_example(self, guests: Guests) -> None:
+        kinds = f"Pictures and clips ({' '.join(f'*{suffix}' for suffix in sorted(FOOTAGE_SUFFIXES))})"
+        self._dialogs.ask_for_file("Add an Example", kinds, lambda path: guests.add_files([path]))
 
     def import_transcripts(self) -> None:
         self._import_table("Transcripts", Library.import_transcripts)

@@ -94,7 +94,7 @@ class VideoList(SideList):
         self._show_figures()
 
     def _refresh(self) -> None:
-        videos = self._library.catalogue.videos if self._library.catalogue else {}
+        videos = self._library.catalogue.footage if self._library.catalogue else {}
         self.show_items([None, *videos.values()], list(videos).index(self._chosen) + 1 if self._chosen in videos else 0)
 
     def _choose(self, current: QModelIndex) -> None:

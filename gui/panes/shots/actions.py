@@ -1,6 +1,7 @@
 """What can be done to the shot in the player."""
 
 from collections.abc import Callable, Set
+from dataclasses import replace
 
 from PySide6.QtCore import QObject
 
@@ -23,9 +24,13 @@ class ShotActions(QObject):
         self._player, self._browser = player, browser
 
     def mark(self, positive: bool | None) -> None:
-        """From the in to the out point, if they are set. None unmarks it."""
-        if span := self._player.chosen:
+        """From the in to the out point, and in the box, if they are set. None unmarks it."""
+        if span := self._player.aimed:
             self._searches.toggle_mark(span, positive)
+
+    def choose_whole(self) -> None:
+        self._player.set_region(())
+        self._player.set_part(None)
 
     def undo(self) -> None:
         stack = self._library.history
@@ -41,7 +46,7 @@ class ShotActions(QObject):
         place = change.place if isinstance(change, Undoable) else None
         if callable(place):
             place()
-        elif place and place != self._player.chosen:
+        elif place and place not in (self._player.chosen, self._player.aimed):
             self._browser.reveal(place)
 
     def add_labels(self, names: Set[str]) -> None:
@@ -58,7 +63,8 @@ class ShotActions(QObject):
         """The next one, or the one before, in the tray's order."""
         search = self._searches.current
         if spans := [span for wanted in (True, False) for span in reversed(search.examples(wanted))]:
-            now = spans.index(self._player.span) if self._player.span in spans else -(step > 0)
+            shown = replace(self._player.span, box=self._player.region) if self._player.span else None
+            now = spans.index(shown) if shown in spans else -(step > 0)
             self._browser.reveal(spans[(now + step) % len(spans)])
 
     def show_whole_shot(self) -> None:

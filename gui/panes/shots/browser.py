@@ -44,6 +44,7 @@ class Browser(QWidget):
         self._enter_pending = False  # whether the next ranking was asked for, and so is shown from its start
         self._search_id = 0  # whose results are listed
         self._left_at: dict[int, Span] = {}  # by search id: the current result, until its ranking is back on show
+        self._opened = frozenset[Span]()  # the results whose copies are shown
         self.pages = [ShotPage(painter, player, picks, name) for name in ("All shots", "Results", "Teach")]
         self.everything, self.results, self.teach = self.pages
         self.top, self.notes = TabsBar(searches, actions), NoteBar(searches, results, actions)
@@ -63,6 +64,8 @@ class Browser(QWidget):
 
         self._tabs.currentChanged.connect(self._turn_page)
         self.top.hide_marked.toggled.connect(lambda: self._list_results(from_top=False))
+        self.results.unfolded.connect(self.toggle_copies)
+        results.matches_changed.connect(self._draw_line)
         library.opened.connect(self._start_afresh)
         library.catalogue_changed.connect(self._show_catalogue)
         results.changed.connect(self._show_ranking)
@@ -115,6 +118,12 @@ class Browser(QWidget):
             page.restore(position)
         if self.page is not page or not page.current or page.current.span != shot:
             self.page.clearSelection()
+
+    def toggle_copies(self) -> None:
+        """Of the current result."""
+        if (entry := self.results.current) and entry.copies and self.page is self.results:
+            self._opened ^= {entry.span}
+            self._list_results(from_top=False)
 
     def pick_matches(self) -> None:
         """All of them, even those that the list is hiding."""
@@ -177,8 +186,14 @@ class Browser(QWidget):
         listing = Listing.of_ranking(answer.ranking) if answer else None
         if answer and listing and self.top.hide_marked.isChecked():
             selected = None if from_top or not self.results.current else self.results.current.span
-            listing = listing.without({*query.like, *query.unlike}, keeping=selected)
+            listing = listing.without({span.unboxed for span in (*query.like, *query.unlike)}, keeping=selected)
         self._fill(self.results, listing, from_top)
+        self._draw_line()
+
+    def _draw_line(self) -> None:
+        listing = self.results.listing
+        self.results.show_line(listing.line_at(self._results.line) if listing else None)
+        self._explain()
 
     def _list_teaching(self, *, from_top: bool) -> None:
         listing, answer, position = None, self._results.answer, self.teach.position
@@ -192,6 +207,8 @@ class Browser(QWidget):
     def _fill(self, page: ShotPage, listing: Listing | None, from_top: bool) -> None:
         if listing and self._video_id is not None:
             listing = listing.only(self._video_id)
+        if listing and page is self.results:
+            listing = listing.folded(self._opened)
         page.show_listing(listing, from_top=from_top)
         count = f"  {len(listing.rows):,}" if listing and page is not self.teach else ""
         self._tabs.setTabText(self.pages.index(page), page.name + count)

@@ -70,7 +70,7 @@ class _ExampleRow(QListView):
         thumbnails.strips.arrived.connect(self._repaint)
 
     def _repaint(self, spans: list[Span] | None) -> None:
-        if spans is None or not self.searches.current.marks.keys().isdisjoint(spans):
+        if spans is None or not self.searches.current.by_range.keys().isdisjoint(spans):
             self.viewport().update()
 
     def _offer_menu(self, point: QPoint) -> None:
@@ -93,11 +93,11 @@ class _TilePainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row = self._row
         span = row.shots.entry(index.row()).span
-        strip = row.thumbnails.strips.get(span)
+        strip = row.thumbnails.strips.get(span.unboxed)
         box = QRectF(option.rect.topLeft(), _TILE).adjusted(0, 0, -4, 0)
         colour = mark_colour(row.positive)
-        paint_thumbnail(painter, box, strip[len(strip) // 2] if strip else None)
+        paint_thumbnail(painter, box, strip[len(strip) // 2] if strip else None, span.box)
         painter.fillRect(box.adjusted(0, box.height() - 3, 0, 0), colour)
-        if span == row.player.span:
+        if span.unboxed == row.player.span and (not span.box or span == row.player.aimed):
             painter.setPen(QPen(colour, 3, j=Qt.PenJoinStyle.MiterJoin))
             painter.drawRect(box.adjusted(1.5, 1.5, -1.5, -1.5))

@@ -43,6 +43,8 @@ class Filters(QWidget):
         form.addRow("Shortest", controls.number("min_seconds", shortest, 0, _LONGEST_SECONDS))
         form.addRow("Longest", controls.optional_number("max_seconds", longest, _LONGEST_SECONDS, "Any"))
         form.addRow("Frontal faces", self.faces)
+        self.zone = plain_label(style="quiet")
+        form.addRow("Zone", self.zone)
         form.addRow(plain_label("To see one video, choose it on the left.", "quiet"))
         self.button = popover("Filter…", self)
         self.button.setObjectName("small")
@@ -55,8 +57,11 @@ class Filters(QWidget):
     def _show(self) -> None:
         settings = self._searches.settings
         self.faces.setCurrentIndex(list(_FACES.values()).index((settings.no_faces, settings.only_faces)))
-        self.button.setText("Filtered…" if settings.filters else "Filter…")
-        self.button.setProperty("lit", settings.filters)
+        self.zone.setText(
+            "Results keep to it. Z takes it away." if settings.zone else "Drag a box on the picture, and press Z."
+        )
+        self.button.setText("Filtered…" if (lit := settings.filters or bool(settings.zone)) else "Filter…")
+        self.button.setProperty("lit", lit)
         self.button.style().polish(self.button)
 
 

@@ -41,6 +41,12 @@ class CellLayout:
     def bottom(self) -> int:
         return round(self.said.bottom()) + PAD + 1
 
+    @property
+    def copies(self) -> QRectF:
+        """On the pictures' lower right corner."""
+        line = self.caption.height()
+        return QRectF(self.strip.right() - 5 * line - 3, self.strip.bottom() - line - 3, 5 * line, line)
+
     @classmethod
     def _row(cls, cell: QRectF, line: float, parts: Parts) -> "CellLayout":
         left = 4.2 * line if parts.scored else 2 * PAD

@@ -35,7 +35,7 @@ class ListNotes(QObject):
             signal.connect(self.changed)
 
     def why_no_shots(self) -> str:
-        if self._library.catalogue and len(self._library.catalogue.shots):
+        if self._library.catalogue and self._library.catalogue.listed:
             return "The filters leave no shots."
         if self._indexing.busy:
             return "Indexing. Shots appear here as each video is finished."
@@ -71,7 +71,7 @@ class ListNotes(QObject):
             elsewhere = f", {picked - shown:,} of them not in this list" if shown < picked else ""
             return f"{picked:,} selected{elsewhere}. Ctrl+E exports; Ctrl+Shift+A deselects."
         if not listing or (ranking := listing.ranking) is None:
-            hint = "+ marks a shot as an example. For part of one, set I and O first."
+            hint = "+ marks a shot as an example. For part of one, set I and O, or drag a box on the picture."
             return hint if listing and len(listing.rows) else ""
         if self._results.out_of_date:
             return "This is from before your last change. Enter ranks again."
@@ -84,4 +84,7 @@ class ListNotes(QObject):
         adjusted = ", as you adjusted it" if ranking.settings.weights else ""
         choices = f"{adjusted}: {ranking.choices}" if ranking.choices else ""
         newer = ranking.query.text and self._catching_up.busy and ranking.notice
-        return f"From {basis}{choices}. {ranking.notice}{' Enter ranks again.' if newer else ''}".rstrip()
+        matches = self._results.matches
+        outlook = matches.outlook if ranking.has_line and matches is not None else ""
+        notes = [f"From {basis}{choices}.", outlook, ranking.notice, "Enter ranks again." if newer else ""]
+        return " ".join(filter(None, notes))

@@ -38,6 +38,7 @@ class Cell:
     selected: bool
     picked: bool
     pointer: float | None  # the share along its pictures that the pointer is at
+    after_line: bool = False  # whether it is the first after the matches
 
 
 class ShotPainter(QObject):
@@ -56,7 +57,7 @@ class ShotPainter(QObject):
         super().__init__(searches)
         self._searches, self._concepts, self._results = searches, concepts, results
         self._thumbnails, self._transcripts, self._player = thumbnails, transcripts, player
-        for loader in (thumbnails.strips, results.alignments, transcripts):
+        for loader in (thumbnails.strips, results.alignments, results.trails, transcripts):
             loader.arrived.connect(self.changed)
         for signal in (searches.marks_changed, concepts.labels_changed):
             signal.connect(lambda: self.changed.emit(None))
@@ -64,8 +65,7 @@ class ShotPainter(QObject):
 
     def paint(self, painter: QPainter, cell: Cell) -> None:
         entry, layout, grid, player, theme = cell.entry, cell.layout, cell.grid, self._player, current_theme()
-        marks = self._searches.current.marks
-        mark = marks.get(entry.span)
+        marks, mark = self._searches.current.marks, self._searches.mark_on(entry.span)
         painter.save()
         if cell.selected:
             painter.fillRect(cell.box, QColor(theme.selected))
@@ -88,7 +88,31 @@ class ShotPainter(QObject):
         for positive, box in layout.buttons.items():
             if not grid or cell.selected or cell.pointer is not None or mark is positive:
                 self._button(painter, box, positive, lit=mark is positive)
+        if entry.copies or entry.is_copy:
+            self._copies(painter, layout.copies, entry)
+        if cell.after_line:
+            self._line(painter, cell)
         painter.restore()
+
+    def _copies(self, painter: QPainter, box: QRectF, entry: Entry) -> None:
+        text = f"{'+' if entry.folded else '−'} {entry.copies} {'copy' if entry.copies == 1 else 'copies'}"
+        painter.fillRect(box, QColor(0, 0, 0, 190))
+        painter.setPen(QColor("white"))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text if entry.copies else "a copy")
+
+    def _line(self, painter: QPainter, cell: Cell) -> None:
+        colour, box, text = QColor(current_theme().accent), QRectF(cell.box), "matches probably end here"
+        if cell.grid:
+            painter.fillRect(QRectF(box.left(), box.top(), 3, box.height()), colour)
+            return
+        painter.fillRect(QRectF(box.left(), box.top(), box.width(), 2), colour)
+        tab = QRectF(
+            0, box.top(), painter.fontMetrics().horizontalAdvance(text) + 2 * PAD, cell.layout.caption.height()
+        )
+        tab.moveLeft(box.center().x() - tab.width() / 2)
+        painter.fillRect(tab, colour)
+        painter.setPen(QColor("white"))
+        painter.drawText(tab, Qt.AlignmentFlag.AlignCenter, text)
 
     def _caption(self, painter: QPainter, box: QRectF, entry: Entry) -> None:
         theme, metrics = current_theme(), painter.fontMetrics()
@@ -135,10 +159,13 @@ class ShotPainter(QObject):
             time = span.start + (span.end - span.start) * (2 * int(share * _SCRUB_STOPS) + 1) // (2 * _SCRUB_STOPS)
             shown[pointed] = self._thumbnails.stills.get(Span(span.video_id, time, time + 1)) or shown[pointed]
         shown = [shown[pointed]] if cell.grid else shown
-        width = (box.width() + 1) / len(shown)
+        width, trail = (box.width() + 1) / len(shown), self._results.trail(span) if entry.rank else None
         for slot, image in enumerate(shown):
             left, right = (round(box.left() + edge * width) for edge in (slot, slot + 1))
-            paint_thumbnail(painter, QRectF(left, box.top(), right - left - 1, box.height()), image)
+            along = share if share is not None and (cell.grid or slot == pointed) else (slot + 0.5) / len(shown)
+            seconds = entry.video.track.seconds(int(span.start + along * (span.end - span.start)))
+            actor = trail.at(seconds) if trail and trail.is_there(seconds) else None
+            paint_thumbnail(painter, QRectF(left, box.top(), right - left - 1, box.height()), image, actor)
         if share is not None:
             painter.setPen(QColor(255, 255, 255, 200))
             x = box.left() + share * box.width()

@@ -27,6 +27,7 @@ class ShotView(QTableView):
 
     opened = Signal(Entry, object)  # a click, with the share along the ribbon if it was on that
     marked = Signal(Span, bool)  # a click on a row's + or −
+    unfolded = Signal()  # a click on the current row's count of copies
 
     def __init__(self, painter: ShotPainter, player: Player, picks: Picks) -> None:
         self.hovered = _NOWHERE  # a position, and the share along its pictures
@@ -39,6 +40,7 @@ class ShotView(QTableView):
         self.empty_text = ""
         self.parts = Parts()
         self.picked = np.empty(0, int)  # positions, in order
+        self.line: int | None = None  # the position of the first shot after the matches
         self.setObjectName("flat")
         self.setModel(self.shots)
         self.setItemDelegate(_Delegate(self, painter))
@@ -97,6 +99,10 @@ class ShotView(QTableView):
             self.picks.add(self.listing, np.arange(min(one, other), max(one, other) + 1))
 
     # Layout
+
+    def show_line(self, position: int | None) -> None:
+        self.line = position
+        self.viewport().update()
 
     def show_as_grid(self, grid: bool) -> None:
         self.parts = replace(self.parts, grid=grid)
@@ -204,7 +210,9 @@ class ShotView(QTableView):
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._pick_between(position if before is None else before, position)
         elif pressed:
-            self.marked.emit(self.player.part or entry.span, pressed[0])
+            self.marked.emit(self.player.aimed if self.player.span == entry.span else entry.span, pressed[0])
+        elif entry.copies and layout.copies.contains(point):
+            self.unfolded.emit()
         elif self.parts.aligned and layout.ribbon.adjusted(0, -2, 0, PAD).contains(point):
             self.opened.emit(entry, (point.x() - layout.ribbon.left()) / layout.ribbon.width())
         else:
@@ -250,5 +258,6 @@ class _Delegate(QStyledItemDelegate):
                 selected=bool(option.state & QStyle.StateFlag.State_Selected),
                 picked=view.is_picked(position),
                 pointer=view.hovered[1] if view.hovered[0] == position else None,
+                after_line=position == view.line,
             )
             self._painter.paint(painter, cell)

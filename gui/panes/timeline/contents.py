@@ -1,14 +1,20 @@
 """Which rows the timeline has for the video in the player."""
 
+from functools import partial
+
+import numpy as np
 from PySide6.QtCore import QObject
 
+from shotseek.engine.api.window.boxes import waveform
 from shotseek.engine.api.window.coding import EVERY_LABEL
 from shotseek.engine.api.window.footage import span_array
 from shotseek.gui.panes.timeline.keys import LabelKeys
 from shotseek.gui.panes.timeline.label_rows import Heading, LabelRow
-from shotseek.gui.panes.timeline.rows import Keyframes, MatchesRow, Row
+from shotseek.gui.panes.timeline.rows import Keyframes, MatchesRow, Row, Waveform
 from shotseek.gui.panes.timeline.view import TimelineView
+from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
+from shotseek.gui.state.loader import Loader
 from shotseek.gui.state.pictures import Thumbnails
 from shotseek.gui.state.results import Results
 from shotseek.gui.state.searches import Searches
@@ -18,6 +24,7 @@ from shotseek.gui.state.timeline.video_coding import VideoCoding
 class TimelineContents(QObject):
     def __init__(
         self,
+        lanes: Lanes,
         library: OpenLibrary,
         searches: Searches,
         results: Results,
@@ -30,6 +37,11 @@ class TimelineContents(QObject):
         self._library, self._searches, self._results = library, searches, results
         self._video_coding, self._keys, self._view = video_coding, keys, view
         self._keyframes = Keyframes(thumbnails.tiles)
+        self._waveforms: Loader[int, np.ndarray] = Loader(lanes, capacity=8)  # by video id
+        self._waveforms.loaded.connect(self._renew)
+        library.catalogue_changed.connect(
+            lambda: self._waveforms.use(partial(waveform, library.catalogue) if library.catalogue else None)
+        )
         thumbnails.tiles.loaded.connect(view.redraw)
         for signal in (video_coding.changed, keys.changed, results.matches_changed, searches.marks_changed):
             signal.connect(self._renew)
@@ -41,7 +53,9 @@ class TimelineContents(QObject):
             self._view.show_rows(None, [])
         elif self._view.isVisible():
             self._keyframes.show_cuts(catalogue, video.id)
-            self._view.show_rows(video, [self._keyframes, *self._search_rows(video.id), *self._label_rows()])
+            peaks = self._waveforms.get(video.id)
+            sound = [Waveform(peaks)] if peaks is not None and peaks.any() else []
+            self._view.show_rows(video, [self._keyframes, *sound, *self._search_rows(video.id), *self._label_rows()])
 
     def _search_rows(self, video_id: int) -> list[Row]:
         if not self._searches.query:

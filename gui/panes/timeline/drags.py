@@ -63,7 +63,7 @@ class EdgeDrag(Drag):
     def span(self) -> Span:
         frame = self.frames.at(self.frame_to_show)
         moving = self.snapped if self.snapped is not None else frame.start if self.tick < self.fixed else frame.end
-        return frame if moving == self.fixed else Span(frame.video_id, *sorted((moving, self.fixed)))
+        return frame if moving == self.fixed else Span(frame.video_id, min(moving, self.fixed), max(moving, self.fixed))
 
 
 class PointDrag(Drag):

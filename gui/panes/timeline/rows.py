@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
+from shotseek.engine.api.window.boxes import STEP_SECONDS
 from shotseek.engine.api.window.footage import Catalogue, Span
 from shotseek.engine.api.wording import clock
 from shotseek.gui.panes.timeline.scale import Scale
@@ -110,6 +111,26 @@ class Keyframes(Row):
     def tip(self, scale: Scale, tick: float) -> str:
         place = self._cuts.nearest(tick, 4 * scale.per_pixel)
         return "" if place is None else f"A cut at {exact_clock(scale.video.track.seconds(self._cuts.starts[place]))}"
+
+
+class Waveform(Row):
+    """The loudest sample under each column of pixels, on a scale that shows quiet sounds too."""
+
+    name = "Sound"
+    height = 24
+
+    def __init__(self, peaks: np.ndarray) -> None:
+        self._peaks = peaks
+
+    def paint(self, painter: QPainter, box: QRectF, scale: Scale) -> None:
+        steps = (np.asarray(scale.pixel_edges) * float(scale.video.track.time_base) / STEP_SECONDS).astype(int)
+        steps = steps.clip(0, len(self._peaks) - 1)
+        peaks = np.maximum.reduceat(self._peaks[: steps[-1] + 1], steps[:-1])
+        colour, rows = QColor(current_theme().quiet), int(box.height()) - 2
+        pixels = np.full((rows, scale.width, 4), (colour.red(), colour.green(), colour.blue(), 0), np.uint8)
+        pixels[..., 3] = 220 * (np.abs(np.arange(rows) - (rows - 1) / 2)[:, None] <= 0.5 + np.sqrt(peaks) * rows / 2)
+        image = QImage(pixels.data, scale.width, rows, QImage.Format.Format_RGBA8888)
+        painter.drawImage(QRectF(scale.left, box.top() + 1, scale.width, rows), image)
 
 
 class MatchesRow(Row):

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from shotseek.engine.api.options import IMAGE_MODEL, NO_MODEL, SPEECH_MODEL
-from shotseek.engine.api.window.networks import INSTALLING, NeuralChoice, has_extra, model_names
+from shotseek.engine.api.options import IMAGE_MODEL, NO_MODEL, SPEECH_MODEL, VIDEO_MODEL
+from shotseek.engine.api.window.networks import INSTALLING, NeuralChoice, has_extra, model_names, video_model_name
 from shotseek.gui.state.catch_up import CatchUp
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.widgets.labels import plain_label
@@ -15,8 +15,8 @@ _ABOUT = (
     "and videos without subtitles are transcribed. It all runs on this computer, in the background."
 )
 _NAMING = (
-    "Each is a name on the Hugging Face Hub, or a folder. A model is downloaded once: about 820 MB and 300 MB for "
-    f"the usual two. To transcribe nothing, write {NO_MODEL} as the speech model."
+    "Each is a name on the Hugging Face Hub, or a folder. A model is downloaded once: about 820, 790 and 300 MB for "
+    f"the usual three. To do without the video or the speech model, write {NO_MODEL}."
 )
 
 
@@ -26,7 +26,7 @@ class NeuralSwitch(QCheckBox):
     def __init__(self, library: OpenLibrary, catch_up: CatchUp, action: QAction) -> None:
         super().__init__("Neural")
         self._catch_up, self._action = catch_up, action
-        self.setToolTip("Embed keyframes, to search by description, and transcribe speech")
+        self.setToolTip("Embed the pictures, to search by description, and transcribe speech")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.clicked.connect(action.trigger)
         for signal in (library.catalogue_changed, catch_up.lane.busy_changed):
@@ -48,7 +48,12 @@ class NeuralSwitch(QCheckBox):
         if not has_extra():
             self.refused.emit(f"This needs the neural extra: {INSTALLING}, and start Shotseek again.")
             return
-        dialog = ModelsDialog(self.window(), *model_names(self._catch_up.chosen), is_on=self._catch_up.is_on)
+        dialog = ModelsDialog(
+            self.window(),
+            *model_names(self._catch_up.chosen),
+            video_model_name(self._catch_up.chosen),
+            is_on=self._catch_up.is_on,
+        )
         dialog.accepted.connect(lambda: self._catch_up.turn(dialog.choice))
         dialog.open()
 
@@ -58,12 +63,13 @@ class NeuralSwitch(QCheckBox):
 
 
 class ModelsDialog(QDialog):
-    def __init__(self, window: QWidget, image: str, speech: str, *, is_on: bool) -> None:
+    def __init__(self, window: QWidget, image: str, speech: str, video: str, *, is_on: bool) -> None:
         super().__init__(window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Neural Models")
         self.image = QLineEdit(image, placeholderText=IMAGE_MODEL)
         self.speech = QLineEdit(speech, placeholderText=SPEECH_MODEL)
+        self.video = QLineEdit(video, placeholderText=VIDEO_MODEL)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         go = buttons.addButton("Use These" if is_on else "Turn On", QDialogButtonBox.ButtonRole.AcceptRole)
         go.setObjectName("primary")
@@ -74,7 +80,7 @@ class ModelsDialog(QDialog):
         form.setContentsMargins(18, 16, 18, 14)
         form.setVerticalSpacing(10)
         form.addRow(plain_label(_ABOUT, wrap=True))
-        for title, box in (("&Image model", self.image), ("&Speech model", self.speech)):
+        for title, box in (("&Image model", self.image), ("&Video model", self.video), ("&Speech model", self.speech)):
             box.setObjectName("box")
             box.setMinimumWidth(26 * self.fontMetrics().height())
             form.addRow(title, box)
@@ -83,4 +89,6 @@ class ModelsDialog(QDialog):
 
     @property
     def choice(self) -> NeuralChoice:
-        return NeuralChoice(True, *(box.text().strip() or box.placeholderText() for box in (self.image, self.speech)))
+        return NeuralChoice(
+            True, *(box.text().strip() or box.placeholderText() for box in (self.image, self.speech, self.video))
+        )

@@ -1,11 +1,13 @@
 """The picture, and the scrub bar under it."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from shotseek.gui.panes.ribbon import paint_marked_ranges, paint_playhead, paint_ribbon, part_of
+from shotseek.gui.panes.viewer.outlines import Outlines
 from shotseek.gui.panes.why.heat import HeatOverlay
+from shotseek.gui.state.boxes import Boxes
 from shotseek.gui.state.pictures import Thumbnails
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.results import Results
@@ -15,14 +17,24 @@ from shotseek.gui.widgets.theme import current_theme
 
 
 class Screen(QWidget):
-    def __init__(self, thumbnails: Thumbnails, player: Player, overlay: HeatOverlay) -> None:
+    def __init__(
+        self, thumbnails: Thumbnails, player: Player, overlay: HeatOverlay, boxes: Boxes, results: Results
+    ) -> None:
         super().__init__()
+        self.outlines = Outlines(boxes, results, player)
+        self.setMouseTracking(True)
         self._thumbnails, self._player, self.overlay = thumbnails, player, overlay
         self.setAccessibleName("Player")
         self.setMinimumSize(280, 100)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        for signal in (player.picture_changed, player.state_changed, self.overlay.changed):
+        for signal in (
+            player.picture_changed,
+            player.state_changed,
+            self.overlay.changed,
+            boxes.changed,
+            results.trails.loaded,
+        ):
             signal.connect(self.update)
         thumbnails.strips.arrived.connect(lambda spans: player.span in (spans or ()) and self.update())
 
@@ -35,7 +47,22 @@ class Screen(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._player.toggle()
+            self.outlines.pressed = self.outlines.pointer = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.outlines.pointer = event.position()
+        self.setCursor(Qt.CursorShape.PointingHandCursor if self.outlines.pointed else Qt.CursorShape.CrossCursor)
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.outlines.pressed is not None:
+            self.outlines.pointer = event.position()
+            if not self.outlines.release():
+                self._player.toggle()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.outlines.pointer = None
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         player, box = self._player, QRectF(self.rect())
@@ -48,6 +75,8 @@ class Screen(QWidget):
                 painter.drawImage(fitted(image, box), image)
                 if glow := self.overlay.image():
                     painter.drawImage(fitted(image, box), glow)
+                self.outlines.picture = fitted(image, box)
+                self.outlines.paint(painter)
             if message := player.problem if player.span else "Select a shot to play it.":
                 painter.fillRect(box, QColor(0, 0, 0, 170))
                 painter.setPen(QColor("#c9ced6"))

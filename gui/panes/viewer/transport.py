@@ -52,11 +52,11 @@ class Transport(QWidget):
             self._show_state()
 
     def _show_state(self) -> None:
-        span = self._player.chosen
+        span = self._player.aimed
         for name, button in self._glyphs.items():
             button.setIcon(_icon("pause" if name == "play" and self._player.rate else name, current_theme().text))
         for positive, button in self._marks.items():
-            button.setChecked(span is not None and self._searches.current.marks.get(span) is positive)
+            button.setChecked(span is not None and self._searches.mark_on(span) is positive)
         for button in self.findChildren(QToolButton):
             button.setEnabled(span is not None)
         self._show_time()

@@ -80,6 +80,10 @@ class Viewer(QWidget):
 
     def _show_title(self) -> None:
         video, span = self._player.video, self._player.chosen
-        name = video.path.name + "   in to out" * bool(self._player.part) if video else ""
+        name = (
+            video.path.name + "   in to out" * bool(self._player.part) + "   in the box" * bool(self._player.region)
+            if video
+            else ""
+        )
         self._title.setText(f"{name}   {time_range(video, span)}" if video and span else "")
         self._title.setToolTip(plain_tip(str(video.path)) if video else "")

@@ -30,6 +30,7 @@ class HeatOverlay(QObject):
         self._shown = True
         self._ranking: Ranking | None = None
         self._piece: Span | None = None
+        self._hit: Span | None = None
         self.heat: Heat | None = None
         for signal in (player.picture_changed, results.changed):
             signal.connect(self._follow)
@@ -54,13 +55,13 @@ class HeatOverlay(QObject):
         piece = None
         if self._shown and ranking and ranking.glow and span and picture:
             piece = ranking.glow.piece_at(Span(span.video_id, picture.start, picture.start + 1))
-        if piece == self._piece and ranking is self._ranking:
+        if (piece, span) == (self._piece, self._hit) and ranking is self._ranking:
             return
         if piece != self._piece:  # after a new ranking, the old glow stays until the new one is ready
             self._show(None)
-        self._piece, self._ranking = piece, ranking
+        self._piece, self._hit, self._ranking = piece, span, ranking
         if piece and ranking and ranking.glow:
-            self._lane.replace(partial(ranking.glow.heat, piece), self._show)
+            self._lane.replace(partial(ranking.glow.heat, piece, hit=span), self._show)
         else:
             self._lane.cancel()
 

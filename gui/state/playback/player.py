@@ -1,9 +1,11 @@
 """The transport: which frame of the selected shot is on show, and how it moves."""
 
 import time
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from shotseek.engine.api.window.boxes import Box
 from shotseek.engine.api.window.coding import rules
 from shotseek.engine.api.window.footage import Catalogue, Span, Video
 from shotseek.engine.api.window.pictures import Size
@@ -29,6 +31,8 @@ class Player(QObject):
         self.video: Video | None = None
         self.span: Span | None = None
         self.part: Span | None = None  # from the in point to the out point
+        self.region: Box | tuple[()] = ()  # the part of the picture that is chosen
+        self.drawn: Box | None = None  # as it was drawn, where it now stands for an actor
         self.picture: Picture | None = None
         self.problem = ""
         self.rate = 0
@@ -81,12 +85,15 @@ class Player(QObject):
 
     def load(self, video: Video | None, span: Span | None, opening: int | None = None) -> None:
         """It goes on playing, or stays paused. `opening` is the tick to begin at, in place of the start."""
+        region, span = span.box if span else (), span.unboxed if span else None
         if (video, span) == (self.video, self.span) and not self.problem:
+            if region:
+                self.set_region(region)
             if opening is not None and opening != self._opening:
                 self._opening = opening
                 self.seek(opening)
             return
-        self._opening, self._through = opening, None
+        self._opening, self._through, self.region, self.drawn = opening, None, region, None
         self.video, self.span, self.part, self.picture, self.problem = video, span, None, None, ""
         self.rate = 1 if self.rate and span else 0
         self.seek(opening or (span.start if span else 0))
@@ -120,8 +127,17 @@ class Player(QObject):
 
     @property
     def chosen(self) -> Span | None:
-        """What a mark is put on."""
+        """What a label is put on."""
         return self.part or self.span
+
+    @property
+    def aimed(self) -> Span | None:
+        """What a mark is put on."""
+        return replace(self.chosen, box=self.region) if self.chosen else None
+
+    def set_region(self, region: Box | tuple[()], drawn: Box | None = None) -> None:
+        self.region, self.drawn = region, drawn
+        self.state_changed.emit()
 
     def set_part(self, part: Span | None) -> None:
         self.part = None if part == self.span else part

@@ -47,7 +47,7 @@ class Travel(QObject):
 
     def to_video(self, step: int) -> None:
         if self._library.catalogue and self._player.video:
-            videos = list(self._library.catalogue.videos)
+            videos = list(self._library.catalogue.footage)
             if (place := videos.index(self._player.video.id) + step) in range(len(videos)):
                 self.go_to(Span(videos[place], 0, 1))
             else:
