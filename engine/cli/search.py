@@ -64,10 +64,6 @@ def _print_hits(
     ranking: Ranking, hits: list[Hit], topic: TopicName, copies: dict[int, list[int]], options: Namespace
 ) -> None:
     threshold = ranking.threshold if options.threshold is None else options.threshold
-
-    def is_match(hit: Hit) -> bool:
-        return hit.mark == "wanted" or (hit.score >= threshold and not hit.mark)
-
     if options.json:
         terminal.print_records(
             {
@@ -77,7 +73,7 @@ def _print_hits(
                 "score": hit.score,
                 "opens_at": round(hit.opens_at, 6),
                 "mark": hit.mark,
-                "match": is_match(hit),
+                "match": hit.reaches(threshold),
                 **({"box": hit.box} if hit.box else {}),
                 **({"copies": len(copies.get(hit.rank, ()))} if options.fold else {}),
             }
@@ -89,7 +85,7 @@ def _print_hits(
     named = _named(topic)
     extras = {
         "mark": [hit.mark or "" for hit in hits],
-        "match": ["yes" if is_match(hit) else "no" for hit in hits] if ranking.has_line else [],
+        "match": ["yes" if hit.reaches(threshold) else "no" for hit in hits] if ranking.has_line else [],
         "box": [",".join(map(str, hit.box or ())) for hit in hits],
         "copies": [str(len(copies.get(hit.rank, ())) or "") for hit in hits],
     }

@@ -24,7 +24,7 @@ from shotseek.engine.search.ordering import best_first
 from shotseek.engine.search.query import Query
 from shotseek.engine.search.scorers.scorer import Likeness, Scorer
 from shotseek.engine.search.settings import Settings
-from shotseek.engine.search.verdicts import UNWANTED, WANTED, Verdicts
+from shotseek.engine.search.verdicts import MARKS, UNWANTED, WANTED, Verdicts
 from shotseek.engine.table import Table
 from shotseek.engine.timeline import Span
 
@@ -47,6 +47,11 @@ class Hit:
     opens_at: float = 0.0  # seconds: where the words that were looked for are said, or else its start
     mark: str | None = None  # "wanted" or "unwanted", by the person's marks or labels
     box: Pixels | None = None  # all that its actor passes through, where an actor earned the score
+    match: bool = False  # whether it `reaches` the ranking's threshold
+
+    def reaches(self, threshold: float) -> bool:
+        """The person's word comes before the score."""
+        return _reaches(self.score, self.mark, threshold)
 
     def opening_in(self, start: float, end: float) -> float:
         """Where to open a range that stands for it."""
@@ -125,7 +130,8 @@ class Ranking(Sequence[Hit]):
         boxes = [
             trail.box.in_pixels(shot.width, shot.height) if (trail := self.trail(shot.span)) else None for shot in shots
         ]
-        return list(map(Hit, (places + 1).tolist(), scores.tolist(), shots, openings.tolist(), marks, boxes))
+        matches = [_reaches(score, mark, self.threshold) for score, mark in zip(scores.tolist(), marks, strict=True)]
+        return list(map(Hit, (places + 1).tolist(), scores.tolist(), shots, openings.tolist(), marks, boxes, matches))
 
     def trail(self, span: Span) -> Trail | None:
         """Of the actor that earned a hit its score."""
@@ -304,6 +310,10 @@ class Ranking(Sequence[Hit]):
         if len(order) < min(count, len(self)):
             order = self._ordered[0] = best_first(self.candidate_scores, _FURTHER * max(count, _HITS_AT_ONCE))
         return order
+
+
+def _reaches(score: float, mark: str | None, threshold: float) -> bool:
+    return mark == MARKS[WANTED] if mark else bool(score >= threshold)
 
 
 def _row(shot: Shot, hit: Hit | None, mark: str | None) -> tuple:

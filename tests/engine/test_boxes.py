@@ -12,12 +12,16 @@ def test_pixels_come_back_through_percent(x, y, width, height):
     assert Region.parsed(box.written).in_picture(3840, 2160).in_pixels(3840, 2160) == (x, y, width, height)
 
 
-@pytest.mark.parametrize("text", ["percent:25,50,25,50", " PIXEL: 40, 60 ,40,60", "#xywh=40,60,40,600", "40.0,60,40,60"])
+@pytest.mark.parametrize(
+    "text", ["percent:25,50,25,50", " PIXEL: 40, 60 ,40,60", "#xywh=40,60,40,600", "40.0,60,40,60"]
+)
 def test_the_ways_of_writing_one(text):
     assert Region.parsed(text).in_picture(160, 120) == (0.25, 0.5, 0.5, 1)
 
 
-@pytest.mark.parametrize("text", ["", "1,2,3", "-1,2,3,4", "1,2,0,4", "percent:100,0,5,5", "nan,1,1,1", "160,0,5,5", "9" * 400 + ",1,1,1"])
+@pytest.mark.parametrize(
+    "text", ["", "1,2,3", "-1,2,3,4", "1,2,0,4", "percent:100,0,5,5", "nan,1,1,1", "160,0,5,5", "9" * 400 + ",1,1,1"]
+)
 def test_what_is_no_part_of_the_picture_is_refused(text):
     with pytest.raises(ShotseekError, match="box"):
         Region.parsed(text).in_picture(160, 120)

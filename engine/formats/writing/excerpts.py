@@ -39,6 +39,7 @@ class Excerpt:
     opens_at: float | None = None  # seconds
     mark: str | None = None  # as for a hit
     box: Pixels | None = None
+    match: bool | None = None
 
     @classmethod
     def of(
@@ -56,7 +57,7 @@ class Excerpt:
         if not hit:
             return cls(*shot, topic)
         opens_at = hit.opening_in(video.track.seconds(span.start), video.track.seconds(span.end))
-        return cls(*shot, topic, hit.rank, hit.score, aligner, opens_at, hit.mark, hit.box)
+        return cls(*shot, topic, hit.rank, hit.score, aligner, opens_at, hit.mark, hit.box, hit.match)
 
     @property
     def seconds(self) -> tuple[float, float]:
@@ -89,7 +90,7 @@ def excerpts_of(ranking: "Ranking", places: Iterable[int], topic: str = "") -> l
 def matching_excerpts(ranking: "Ranking", threshold: float | None, topic: str = "") -> list[Excerpt]:
     found = ranking.matching(threshold)
     return [
-        replace(Excerpt.of(ranking.catalogue, Span(*span), topic, hit, ranking.aligner), mark=mark)
+        replace(Excerpt.of(ranking.catalogue, Span(*span), topic, hit, ranking.aligner), mark=mark, match=True)
         for span, hit, mark in zip(found.spans.tolist(), ranking.hits_of(found), found.marks, strict=True)
     ]
 

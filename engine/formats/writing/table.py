@@ -24,6 +24,7 @@ _HEADINGS = (
     "opens_at",
     "mark",
     "box",
+    "match",
 )
 
 
@@ -65,4 +66,5 @@ def _rows(export: Export, progress: Progress) -> Iterator[Sequence[object]]:
             round(start if excerpt.opens_at is None else excerpt.opens_at, 6),
             excerpt.mark,
             excerpt.written_box,
+            excerpt.match,
         )

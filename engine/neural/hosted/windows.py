@@ -31,7 +31,7 @@ def embed(folder: Path, windows: list[list[np.ndarray]]) -> np.ndarray:
     @torch.no_grad()
     def one(frames: list[np.ndarray]) -> np.ndarray:
         chosen = np.stack([_square(frames[place * len(frames) // count], side) for place in range(count)])
-        pixels = torch.from_numpy(((chosen / np.float32(255) - _MEAN) / _SPREAD).transpose(0, 3, 1, 2))
+        pixels = torch.from_numpy(((_in_good_light(chosen) - _MEAN) / _SPREAD).transpose(0, 3, 1, 2))
         each = model.visual_projection(model.vision_model(pixels.to(model.device, model.dtype)).pooler_output)
         return torch.nn.functional.normalize(model.mit(each[None])[1].float(), dim=-1).cpu().numpy()
 
@@ -40,6 +40,15 @@ def embed(folder: Path, windows: list[list[np.ndarray]]) -> np.ndarray:
 
 
 _MEAN, _SPREAD = np.array([OPENAI_CLIP_MEAN, OPENAI_CLIP_STD], np.float32)
+_ENOUGH_CONTRAST, _MOST_GAIN = 0.65, 16.0
+
+
+def _in_good_light(frames: np.ndarray) -> np.ndarray:
+    """From 0 to 1. In dim or hazy frames the model sees the dimness and little else, so their contrast is raised."""
+    levels = frames / np.float32(255)
+    low, high = np.quantile(levels[:, ::4, ::4], [0.01, 0.99]).tolist()
+    gain = min(max(_ENOUGH_CONTRAST / (high - low + 1e-6), 1), _MOST_GAIN)
+    return np.clip((levels - low) * gain + min(low, 1 - gain * (high - low)), 0, 1)
 
 
 def _square(picture: np.ndarray, side: int) -> np.ndarray:

@@ -16,6 +16,7 @@ _CELL = 4  # pixels
 _LEAST_CHANGE, _NOISES = 3.0, 4.5  # in grey levels, and in the noise's mean size
 _SLACK, _SLACK_A_PIXEL, _MOST_SLACK = 0.15, 0.05, 1.0  # pixels by which a still edge may seem to move
 _POINTS = 80
+_BLACK = 20  # a grey level
 _STILL = 0.3  # pixels
 _SPREAD = 0.12  # of the picture, that points must span to be the background and not one thing in it
 _SQUARE = np.ones((3, 3), np.uint8)
@@ -86,6 +87,12 @@ def _area(points: np.ndarray) -> float:
     return cv2.contourArea(cv2.convexHull(points)) if len(points) > 2 else 0
 
 
+def _bars(picture: np.ndarray) -> list[int]:
+    """How much is black at the top, the bottom, the left and the right."""
+    rows, columns = (picture.max(axis=axis) > _BLACK for axis in (1, 0))
+    return [int(lit.argmax()) for lit in (rows, rows[::-1], columns, columns[::-1])]
+
+
 def _changed(before: np.ndarray, after: np.ndarray, shift: np.ndarray) -> np.ndarray:
     (width, height), few = size_of(before), (slice(2, None, 5), slice(2, None, 5))
     corners = np.array([[0, width, 0, width], [0, 0, height, height], [1, 1, 1, 1]])
@@ -97,16 +104,15 @@ def _changed(before: np.ndarray, after: np.ndarray, shift: np.ndarray) -> np.nda
     old, new = before[few].astype(np.float32), after[few].astype(np.float32)
     gain = float(np.median((old + 8) / (new + 8)))
     difference = cv2.absdiff(before, cv2.addWeighted(after, gain, after, 0, 8 * gain - 8))
-    lit = old > 20  # bars and crushed blacks have no noise
+    lit = old > _BLACK  # bars and crushed blacks have no noise
     noise = np.minimum(seen := difference[few][lit], np.quantile(seen, 0.8) + 1).mean() if lit.any() else 0
     slack = min(_SLACK + _SLACK_A_PIXEL * moved, _MOST_SLACK)
     edges = cv2.morphologyEx(before, cv2.MORPH_GRADIENT, _SQUARE)
     allowed = cv2.convertScaleAbs(edges, alpha=slack / 2, beta=_LEAST_CHANGE + _NOISES * float(noise))
     allowed = cv2.addWeighted(allowed, 1, before, abs(gain - 1) / 2, 0)  # exposure is not quite a gain
-    changed, rim = (
-        cv2.compare(np.minimum(difference, unmoved), allowed, cv2.CMP_GT),
-        math.ceil(1.5 * moved) + 2,
-    )  # it comes and goes
-    changed[:rim] = changed[-rim:] = changed[:, :rim] = changed[:, -rim:] = 0
+    changed = cv2.compare(np.minimum(difference, unmoved), allowed, cv2.CMP_GT)
+    rim = math.ceil(1.5 * moved) + 2  # where the background comes and goes
+    top, bottom, left, right = (bar + rim for bar in (_bars(before) if moved > _STILL else (0, 0, 0, 0)))
+    changed[:top] = changed[-bottom:] = changed[:, :left] = changed[:, -right:] = 0
     columns, rows = width // _CELL, height // _CELL
     return resized(changed[: rows * _CELL, : columns * _CELL], (columns, rows)) / np.float32(255)

@@ -18,6 +18,8 @@ from shotseek.engine.timeline import LONG_STEP, STEPS_PER_SECOND
 SIDE = 64  # pixels
 _MARGIN = 1.3  # the window's side, against the actor's longer one
 _LEAST_WINDOW = 40  # pixels of the detailed picture
+_STILL = 0.03  # pixels of the window a step
+_ONE_WAY = 0.95
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,13 @@ class Closeup:
     def grey(self) -> np.ndarray:
         """(steps, SIDE, SIDE)"""
         return np.stack([_cut_out(*each) for each in zip(self._frames[:-1], self.windows[:-1], strict=True)])
+
+    @property
+    def moves(self) -> bool:
+        """What moves makes some of the window lighter and some darker. A lamp changes it all one way at a time."""
+        change = np.diff(self.grey.astype(np.float32), axis=0)
+        one_way = np.abs((change * np.abs(change)).sum(axis=(1, 2))).sum()
+        return bool(one_way <= _ONE_WAY * (change**2).sum() and np.quantile(np.abs(self.own_flow), 0.99) > _STILL)
 
     @property
     def flow(self) -> np.ndarray:

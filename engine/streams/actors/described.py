@@ -30,7 +30,6 @@ CODES = Part("actor-codes", Rate.LISTED, (CODE_SIZE,), np.dtype("i1"), counted_b
 STEPS = Part("actor-steps", Rate.LISTED, (STEP_SIZE,), counted_by="steps")
 _POINTS = 800
 _LARGEST_ALONE, _LARGEST = 0.2, 0.45  # windows. The whole frame describes a larger actor as well.
-_STILL = 0.03  # pixels of a close-up a step
 
 
 def compute(material: Material) -> dict[str, np.ndarray]:
@@ -54,7 +53,7 @@ def closeups(material: Material) -> list[tuple[Closeup, bool]]:
     changes = Changes(material.piece)
     found = [Closeup(changes, actor) for actor in find_actors(changes.maps, changes.shifts)]
     wanted = [(each, each.size < (_LARGEST if len(found) > 1 else _LARGEST_ALONE)) for each in found]
-    return [(each, own) for each, own in wanted if not own or np.quantile(np.abs(each.own_flow), 0.99) > _STILL]
+    return [(each, own) for each, own in wanted if not own or each.moves]
 
 
 def points_of(material: Material, closeup: Closeup) -> Points:

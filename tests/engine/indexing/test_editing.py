@@ -14,6 +14,7 @@ from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.editing import apply_edit, merge, move, split
 from shotseek.engine.indexing.indexer import import_cuts, index_footage
 from shotseek.engine.library import writer
+from shotseek.engine.library.actors import Actors
 from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.library.labels import load_labels, save_labels
 from shotseek.engine.library.library import StoredLibrary
@@ -24,6 +25,8 @@ from shotseek.engine.library.records import SourceFile
 from shotseek.engine.library.stores import KEYFRAMES
 from shotseek.engine.library.timed_rows import keyframe_blocks
 from shotseek.engine.progress import Progress
+from shotseek.engine.streams import sound
+from shotseek.engine.streams.actors import described as actors
 from shotseek.engine.streams.registry import decoded_streams
 from shotseek.engine.timeline import Span
 
@@ -42,8 +45,14 @@ def arrays(catalogue):
     pieces, described = Pieces.of(catalogue), keyframe_blocks(catalogue)
     videos = span_array([Span(video.id, 0, video.track.duration) for video in catalogue.videos.values()])
 
-    readers = [read_stream(catalogue, stream) for stream in decoded_streams()]
+    optional = actors.STREAM, sound.STREAM  # a video may have nobody in it, and no sound
+    readers = [read_stream(catalogue, stream) for stream in decoded_streams() if stream not in optional]
+    cast, heard, ids = Actors.of(catalogue), read_stream(catalogue, sound.STREAM), videos["video_id"]
     found = {rows.stream.name: rows.stored(rows.required(videos).numbers()) for rows in readers} | {
+        "sound": heard.stored(heard.in_videos(ids).numbers()),
+        "actors": cast.table,
+        "boxes": cast.trail(np.arange(len(cast.table))).boxes,
+        "close-ups": cast.vectors[cast.rows[cast.close]],
         "pieces": pieces.spans(np.arange(len(pieces.rows))),
         "bounds": pieces.bounds,
         "vectors": pieces.vectors[pieces.rows],
@@ -64,7 +73,10 @@ def features(library):
 
 
 def differing(ours, theirs):
-    return [name for name in ours if ours[name] != theirs[name]]
+    """An AAC decoder makes up some noise, and after a seek it makes up other noise."""
+    heard = (np.frombuffer(each["sound"], "<f2") for each in (ours, theirs))
+    np.testing.assert_allclose(*heard, atol=0.4)
+    return [name for name in ours.keys() - {"sound"} if ours[name] != theirs[name]]
 
 
 def assert_as_if_indexed(library):
@@ -102,7 +114,7 @@ def test_work_follows_and_undo_and_redo_are_exact_without_growing_the_library(li
     save_labels(library, {frames(0, 30): frozenset({"sky"}), frames(30, 55): frozenset({"sea"})})
     with library.database.writing() as connection:
         connection.execute("INSERT INTO searches (id, name, settings) VALUES (2, 'other', '{}')")
-        connection.execute("INSERT INTO marks VALUES (2, 1, 0, ?, 0)", (30 * FRAME,))
+        connection.execute("INSERT INTO marks VALUES (2, 1, 0, ?, 0, '[]')", (30 * FRAME,))
     history, undos = [(state(library), features(library))], []
     for edit in [(split, 12), (move, 30, 27), (merge, 55), (merge, 27)]:
         undos.append(edited(library, *edit))
@@ -110,7 +122,7 @@ def test_work_follows_and_undo_and_redo_are_exact_without_growing_the_library(li
 
     marks = [(frames(27, 90), False), (ranged, True), (frames(0, 12), True), (frames(12, 27), True)]
     assert list(load_marks(library).items()) == marks
-    assert [row[2:] for row in state(library)[2] if row[0] == 2] == [(0, 12 * FRAME, 0), (12 * FRAME, 90 * FRAME, 0)]
+    assert [row[2:5] for row in state(library)[2] if row[0] == 2] == [(0, 12 * FRAME, 0), (12 * FRAME, 90 * FRAME, 0)]
     assert load_labels(library) == {frames(0, 12): {"sky"}, frames(12, 90): {"sky", "sea"}}
     assert [bool(undo.notice) for undo in undos] == [False, False, False, True]
 

@@ -5,6 +5,7 @@ import pytest
 from footage import numbered, write_video
 from hypothesis import given
 from hypothesis import strategies as st
+from older_formats import as_format
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.indexing.indexer import index_footage
@@ -200,11 +201,7 @@ def test_coding_is_saved_whole_or_not_at_all_and_counts_as_work(library):
 @pytest.mark.parametrize("writable", [True, False])
 def test_a_library_from_before_coding_opens_with_its_labels(library, monkeypatch, writable):
     save_coding(library, CodingChanges(labels := {at(0, 5): frozenset(["sit"]), at(5, 9): frozenset()}))
-    with library.database.writing() as connection:
-        for table in ("ethogram", "absences", "shelved_absences", "imported_model"):
-            connection.execute(f"DROP TABLE {table}")
-        connection.execute("PRAGMA user_version = 3")
-    library.close()
+    as_format(library, 3)
     before = (library.folder / "library.sqlite").read_bytes()
     monkeypatch.setattr("os.access", lambda *_: writable)  # file modes do not stop root
     with StoredLibrary(library.folder) as reopened:

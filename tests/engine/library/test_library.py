@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 from footage import number_of
+from older_formats import as_format
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import schema
@@ -87,13 +88,8 @@ def as_first_layout(library):
     span = library.catalogue().span(0)
     save_marks(library, {span: True})
     with library.database.writing() as connection:
-        for table in ("embeddings", "networks", "ethogram", "absences", "shelved_absences", "imported_model"):
-            connection.execute(f"DROP TABLE {table}")
-        for column in ("subject", "shown"):
-            connection.execute(f"ALTER TABLE searches DROP COLUMN {column}")
         connection.execute("UPDATE searches SET name = NULL")
-        connection.execute("PRAGMA user_version = 1")
-    library.close()
+    as_format(library, 1)
     return span
 
 

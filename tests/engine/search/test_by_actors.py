@@ -48,7 +48,9 @@ def test_the_glow_is_on_the_actor_that_counted(wide):
 
 def test_a_zone_keeps_to_what_moves_in_it(wide, shotseek):
     like = [boxed(name, "a") for name in scenes("a")[::2]]
-    lines = shotseek("search", wide.folder, "--like", *like, "--zone", box_at(2), "--no-moments", "--json")[1].splitlines()
+    lines = shotseek("search", wide.folder, "--like", *like, "--zone", box_at(2), "--no-moments", "--json")[
+        1
+    ].splitlines()
     hits = [json.loads(line) for line in lines]
     found = [hit["video"][-7:-4] for hit in hits]
     assert set(found) == {name for name in SCENES if name[2] != "-"}
@@ -59,7 +61,10 @@ def test_a_zone_keeps_to_what_moves_in_it(wide, shotseek):
 
 def test_moments_follow_one_actor_through_a_take(wide):
     ranking = wide.search([boxed(name, "a") for name in scenes("a")[:3]], settings=Settings(moments=True))
-    found = sorted((hit.shot.start, hit.shot.end, place_of(hit.box)) for hit in [hit for hit in ranking if named(hit) == "take"][:3])
+    found = sorted(
+        (hit.shot.start, hit.shot.end, place_of(hit.box))
+        for hit in [hit for hit in ranking if named(hit) == "take"][:3]
+    )
     np.testing.assert_allclose(found, [(3, 6, 0), (9, 12, 1), (18, 21, 1)], atol=0.8)
     again = wide.search(f"take.mp4@3-6#xywh={box_at(0)}")
     assert sorted(round(hit.shot.start / 3) for hit in [hit for hit in again if named(hit) == "take"][:3]) == [1, 3, 6]
@@ -101,7 +106,10 @@ def test_a_hits_box_is_exported_and_a_label_takes_none(wide, tmp_path):
 
 
 def test_a_box_in_which_nothing_moves_is_told(wide):
-    assert "No actor is known in the box of 1 example" in wide.search(f"scene {SCENES[0]}.mp4#xywh=200,10,40,40", settings=WHOLE).notice
+    assert (
+        "No actor is known in the box of 1 example"
+        in wide.search(f"scene {SCENES[0]}.mp4#xywh=200,10,40,40", settings=WHOLE).notice
+    )
 
 
 def test_with_the_neural_extra_a_box_is_also_seen_by_its_looks(wide, models):

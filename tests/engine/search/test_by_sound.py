@@ -34,7 +34,9 @@ def test_a_movement_is_not_matched_by_its_rooms_hum(indexed, clips, tmp_path):
     time = np.arange(2 * SOUND_RATE) / SOUND_RATE
     for seed, (kind, take) in enumerate((kind, take) for kind in PATHS for take in range(5)):
         room = (take > 2) != (kind != "rise")  # the examples' room has the other movements in it
-        hum = 0.03 * np.sin(2 * np.pi * (100, 360)[room] * time) + np.random.default_rng(seed).normal(0, (0.002, 0.01)[room], len(time))
+        hum = 0.03 * np.sin(2 * np.pi * (100, 360)[room] * time) + np.random.default_rng(seed).normal(
+            0, (0.002, 0.01)[room], len(time)
+        )
         write_video(tmp_path / "in" / f"{kind}{take}.mp4", action(kind, seed, 16), rate=8, sound=hum)
     with Library(shutil.copytree(indexed, tmp_path / "library")) as library:
         library.index(tmp_path / "in", whole_files=True, workers=1)
@@ -48,7 +50,7 @@ def test_silent_footage_stores_no_sound_and_edits_keep_the_waveform(noisy):
         return waveform(noisy._stored.catalogue(), noisy.shot(f"{name}.mp4@0").span.video_id)
 
     before = peaks("concert")
-    assert len(before) == 120 and 0.25 < before[32] < 0.4
+    assert len(before) == 120 and 0.2 < before[32] < 0.23  # the whistle's 0.3, shared between two channels
     for name, at in ("concert", 7.5), ("silent", 1):
         noisy.split_shot(f"{name}.mp4", at)
     np.testing.assert_allclose(peaks("concert")[40:], before[40:], atol=0.05)

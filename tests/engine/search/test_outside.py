@@ -23,7 +23,10 @@ def names(hits):
 
 def test_a_clip_from_outside_is_an_example_and_no_footage(api, tmp_path, shotseek, monkeypatch):
     clip, before = write_video(tmp_path / "mine" / "rise0.mp4", action("sink", 99)), (api.videos(), api.shots())
-    hits = [json.loads(line) for line in shotseek("search", api.folder, "--like", clip, "--top", 0, "--json")[1].splitlines()]
+    hits = [
+        json.loads(line)
+        for line in shotseek("search", api.folder, "--like", clip, "--top", 0, "--json")[1].splitlines()
+    ]
     assert len(hits) == len(before[1]) and all("sink" in hit["video"] for hit in hits[:5])
     api.create_search("Mine").mark(f"{clip}@0.2-1.4")
     assert (api.videos(), api.shots()) == before and api.shot("rise0.mp4").video != clip

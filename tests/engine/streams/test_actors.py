@@ -113,8 +113,14 @@ def test_any_size_of_picture_is_taken(size):
     assert len(changes.maps) == 4 and np.isfinite(changes.shifts).all()
 
 
-@given(arrays(np.float32, st.tuples(st.integers(0, 9), st.just(12), st.just(16)), elements=st.sampled_from([0, 0, 0, 1])))
+@given(
+    arrays(np.float32, st.tuples(st.integers(0, 9), st.just(12), st.just(16)), elements=st.sampled_from([0, 0, 0, 1]))
+)
 def test_any_changes_give_a_few_sound_boxes_the_busiest_first(maps):
     found = find_actors(maps, np.tile(np.eye(3), (len(maps), 1, 1)))
-    assert len(found) <= MOST_ACTORS and [each.energy for each in found] == sorted((each.energy for each in found), reverse=True)
-    assert all(each.first + len(each.boxes) <= len(maps) and (each.boxes[:, 2:] > each.boxes[:, :2]).all() for each in found)
+    assert len(found) <= MOST_ACTORS and [each.energy for each in found] == sorted(
+        (each.energy for each in found), reverse=True
+    )
+    assert all(
+        each.first + len(each.boxes) <= len(maps) and (each.boxes[:, 2:] > each.boxes[:, :2]).all() for each in found
+    )

@@ -9,7 +9,7 @@ from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.streams import camera, colour, motion, place, pose
 from shotseek.engine.streams.faces import has_frontal_face
 from shotseek.engine.streams.flow import Movement
-from shotseek.engine.streams.material import Material
+from shotseek.engine.streams.material import SOUND_RATE, Material
 from shotseek.engine.streams.registry import decoded_streams
 from shotseek.engine.streams.stream import Rate
 
@@ -31,7 +31,7 @@ def flat(red, green, blue):
     ids=["black", "one frame", "a jump", "tall", "wide"],
 )
 def test_every_stream_gives_finite_repeatable_rows_at_its_rate(stream, pictures):
-    material = Material(movement_of(*pictures).piece)
+    material = Material(movement_of(*pictures).piece, sound=np.zeros(len(pictures) * SOUND_RATE // 10, np.float32))
     found = stream.compute(material)
     values = found[stream.name] if stream.companions else found
     assert values.shape == (
@@ -39,7 +39,7 @@ def test_every_stream_gives_finite_repeatable_rows_at_its_rate(stream, pictures)
         *stream.shape,
     )
     assert np.isfinite(values).all()
-    assert stream.encode(material) == stream.encode(Material(material.piece))
+    assert stream.encode(material) == stream.encode(Material(material.piece, sound=material.sound))
 
 
 @pytest.mark.parametrize(("rate", "speed"), [(5, 2), (10, 5), (25, 5), (50, 5)])

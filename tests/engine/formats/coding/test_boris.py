@@ -170,7 +170,7 @@ def test_a_second_coder_a_live_observation_and_a_missing_video_are_left_until_ch
 def test_another_computers_paths_are_matched_by_their_ends():
     def matched(held, *names):
         videos = {id: Video(id, SourceFile(Path(path), "", 0, 0), None) for id, path in enumerate(held)}
-        catalogue = SimpleNamespace(videos=videos, derived=lambda _, compute: compute())
+        catalogue = SimpleNamespace(videos=videos, footage=videos, derived=lambda _, compute: compute())
         found = match_media(catalogue, [Medium((name,)) for name in names], Path("/study/day2"))
         return [str(video.path) if (video := found[name,].video) else None for name in names]
 

@@ -20,7 +20,7 @@ def catalogue(*paths, rate=25, timecode=None, frames=40_000):
     """A tick is a frame."""
     track = Track(1 / Fraction(rate), 0, frames, 64, 48, Fraction(rate), timecode)
     videos = {id: Video(id, SourceFile(Path("/footage", path), "", 0, 0), track) for id, path in enumerate(paths)}
-    return SimpleNamespace(videos=videos, derived=lambda key, compute: compute())
+    return SimpleNamespace(videos=videos, footage=videos, derived=lambda key, compute: compute())
 
 
 @pytest.fixture(scope="module")
