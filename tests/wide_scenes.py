@@ -89,7 +89,8 @@ def noisy_folder(clips, indexed, made_once):
             write_video(folder / "clips" / f"{kind}{take}.mp4", pictures, rate=8, sound=noise_of(kind, seed, 2))
         write_video(folder / "clips" / "silent.mp4", action("rise", 70, 16), rate=8)
         sound = np.concatenate([noise_of(kind, 30 + seed, 3) for seed, kind in enumerate(HEARD)])
-        write_video(folder / "clips" / "concert.mp4", [scenery(80)] * 48, rate=2, sound=sound)
+        pictures = [each for turn in range(12) for each in action(("rise", "sink", "back")[turn % 3], 80 + turn, 16)]
+        write_video(folder / "clips" / "concert.mp4", pictures, rate=8, sound=sound)
         _library(folder, indexed, clips)
 
     return made_once("noisy", make) / "library"

@@ -55,6 +55,8 @@ class SoundSummaries(TimedRows):
 
 def waveform(catalogue: Catalogue, video_id: int) -> np.ndarray:
     """The largest sample in each long step, from 0 to 1. It is empty for a video with no sound."""
+    if video_id not in catalogue.videos:
+        return np.empty(0, np.float32)
     rows = StepRows.of(catalogue, sound.STREAM)
     own = rows.in_videos(np.array([video_id]))
     return rows.values[own.firsts[0] : own.ends[0], sound.PEAK].astype(np.float32)

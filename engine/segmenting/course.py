@@ -16,6 +16,7 @@ from shotseek.engine.progress import Progress
 from shotseek.engine.segmenting.features import STEPS_A_BATCH, Features, parted
 from shotseek.engine.segmenting.lessons import PHASES, UNKNOWN, Lesson
 from shotseek.engine.segmenting.model import GroupModel, Habits
+from shotseek.engine.segmenting.shares import Shares
 from shotseek.engine.segmenting.statistics import Statistics
 from shotseek.engine.takes.steps import PASSAGE_TYPE, batches, cut_up, lengths_of, passages_of
 
@@ -54,7 +55,7 @@ class Course:
     features: Features
     lessons: dict[int, Lesson]  # by video
     brought: Knowledge  # from another library, or empty
-    penalties: np.ndarray
+    shares: Shares
     progress: Progress
 
     def knowledge(self) -> Knowledge:
@@ -129,7 +130,7 @@ class Course:
         def trials(fold: int) -> Iterator[_Trial]:
             others = [each for place, each in enumerate(self._statistics) if place != fold]
             statistics = reduce(add, others or self._statistics, self.brought.statistics)
-            model = GroupModel.fitted(statistics, self._chains, self.penalties, USUAL_CAUTION)
+            model = GroupModel.fitted(statistics, self._chains, self.shares, USUAL_CAUTION)
             fair = model.learned[self._chains.bounds[:-1]] & bool(others)
             for batch in batches(self._folds[fold], STEPS_A_BATCH):
                 self.progress.check()

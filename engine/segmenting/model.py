@@ -6,6 +6,7 @@ import numpy as np
 
 from shotseek.engine.hmm.chains import LOG_RULED_OUT, Chains
 from shotseek.engine.segmenting.lessons import PHASES, Lesson
+from shotseek.engine.segmenting.shares import Shares
 from shotseek.engine.segmenting.statistics import Statistics
 
 _STEPS_A_STATE = 2  # at least, in a label's usual bout
@@ -52,9 +53,9 @@ class GroupModel:
     caution: float  # the weight of the evidence for none of the labels
 
     @classmethod
-    def fitted(cls, statistics: Statistics, chains: Chains, penalties: np.ndarray, caution: float) -> "GroupModel":
+    def fitted(cls, statistics: Statistics, chains: Chains, shares: Shares, caution: float) -> "GroupModel":
         merging = slots_to_states(chains)
-        weights, counts = statistics.regression(penalties) @ merging, statistics.counts @ merging
+        weights, counts = statistics.regression(shares.penalties(statistics)) @ merging, statistics.counts @ merging
         learned = np.add.reduceat(counts, chains.bounds[:-1])[chains.classes] >= 0.5
         weights[:, :-1] *= (counts[:-1] + _FEW) ** -_BALANCE
         typical = (weights * (statistics.sums @ merging))[:, :-1].sum() / max(counts[:-1].sum(), 1)

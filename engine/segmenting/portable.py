@@ -31,8 +31,9 @@ class PortableModel:
     videos: list[str]  # the fingerprints of those that it learned from
 
     def lacking_in(self, catalogue: Catalogue) -> list[str]:
-        """Those of its streams that too little of the library has."""
-        return [view.name for view in self.views if view.name not in Views.of(catalogue).each]
+        """Those of its streams that too little of the library has. Silent footage lacks nothing."""
+        needed = (view.name for view in self.views if STREAMS[view.name].source is not Source.SOUND)
+        return [name for name in needed if name not in Views.of(catalogue).each]
 
     def features(self, catalogue: Catalogue) -> Features:
         """Its own views, and then the library's others."""

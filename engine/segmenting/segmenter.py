@@ -14,6 +14,7 @@ from shotseek.engine.library.ethogram import Behaviour
 from shotseek.engine.library.groups import Group, groups_of
 from shotseek.engine.library.labels import LONGEST_CONCEPT
 from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.library.reader import read_stream
 from shotseek.engine.parallel import in_threads, serial_blas
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.progress import InnerProgress, Progress
@@ -25,6 +26,7 @@ from shotseek.engine.segmenting.portable import MOST_LABELS, PortableModel, is_p
 from shotseek.engine.segmenting.segments import Segments, known_time, persons_segments, unknown_time, whole_video
 from shotseek.engine.segmenting.training import Trainer
 from shotseek.engine.streams import place
+from shotseek.engine.streams.registry import STREAMS
 from shotseek.engine.takes.steps import has_rows
 from shotseek.engine.takes.views import Views
 from shotseek.engine.timeline import Span
@@ -100,7 +102,11 @@ def portable_model(catalogue: Catalogue, coding: Coding, progress: Progress) -> 
         raise ShotseekError(_NO_MODEL)
     _refuse_large(groups)
     own = (imported.features(catalogue).views if imported else Views.with_actors(catalogue)).each
-    views = [view for name, view in own.items() if is_portable(name)]
+    coded = np.array([each for each in catalogue.videos if coding.labels.in_video(each)], int)
+    views = list(imported.views) if imported else []
+    for name, view in list(own.items())[len(views) :]:
+        if is_portable(name) and (rows := read_stream(catalogue, STREAMS[name])) and has_rows(rows, coded).any():
+            views.append(view)
     if place.STREAM.name not in own:
         raise ShotseekError(
             "A model cannot be exported until `shotseek check` has added the footage's missing streams."

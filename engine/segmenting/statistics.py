@@ -54,6 +54,13 @@ class Statistics:
         """(slots,). The last feature is always 1."""
         return self.sums[-1]
 
+    def variation(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each feature, sums of squares about its mean: of the classes' means, and of the steps."""
+        sums = np.add.reduceat(self.sums.astype(np.float64), np.arange(0, self.slots, PHASES), axis=1)
+        common = sums.sum(axis=1) ** 2 / (sums[-1].sum() + 1e-3)
+        found = (sums**2 / (sums[-1] + 1e-3)).sum(axis=1), self.products.diagonal()[: len(sums)]
+        return np.maximum(found[0] - common, 0), np.maximum(found[1] - common, 0)
+
     def regression(self, penalties: np.ndarray) -> np.ndarray:
         """(features, slots): ridge regression from the features to the shares.
 

@@ -14,12 +14,10 @@ from shotseek.engine.segmenting.course import LONGEST_PASSAGE, Course, Knowledge
 from shotseek.engine.segmenting.features import STEPS_A_BATCH, Features, parted
 from shotseek.engine.segmenting.lessons import PHASES, UNKNOWN, Lesson
 from shotseek.engine.segmenting.model import GroupModel, Habits, slots_to_states
+from shotseek.engine.segmenting.shares import Shares
 from shotseek.engine.segmenting.statistics import Statistics
-from shotseek.engine.streams.registry import STREAMS
 from shotseek.engine.takes.steps import PASSAGE_TYPE, batches, cut_up, joined, lengths_of, whole_videos, widened
 
-_RIDGE = 11.0  # the penalty on a view that has all of the share
-_AT_FIRST = 0.02  # of its share, for a view that would otherwise learn the few coded takes by their looks
 _ROUNDS = 2
 _MOST_STEPS = 24_000  # to adapt to: 80 minutes
 _GUESSED, _REJECTED = 0.25, 2.0  # the weight of a step, against 1 for one that a person labelled
@@ -47,7 +45,7 @@ class Trainer:
             others = {int(each) for each in self._sample["video_id"]} - taught.keys()
             taught |= {each: Lesson.of(self.features.views.catalogue, Coding(), group, each) for each in sorted(others)}
         return (
-            Course(self.features, taught, brought, self._penalties(first=True), self.progress)
+            Course(self.features, taught, brought, Shares(self.features, first=True), self.progress)
             .with_idle_time()
             .knowledge()
         )
@@ -62,7 +60,7 @@ class Trainer:
         rejected = _sampled(joined(widened(self.features.views.catalogue, rejections, _AROUND_A_REJECTION))[0])
         merging = slots_to_states(chains)
         spreading = (merging / merging.sum(axis=0)).T
-        model = GroupModel.fitted(knowledge.statistics, chains, self._penalties(first=True), knowledge.caution)
+        model = GroupModel.fitted(knowledge.statistics, chains, Shares(self.features, first=True), knowledge.caution)
 
         def guess(batch: np.ndarray, only_rejected: bool) -> Statistics:
             self.progress.check()
@@ -89,19 +87,12 @@ class Trainer:
         ]
         for _ in range(_ROUNDS):
             statistics = reduce(add, in_threads(lambda each: guess(*each), work), knowledge.statistics)
-            model = GroupModel.fitted(statistics, chains, self._penalties(first=False), knowledge.caution)
+            model = GroupModel.fitted(statistics, chains, Shares(self.features, first=False), knowledge.caution)
         return model
 
     def _lessons(self, coding: Coding, group: Group) -> dict[int, Lesson]:
         coded = (each for each in self.video_ids if coding.labels.in_video(each) or coding.absences.in_video(each))
         return {each: Lesson.of(self.features.views.catalogue, coding, group, each) for each in coded}
-
-    def _penalties(self, *, first: bool) -> np.ndarray:
-        views = self.features.views
-        shares = views.usual / views.usual.sum()
-        if first:
-            shares = shares * [_AT_FIRST if STREAMS[name].of_looks else 1 for name in views.each]
-        return self.features.by_column(_RIDGE / shares, 1e-3)
 
     @cached_property
     def _sample(self) -> np.ndarray:

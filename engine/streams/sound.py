@@ -21,6 +21,7 @@ _TONE = 2 + len(_OCTAVES) + 1
 _DESCRIBED = _CEPSTRA + _TONE + _WAVERING + _GROUPS * len(_RATES)
 LEVEL, PEAK = _DESCRIBED, _DESCRIBED + 1  # columns: decibels below full scale, and the largest sample
 _BARELY_HEARD = -52.0  # decibels
+_STEADY, _HUM = 2.5, 25.0  # decibels. A sound that wavers by less must be this much louder, or it is the room's hum.
 _FOREGROUND = 20.0  # decibels below a piece's loudest step
 UNIT = 24  # of a summary, in its bytes
 SUMMARIES = Part("sound-summaries", Rate.PIECE, (_DESCRIBED + _CEPSTRA + _TONE + 4,), np.dtype("i1"))
@@ -90,7 +91,8 @@ def _summary(rows: np.ndarray) -> np.ndarray:
     mean = np.average(rows[:, :_DESCRIBED], axis=0, weights=weights)
     spread = np.sqrt(np.average(np.square(rows[:, :_DESCRIBED] - mean), axis=0, weights=weights))
     jumps = np.abs(np.diff(below)).sum() / max(len(below) - 1, 1)
-    envelope = 3 * weights.mean(), below.std() / 5, np.log(jumps + 0.3), _heard(rows[:, LEVEL].max())
+    level = rows[:, LEVEL].max() - _HUM * np.exp(-np.square(np.quantile(below, 0.2) / _STEADY))
+    envelope = 3 * weights.mean(), below.std() / 5, np.log(jumps + 0.3), _heard(level)
     return np.concatenate([mean, 2 * np.log(2 * spread[: _CEPSTRA + _TONE] + 0.2), envelope])
 
 

@@ -56,8 +56,9 @@ def test_an_actor_is_clicked_or_boxed_marked_found_and_shown(user_of_wide):
     assert [place_of(row["box"]) for row in marks] == [first.index("a"), second.index("a")]
     user.until(lambda: user.listed() and user.session.results.trail(user.player.span) and user.player.picture)
     assert all("a" in name.removeprefix("scene") for name in user.listed()[:6])
-    assert shows(user.window.viewer.picture, FOUND)
-    user.press("E")
+    user.press("Down", "Down")
+    user.until(lambda: shows(user.window.viewer.picture, FOUND))
+    user.press("Up", "E")
     assert user.player.aimed in user.wanted
     user.press("X", "Delete")
     assert len(user.wanted) == 1

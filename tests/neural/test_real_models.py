@@ -108,6 +108,18 @@ def test_appearance_tells_shapes_apart(library):
     assert {hit.shot.video.stem.split()[1] for hit in ranking[:4]} == {"circle"}
 
 
+def test_the_video_model_knows_a_window_again_in_the_dark(host):
+    def window(shape, seed, light=1):
+        frames = (np.roll(drawn("red", shape, seed), 6 * step, axis=1) for step in range(8))
+        return [(frame * light).astype(np.uint8) for frame in frames]
+
+    folder = models.fetch(host, models.VIDEO_MODEL, Progress())
+    windows = [window("circle", 0), window("triangle", 1), window("circle", 2, 0.06), window("triangle", 3, 0.06)]
+    vectors = host.call(Progress(), "windows.embed", folder, windows)
+    cosines = vectors @ vectors.T
+    assert cosines[2, 0] > max(cosines[2, 1], cosines[2, 3]) and cosines[3, 1] > max(cosines[3, 0], cosines[3, 2])
+
+
 @pytest.mark.parametrize(("words", "shot"), [('"train to London"', 1), ("brother yellow house", 3)])
 def test_a_spoken_sentence_is_found_in_its_own_shot(folder, shotseek, words, shot):
     _, output, told = shotseek("search", folder / "library", "--said", words, "--json")

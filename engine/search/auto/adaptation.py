@@ -24,6 +24,8 @@ _SWITCHING_GAIN = 1.3  # a few examples favour some model by chance, so another 
 _LEAST_SEPARATION = 0.5
 _SHARED_ORDER = 0.5  # a cosine between the examples' score vectors
 _SHARED_MEAN = 1.5  # a separation
+_EARNING = 2
+_K = 1
 _TRUST = 0.7  # in the examples' covariances, against the usual shares
 
 
@@ -103,7 +105,27 @@ def choose_weights(to_examples: Mapping[str, np.ndarray], settings: Settings) ->
     if gap > 0 and spread > 1e-9:
         pull = np.diag(spread / guess / _TRUST)
         guess = np.maximum(np.linalg.solve(scatter + pull, held.gaps * spread / gap + pull @ guess), 0.02 * guess)
-    return with_fixed(dict(zip(used, guess.tolist(), strict=True)), settings)
+    return with_fixed(dict(zip(used, (guess * _earned(used, held.separations)).tolist(), strict=True)), settings)
+
+
+def as_earned(weights: Weights, to_examples: Mapping[str, np.ndarray]) -> Weights:
+    """The kernels are as for `choose_weights`."""
+    kernels = np.array(list(to_examples.values()), np.float64)
+    if min(kernels.shape[2], kernels.shape[1] - kernels.shape[2]) < 2:
+        return weights
+    kept = _earned(list(to_examples), HeldOut.of(kernels).separations)
+    return {name: weights[name] * own for name, own in zip(to_examples, kept.tolist(), strict=True)}
+
+
+def _earned(used: list[str], separations: np.ndarray) -> np.ndarray:
+    """How much of its share each keeps. A room's looks or its hum set examples apart from much of a library by chance,
+    so such a stream counts in full only if it picks them out as well as any other kind does.
+    """
+    incidental = np.array([stream_of(name).incidental for name in used])
+    rival = separations[~incidental].max(initial=0) * _K
+    return np.where(
+        incidental, np.clip((separations + _LEAST_SEPARATION) / (rival + _LEAST_SEPARATION), 0.1, 1) ** _EARNING, 1
+    )
 
 
 def weighted_sum(kernels: Mapping[str, np.ndarray], weights: Weights) -> np.ndarray:

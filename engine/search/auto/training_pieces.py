@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.engine.library.catalogue import SPAN_TYPE, span_array
-from shotseek.engine.search.auto.adaptation import Weights, weighted_sum
+from shotseek.engine.search.auto.adaptation import Weights, as_earned, weighted_sum
 from shotseek.engine.search.auto.pooling import Looks
 from shotseek.engine.search.auto.space import Space, by_value, part_kernels
 from shotseek.engine.search.auto.subjects import Subjects
@@ -59,12 +59,17 @@ class TrainingPieces:
             space.pooled_vectors(background, in_background, used),
         )
         _with_own_looks(space, own, spans, examples.looks)
-        closeness = {name: kernel[: len(wanted), free].mean(axis=0) for name, kernel in across.items()}
-        closeness |= {name: others[name][free] @ own[name][: len(wanted)].mean(axis=0) for name in own}
-        sampled = free[unsuspected(weighted_sum(closeness, likeness))]
+        count, among_marked = len(wanted), part_kernels(marked, marked)
+        to_examples = {
+            name: np.vstack([among_marked[name][:count, :count], kernel[:count, free].T])
+            for name, kernel in across.items()
+        }
+        to_examples |= {name: np.vstack([own[name][:count], others[name][free]]) @ own[name][:count].T for name in own}
+        closeness = weighted_sum(to_examples, as_earned(likeness, to_examples))[count:].mean(axis=1)
+        sampled = free[unsuspected(closeness)]
 
         kernels = {}
-        for name, kernel in part_kernels(marked, marked).items():
+        for name, kernel in among_marked.items():
             beside, among = across[name][:, sampled], space.background_kernels[name][np.ix_(sampled, sampled)]
             kernels[name] = np.block([[kernel, beside], [beside.T, among]])
         pooled = {name: np.vstack([own[name], others[name][sampled]]) for name in own}

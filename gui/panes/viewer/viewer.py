@@ -81,7 +81,7 @@ class Viewer(QWidget):
     def _show_title(self) -> None:
         video, span = self._player.video, self._player.chosen
         name = (
-            video.path.name + "   in to out" * bool(self._player.part) + "   in the box" * bool(self._player.region)
+            video.path.name + "   in to out" * bool(self._player.part) + "   boxed" * bool(self._player.region)
             if video
             else ""
         )

@@ -34,7 +34,7 @@ def test_examples_are_explained(opened):
 
 def test_a_description_is_explained(embedded, models):
     with Library(embedded) as library:
-        assert set(library.neural_models()) == {"image", "speech"}
+        assert set(library.neural_models()) == {"image", "speech", "video"}
         explanation = Explanation(library.search(text="red"))
         red, green = (explanation.likeness(name) for name in ("red-back0.mp4", "green-back0.mp4"))
         assert min(row["likeness"] for row in red) > max(row["likeness"] for row in green)

@@ -33,7 +33,7 @@ def test_search_prints_only_json(shotseek, indexed):
     hits = records(output)
     assert status == 0
     assert [list(hit) for hit in hits] == [
-        ["topic", "rank", "id", "video", "start", "end", "score", "opens_at", "mark"]
+        ["topic", "rank", "id", "video", "start", "end", "score", "opens_at", "mark", "match"]
     ] * 3
     assert [(hit["rank"], Path(hit["video"]).name[:4]) for hit in hits] == [(1, "rise"), (2, "rise"), (3, "rise")]
 

@@ -56,9 +56,9 @@ def test_a_search_works_in_a_library_that_has_only_some_of_its_videos(shotseek, 
     assert shotseek("searches", "export", saved, "Going up", file)[0] == 0
     assert "--overwrite" in shotseek("searches", "export", saved, "Going up", file)[2]
     index_footage(empty_library, [*clips.glob("*[234].mp4"), clips / "sink0.mp4"])
-    assert "clips of 2 joined" in shotseek("searches", "import", other, file)[2]
+    assert "clips of 2 are kept as examples" in shotseek("searches", "import", other, file)[2]
     assert "Nothing changed" in shotseek("searches", "import", other, file)[2]
-    best = [name for name, _ in found(shotseek, other, "--saved", "Going up") if "-" not in name][:3]
+    best = [name for name, _ in found(shotseek, other, "--saved", "Going up")][:3]
     assert sorted(best) == ["rise2.mp4", "rise3.mp4", "rise4.mp4"]
     assert find_search(empty_library, "Going up").settings["states"] == 2
 

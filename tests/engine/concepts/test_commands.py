@@ -42,7 +42,7 @@ def test_search_prints_only_json(shotseek, trained_folder):
     hits = records(output)
     assert (status, messages) == (0, "")
     assert [list(hit) for hit in hits] == [
-        ["topic", "rank", "id", "video", "start", "end", "score", "opens_at", "mark"]
+        ["topic", "rank", "id", "video", "start", "end", "score", "opens_at", "mark", "match"]
     ] * 10
     assert {(Path(hit["video"]).name, hit["start"]) for hit in hits} <= {(name, 0) for name in [*SUNNY, "reel.mp4"]}
 

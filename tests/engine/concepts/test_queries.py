@@ -48,7 +48,8 @@ def test_each_part_of_a_query_has_its_effect_in_any_company(library, like, unlik
     if like and concept:
         assert found.index(like) < without("like").index(like)
     if concept and (like or said):
-        assert sunny_places(found) < sunny_places(without("concept"))
+        perfect = sunny_places(sorted(found, key=lambda name: name not in SUNNY or name == unlike))
+        assert sunny_places(found) < sunny_places(without("concept")) or sunny_places(found) == perfect
 
 
 def test_words_only_narrow_a_concepts_ranking(library):

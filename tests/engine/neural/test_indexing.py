@@ -51,7 +51,7 @@ def test_stopped_embedding_is_searched_and_goes_on_where_it_was(plain, models, m
     stop_at(models, progress := Progress(), "embeddings.of_pictures", 3)
     with Library(plain) as library:
         with pytest.raises(CancelledError):
-            library.index(neural=True, progress=progress)
+            library.index(neural=True, video_model="none", progress=progress)
         ranking = library.search(text="green")
         assert [hit.shot.video.name[:3] for hit in ranking[:8]] == ["gre"] * 4 + ["blu"] * 4
         assert "cannot yet find 5 shots" in ranking.notice

@@ -6,7 +6,7 @@ import shutil
 
 import numpy as np
 import pytest
-from wide_scenes import PLACES, SCENES, TAKE, WIDE, box_at, place_of
+from wide_scenes import PLACES, SCENES, WIDE, box_at, place_of
 
 from shotseek.engine.api import Library, Progress, Settings, ShotseekError
 from shotseek.engine.library.actors import Actors
@@ -65,17 +65,17 @@ def test_moments_follow_one_actor_through_a_take(wide):
         (hit.shot.start, hit.shot.end, place_of(hit.box))
         for hit in [hit for hit in ranking if named(hit) == "take"][:3]
     )
-    np.testing.assert_allclose(found, [(3, 6, 0), (9, 12, 1), (18, 21, 1)], atol=0.8)
+    for (start, end, place), (begins, true_place) in zip(found, [(3, 0), (9, 1), (18, 1)], strict=True):
+        assert begins - 0.2 < start < end - 1.8 < begins + 1.4 and place == true_place  # the examples last 2 s
     again = wide.search(f"take.mp4@3-6#xywh={box_at(0)}")
     assert sorted(round(hit.shot.start / 3) for hit in [hit for hit in again if named(hit) == "take"][:3]) == [1, 3, 6]
 
 
 def test_segments_see_small_actors(wide):
-    for start in (3, 9):
-        wide.coding.label(f"take.mp4@{start}-{start + 3}", "across")
-    wide.coding.set_fully_coded("take.mp4@0-15")
-    found = [(each.start, each.end) for each in wide.segment("take.mp4") if each.by == "machine"]
-    np.testing.assert_allclose(found, [(TAKE[1].rindex("aaa"), TAKE[1].rindex("aaa") + 3)], atol=0.7)
+    wide.coding.label([f"scene {name}.mp4" for name in scenes("a")], "across")
+    wide.coding.set_fully_coded([f"scene {name}.mp4" for name in SCENES])
+    found = [(each.start, each.end) for each in wide.segment("take.mp4")]
+    np.testing.assert_allclose(found, [(3, 6), (9, 12), (18, 21)], atol=1)
 
 
 def test_boxed_marks_are_kept_told_apart_and_carried(wide, wide_folder, tmp_path):

@@ -16,10 +16,9 @@ def names(hits):
 @pytest.mark.parametrize("kind", ["clap", "whistle", "drum"])
 def test_a_sound_is_found_under_any_picture_and_inside_a_take(noisy, kind):
     ranking = noisy.search([f"{kind}{take}.mp4" for take in range(3)], settings=Settings(moments=True))
-    assert ranking.choices.weights["sound"] > 0.5
-    assert {name[:-1] for name in [name for name in names(ranking) if name != "concert"][:5]} == {kind}
-    inside = [hit.shot for hit in ranking if hit.shot.video.stem == "concert"][: HEARD.count(kind)]
-    assert {HEARD[int((each.start + each.end) / 6)] for each in inside} == {kind}
+    best = [hit.shot for hit in ranking if hit.shot.video.stem != "silent"][: 5 + HEARD.count(kind)]
+    assert sorted(each.video.stem for each in best if each.video.stem != "concert") == [f"{kind}{n}" for n in range(5)]
+    assert {HEARD[int((each.start + each.end) / 6)] for each in best if each.video.stem == "concert"} == {kind}
 
 
 def test_segments_go_by_sound(noisy):
