@@ -47,6 +47,7 @@ def measure(indexed, entries, draws):
             others = {each.file for each in own} - set(like)
             with tempfile.TemporaryDirectory() as folder, Library(shutil.copytree(indexed, f"{folder}/a")) as library:
                 figures["common"].append(f1s(ranking := library.search(like), others))
+                figures["counts"].append(found(ranking))
                 wrong = next(hit for hit in ranking if not hit.mark and hit.shot.video.name not in others)
                 figures["rejecting"].append(found(library.search(like, wrong)) - found(ranking))
                 library.remove(sorted(others - set(left)))
@@ -71,6 +72,7 @@ def main():
         print(f"{kind}: F1 {at_line:.3f} at the line, and {best:.3f} at best, which is a ratio of {at_line / best:.2f}")
     none, changes = np.array(figures["none"]), np.array(figures["rejecting"])
     print(f"no true match: {np.sum(none == 0)} of {len(none)} searches say so. The most found is {none.max()}.")
+    print(f"with common targets, {figures['counts'].count(0)} wrongly say so")
     print(f"rejecting the best wrong hit raised the count in {np.sum(changes > 0)}, by {changes.max()} at most")
 
 

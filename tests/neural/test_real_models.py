@@ -113,7 +113,7 @@ def test_the_video_model_knows_a_window_again_in_the_dark(host):
         frames = (np.roll(drawn("red", shape, seed), 6 * step, axis=1) for step in range(8))
         return [(frame * light).astype(np.uint8) for frame in frames]
 
-    folder = models.fetch(host, models.VIDEO_MODEL, Progress())
+    folder, _ = models.fetch(host, models.VIDEO_MODEL, Progress())
     windows = [window("circle", 0), window("triangle", 1), window("circle", 2, 0.06), window("triangle", 3, 0.06)]
     vectors = host.call(Progress(), "windows.embed", folder, windows)
     cosines = vectors @ vectors.T

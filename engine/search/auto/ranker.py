@@ -6,6 +6,7 @@ import numpy as np
 
 from shotseek.engine.parallel import in_threads, serial_blas
 from shotseek.engine.progress import Progress
+from shotseek.engine.search.auto.line import HITS, threshold_for
 from shotseek.engine.search.auto.second_look import BEST, against_rivals, are_enough, smoothed
 from shotseek.engine.search.auto.shortlist import Scan, best_framings, scan_shots
 from shotseek.engine.search.auto.shot_model import ShotModel
@@ -26,6 +27,7 @@ class ScoredShots:
     scan: Scan
     scores: np.ndarray  # (shots,); only those of the allowed ones mean anything
     best: dict[int, int]  # by row, for the candidates: the framing that earned its score
+    threshold: float = 0.0  # where the matches probably end
 
 
 @serial_blas
@@ -43,7 +45,8 @@ def score_shots(request: Request, allowed: np.ndarray) -> ScoredShots:
     found, owners = best_framings(framings, rows, scan, settings.zone)
     if not len(found):
         return ScoredShots(model, scan, scores, {})
-    own = _score(model, found, owners, np.isin(rows[owners], examples.marked_rows), progress)
+    marked = np.isin(rows[owners], examples.marked_rows)
+    own, looked_at, kernel = _score(model, found, owners, marked, progress)
     best = np.full(len(rows), own.min())
     np.maximum.at(best, owners, own)
     # The rest keep the scan's order and spacing, below the last candidate.
@@ -52,7 +55,12 @@ def score_shots(request: Request, allowed: np.ndarray) -> ScoredShots:
     np.minimum(scores, least, out=scores)
     scores[rows] = best
     won = own == best[owners]
-    return ScoredShots(model, scan, scores, dict(zip(rows[owners[won]].tolist(), found[won].tolist(), strict=True)))
+    hits = np.flatnonzero((won & ~marked)[looked_at])
+    hits = hits[np.argsort(-own[looked_at[hits]], kind="stable")[:HITS]]
+    places, listed = len(model.marked) + hits, scores[rows[owners[looked_at[hits]]]]
+    threshold = threshold_for(model, listed, kernel[places, : model.wanted], kernel[np.ix_(places, places)])
+    winners = dict(zip(rows[owners[won]].tolist(), found[won].tolist(), strict=True))
+    return ScoredShots(model, scan, scores, winners, threshold)
 
 
 def score_framings(model: ShotModel, found: np.ndarray, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
@@ -70,8 +78,11 @@ def score_framings(model: ShotModel, found: np.ndarray, progress: Progress) -> t
 
 def _score(
     model: ShotModel, found: np.ndarray, owners: np.ndarray, marked: np.ndarray, progress: Progress
-) -> np.ndarray:
-    """A framing of the kind that the examples do not favour counts only where it is clearly its shot's best."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """With the places of the best, and the kernel of the model's marks and then of those.
+
+    A framing of the kind that the examples do not favour counts only where it is clearly its shot's best.
+    """
     (scores, order_vectors), framings = score_framings(model, found, progress), model.space.framings
     close = found >= framings.frames
     other = ~close & ~framings.told_by_frame[framings.pieces_of(found)] if model.space.close else close
@@ -81,20 +92,21 @@ def _score(
     counted = np.flatnonzero(~other | (scores == best[owners]))
     own = scores[counted]
     best = np.argsort(-own, kind="stable")[:BEST]
+    some = counted[best]
+    every = np.vstack([model.marked, model.vectors(found[some], order_vectors[some])])
+    kernel = (every @ every.T).astype(np.float64)
     if are_enough(len(best)):
-        some = counted[best]
-        own[best] = _looked_at_again(model, own[best], model.vectors(found[some], order_vectors[some]), marked[some])
+        own[best] = _looked_at_again(model, own[best], kernel, marked[some])
         rest = np.delete(np.arange(len(own)), best)
         own[rest] += min(0, own[best].min() - own[rest].max(initial=-np.inf))
     scores[:] = own.min() - _OTHER_KIND
     scores[counted] = own
-    return scores
+    return scores, some, kernel
 
 
-def _looked_at_again(model: ShotModel, scores: np.ndarray, vectors: np.ndarray, marked: np.ndarray) -> np.ndarray:
+def _looked_at_again(model: ShotModel, scores: np.ndarray, kernel: np.ndarray, marked: np.ndarray) -> np.ndarray:
     """Near misses matter as far as the SVM's sample has missed them, and the person has not marked better ones."""
-    every, known = np.vstack([model.marked, vectors]), len(model.marked)
-    kernel, space = (every @ every.T).astype(np.float64), model.space
+    known, space = len(model.marked), model.space
     say = min(1, _RIVALS_SAY * (1 - len(space.background) / space.size)) / (1 + len(model.subjects.unwanted) / _HALVING)
     if (say := say * (model.wanted > 1)) and are_enough(int((~marked).sum())):
         used, own = np.append(np.ones(known, bool), ~marked), scores[~marked]

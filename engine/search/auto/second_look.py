@@ -39,7 +39,7 @@ def are_enough(count: int) -> bool:
 
 def smoothed(scores: np.ndarray, kernel: np.ndarray, say: np.ndarray) -> np.ndarray:
     """Each score moves toward those of its nearest neighbours by its own `say`, and stays within the scores' range."""
-    np.fill_diagonal(kernel, -np.inf)
+    kernel = np.where(np.eye(len(kernel), dtype=bool), -np.inf, kernel)
     nearest = kernel >= np.partition(kernel, -_NEIGHBOURS, axis=1)[:, [-_NEIGHBOURS]]
     links = np.where(nearest, np.maximum(kernel, 1e-6), 0)
     links = np.minimum(links, links.T) + _ONE_SIDED * np.maximum(links, links.T)

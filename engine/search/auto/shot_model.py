@@ -22,7 +22,7 @@ from shotseek.engine.streams.local.local_motion import ORDER
 from shotseek.engine.streams.local.vectors import VECTOR_PARTS
 
 USUAL_C = 3.0
-_USUAL_LIKENESS = 0.3
+_USUAL_LIKENESS, _USUAL_SPREAD = 0.3, 0.09
 _MOST_KEPT = 48  # marks of each kind, for a second look at the best candidates
 
 
@@ -41,6 +41,7 @@ class ShotModel:
     pooled_directions: dict[str, np.ndarray]  # that SVM's
     marked: np.ndarray  # the `vectors` of some wanted examples, and then of some unwanted
     wanted: int  # how many of them are
+    spread: float  # of the background's mean kernel to the wanted examples
 
     @classmethod
     def train(cls, catalogue: Catalogue, examples: Examples, settings: Settings, progress: Progress) -> "ShotModel":
@@ -62,7 +63,8 @@ class ShotModel:
         # The HMM was fitted to the examples, so its likelihood ratio would flatter one that is held out.
         to_examples[ORDER.name] = order_vectors[:, 1:] @ order_vectors[:count, 1:].T
         weights = choose_weights(to_examples, settings)
-        coefficients, bias = _fit_svm(weighted_sum(kernels, weights), training, settings)
+        products = weighted_sum(kernels, weights)
+        coefficients, bias = _fit_svm(products, training, settings)
         others = training.pooled | {ORDER.name: order_vectors}
         parts = training.combined(space, coefficients), {name: coefficients @ own for name, own in others.items()}
 
@@ -75,7 +77,19 @@ class ShotModel:
         ]
         some = np.concatenate(kept)
         marked = _joined(training.marked_vectors[some], {name: own[some] for name, own in others.items()}, weights)
-        return cls(space, subjects, order_space, weights, *parts, bias, direction, pooled, marked, len(kept[0]))
+        return cls(
+            space,
+            subjects,
+            order_space,
+            weights,
+            *parts,
+            bias,
+            direction,
+            pooled,
+            marked,
+            len(kept[0]),
+            _spread(products, training),
+        )
 
     def scan(self) -> Scan:
         """What the first stage scores by."""
@@ -140,6 +154,12 @@ def _fit_svm(products: np.ndarray, training: TrainingPieces, settings: Settings)
     coefficients = np.zeros(len(products))
     coefficients[solver.support_] = solver.dual_coef_[0] / lengths[solver.support_]
     return coefficients, float(solver.intercept_[0])
+
+
+def _spread(products: np.ndarray, training: TrainingPieces) -> float:
+    lengths, count, first = np.sqrt(np.diag(products)) + 1e-6, training.positives, len(training.marked_vectors)
+    likeness = (products[first:, :count] / lengths[:count]).mean(axis=1) / lengths[first:]
+    return float(likeness.std()) + 0.01 if len(likeness) > 1 else _USUAL_SPREAD
 
 
 def _for_scanning(weights: Weights) -> Weights:

@@ -9,7 +9,6 @@ from shotseek.engine.library.actors import NOBODY, Actors
 from shotseek.engine.parallel import serial_blas
 from shotseek.engine.search.auto.explaining import aligner_of
 from shotseek.engine.search.auto.heat import Glow
-from shotseek.engine.search.auto.line import threshold_for
 from shotseek.engine.search.auto.ranker import score_shots
 from shotseek.engine.search.auto.stretches import alike_stretches, scores_by_pieces
 from shotseek.engine.search.boxed import empty_boxes
@@ -87,12 +86,7 @@ class ExampleScorer(Scorer):
         return found
 
     def threshold(self, scores: np.ndarray) -> float:
-        if self._by_spans:
-            return self._moments.threshold
-        unmarked = self._scope.allowed.copy()
-        unmarked[self.request.examples.marked_rows] = False
-        best = self._shots.scores.max(where=unmarked, initial=-1)
-        return threshold_for(float(best), self._shots.model.likeness)
+        return self._moments.threshold if self._by_spans else self._shots.threshold
 
     @cached_property
     @serial_blas
