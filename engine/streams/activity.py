@@ -8,7 +8,7 @@ STREAM = Stream(
     source=Source.NETWORK,
     rate=Rate.WINDOW,
     shape=(-1,),  # the model decides
-    shares=(Share("activity", 0.7, "what is going on: the neural extra's video model", in_takes=0.2),),
+    shares=(Share("activity", 0.7, "what is going on: the neural extra's video model", in_takes=0.2, untested=0.4),),
     of_looks=True,
     incidental=True,
 )

@@ -81,6 +81,7 @@ class Share:
     meaning: str  # for people
     in_frame: bool = False  # whether the glow can show where it was earned
     in_takes: float | None = None  # its usual share inside takes, where that is another
+    untested: float = 1.0  # how much of it is kept where the examples are too few to leave one out
 
     @property
     def usual_in_takes(self) -> float:

@@ -24,7 +24,6 @@ _SWITCHING_GAIN = 1.3  # a few examples favour some model by chance, so another 
 _LEAST_SEPARATION = 0.5
 _SHARED_ORDER = 0.5  # a cosine between the examples' score vectors
 _SHARED_MEAN = 1.5  # a separation
-_UNEARNED = 0.5  # of its share, for a network's stream that cannot be put to the test
 _TRUST = 0.7  # in the examples' covariances, against the usual shares
 
 
@@ -89,11 +88,8 @@ def choose_weights(to_examples: Mapping[str, np.ndarray], settings: Settings) ->
     usual = usual_weights(settings, [name for name in to_examples if unusual.get(name, 1) > 0])
     trained, examples = to_examples[ORDER.name].shape
     if min(examples, trained - examples) < 2:  # nothing can be left out, and among look-alikes, looks say little
-        kept = {
-            name: unusual.get(name, 1) * (_UNEARNED if stream_of(name).source is Source.NETWORK else 1)
-            for name in usual
-        }
-        return with_fixed({name: weight * kept[name] for name, weight in usual.items()}, settings)
+        kept = {name: weight * unusual.get(name, 1) * shares()[name].untested for name, weight in usual.items()}
+        return with_fixed(kept, settings)
     used = [name for name, weight in usual.items() if weight > 0]
     held = HeldOut.of(np.array([to_examples[name] for name in used], np.float64))
     guess = np.array([usual[name] for name in used]) * (np.maximum(held.separations, 0) + _LEAST_SEPARATION)
