@@ -35,7 +35,7 @@ def outline(
 
 
 def paint_thumbnail(painter: QPainter, box: QRectF, image: QImage | None, part: Sequence[float] | None = None) -> None:
-    """`part` is outlined."""
+    """`part` is outlined, and any cropping spares it."""
     if image is None or image.isNull() or box.isEmpty():
         painter.fillRect(box, QColor(128, 128, 128, 40))
         return
@@ -46,7 +46,11 @@ def paint_thumbnail(painter: QPainter, box: QRectF, image: QImage | None, part: 
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
     painter.fillRect(box, BACKDROP)
-    painter.drawImage(fitted(image, box, mode), image)
+    picture = fitted(image, box, mode)
+    if part and crop:
+        shift, spare = box.center() - placed(part, picture).center(), box.topLeft() - picture.topLeft()
+        picture.translate(min(max(shift.x(), -spare.x()), spare.x()), min(max(shift.y(), -spare.y()), spare.y()))
+    painter.drawImage(picture, image)
     if part:
-        outline(painter, placed(part, fitted(image, box, mode)).adjusted(-2, -2, 2, 2), FOUND, 1.5)
+        outline(painter, placed(part, picture).adjusted(-2, -2, 2, 2), FOUND, 1.5)
     painter.restore()

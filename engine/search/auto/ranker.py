@@ -7,7 +7,7 @@ import numpy as np
 from shotseek.engine.parallel import in_threads, serial_blas
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.auto.line import HITS, threshold_for
-from shotseek.engine.search.auto.second_look import BEST, against_rivals, are_enough, smoothed
+from shotseek.engine.search.auto.second_look import BEST, against_rivals, are_enough, out_of_crowds, smoothed
 from shotseek.engine.search.auto.shortlist import Scan, best_framings, scan_shots
 from shotseek.engine.search.auto.shot_model import ShotModel
 from shotseek.engine.search.ordering import best_first
@@ -112,4 +112,8 @@ def _looked_at_again(model: ShotModel, scores: np.ndarray, kernel: np.ndarray, m
         used, own = np.append(np.ones(known, bool), ~marked), scores[~marked]
         scores[~marked] += say * (against_rivals(own, kernel[np.ix_(used, used)], model.wanted, model.likeness) - own)
     trust = max(0.0, 1 - model.weights[ORDER.name] / _ORDER_THAT_SILENCES)
-    return smoothed(scores, kernel[known:, known:], (_NEIGHBOURS_SAY + _FURTHER_SAY * say) * trust * ~marked)
+    among = kernel[known:, known:]
+    scores = smoothed(scores, among, (_NEIGHBOURS_SAY + _FURTHER_SAY * say) * trust * ~marked)
+    if say and are_enough(int((~marked).sum())):
+        scores[~marked] = out_of_crowds(scores[~marked], among[np.ix_(~marked, ~marked)], say)
+    return scores

@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from shotseek.engine.api.window.boxes import Box
 from shotseek.engine.api.window.explaining import Moment
 from shotseek.engine.api.window.footage import Span
 from shotseek.gui.state.lanes import Lanes
@@ -37,6 +38,7 @@ class StateGallery(QWidget):
         self.setMaximumHeight(_HEADER + _EXAMPLES * (_TALLEST + _GAP))
         results.changed.connect(self._reload)
         thumbnails.stills.loaded.connect(self.update)
+        results.trails.loaded.connect(self.update)
 
     def highlight(self, state: int | None) -> None:
         if state != self._current:
@@ -94,4 +96,9 @@ class StateGallery(QWidget):
                     painter.drawRect(header.adjusted(1, 1, -1, -1))
             for moment, box in self.frames():
                 instant = Span(moment.example.video_id, moment.time, moment.time + 1)
-                paint_thumbnail(painter, box, self._thumbnails.stills.get(instant))
+                paint_thumbnail(painter, box, self._thumbnails.stills.get(instant), self._actor_in(moment))
+
+    def _actor_in(self, moment: Moment) -> Box | None:
+        if not self._results.ranking or not (trail := self._results.trail(moment.example.unboxed)):
+            return None
+        return trail.at(self._results.ranking.catalogue.videos[moment.example.video_id].track.seconds(moment.time))
