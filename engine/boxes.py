@@ -55,6 +55,8 @@ class Region:
         region = cls((x, y, x + width, y + height), (found[1] or "").lower() == "percent")
         if not width or not height or (region.in_percent and max(x, y) >= 100):
             raise ShotseekError(f"The box {text.strip()} holds none of the picture.")
+        if not region.in_percent and min(width, height) < 1:
+            raise ShotseekError(f"The box {text.strip()} is under a pixel. For shares, write percent:X,Y,W,H.")
         return region
 
     def in_shares(self, sizes: np.ndarray) -> np.ndarray:

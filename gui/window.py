@@ -154,7 +154,7 @@ class Window(QMainWindow):
         self.exchange = ExchangeActions(self, dialogs, state.lanes, library, state.coding, self.exports)
         self.models = ModelActions(self, dialogs, self.exchange.lane, library, state.coding, self.exports)
         self.search_actions = SearchActions(self, library, searches, self.exports)
-        self.shot = ShotActions(library, searches, concepts, self.player, self.browser)
+        self.shot = ShotActions(library, searches, concepts, self.player, self.boxes, self.browser)
 
     def _make_bars(self) -> None:
         state = self.session

@@ -514,7 +514,10 @@ class Library:
 
     def _query(self, like: Shots | None, unlike: Shots | None, progress: Progress | None, **terms: str) -> Query:
         return Query(
-            examples_of(self._stored, like, progress), examples_of(self._stored, unlike, progress), self.folder, **terms
+            examples_of(self._stored, like, progress, wanted=True),
+            examples_of(self._stored, unlike, progress),
+            self.folder,
+            **terms,
         )
 
     def _name_of(self, video: VideoName | None) -> str | None:

@@ -53,7 +53,7 @@ class Search:
         """A mark takes the place of any that is on much the same range."""
         if wanted not in (True, False):
             raise TypeError(f"wanted must be True or False, not {wanted!r}")
-        return changes.mark(self._library, self._id, examples_of(self._library, shots), bool(wanted))
+        return changes.mark(self._library, self._id, examples_of(self._library, shots, wanted=wanted), bool(wanted))
 
     def unmark(self, shots: Shots) -> Change:
         """Takes away any mark that is on much the same range."""

@@ -1,5 +1,6 @@
 """Examples from outside. The library keeps a copy and its features, but it is never listed, found or counted."""
 
+import os
 import shutil
 import time
 from collections.abc import Iterable
@@ -25,7 +26,7 @@ _KEPT_SECONDS = 7 * 24 * 3600  # for one that no search has marked
 
 
 def admit(library: StoredLibrary, paths: Iterable[Path], progress: Progress) -> dict[Path, Video]:
-    """Where the library has a file's content already, that video stands for it."""
+    """Where the library has a file's content already, that video stands for it. A lost copy is made again."""
     sources = {path: _identified(path) for path in paths}
     known = _by_content(library)
     if new := {each.fingerprint: each for each in sources.values() if each.fingerprint not in known}:
@@ -42,6 +43,10 @@ def admit(library: StoredLibrary, paths: Iterable[Path], progress: Progress) -> 
                     shutil.rmtree(job.source.path.parent)
                     raise ShotseekError(f"Cannot use {path} as an example: {cause}.")
         known = _by_content(library)
+    for source in sources.values():
+        if (video := known[source.fingerprint]).guest and not video.path.exists():
+            video.path.parent.mkdir(parents=True, exist_ok=True)
+            os.utime(shutil.copyfile(source.path, video.path), ns=(video.source.modified,) * 2)
     return {path: known[each.fingerprint] for path, each in sources.items()}
 
 

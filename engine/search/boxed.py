@@ -1,5 +1,8 @@
 """Parts of the picture in a search: its zone, and examples' boxes in which nothing moves."""
 
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -19,6 +22,7 @@ from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.examples import Examples
 from shotseek.engine.search.request import Request
+from shotseek.engine.search.verdicts import Verdicts
 from shotseek.engine.streams.actors import described
 from shotseek.engine.timeline import Span
 
@@ -57,6 +61,22 @@ def empty_boxes(request: Request) -> str:
             "The neural extra can match what keeps still by its looks."
         )
     return ""
+
+
+def with_others_open(request: Request, earned_by: Callable[[Span], np.ndarray]) -> Verdicts:
+    """To reject one actor in a shot says nothing of the shot, where another has earned its score."""
+    catalogue, rejected = request.catalogue, defaultdict(list)
+    for span in request.examples.negatives:
+        rejected[span.unboxed].append(Actors.of(catalogue).in_box(span) if span.box else NOBODY)
+    reopened = Counter(
+        {
+            shot: len(actors)
+            for shot, actors in rejected.items()
+            if NOBODY not in actors and shot == catalogue.whole(shot)
+            if len(own := earned_by(shot)) and not np.isin(own, actors).any()
+        }
+    )
+    return replace(request.verdicts, unwanted=list((Counter(request.verdicts.unwanted) - reopened).elements()))
 
 
 def _empty(catalogue: Catalogue, spans: list[Span]) -> list[Span]:

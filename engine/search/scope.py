@@ -9,7 +9,7 @@ from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.search.boxed import in_zone
 from shotseek.engine.search.request import Request
 from shotseek.engine.search.spans import seconds_of
-from shotseek.engine.search.stills import by_looks_alone, is_still
+from shotseek.engine.search.stills import by_looks_alone, moving
 
 _TAKE_SECONDS, _ASKED_SECONDS = 20.0, 5.0  # a longer shot is searched inside: unasked, and where moments are asked for
 _TAKE, _WELL_LONGER, _LONGER = 3.0, 2.0, 1.25  # times the examples' length
@@ -42,8 +42,7 @@ def _takes(request: Request) -> np.ndarray:
         return np.zeros(len(catalogue.shots), bool)
     if not examples.positives or by_looks_alone(catalogue, examples):
         return catalogue.seconds > (_ASKED_SECONDS if settings.moments else _TAKE_SECONDS)
-    moving = [span for span in examples.positives if not is_still(catalogue, span)]
-    usual = float(np.median(seconds_of(catalogue, span_array(moving))))
+    usual = float(np.median(seconds_of(catalogue, span_array(moving(catalogue, examples).positives))))
     unasked = _WELL_LONGER * usual if examples.wants_a_range else max(_TAKE * usual, _TAKE_SECONDS)
     takes = catalogue.seconds > (_LONGER * usual if settings.moments else unasked)
     takes[examples.marked_rows] = False

@@ -11,7 +11,7 @@ from shotseek.engine.library.coding import Coding, load_coding
 from shotseek.engine.library.labels import require_label
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.boxed import looks_of
+from shotseek.engine.search.boxed import looks_of, with_others_open
 from shotseek.engine.search.examples import Examples
 from shotseek.engine.search.fusion import fuse
 from shotseek.engine.search.label_examples import with_label_as_marks
@@ -108,7 +108,7 @@ def _ranked(query: Query, request: Request, by_words: Sequence[Scorer], marked: 
         verdicts = request.verdicts.among(candidates)
         scores = np.where(verdicts == WANTED, np.maximum(scores.astype(float), threshold), scores)
         scores = np.where(verdicts == UNWANTED, np.minimum(scores, _UNWANTED_SCORE), scores)
-    found = request.examples, request.verdicts, candidates, scores
+    found = request.examples, with_others_open(request, scorers[0].actors), candidates, scores
     return Ranking(query, request.settings, *found, threshold, notice, scorers, np.flatnonzero(scope.takes))
 
 

@@ -16,9 +16,14 @@ def is_still(catalogue: Catalogue, span: Span) -> bool:
 
 
 def by_looks_alone(catalogue: Catalogue, examples: Examples) -> bool:
-    return bool(examples.positives) and all(
-        is_still(catalogue, span) or span in examples.looks for span in examples.positives
-    )
+    return bool(examples.positives) and not moving(catalogue, examples).positives
+
+
+def moving(catalogue: Catalogue, examples: Examples) -> Examples:
+    """With only those wanted ones that can say how a moment goes, and how long it lasts."""
+    kept = [span for span in examples.positives if not is_still(catalogue, span) and span not in examples.looks]
+    left_out = set(examples.positives) - set(kept)
+    return replace(examples, positives=kept, ranges=[span for span in examples.ranges if span not in left_out])
 
 
 def for_looks(settings: Settings) -> Settings:

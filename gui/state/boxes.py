@@ -5,15 +5,17 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from shotseek.engine.api.window.boxes import Box, Region, Trail, actor_under, trails_in
+from shotseek.engine.api.window.boxes import STEP_SECONDS, Box, Region, Trail, actor_under, trails_in
 from shotseek.engine.api.window.footage import Span
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.loader import Loader
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.searches import Searches
+from shotseek.gui.state.undoing import Undoable
 
 _AT_ONCE_SECONDS = 30  # of a long take's actors are read
+_LONG_SECONDS = 15
 
 
 class Boxes(QObject):
@@ -65,8 +67,23 @@ class Boxes(QObject):
         settings, box = self._searches.settings, self._player.drawn or self._player.region
         if not box and not settings.zone:
             self.refused.emit("Drag a box on the picture first. The search then keeps to what moves in it.")
-        self._searches.set_settings(replace(settings, zone=box.written if box else None))
+            return
+        keep = partial(self._keep_to, self._searches.current.id)
+        self._library.history.push(Undoable("Change the Zone", keep, settings.zone, box.written if box else None))
         self._player.set_region(())
+
+    def keep_to_actors_time(self) -> None:
+        """In a long take with no in or out point, the chosen actor stands for the time that they are followed."""
+        video, span, actor = self._player.video, self._player.span, self.followed
+        if not video or not span or not actor or self._player.part:
+            return
+        if video.track.seconds(span.end - span.start) > _LONG_SECONDS:
+            start, end = map(video.track.ticks, (actor.seconds[0], actor.seconds[-1] + STEP_SECONDS))
+            self._player.set_part(Span(video.id, max(start, span.start), min(end, span.end)))
+
+    def _keep_to(self, number: int, zone: str | None) -> None:
+        self._searches.turn_to(number)
+        self._searches.set_settings(replace(self._searches.settings, zone=zone))
 
     @property
     def _near(self) -> list[Trail]:

@@ -20,7 +20,18 @@ def test_the_ways_of_writing_one(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "1,2,3", "-1,2,3,4", "1,2,0,4", "percent:100,0,5,5", "nan,1,1,1", "160,0,5,5", "9" * 400 + ",1,1,1"]
+    "text",
+    [
+        "",
+        "1,2,3",
+        "-1,2,3,4",
+        "1,2,0,4",
+        "percent:100,0,5,5",
+        "nan,1,1,1",
+        "0.1,0.1,0.5,0.5",
+        "160,0,5,5",
+        "9" * 400 + ",1,1,1",
+    ],
 )
 def test_what_is_no_part_of_the_picture_is_refused(text):
     with pytest.raises(ShotseekError, match="box"):

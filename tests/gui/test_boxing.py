@@ -121,3 +121,17 @@ def test_the_timeline_shows_the_sound_of_a_video_that_has_any(blank, noisy):
     blank.go_to("silent.mp4")
     blank.settle()
     assert not has_waveform()
+
+
+def test_an_actor_in_a_long_take_is_marked_for_their_time_and_a_zone_is_undone(user_of_wide):
+    user = user_of_wide
+    user.go_to("take.mp4")
+    user.until(lambda: user.window.boxes.actors)
+    user.press("B", "Plus")
+    drag_around(user, 1)
+    user.press("Z")
+    user.settle()
+    (mark,) = user.session.library.api.saved_search().marks()
+    assert mark["box"] and 5 < mark["end"] - mark["start"] < 15 and user.session.searches.settings.zone
+    user.control("Z")
+    assert not user.session.searches.settings.zone and len(user.wanted) == 1

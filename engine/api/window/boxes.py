@@ -14,6 +14,7 @@ from shotseek.engine.timeline import Span
 __all__ = ["STEP_SECONDS", "Box", "Region", "Trail", "actor_under", "marks_on", "trails_in", "waveform"]
 
 _MOSTLY = 0.3  # of an actor, that a box must hold
+_LOOSEST = 0.1  # an overlap over the union. A looser box is around a place, and not around somebody.
 
 
 def trails_in(catalogue: Catalogue, span: Span) -> list[Trail]:
@@ -30,7 +31,7 @@ def actor_under(trails: list[Trail], box: Box, seconds: float) -> Trail | None:
     boxes = np.array([each.at(seconds) for each in there]).reshape(-1, 4)
     both = shared(boxes, np.array(box))
     fits = np.where(both > _MOSTLY * areas(boxes), both / (areas(boxes) + areas(np.array(box)) - both), 0)
-    return there[fits.argmax()] if fits.any() else None
+    return there[fits.argmax()] if fits.max(initial=0) > _LOOSEST else None
 
 
 def marks_on(marks: Mapping[Span, bool], span: Span) -> dict[Span, bool]:

@@ -1,5 +1,6 @@
 """Likeness to the marked examples, by the default ranker."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -19,7 +20,7 @@ from shotseek.engine.search.moments.span_model import SpanModel
 from shotseek.engine.search.request import Request
 from shotseek.engine.search.scope import Scope
 from shotseek.engine.search.scorers.scorer import Scorer
-from shotseek.engine.search.stills import by_looks_alone
+from shotseek.engine.search.stills import by_looks_alone, moving
 from shotseek.engine.timeline import Span
 
 
@@ -30,7 +31,8 @@ class ExampleScorer(Scorer):
         super().__init__(request)
         self._scope, self._proposer = scope, proposer
         self._shots = score_shots(request, scope.allowed)
-        wants_a_range = request.examples.wants_a_range and request.settings.moments is not False
+        self._moving = moving(self.catalogue, request.examples)
+        wants_a_range = self._moving.wants_a_range and request.settings.moments is not False
         self._by_looks = by_looks_alone(self.catalogue, request.examples)
         self._by_spans = not self._by_looks and bool(wants_a_range or scope.takes.any())
         model = self._moments.model if self._by_spans else self._shots.model
@@ -73,7 +75,7 @@ class ExampleScorer(Scorer):
     @cached_property
     def _examples_actors(self) -> dict[Span, np.ndarray]:
         """Those that it learned from, which a person must be able to check."""
-        wanted, found = self.request.examples.positives, {}
+        wanted, found = self._moving.positives, {}
         lanes, subjects = self._moments.model.lanes if self._by_spans else None, self._shots.model.subjects.wanted
         for place, span in enumerate(wanted):
             if lanes is not None:
@@ -92,5 +94,6 @@ class ExampleScorer(Scorer):
     @serial_blas
     def _moments(self) -> FoundMoments:
         self.request.progress.report("Searching inside shots", 0.8)
-        model = SpanModel.train(self.catalogue, self.request.examples, self.request.settings)
-        return find_moments(self.request, self._scope, model, self._shots, self._proposer)
+        request = replace(self.request, examples=self._moving)
+        model = SpanModel.train(self.catalogue, request.examples, request.settings)
+        return find_moments(request, self._scope, model, self._shots, self._proposer)

@@ -16,7 +16,7 @@ _CELL = 4  # pixels
 _LEAST_CHANGE, _NOISES = 3.0, 4.5  # in grey levels, and in the noise's mean size
 _SLACK, _SLACK_A_PIXEL, _MOST_SLACK = 0.15, 0.05, 1.0  # pixels by which a still edge may seem to move
 _POINTS = 80
-_BLACK = 20  # a grey level
+_BLACK, _WIDEST_BAR = 20, 0.36  # a grey level, and a share of the picture
 _STILL = 0.3  # pixels
 _SPREAD = 0.12  # of the picture, that points must span to be the background and not one thing in it
 _SQUARE = np.ones((3, 3), np.uint8)
@@ -87,10 +87,10 @@ def _area(points: np.ndarray) -> float:
     return cv2.contourArea(cv2.convexHull(points)) if len(points) > 2 else 0
 
 
-def _bars(picture: np.ndarray) -> list[int]:
-    """How much is black at the top, the bottom, the left and the right."""
-    rows, columns = (picture.max(axis=axis) > _BLACK for axis in (1, 0))
-    return [int(lit.argmax()) for lit in (rows, rows[::-1], columns, columns[::-1])]
+def _bar(lit: np.ndarray) -> int:
+    """The width of the black bars at both ends of some rows or columns, with their blurred edge."""
+    width = int(min(lit.argmax(), lit[::-1].argmax()))
+    return width + _CELL if 0 < width < _WIDEST_BAR * len(lit) else 0
 
 
 def _changed(before: np.ndarray, after: np.ndarray, shift: np.ndarray) -> np.ndarray:
@@ -112,7 +112,7 @@ def _changed(before: np.ndarray, after: np.ndarray, shift: np.ndarray) -> np.nda
     allowed = cv2.addWeighted(allowed, 1, before, abs(gain - 1) / 2, 0)  # exposure is not quite a gain
     changed = cv2.compare(np.minimum(difference, unmoved), allowed, cv2.CMP_GT)
     rim = math.ceil(1.5 * moved) + 2  # where the background comes and goes
-    top, bottom, left, right = (bar + rim for bar in (_bars(before) if moved > _STILL else (0, 0, 0, 0)))
-    changed[:top] = changed[-bottom:] = changed[:, :left] = changed[:, -right:] = 0
+    down, across = (_bar(before.max(axis=axis) > _BLACK) + rim for axis in (1, 0))
+    changed[:down] = changed[-down:] = changed[:, :across] = changed[:, -across:] = 0
     columns, rows = width // _CELL, height // _CELL
     return resized(changed[: rows * _CELL, : columns * _CELL], (columns, rows)) / np.float32(255)

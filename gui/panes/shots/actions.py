@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from shotseek.engine.api.window.drafts import Names
 from shotseek.engine.api.window.footage import Span
 from shotseek.gui.panes.shots.browser import Browser
+from shotseek.gui.state.boxes import Boxes
 from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.playback.player import Player
@@ -17,16 +18,23 @@ from shotseek.gui.state.undoing import Undoable
 
 class ShotActions(QObject):
     def __init__(
-        self, library: OpenLibrary, searches: Searches, concepts: Concepts, player: Player, browser: Browser
+        self,
+        library: OpenLibrary,
+        searches: Searches,
+        concepts: Concepts,
+        player: Player,
+        boxes: Boxes,
+        browser: Browser,
     ) -> None:
         super().__init__(browser)
         self._library, self._searches, self._concepts = library, searches, concepts
-        self._player, self._browser = player, browser
+        self._player, self._boxes, self._browser = player, boxes, browser
 
     def mark(self, positive: bool | None) -> None:
         """From the in to the out point, and in the box, if they are set. None unmarks it."""
+        self._boxes.keep_to_actors_time()
         if span := self._player.aimed:
-            self._searches.toggle_mark(span, positive)
+            self._browser.mark(span, positive)
 
     def choose_whole(self) -> None:
         self._player.set_region(())

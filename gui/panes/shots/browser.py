@@ -1,6 +1,7 @@
 """The middle of the window: tabs for every shot, the ranking, and the shots that would teach it most."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -53,7 +54,7 @@ class Browser(QWidget):
             self._tabs.addTab(page.name)
             self._stack.addWidget(page)
             page.selected.connect(partial(self._load, page))
-            page.marked.connect(searches.toggle_mark)
+            page.marked.connect(self.mark)
             page.opened.connect(self._play)
             actions["grid"].toggled.connect(page.show_as_grid)
         column = QVBoxLayout(self)
@@ -118,6 +119,13 @@ class Browser(QWidget):
             page.restore(position)
         if self.page is not page or not page.current or page.current.span != shot:
             self.page.clearSelection()
+
+    def mark(self, span: Span, positive: bool | None) -> None:
+        """To want a result that shows a box is to want that actor."""
+        ranking, is_new = self._results.ranking, positive and not span.box and self._searches.mark_on(span) is None
+        if is_new and ranking and ranking.choices and ranking.choices.by_actors:
+            span = replace(span, box=found.box if (found := self._results.trail(span)) else ())
+        self._searches.toggle_mark(span, positive)
 
     def toggle_copies(self) -> None:
         """Of the current result."""

@@ -109,7 +109,7 @@ class ShotPainter(QObject):
         tab = QRectF(
             0, box.top(), painter.fontMetrics().horizontalAdvance(text) + 2 * PAD, cell.layout.caption.height()
         )
-        tab.moveLeft(box.center().x() - tab.width() / 2)
+        tab.moveRight(cell.layout.caption.right())  # over the times, which the player shows too
         painter.fillRect(tab, colour)
         painter.setPen(QColor("white"))
         painter.drawText(tab, Qt.AlignmentFlag.AlignCenter, text)

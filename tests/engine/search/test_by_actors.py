@@ -132,3 +132,15 @@ def test_actors_follow_a_shot_edit_and_its_undoing(wide):
     assert any(abs(hit.shot.start - 18) < 0.8 and place_of(hit.box) == 1 for hit in best[:9] if named(hit) == "take")
     change.undo()
     assert seen() == [0, 1]
+
+
+def test_a_wanted_hit_keeps_its_actor_and_a_rejected_bystander_leaves_it_a_match(wide):
+    like = [boxed(name, "a") for name in scenes("a")[::2]]
+    hit = next(hit for hit in wide.search(like, settings=WHOLE) if not hit.mark)
+    (other,) = set(name := named(hit)) - set("a-")
+    again = {named(each): each for each in wide.search(like, boxed(name, other), settings=WHOLE)}[name]
+    assert (again.mark, again.match, again.box) == (None, True, hit.box)
+    both = wide.search(like, [boxed(name, "a"), boxed(name, other)], settings=WHOLE)
+    assert {named(each): each.mark for each in both}[name] == "unwanted"
+    (search := wide.create_search("Kept")).mark(hit)
+    assert [row["box"] for row in search.marks()] == [hit.box]

@@ -3,7 +3,7 @@ import shutil
 import numpy as np
 import pytest
 from footage import PATHS, SOUND_RATE, action, write_video
-from wide_scenes import HEARD
+from wide_scenes import HEARD, noise_of
 
 from shotseek.engine.api import Library, Settings
 from shotseek.engine.library.sound_rows import waveform
@@ -54,3 +54,12 @@ def test_silent_footage_stores_no_sound_and_edits_keep_the_waveform(noisy):
         noisy.split_shot(f"{name}.mp4", at)
     np.testing.assert_allclose(peaks("concert")[40:], before[40:], atol=0.05)
     assert not len(peaks("silent")) and not noisy.check().mended
+
+
+def test_a_dub_is_no_copy_but_a_silent_proxy_is(noisy, tmp_path):
+    write_video(tmp_path / "more" / "dub.mp4", action("rise", 3, 16), rate=8, sound=noise_of("drum", 40, 2))
+    write_video(tmp_path / "more" / "proxy.mp4", action("sink", 4, 16), rate=8)
+    noisy.index(tmp_path / "more", workers=1)
+    ranking = noisy.search(["clap0.mp4", "clap1.mp4"], settings=Settings(moments=False))
+    groups = [{names(ranking)[rank - 1] for rank in (first, *rest)} for first, rest in ranking.copies().items()]
+    assert groups == [{"clap4", "proxy"}]

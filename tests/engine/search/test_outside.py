@@ -78,3 +78,32 @@ def test_copies_and_other_encodings_fold_into_one_row(api, clips, tmp_path, shot
     assert groups == [{"rise3", "copy", "proxy"}]
     lines = shotseek("search", api.folder, "--like", "rise0.mp4", "rise1.mp4", "--fold", "--top", 5, "--json")[1]
     assert sorted(json.loads(line)["copies"] for line in lines.splitlines()) == [0, 0, 0, 0, 2]
+
+
+def test_a_take_and_its_proxy_fold_moment_by_moment_and_a_still_makes_no_slivers_of_them(api, tmp_path):
+    pictures = [each for turn in range(14) for each in action(("rise", "sink", "back")[turn % 3], 50 + turn, 16)]
+    for name, quality in ("take", "18"), ("proxy", "25"):
+        write_video(tmp_path / "more" / f"{name}.mp4", pictures, rate=8, crf=quality)
+    api.index(tmp_path / "more", whole_files=True, workers=1)
+    cv2.imwrite(str(tmp_path / "seen.png"), pictures[5])
+    ranking = api.search(["rise0.mp4", "rise1.mp4"])
+    pairs = [[ranking[rank - 1].shot for rank in (first, *rest)] for first, rest in ranking.copies().items()]
+    assert len(pairs) > 4 and all(a.video != b.video and abs(a.start - b.start) < 0.5 for a, b in pairs)
+
+    mixed = api.search([tmp_path / "seen.png", "rise0.mp4"])
+    assert min(hit.shot.end - hit.shot.start for hit in mixed if hit.shot.video.stem == "take") > 0.5
+
+
+def test_a_file_here_is_not_taken_for_footage_of_its_name_and_a_lost_copy_comes_back(api, tmp_path, monkeypatch):
+    monkeypatch.chdir(write_video(tmp_path / "card" / "rise0.mp4", action("sink", 99)).parent)
+    assert names(api.search("./rise0.mp4"))[0].startswith("sink") and names(api.search("rise0.mp4"))[0] == "rise0"
+    shutil.rmtree(api.folder / "examples")
+    (search := api.create_search("Mine")).mark("./rise0.mp4")
+    search.export(tmp_path / "mine.shotseek-search")
+    assert not api.check().remaining
+
+
+def test_rejecting_wrong_hits_leaves_the_line_after_the_matches(api):
+    like = [f"rise{take}.mp4" for take in range(3)]
+    wrong = [hit for hit in api.search(like) if "rise" not in hit.shot.video.name][:4]
+    assert sorted(row["video"][-9:-5] for row in api.search(like, wrong).matches()) == ["rise"] * 5
