@@ -16,7 +16,7 @@ from shotseek.engine.streams.local.local_motion import ORDER
 
 _PIECES_A_TASK = 256
 _OTHER_KIND = 0.15  # what is taken off the score of a close-up in a search for whole frames, and the reverse
-_NEIGHBOURS_SAY, _FURTHER_SAY, _RIVALS_SAY = 0.5, 0.15, 1.4
+_NEIGHBOURS_SAY, _FURTHER_SAY, _RIVALS_SAY = 0.5, 0.35, 1.4
 _HALVING = 5  # unwanted marks that halve the rivals' say
 _ORDER_THAT_SILENCES = 0.5  # the more order counts, the more often look-alikes differ in what matters
 
@@ -96,7 +96,7 @@ def _score(
     every = np.vstack([model.marked, model.vectors(found[some], order_vectors[some])])
     kernel = (every @ every.T).astype(np.float64)
     if are_enough(len(best)):
-        own[best] = _looked_at_again(model, own[best], kernel, marked[some])
+        own[best] = _looked_at_again(model, own[best], kernel, marked[some], owners[some])
         rest = np.delete(np.arange(len(own)), best)
         own[rest] += min(0, own[best].min() - own[rest].max(initial=-np.inf))
     scores[:] = own.min() - _OTHER_KIND
@@ -104,7 +104,9 @@ def _score(
     return scores, some, kernel
 
 
-def _looked_at_again(model: ShotModel, scores: np.ndarray, kernel: np.ndarray, marked: np.ndarray) -> np.ndarray:
+def _looked_at_again(
+    model: ShotModel, scores: np.ndarray, kernel: np.ndarray, marked: np.ndarray, owners: np.ndarray
+) -> np.ndarray:
     """Near misses matter as far as the SVM's sample has missed them, and the person has not marked better ones."""
     known, space = len(model.marked), model.space
     say = min(1, _RIVALS_SAY * (1 - len(space.background) / space.size)) / (1 + len(model.subjects.unwanted) / _HALVING)
@@ -113,7 +115,8 @@ def _looked_at_again(model: ShotModel, scores: np.ndarray, kernel: np.ndarray, m
         scores[~marked] += say * (against_rivals(own, kernel[np.ix_(used, used)], model.wanted, model.likeness) - own)
     trust = max(0.0, 1 - model.weights[ORDER.name] / _ORDER_THAT_SILENCES)
     among = kernel[known:, known:]
+    others = np.where(owners[:, None] == owners, 0, among)  # a shot's own pieces and actors are no crowd
     scores = smoothed(scores, among, (_NEIGHBOURS_SAY + _FURTHER_SAY * say) * trust * ~marked)
     if say and are_enough(int((~marked).sum())):
-        scores[~marked] = out_of_crowds(scores[~marked], among[np.ix_(~marked, ~marked)], say)
+        scores[~marked] = out_of_crowds(scores[~marked], others[np.ix_(~marked, ~marked)], say)
     return scores

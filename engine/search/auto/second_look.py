@@ -10,7 +10,7 @@ _NEIGHBOURS = 3
 _ONE_SIDED = 0.3  # the weight of a link that only one of its two ends has chosen
 _ALIKE, _FOR_EACH, _MOST_MATCHES = 0.8, 2, 0.3  # of the examples' own likeness; matches; of the candidates
 _MARKED_NOISE, _UNMARKED_NOISE, _OFFSET = 0.3, 3.0, 0.1  # variances
-_CROWD, _CROWDS_SAY = 10, 3.0
+_LEADERS, _CROWD, _CROWDS_SAY = 10, 5, 3.0
 _WEAK, _COPY = 0.1, 0.8  # a score, and a cosine
 
 
@@ -33,7 +33,7 @@ def out_of_crowds(scores: np.ndarray, kernel: np.ndarray, say: float) -> np.ndar
     """The same scores, dealt again. Where even the best are weak, what is sought is probably rare, and a candidate
     that has many look-alikes is probably one of those. Its own copies do not count against it.
     """
-    rare = expit((_WEAK - np.sort(scores)[-_CROWD:].mean()) / _WEAK)
+    rare = expit((_WEAK - np.sort(scores)[-_LEADERS:].mean()) / _WEAK)
     crowding = np.sort(np.where(kernel > _COPY, 0, kernel), axis=1)[:, -_CROWD:].mean(axis=1)
     dealt = np.empty_like(scores)
     dealt[np.argsort(scores - say * _CROWDS_SAY * rare * crowding, kind="stable")] = np.sort(scores)
