@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from shotseek.engine.api.bins import Bin, Clip
     from shotseek.engine.api.demo import open_demo
     from shotseek.engine.api.explanation import Explanation
     from shotseek.engine.api.library import Library
@@ -34,11 +35,13 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Alignment",
+    "Bin",
     "BlockMap",
     "CancelledError",
     "Change",
     "CheckReport",
     "Choices",
+    "Clip",
     "Concept",
     "ConceptReport",
     "ConceptSettings",
@@ -66,11 +69,13 @@ __all__ = [
 # scikit-learn and hmmlearn take a second more. So all through this package, what needs them is imported when used.
 _LATER = {
     "Alignment": "search.alignment",
+    "Bin": "api.bins",
     "BlockMap": "concepts.explaining",
     "CancelledError": "errors",
     "Change": "api.results",
     "CheckReport": "indexing.checking",
     "Choices": "search.choices",
+    "Clip": "api.bins",
     "Concept": "concepts.detector",
     "ConceptReport": "concepts.stored",
     "ConceptSettings": "concepts.settings",

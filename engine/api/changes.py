@@ -1,4 +1,4 @@
-"""Saving marks and labels so that it can be undone."""
+"""Saving marks, labels, bins and ratings so that it can be undone."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -8,12 +8,14 @@ from typing import Any, Generic, TypeVar
 
 from shotseek.engine.api.results import Change
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.bins import BinChanges, load_bins, save_bins
 from shotseek.engine.library.coding import Coding, CodingChanges, load_coding, save_coding
 from shotseek.engine.library.coding_rules import rename
 from shotseek.engine.library.labelling import Labelling, Names
 from shotseek.engine.library.labels import concept_name, is_labelled
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import Marks, mark_changes, save_marks
+from shotseek.engine.library.ratings import load_ratings, save_ratings
 from shotseek.engine.search.query import LABEL_TERMS
 from shotseek.engine.search.saved import load_search, load_searches, save_search, terms_naming
 from shotseek.engine.timeline import Span
@@ -57,6 +59,32 @@ class _CodingStep:
             raise ShotseekError(_CHANGED_SINCE)
         save_coding(self.library, changes := found.news_in(self.changes))
         return _CodingStep(self.library, found.undoing(changes), changes)
+
+
+@dataclass(frozen=True)
+class _BinStep:
+    """The same, for bins and their clips together."""
+
+    library: StoredLibrary
+    changes: BinChanges
+    expected: BinChanges | None = None
+
+    def take(self) -> "_BinStep":
+        found = load_bins(self.library)
+        if self.expected and found.undoing(self.expected) != self.expected:
+            raise ShotseekError(_CHANGED_SINCE)
+        save_bins(self.library, self.changes)
+        return _BinStep(self.library, found.undoing(self.changes), self.changes)
+
+
+def change_bins(library: StoredLibrary, changes: BinChanges) -> Change:
+    return _saved(library, _BinStep(library, changes))
+
+
+def rate(library: StoredLibrary, spans: Iterable[Span], stars: int) -> Change:
+    with library.database.as_one():
+        changes = load_ratings(library).changes_for(spans, stars)
+        return _saved(library, _Step(lambda: load_ratings(library).stars, partial(save_ratings, library), changes))
 
 
 def mark(library: StoredLibrary, search: int, spans: Iterable[Span], wanted: bool | None) -> Change:
@@ -134,7 +162,7 @@ def _names(concepts: Iterable[str]) -> Names:
     return Names(map(concept_name, concepts)) - {""}
 
 
-def _saved(library: StoredLibrary, *steps: _Step[Any, Any] | _CodingStep) -> Change:
+def _saved(library: StoredLibrary, *steps: _Step[Any, Any] | _CodingStep | _BinStep) -> Change:
     with library.database.as_one():
         undoing = [step.take() for step in steps]
     return Change(lambda _: _saved(library, *undoing))

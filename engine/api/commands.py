@@ -16,8 +16,8 @@ from shotseek.engine.library.names import folded
 from shotseek.engine.library.networks import Network
 from shotseek.engine.library.records import Shot
 from shotseek.engine.library.stretches import by_video
+from shotseek.engine.library.titles import plain_name
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.saved import search_name
 from shotseek.engine.timeline import Span
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def each_shot(library: Library) -> Iterator[Shot]:
 def import_marks_into(library: Library, file: FilePath, name: str | None) -> Outcome:
     """As `Search.import_marks`, but a search that is not there is made, and stays only if the import succeeds."""
     with library._stored.database.as_one():
-        if name is None or any(folded(each.name) == folded(search_name(name)) for each in library.searches()):
+        if name is None or any(folded(each.name) == folded(plain_name(name, "search")) for each in library.searches()):
             return library.saved_search(name).import_marks(file)
         search = library.create_search(name)
         return Outcome(search.import_marks(file).summary, [f'They are in a new search, "{search.name}".'])

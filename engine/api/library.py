@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from shotseek.engine.api import changes, coding_files, listings
+from shotseek.engine.api.archive import LibraryArchive
 from shotseek.engine.api.arguments import (
     FilePath,
     Shots,
@@ -20,6 +21,7 @@ from shotseek.engine.api.arguments import (
     video_ids_of,
     video_of,
 )
+from shotseek.engine.api.bins import Bin
 from shotseek.engine.api.coding import LibraryCoding
 from shotseek.engine.api.examples import examples_of
 from shotseek.engine.api.exporting import Results, Selection
@@ -43,12 +45,14 @@ from shotseek.engine.indexing.indexer import import_cuts, index_footage
 from shotseek.engine.indexing.neural import NeuralChoice
 from shotseek.engine.indexing.relinking import relink_footage
 from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.library.bins import load_bins
 from shotseek.engine.library.coding import load_coding
 from shotseek.engine.library.embeddings import chosen_networks, use_networks
 from shotseek.engine.library.labels import concept_name, load_labels
 from shotseek.engine.library.library import StoredLibrary, is_library
 from shotseek.engine.library.networks import CLOSEUPS, Network
 from shotseek.engine.library.pictures import still
+from shotseek.engine.library.ratings import load_ratings
 from shotseek.engine.library.records import Shot
 from shotseek.engine.library.removing import refuse_losing_work, remove_imported_text
 from shotseek.engine.library.writer import remove_videos
@@ -159,6 +163,10 @@ class Library:
         if report.lost_embeddings:
             report.notes += self._follow_change(self._stored.catalogue().videos, progress).problems()
         return report
+
+    @property
+    def archive(self) -> LibraryArchive:
+        return LibraryArchive(self._stored)
 
     def videos(self) -> Table:
         return listings.videos(self._stored.catalogue())
@@ -302,6 +310,31 @@ class Library:
         check_parts(self._stored, query := Query() if query is None else query)
         saved = SavedSearch.of(name, query, settings or Settings())
         return Search(self._stored, add_search(self._stored, saved).id)
+
+    # Bins and ratings
+
+    def bins(self) -> list[Bin]:
+        """In the order made."""
+        return [Bin(self._stored, number) for number in load_bins(self._stored).names]
+
+    def bin(self, name: str) -> Bin:
+        """In any letter case."""
+        return Bin(self._stored, load_bins(self._stored).find(name))
+
+    def create_bin(self, name: str, shots: Shots = ()) -> Bin:
+        with self._stored.database.as_one():
+            changes.change_bins(self._stored, load_bins(self._stored).creating(name))
+            (made := self.bin(name)).add(shots)
+        return made
+
+    def rate(self, shots: Shots, stars: int) -> Change:
+        """From 1 to 5, or 0 for no rating. It belongs to the footage, so every list and bin shows it."""
+        return changes.rate(self._stored, spans_of(self._stored.catalogue(), shots), stars)
+
+    def ratings(self) -> Table:
+        catalogue, stars = self._stored.catalogue(), load_ratings(self._stored).stars
+        spans = catalogue.in_order(list(filter(catalogue.holds, stars)))
+        return listings.of_spans(catalogue, "rating", ((span, stars[span]) for span in spans))
 
     # Labels and concepts
 

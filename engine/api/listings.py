@@ -31,7 +31,7 @@ def videos(catalogue: Catalogue) -> Table:
 def labels(library: StoredLibrary) -> Table:
     catalogue, found = library.catalogue(), load_labels(library)
     spans = catalogue.in_order(list(filter(catalogue.holds, found)))
-    return _of_spans(
+    return of_spans(
         catalogue, "concept", ((span, name or None) for span in spans for name in sorted(found[span]) or [""])
     )
 
@@ -39,7 +39,7 @@ def labels(library: StoredLibrary) -> Table:
 def marks(catalogue: Catalogue, found: Marks) -> Table:
     held = {span: mark for span, mark in found.items() if catalogue.holds(span)}
     table, tracks = (
-        _of_spans(catalogue, "wanted", held.items()),
+        of_spans(catalogue, "wanted", held.items()),
         (catalogue.videos[span.video_id].track for span in held),
     )
     boxes = (
@@ -55,7 +55,7 @@ def transcript(library: StoredLibrary, video: Video) -> Table:
     return Table(("start", "end", "text"), rows)
 
 
-def _of_spans(catalogue: Catalogue, column: str, values: Iterable[tuple[Span, Any]]) -> Table:
+def of_spans(catalogue: Catalogue, column: str, values: Iterable[tuple[Span, Any]]) -> Table:
     shots = ((shot_at(catalogue, span), value) for span, value in values)
     rows = ((shot.id, str(shot.video), shot.start, shot.end, value) for shot, value in shots)
     return Table(("id", "video", "start", "end", column), rows)

@@ -21,9 +21,10 @@ from shotseek.engine.formats.writing.naming import file_stem
 from shotseek.engine.formats.writing.protected import refuse_library_files
 from shotseek.engine.indexing.guests import admit
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.titles import plain_name, unused_name
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.saved import SavedSearch, add_search, load_searches, search_name, unused_name
+from shotseek.engine.search.saved import SavedSearch, add_search, load_searches
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.timeline import Span
 
@@ -133,7 +134,7 @@ def _contents(file: zipfile.ZipFile) -> tuple[SavedSearch, list[_Example], list[
     ):
         raise ValueError("not as written")
     settings = asdict(Settings(**values["settings"]))
-    return SavedSearch(search_name(values["name"]), settings=settings).looking_for(**terms), examples, boxes
+    return SavedSearch(plain_name(values["name"], "search"), settings=settings).looking_for(**terms), examples, boxes
 
 
 def _unpacked(file: zipfile.ZipFile, number: int, example: _Example, folder: Path) -> Path:

@@ -4,9 +4,11 @@ from collections.abc import Set
 from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.bins import load_bins
 from shotseek.engine.library.coding import load_coding
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import count_marks
+from shotseek.engine.library.ratings import load_ratings
 from shotseek.engine.library.transcripts import Origin, Transcript, load_stamps, save_transcripts
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.phrases import counted, listed
@@ -26,6 +28,8 @@ def refuse_losing_work(library: StoredLibrary, video_ids: Set[int]) -> None:
         "mark": sum(marks[each] for each in video_ids),
         "labelled shot": len(coding.labels),
         "fully coded or rejected range": len(coding.absences),
+        "clip": sum(clip.span.video_id in video_ids for clip in load_bins(library).clips.values()),
+        "rating": sum(span.video_id in video_ids for span in load_ratings(library).stars),
     }
     if any(counts.values()):
         raise WouldLoseWorkError(" and ".join(counted(count, noun) for noun, count in counts.items() if count))

@@ -216,6 +216,44 @@ MIGRATIONS = {
         INSERT INTO shelved_marks SELECT *, '[]' FROM old_marks ORDER BY rowid;
         DROP TABLE old_marks;
     """,
+    "bins and ratings": """
+        CREATE TABLE bins (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+        CREATE TABLE clips (
+            id INTEGER PRIMARY KEY,
+            bin_id INTEGER NOT NULL REFERENCES bins ON DELETE CASCADE,
+            place INTEGER NOT NULL,
+            note TEXT NOT NULL,
+            video_id INTEGER NOT NULL REFERENCES videos ON DELETE CASCADE,
+            start INTEGER NOT NULL,
+            end INTEGER NOT NULL CHECK (end > start)
+        );
+        CREATE INDEX clips_by_video ON clips (video_id);
+        CREATE TABLE shelved_clips (
+            id INTEGER PRIMARY KEY ON CONFLICT REPLACE,
+            bin_id INTEGER NOT NULL REFERENCES bins ON DELETE CASCADE,
+            place INTEGER NOT NULL,
+            note TEXT NOT NULL,
+            fingerprint TEXT NOT NULL,
+            start INTEGER NOT NULL,
+            end INTEGER NOT NULL
+        );
+        CREATE TABLE ratings (
+            video_id INTEGER NOT NULL REFERENCES videos ON DELETE CASCADE,
+            start INTEGER NOT NULL,
+            end INTEGER NOT NULL CHECK (end > start),
+            stars INTEGER NOT NULL,
+            PRIMARY KEY (video_id, start, end)
+        ) WITHOUT ROWID;
+        CREATE TABLE shelved_ratings (
+            fingerprint TEXT NOT NULL,
+            start INTEGER NOT NULL,
+            end INTEGER NOT NULL,
+            stars INTEGER NOT NULL,
+            PRIMARY KEY (fingerprint, start, end) ON CONFLICT REPLACE
+        ) WITHOUT ROWID;
+        ALTER TABLE searches ADD COLUMN named INTEGER NOT NULL DEFAULT 1;  -- by a person, and not after what it seeks
+        UPDATE searches SET named = 0 WHERE name GLOB 'Search [0-9]*' AND substr(name, 8) NOT GLOB '*[^0-9]*';
+    """,
 }
 
 

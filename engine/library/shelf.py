@@ -1,4 +1,4 @@
-"""Marks and labels follow their pictures. Those whose pictures have left the library wait for them on a shelf."""
+"""Marks, labels, clips and ratings follow their pictures. Those whose pictures have left wait for them on a shelf."""
 
 import sqlite3
 from collections.abc import Callable
@@ -12,6 +12,8 @@ _WORK = {  # each one's table, and its other columns
     "mark": ("marks", "search_id, positive, box"),
     "labelled shot": ("labels", "concept"),
     "fully coded or rejected range": ("absences", "concept"),
+    "clip": ("clips", "id, bin_id, place, note"),
+    "rating": ("ratings", "stars"),
 }
 
 

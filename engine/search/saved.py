@@ -1,15 +1,11 @@
 """Named searches, each with its marks and settings. A library always has at least one."""
 
 import json
-import re
 import sqlite3
 import time
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from difflib import get_close_matches
 from functools import cached_property
-from itertools import chain, count
 from operator import itemgetter
 from typing import Any
 
@@ -17,13 +13,10 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.labels import concept_name
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import MarkChanges, Marks, open_search, read_marks, write_marks
-from shotseek.engine.library.names import folded
-from shotseek.engine.phrases import listed
+from shotseek.engine.library.titles import find_name, free_name
 from shotseek.engine.search.query import LABEL_TERMS, Query
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.timeline import Span
-
-LONGEST_NAME = 120  # characters
 
 
 @dataclass(frozen=True)
@@ -74,28 +67,6 @@ def new_search_id(greatest: int) -> int:
     return max(greatest + 1, time.time_ns() // 10**6)
 
 
-def search_name(text: str) -> str:
-    name = unicodedata.normalize("NFC", " ".join(text.split()))
-    if not name or len(name) > LONGEST_NAME or any(unicodedata.category(each) in ("Cc", "Cs") for each in name):
-        raise ShotseekError(f"A search's name must be 1 to {LONGEST_NAME} characters of plain text.")
-    return name
-
-
-def free_name(text: str, taken: Iterable[str]) -> str:
-    name = search_name(text)
-    for other in taken:
-        if folded(other) == folded(name):
-            raise ShotseekError(f'The library already has a search called "{other}". Choose another name.')
-    return name
-
-
-def unused_name(wanted: str, taken: Iterable[str]) -> str:
-    """With a number after it, if need be."""
-    used, stem = set(map(folded, taken)), re.sub(r" \d+$", "", wanted)[: LONGEST_NAME - 8]
-    names = chain([wanted[:LONGEST_NAME]], (f"{stem} {number}" for number in count(2)))
-    return next(name for name in names if folded(name) not in used)
-
-
 def load_searches(library: StoredLibrary) -> tuple[list[SavedSearch], int]:
     """In the order made, and the id of the one that is open."""
     with library.database.reading() as connection:
@@ -112,13 +83,8 @@ def load_search(library: StoredLibrary, number: int) -> SavedSearch:
 def find_search(library: StoredLibrary, name: str | None = None) -> SavedSearch:
     """In any letter case. With no name, the one that is open."""
     searches, shown = load_searches(library)
-    for search in searches:
-        if search.id == shown if name is None else folded(search.name) == folded(search_name(name)):
-            return search
-    names = [search.name for search in searches]
-    near = get_close_matches(name or "", names, n=1)
-    hint = f'Did you mean "{near[0]}"?' if near else f"The library has:{listed(names, 20)}"
-    raise ShotseekError(f'There is no saved search called "{name}". {hint}')
+    number = shown if name is None else find_name(name, {each.id: each.name for each in searches}, "saved search")
+    return next(each for each in searches if each.id == number)
 
 
 def add_search(library: StoredLibrary, search: SavedSearch) -> SavedSearch:
@@ -166,7 +132,8 @@ def _insert(connection: sqlite3.Connection, search: SavedSearch) -> SavedSearch:
 
 
 def _free_name(connection: sqlite3.Connection, text: str, own: int) -> str:
-    return free_name(text, (name for (name,) in connection.execute("SELECT name FROM searches WHERE id != ?", (own,))))
+    others = connection.execute("SELECT name FROM searches WHERE id != ?", (own,))
+    return free_name(text, (name for (name,) in others), "search")
 
 
 def _as_json(search: SavedSearch) -> tuple[str, str]:

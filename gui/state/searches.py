@@ -129,7 +129,7 @@ class Searches(QObject):
         """Raises `ShotseekError` for a name that cannot be used."""
         search = replace(
             self.all[number],
-            name=free_name(name, (each.name for each in self.all.values() if each.id != number)),
+            name=free_name(name, (each.name for each in self.all.values() if each.id != number), "search"),
         )
         self._library.save(lambda library: save_search(library, search))
         self._show(self.all | {number: search}, self.current.id)

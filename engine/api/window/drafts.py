@@ -15,8 +15,9 @@ from shotseek.engine.library import marks
 from shotseek.engine.library.labelling import Labelling, Names
 from shotseek.engine.library.labels import concept_name
 from shotseek.engine.library.marks import MarkChanges, mark_changes
+from shotseek.engine.library.titles import free_name, unused_name
 from shotseek.engine.search import saved
-from shotseek.engine.search.saved import SavedSearch, free_name, new_search_id, terms_naming, unused_name
+from shotseek.engine.search.saved import SavedSearch, new_search_id, terms_naming
 from shotseek.engine.timeline import Span
 
 __all__ = [
