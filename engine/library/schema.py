@@ -254,6 +254,34 @@ MIGRATIONS = {
         ALTER TABLE searches ADD COLUMN named INTEGER NOT NULL DEFAULT 1;  -- by a person, and not after what it seeks
         UPDATE searches SET named = 0 WHERE name GLOB 'Search [0-9]*' AND substr(name, 8) NOT GLOB '*[^0-9]*';
     """,
+    "the archive": """
+        CREATE TABLE file_facts (  -- a video from an earlier release has none until its file is in reach
+            video_id INTEGER PRIMARY KEY REFERENCES videos ON DELETE CASCADE,
+            recorded TEXT NOT NULL,
+            camera TEXT NOT NULL,
+            codec TEXT NOT NULL,
+            reel TEXT NOT NULL,
+            stored_width INTEGER NOT NULL,
+            stored_height INTEGER NOT NULL,
+            pixel_aspect TEXT NOT NULL,  -- a fraction
+            rotation INTEGER NOT NULL,
+            mirrored INTEGER NOT NULL,
+            field_order TEXT NOT NULL,
+            sound TEXT NOT NULL  -- JSON: each track's codec, channels and sample rate
+        );
+        CREATE TABLE descriptions (  -- a video's row in an imported catalogue
+            video_id INTEGER PRIMARY KEY REFERENCES videos ON DELETE CASCADE,
+            cells TEXT NOT NULL  -- JSON: the text under each heading, in the table's order
+        );
+        CREATE TABLE shelved_descriptions (fingerprint TEXT PRIMARY KEY ON CONFLICT REPLACE, cells TEXT NOT NULL);
+        CREATE TABLE watched_folders (path BLOB PRIMARY KEY, whole_files INTEGER NOT NULL, sensitivity REAL);
+        CREATE TABLE declined_files (  -- skipped, passed over or removed: watching leaves them until they change
+            path BLOB PRIMARY KEY ON CONFLICT REPLACE,
+            size INTEGER NOT NULL,
+            modified INTEGER NOT NULL,
+            removed INTEGER NOT NULL  -- by a person, so it stays out even if it changes
+        ) WITHOUT ROWID;
+    """,
 }
 
 
