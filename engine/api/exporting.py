@@ -1,12 +1,13 @@
 """Which ranges an export holds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from shotseek.engine.api.arguments import Shots, each_of, spans_of
+from shotseek.engine.api.bins import Clip
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.writing.excerpts import Excerpt, chosen_excerpts, excerpts_of, matching_excerpts
 from shotseek.engine.formats.writing.exporting import Format
@@ -78,6 +79,12 @@ def _best(ranking: Ranking, count: int, topic: str, kind: Format) -> tuple[list[
 
 
 def _as_given(catalogue: Catalogue, shots: Shots) -> list[Excerpt]:
-    """Without repeats. A hit keeps its rank and score."""
-    hits = {span_of(catalogue, each): each if isinstance(each, Hit) else None for each in each_of(shots)}
-    return [Excerpt.of(catalogue, span, hit=hit) for span, hit in hits.items()]
+    """A hit keeps its rank and score, and a clip its note. Only clips may repeat, as a person put them in order."""
+    excerpts: dict[object, Excerpt] = {}
+    for place, each in enumerate(each_of(shots)):
+        excerpt = Excerpt.of(catalogue, span_of(catalogue, each), hit=each if isinstance(each, Hit) else None)
+        if isinstance(each, Clip):
+            excerpts[place] = replace(excerpt, note=each.note)
+        else:
+            excerpts[excerpt.span] = excerpt
+    return list(excerpts.values())

@@ -1,4 +1,4 @@
-"""Write results as a table, a timeline, clips or a contact sheet, or write out marks, labels or segments."""
+"""Write a bin or results for an editing program, as video or as a list, or write out marks, labels or segments."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
@@ -10,7 +10,7 @@ from shotseek.engine.api.options import CODING_FORMATS, FORMATS, implied_format
 from shotseek.engine.cli import segment, terminal
 from shotseek.engine.cli.queries import add_query_flags, add_threshold_flag, read_queries
 
-_INSTEAD = ("shots", "all", "marks", "labels", "segments")
+_INSTEAD = ("bin", "shots", "all", "marks", "labels", "segments")
 _SELECTION = {"top": None, "matches": False, "threshold": None}  # as they are unless given
 
 
@@ -18,9 +18,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("library", metavar="LIB", help="the library's folder")
     output = parser.add_argument_group("output")
     output.add_argument(
-        "-o", "--output", metavar="PATH", type=Path, required=True, help="the file, or the folder for clips and ELAN"
+        "-o", "--output", metavar="PATH", type=Path, required=True, help="the file, or a folder for several"
     )
-    suffixes = ", ".join(each.suffixes[0] for each in FORMATS.values())
+    suffixes = ", ".join(dict.fromkeys(each.suffixes[0] for each in FORMATS.values()))
     output.add_argument(
         "--format", type=str.lower, choices=FORMATS | CODING_FORMATS, help=f"default: by the suffix ({suffixes})"
     )
@@ -30,6 +30,7 @@ def configure(parser: ArgumentParser) -> None:
     output.add_argument("--handles", metavar="S", type=float, default=0, help="seconds more at each end of every shot")
     output.add_argument("--overwrite", action="store_true", help="replace files that exist")
     instead = parser.add_argument_group("instead of a query").add_mutually_exclusive_group()
+    instead.add_argument("--bin", metavar="NAME", help="the clips of this bin, in their order, with their notes")
     instead.add_argument("--shots", metavar="SHOT", nargs="+", action="extend", help="these shots, in this order")
     instead.add_argument("--all", action="store_true", help="every shot in the library")
     instead.add_argument("--marks", action="store_true", help="the marks of the open search, or of --saved NAME")
@@ -74,7 +75,8 @@ def _check_flags(options: Namespace) -> None:
         raise ShotseekError(f"--{given[0].replace('_', '-')} does not go with --{instead}.")
     if not instead and not set(given) - set(_SELECTION):
         raise ShotseekError(
-            "Say what to export: a query such as --like SHOT, or --shots, --all, --marks, --labels or --segments."
+            "Say what to export: a query such as --like SHOT, "
+            "or --bin, --shots, --all, --marks, --labels or --segments."
         )
     if (options.top or 0) < 0:
         raise ShotseekError("--top must be 0 or more.")
@@ -90,6 +92,9 @@ def _export_segments(library: Library, options: Namespace) -> Outcome:
 def _export_shots(library: Library, options: Namespace) -> Outcome:
     flags = {name: getattr(options, name) for name in ("format", *_SELECTION, "handles", "overwrite")}
     with terminal.progress_bar() as progress:
+        if options.bin:
+            clips = library.bin(options.bin)
+            return library.export(clips, options.output, title=clips.name, progress=progress, **flags)
         if options.all or options.shots:
             return library.export(options.shots or each_shot(library), options.output, progress=progress, **flags)
         title = None if options.saved is None else library.saved_search(options.saved).name

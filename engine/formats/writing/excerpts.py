@@ -40,6 +40,7 @@ class Excerpt:
     mark: str | None = None  # as for a hit
     box: Pixels | None = None
     match: bool | None = None
+    note: str = ""  # as a clip in a bin has
 
     @classmethod
     def of(

@@ -30,8 +30,17 @@ class ExportOptions:
 
 class ExportDialog(QDialog):
     def __init__(
-        self, parent: QWidget, listing: Listing, selected: int, playing: bool, matches: int, last: ExportOptions
+        self,
+        parent: QWidget,
+        listing: Listing,
+        selected: int,
+        playing: bool,
+        matches: int,
+        last: ExportOptions,
+        *,
+        format: str | None = None,
     ) -> None:
+        """It starts on `format`, if there is one of that name, or else on the last one."""
         super().__init__(parent)
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -52,7 +61,7 @@ class ExportDialog(QDialog):
         self.format.setAccessibleName("Format")
         for name, kind in FORMATS.items():
             self.format.addItem(kind.title, name)
-        self.format.setCurrentIndex(self.format.findData(last.format))
+        self.format.setCurrentIndex(self.format.findData(format if format in FORMATS else last.format))
         self._purpose = plain_label(style="quiet")
         self._purpose.setMinimumWidth(
             max(self.fontMetrics().size(0, kind.purpose).width() for kind in FORMATS.values())
