@@ -41,7 +41,7 @@ from shotseek.engine.indexing import editing
 from shotseek.engine.indexing.catching_up import catch_up, outcome_of
 from shotseek.engine.indexing.checking import CheckReport, check_library
 from shotseek.engine.indexing.edit_points import Seconds, boundary_near, frame_start, frames_from
-from shotseek.engine.indexing.indexer import import_cuts, index_footage
+from shotseek.engine.indexing.indexer import import_cuts, index_footage, index_watched
 from shotseek.engine.indexing.neural import NeuralChoice
 from shotseek.engine.indexing.relinking import relink_footage
 from shotseek.engine.indexing.report import IndexReport
@@ -58,6 +58,8 @@ from shotseek.engine.library.removing import refuse_losing_work, remove_imported
 from shotseek.engine.library.writer import remove_videos
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
+from shotseek.engine.search.conditions import Conditions
+from shotseek.engine.search.filtering import Filter
 from shotseek.engine.search.query import Query
 from shotseek.engine.search.ranking import Ranking, ShotName, span_of
 from shotseek.engine.search.saved import SavedSearch, add_search, find_search, load_searches
@@ -119,6 +121,7 @@ class Library:
     ) -> IndexReport:
         """Add files and folders. Files that cannot be read are listed in the report, not raised.
 
+        With no paths and no choice about the neural extra, it looks at the watched folders.
         A `report` that is given is filled in as the work goes, so it tells how far cancelled work got.
         """
         choice = NeuralChoice(neural, image_model, speech_model, video_model)
@@ -130,7 +133,7 @@ class Library:
         return self._index(paths, networks, progress, report or IndexReport(), **options)
 
     def catch_up(self, *, progress: Progress | None = None, report: IndexReport | None = None) -> IndexReport:
-        """Make the streams, embeddings and transcripts that are lacking. It goes on from where it was stopped."""
+        """Make the file facts, streams, embeddings and transcripts that are lacking, from where it was stopped."""
         catch_up(self._stored, report := report or IndexReport(), progress or Progress())
         on = bool(self._stored.catalogue().networks)
         report.outcome = outcome_of(report, on=on) if chosen_networks(self._stored) else "No features were added."
@@ -168,13 +171,13 @@ class Library:
     def archive(self) -> LibraryArchive:
         return LibraryArchive(self._stored)
 
-    def videos(self) -> Table:
-        return listings.videos(self._stored.catalogue())
+    def videos(self, where: Conditions | None = None, *, sort: str | None = None, reverse: bool = False) -> Table:
+        """Those that meet the conditions, in order of path or of the field `sort`."""
+        return listings.videos(self._stored, where, sort, reverse=reverse)
 
-    def shots(self) -> ShotList:
-        """In order of path, then time."""
-        catalogue = self._stored.catalogue()
-        return ShotList(map(catalogue.shot, range(catalogue.listed)))
+    def shots(self, where: Conditions | None = None) -> ShotList:
+        """Those that meet the conditions, in order of path, then time."""
+        return ShotList(listings.shots(self._stored, where))
 
     def shot(self, name: ShotName) -> Shot:
         catalogue = self._stored.catalogue()
@@ -308,6 +311,7 @@ class Library:
         from shotseek.engine.search.searching import check_parts
 
         check_parts(self._stored, query := Query() if query is None else query)
+        Filter.of(self._stored, self._stored.catalogue(), settings.where if settings else ())  # refuses unknown fields
         saved = SavedSearch.of(name, query, settings or Settings())
         return Search(self._stored, add_search(self._stored, saved).id)
 
@@ -524,6 +528,8 @@ class Library:
             use_networks(self._stored, networks)
         if paths:
             index_footage(self._stored, paths, progress=progress, report=report, **options)
+        elif networks is None:
+            index_watched(self._stored, progress, report, **options)
         if self._auto_catch_up:
             catch_up(self._stored, report, progress, workers=options["workers"], scheduler=options["scheduler"])
         if networks is not None and not paths:

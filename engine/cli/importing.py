@@ -1,4 +1,4 @@
-"""Bring in labels, marks, transcripts, subtitles, sources or shot boundaries."""
+"""Bring in labels, marks, transcripts, subtitles, sources, shot boundaries or a catalogue."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -12,6 +12,7 @@ _FLAGS = {
     "--marks": ("CSV", "a shot,mark table; a mark is wanted or unwanted"),
     "--transcripts": ("CSV", "a shot,text table"),
     "--sources": ("CSV", "a video,source table: the programme that each video is from"),
+    "--catalogue": ("CSV", "a table with a file or identifier column, and any others, such as title and rights"),
     "--subtitles": ("FILE", "an SRT, WebVTT, ASS or SSA file"),
     "--shots": ("FILE", "PySceneDetect's CSV, a video,start,end table, an EDL or an OTIO file"),
 }
@@ -45,9 +46,8 @@ def run(options: Namespace) -> int:
     if others:
         raise ShotseekError(f"Give --{kind} once. Each file is a separate import.")
     if kind not in ("labels", "subtitles", "shots") and options.video is not None:
-        raise ShotseekError(
-            f"--video goes with --labels, --subtitles or --shots. A table of {kind} names its videos itself."
-        )
+        table = "A catalogue" if kind == "catalogue" else f"A table of {kind}"
+        raise ShotseekError(f"--video goes with --labels, --subtitles or --shots. {table} names its videos itself.")
     if kind != "marks" and options.saved is not None:
         raise ShotseekError("--saved goes with --marks.")
     for_labels = {flag: getattr(options, flag[2:].replace("-", "_")) for flag in ("--only", *_LABEL_SWITCHES)}
@@ -65,5 +65,7 @@ def run(options: Namespace) -> int:
             return say_outcome(library.import_subtitles(path, options.video))
         if kind == "marks":
             return say_outcome(import_marks_into(library, path, options.saved))
+        if kind == "catalogue":
+            return say_outcome(library.archive.import_catalogue(path))
         tables = {"transcripts": library.import_transcripts, "sources": library.import_sources}
         return say_outcome(tables[kind](path))

@@ -30,6 +30,7 @@ def add_query_flags(parser: ArgumentParser) -> None:
     query.add_argument("--topics", metavar="FILE", type=Path, help="several queries, one JSON object a line")
 
     scope = parser.add_argument_group("what is ranked")
+    add_where_flag(scope)
     scope.add_argument("--no-faces", action="store_true", default=None, help="leave out shots with a frontal face")
     scope.add_argument("--only-faces", action="store_true", default=None, help="leave out shots without one")
     scope.add_argument("--min-seconds", metavar="S", type=float, help="leave out shorter shots")
@@ -58,6 +59,14 @@ def add_query_flags(parser: ArgumentParser) -> None:
     paper.add_argument("--negative-gaussians", metavar="N", type=int, help="in a negative state (default: 2)")
     paper.add_argument("--covariance-gradients", action="store_true", default=None, help="add them to the score vector")
     paper.add_argument("--diagonal-information", action="store_true", default=None, help="scale the score vector by it")
+
+
+def add_where_flag(group: _ActionsContainer) -> None:
+    meaning = (
+        "keep to what meets it, such as camera=FX6, 'recorded>=2020-03', label=dog, 'rights~CC BY', or words in the "
+        "name or the catalogue; all that are given must hold"
+    )
+    group.add_argument("--where", metavar="CONDITION", action="append", help=meaning)
 
 
 def add_threshold_flag(group: _ActionsContainer, meaning: str) -> None:

@@ -15,12 +15,15 @@ def configure(parser: ArgumentParser) -> None:
     what.add_argument("--with-marks", action="store_true", help="go ahead even if their marks or labels are lost")
     what.add_argument("--imported-text", action="store_true", help="keep them, and take out all their imported text")
     what.add_argument("--subtitles", metavar="FILE", type=Path, help="keep them, and take out what this file gave")
+    what.add_argument("--catalogue", action="store_true", help="keep them, and take out what catalogues said of them")
 
 
 def run(options: Namespace) -> int:
     with Library(options.library) as library:
         if options.imported_text or options.subtitles:
             return say_outcome(library.remove_text(options.videos, options.subtitles))
+        if options.catalogue:
+            return say_outcome(library.archive.remove_catalogue(options.videos))
         try:
             return say_outcome(library.remove(options.videos, with_marks=options.with_marks))
         except WouldLoseWorkError as error:

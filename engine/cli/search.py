@@ -33,11 +33,11 @@ def run(options: Namespace) -> int:
         for topic, query in topics.items():
             with terminal.progress_bar() as progress:
                 ranking = library.rank(query, settings, progress=progress)
-            _print(library, ranking, topic, topics.places.get(topic, ""), options)
+            _print(ranking, topic, topics.places.get(topic, ""), options)
     return terminal.DONE
 
 
-def _print(library: Library, ranking: Ranking, topic: TopicName, place: str, options: Namespace) -> None:
+def _print(ranking: Ranking, topic: TopicName, place: str, options: Namespace) -> None:
     """`place` begins each message."""
     if ranking.notice:
         terminal.say(place + ranking.notice)
@@ -53,7 +53,7 @@ def _print(library: Library, ranking: Ranking, topic: TopicName, place: str, opt
     if hits := [hit for hit in hits if hit.rank not in folded][:count]:
         _print_hits(ranking, hits, topic, copies, options)
     else:
-        terminal.say(place + _why_nothing(library, ranking))
+        terminal.say(place + _why_nothing(ranking))
     if (ranking.counts_moments or options.threshold is not None) and not options.teach:
         terminal.say(place + _counts_in_brief(ranking, options.threshold))
     elif ranking.has_line and hits and not options.teach and not options.json:
@@ -126,10 +126,10 @@ def _named(topic: TopicName) -> dict[str, str]:
     return {} if topic is None else {"topic": repr(topic).strip("'")}
 
 
-def _why_nothing(library: Library, ranking: Ranking) -> str:
+def _why_nothing(ranking: Ranking) -> str:
     if ranking:
         return "There is nothing new to ask about."
-    if not library.videos():
+    if not ranking.catalogue.footage:
         return "The library has no shots."
     if not ranking.query.said:
         return "No shot passes the filters."

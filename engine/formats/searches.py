@@ -33,6 +33,7 @@ MOST_MARKS = 10_000
 _VERSION = 1
 _CONTENTS = "search.json"
 _LARGEST_CONTENTS = 16 << 20
+_LATER_SETTINGS = ("zone", "where")  # written only if set, since earlier releases refuse them
 _ALWAYS_WRITTEN = ("concept", "said")  # terms, even if blank: earlier releases insist on them
 
 
@@ -67,7 +68,7 @@ def export_search(
             file.write(clip, f"{number}.mp4")
             examples.append(asdict(_Example(video.path.name, video.source.fingerprint, span.start, span.end, wanted)))
         contents = {"version": _VERSION, "name": search.name, **dict.fromkeys(_ALWAYS_WRITTEN, ""), **search.terms}
-        settings = {name: value for name, value in search.settings.items() if value or name != "zone"}
+        settings = {name: value for name, value in search.settings.items() if value or name not in _LATER_SETTINGS}
         contents |= {"settings": settings, "examples": examples, "boxes": [span.box for span, _ in marks]}
         file.writestr(_CONTENTS, json.dumps(contents, indent=1))
     return f'Exported "{search.name}" and {counted(len(marks), "mark")} to {path}.'

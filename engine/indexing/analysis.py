@@ -4,6 +4,7 @@ import math
 import zlib
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
@@ -70,11 +71,12 @@ def analyse(
         def reached(ticks: int) -> None:
             report(min(1.0, max(0.0, (float(ticks * reader.time_base) - first) / length)))
 
+        facts = None if first else reader.facts()
         segment = analyse_range(reader, folder, within, cutting, record, vocabulary, outputs, reached)
         if reader.has_text and not first and outputs.text:  # the first segment reads all of it
             track = segment.track
             segment.texts.extend(read_text_tracks(path, track.seconds(track.origin), lambda: reached(track.duration)))
-        segment.save(folder)
+        replace(segment, facts=facts).save(folder)
     return None
 
 

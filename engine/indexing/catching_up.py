@@ -1,4 +1,4 @@
-"""Making what indexed videos still lack: streams, embeddings and transcripts."""
+"""Making what indexed videos still lack: file facts, streams, embeddings and transcripts."""
 
 from collections.abc import Collection
 
@@ -8,6 +8,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.indexing.backfilling import backfill, incomplete_videos
 from shotseek.engine.indexing.checking import check_library
 from shotseek.engine.indexing.embedding import embed_footage
+from shotseek.engine.indexing.fact_reading import read_missing_facts
 from shotseek.engine.indexing.planning import is_in_place
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.transcribing import transcribe_videos
@@ -34,8 +35,16 @@ def catch_up(
     With `only`, it just embeds the videos that have those ids.
     """
     if only is None:
+        _add_facts(library, report, progress)
         _add_streams(library, report, progress, workers, scheduler)
     _run_networks(library, report, progress, only)
+
+
+def _add_facts(library: StoredLibrary, report: IndexReport, progress: Progress) -> None:
+    try:
+        read_missing_facts(library, report, progress)
+    except ShotseekError as error:
+        report.unfinished = f"Some videos still lack their file details. {error}"
 
 
 def _add_streams(

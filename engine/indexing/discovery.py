@@ -2,50 +2,85 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.catalogue import GUESTS
+from shotseek.engine.library.database import FILE_NAME
+from shotseek.engine.library.stores import FOLDER as STORES
+from shotseek.engine.library.writer import SCRATCH
 from shotseek.engine.progress import Progress
 
 _VIDEOS = """264 265 3g2 3gp asf avi divx dv f4v flv gif h264 h265 hevc ivf m1v m2t m2ts m2v m4v mjpeg mkv mod mov mp4
              mpe mpeg mpg mts mxf nut ogm ogv ps qt rm rmvb tod ts vob vro webm wmv wtv y4m"""
 _STILLS = "avif bmp jpeg jpg png tif tiff webp"
+_SOUNDS = "aac ac3 aif aiff amr bwf caf flac m4a mka mp2 mp3 oga ogg opus w64 wav wma"
 SUFFIXES = frozenset(f".{suffix}" for suffix in f"{_VIDEOS} {_STILLS}".split())
+# Previews and recycle bins, which a NAS or Windows hides without a dot.
+_HIDDEN = frozenset(
+    {"@eadir", "@recycle", "@recently-snapshot", "#recycle", "#snapshot", "$recycle.bin", "system volume information"}
+    | {"lost+found", "thumbs.db", "desktop.ini"}
+)
 
 
-def is_still(path: Path) -> bool:
+class Found(NamedTuple):
+    files: list[Path]  # in order of path
+    others: list[Path]  # in the folders, with suffixes that are not footage's
+    errors: list[OSError]  # from folders that could not be listed
+
+
+def is_still(path: PurePath) -> bool:
     return path.suffix[1:].lower() in _STILLS.split()
+
+
+def why_not_footage(path: Path) -> str:
+    if path.suffix[1:].lower() in _SOUNDS.split():
+        return "it is sound only"
+    return f"{path.suffix.lower()} is not a video's or a picture's suffix" if path.suffix else "it has no suffix"
+
+
+def absolute(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100 (keeps links)
 
 
 def existing(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
     """Absolute paths, or an error that names the first one missing."""
-    roots = [Path(os.path.abspath(Path(path).expanduser())) for path in paths]  # noqa: PTH100 (keeps links)
+    roots = list(map(absolute, paths))
     for root in roots:
         if not os.path.lexists(root):
             raise ShotseekError(f"There is no file or folder at {root}.")
     return roots
 
 
-def find_footage(roots: list[Path], progress: Progress) -> tuple[list[Path], list[OSError]]:
-    """Files in order of path, and the folders that could not be listed.
-
-    A file that is named outright is tried whatever its suffix. In folders, hidden files and other
-    suffixes are passed over.
-    """
+def find_footage(roots: list[Path], progress: Progress) -> Found:
+    """A file that is named outright is tried whatever its suffix. In folders, hidden files are not seen."""
     errors: list[OSError] = []
-    files = {file for root in roots for file in (_walk(root, errors, progress) if root.is_dir() else [root])}
-    return sorted(files), errors
+    named = {root for root in roots if not root.is_dir()}
+    inside = {file for root in roots if root not in named for file in _walk(root, errors, progress)}
+    files = named | {file for file in inside if file.suffix.lower() in SUFFIXES}
+    return Found(sorted(files, key=_parts), sorted(inside - files, key=_parts), errors)
+
+
+def _parts(path: Path) -> list[str]:
+    """The order of paths themselves, which are slow to compare."""
+    return os.path.normcase(path).split(os.sep)  # noqa: PTH206
 
 
 def _walk(root: Path, errors: list[OSError], progress: Progress) -> Iterator[Path]:
     visited = set()
     for folder, subfolders, names in os.walk(root, onerror=errors.append, followlinks=True):
         progress.report("Looking for footage")
-        if (real := Path(folder).resolve()) in visited:
+        if (real := (here := Path(folder)).resolve()) in visited:
             subfolders.clear()
             continue
         visited.add(real)
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        for name in names:
-            if not name.startswith(".") and Path(name).suffix.lower() in SUFFIXES:
-                yield Path(folder, name)
+        subfolders[:] = sorted(filter(_is_shown, subfolders))
+        if FILE_NAME in names:  # a library may be kept among its footage
+            subfolders[:] = [name for name in subfolders if name not in (GUESTS, SCRATCH, STORES)]
+            names = [name for name in names if Path(name).suffix.lower() in SUFFIXES]
+        yield from map(here.joinpath, filter(_is_shown, names))
+
+
+def _is_shown(name: str) -> bool:
+    return not name.startswith(".") and name.lower() not in _HIDDEN

@@ -1,8 +1,9 @@
 """Adding files and folders to a library, and cutting its videos again."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.indexing.carrying import MarkCarrier
@@ -11,11 +12,13 @@ from shotseek.engine.indexing.decoding import decode
 from shotseek.engine.indexing.discovery import existing, find_footage
 from shotseek.engine.indexing.planning import AnalysisJob, is_in_place, plan
 from shotseek.engine.indexing.report import IndexReport
-from shotseek.engine.indexing.sidecars import update_sidecars, without_sidecars
+from shotseek.engine.indexing.sidecars import passed_over, update_sidecars, without_sidecars
 from shotseek.engine.indexing.vocabulary import ready_vocabulary
+from shotseek.engine.indexing.watching import stamp_of
 from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import Video
+from shotseek.engine.library.watched import Stamp, decline, load_declined, load_watched
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.media.container import cause_of
 from shotseek.engine.progress import Progress
@@ -31,16 +34,21 @@ def index_footage(
     scheduler: str | None = None,
     progress: Progress | None = None,
     report: IndexReport | None = None,
+    leaving: Container[str] = (),
 ) -> IndexReport:
     """Each video is committed as it is finished, so cancelling keeps the work done so far.
 
     `report` is filled in as the work goes, for a caller that wants it even after a cancel.
+    `leaving` are the paths of files that a person has removed from the library.
     """
     progress, report = progress or Progress(), report or IndexReport()
     asked = Cutting.asked_for(whole_files, sensitivity)
     roots = existing(paths)
-    files, errors = find_footage(roots, progress)
-    files = without_sidecars(files)
+    found, others, errors = find_footage(roots, progress)
+    report.passed_over |= passed_over(found, others)
+    report.passed_over |= {path: "it was removed from the library" for path in found if str(path) in leaving}
+    files = without_sidecars([path for path in found if str(path) not in leaving])
+    stamps = _stamps(files, progress)
     report.skipped |= {Path(error.filename): cause_of(error) for error in errors}
     with LibraryWriter(library) as writer, Workers(writer.scratch, count=workers, scheduler=scheduler) as pool:
         jobs = plan(writer, files, asked, report, progress)
@@ -48,8 +56,33 @@ def index_footage(
         folders = set(roots)
         report.missing = sorted(path for path in known if folders.intersection(path.parents) and not path.exists())
         run_jobs(writer, pool, jobs, report, progress)
+        _decline_the_rest(library, stamps)
         update_sidecars(library, files, report, progress)
     return report
+
+
+def index_watched(library: StoredLibrary, progress: Progress, report: IndexReport, **options: Any) -> None:
+    """As `index_footage` on the watched folders, but the videos that a person has removed stay out."""
+    folders = {each.path: os.path.isdir(each.path) for each in load_watched(library)}  # noqa: PTH112 (never raises)
+    report.notes += [f"The watched folder {path} is out of reach." for path, there in folders.items() if not there]
+    if roots := [path for path, there in folders.items() if there]:
+        removed = {path for path, declined in load_declined(library).items() if declined.removed}
+        index_footage(library, roots, progress=progress, report=report, leaving=removed, **options)
+
+
+def _stamps(files: list[Path], progress: Progress) -> dict[Path, Stamp]:
+    stamps = {}
+    for path in files:
+        progress.check()
+        if stamp := stamp_of(path):
+            stamps[path] = stamp
+    return stamps
+
+
+def _decline_the_rest(library: StoredLibrary, stamps: dict[Path, Stamp]) -> None:
+    """Files that were skipped, or are links to footage. One that changed or went away meanwhile has another chance."""
+    held = {video.path: video.source.stamp for video in library.catalogue().videos.values()}
+    decline(library, {path: own for path, own in stamps.items() if held.get(path) != own and stamp_of(path) == own})
 
 
 def import_cuts(

@@ -9,8 +9,10 @@ from pathlib import Path
 from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.outputs import Outputs
 from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.indexing.watching import cutting_for
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.records import SourceFile, Video
+from shotseek.engine.library.watched import load_watched
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.media.container import cause_of
 from shotseek.engine.progress import Progress
@@ -55,7 +57,7 @@ def plan(
         f"Another video was moved over {video.path}. Its marks and labels are set aside." for video in overwritten
     ]
     by_path |= {source.path: video for video, source in moves.items()}
-    jobs, relinks = [], {}
+    jobs, relinks, watched = [], {}, load_watched(writer.library)
     for source in sources:
         known = by_path.get(source.path)
         if not known and any(_is_link(source.path, twin) for twin in by_content[source.fingerprint]):
@@ -65,7 +67,8 @@ def plan(
         if known and same and known.source != source:
             relinks[known] = source
         if not known or not same or (asked and asked.overrules(known)):
-            jobs.append(AnalysisJob(source, known, asked or Cutting.like(known)))
+            usual = None if known else cutting_for(source.path, watched)
+            jobs.append(AnalysisJob(source, known, asked or usual or Cutting.like(known)))
             if known and Cutting.was_imported(known):
                 report.notes.append(
                     f"{known.path} has changed, so its imported cuts no longer apply. Import them again."

@@ -15,7 +15,7 @@ from shotseek.engine.progress import Progress
 
 def relink_footage(library: StoredLibrary, paths: Iterable[str | os.PathLike[str]], progress: Progress) -> IndexReport:
     """The report's `missing` are all the library's videos that are still not where they were."""
-    files, errors = find_footage(existing(paths), progress)
+    files, _, errors = find_footage(existing(paths), progress)
     planned = IndexReport(skipped={Path(error.filename): cause_of(error) for error in errors})
     with LibraryWriter(library) as writer:
         before = library.catalogue().videos

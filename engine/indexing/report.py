@@ -8,7 +8,7 @@ from shotseek.engine.phrases import counted
 
 @dataclass
 class IndexReport:
-    """`skipped` and `damaged` give the cause. A damaged file is also in `added`."""
+    """`skipped`, `damaged` and `passed_over` give the cause. A damaged file is also in `added`."""
 
     added: list[Path] = field(default_factory=list)
     unchanged: list[Path] = field(default_factory=list)
@@ -26,6 +26,8 @@ class IndexReport:
     awaited: set[Path] = field(default_factory=set)  # that could not be read for their embeddings or speech
     unfinished: str = ""  # why catching up could not go on
     backfilled: dict[Path, list[str]] = field(default_factory=dict)  # the streams that indexed videos were given
+    detailed: list[Path] = field(default_factory=list)  # indexed by an earlier release, and whose facts were now read
+    passed_over: dict[Path, str] = field(default_factory=dict)  # in the folders, and not tried
 
     def summary(self) -> str:
         counts = {
@@ -37,10 +39,12 @@ class IndexReport:
             f"{counted(len(self.missing), 'file')} missing.": self.missing,
             "Learned the vocabulary of motion again, for the larger library.": self.relearned,
             f"Added missing features to {counted(len(self.backfilled), 'video')}.": self.backfilled,
+            f"Read the file details of {counted(len(self.detailed), 'video')}.": self.detailed,
             f"Embedded {counted(self.embedded, 'keyframe')}.": self.embedded,
             f"Transcribed {counted(len(self.transcribed), 'video')}.": self.transcribed,
         }
-        return " ".join(sentence for sentence, files in counts.items() if files) or self.outcome or "Found no footage."
+        done = " ".join(sentence for sentence, files in counts.items() if files) or self.outcome or "Found no footage."
+        return f"{done} {counted(len(self.passed_over), 'other file')} passed over." if self.passed_over else done
 
     def problems(self) -> list[str]:
         return [

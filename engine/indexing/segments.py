@@ -16,6 +16,7 @@ from shotseek.engine.library.records import Track
 from shotseek.engine.library.stores import KEYFRAMES
 from shotseek.engine.library.transcripts import Transcript, cues_in
 from shotseek.engine.library.writer import AnalysedVideo
+from shotseek.engine.media.facts import FileFacts
 from shotseek.engine.media.subtitles import Subtitle
 
 _LONGEST_SECONDS = 120  # each segment decodes a few seconds of its neighbours, so longer is cheaper
@@ -44,6 +45,7 @@ class Segment:
     first_frame: str | None  # a time and a checksum; None if the video ended before the segment
     next_frame: str | None  # the same for the frame after it; None if the video ends here
     texts: list[list[Subtitle]] = field(default_factory=list)  # the whole video's text tracks, best first
+    facts: FileFacts | None = None  # in the first segment
 
     def save(self, spool: Path) -> None:
         (spool / _FILE).write_text(json.dumps(asdict(self), default=str))
@@ -52,7 +54,8 @@ class Segment:
     def load(cls, spool: Path) -> "Segment":
         fields = json.loads((spool / _FILE).read_text())
         ratios = {name: Fraction(fields["track"][name]) for name in ("time_base", "rate")}
-        return cls(**fields | {"track": Track(**fields["track"] | ratios)})
+        facts = FileFacts.from_json(fields["facts"]) if fields.get("facts") else None
+        return cls(**fields | {"track": Track(**fields["track"] | ratios), "facts": facts})
 
 
 def join(spools: list[Path]) -> AnalysedVideo | None:
@@ -80,4 +83,5 @@ def join(spools: list[Path]) -> AnalysedVideo | None:
         {store: [spool / store for spool, _ in parts] for store in segments[0].stores},
         next((segment.damage for _, segment in parts if segment.damage), None),
         [Transcript(str(place), cues_in(track, text), place) for place, text in enumerate(segments[0].texts)],
+        segments[0].facts,
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.indexing.discovery import SUFFIXES, is_still
+from shotseek.engine.indexing.discovery import SUFFIXES, is_still, why_not_footage
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import folded
@@ -27,6 +27,16 @@ def without_sidecars(files: list[Path]) -> list[Path]:
     sidecars = _sidecars([file for file in files if file.parent in folders])
     claimed = {sidecar for own in sidecars.values() for sidecar in own}
     return [file for file in files if file not in claimed]
+
+
+def passed_over(files: list[Path], others: list[Path]) -> dict[Path, str]:
+    """Why each of the other files in the footage's folders is of no use. A video's subtitles are of use."""
+    unpaired = set(without_sidecars([*files, *filter(_is_subtitles, others)]))
+    return {
+        path: "no video has the name of these subtitles" if _is_subtitles(path) else why_not_footage(path)
+        for path in others
+        if path in unpaired or not _is_subtitles(path)
+    }
 
 
 def update_sidecars(library: StoredLibrary, files: Iterable[Path], report: IndexReport, progress: Progress) -> None:

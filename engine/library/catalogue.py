@@ -41,6 +41,8 @@ class Catalogue:
         self.revision: int = connection.execute("SELECT revision FROM state").fetchone()[0]
         self.videos = {video.id: video for video in _read_videos(folder, connection)}
         self.footage = {video.id: video for video in self.videos.values() if not video.guest}
+        unread = connection.execute("SELECT id FROM videos WHERE NOT guest EXCEPT SELECT video_id FROM file_facts")
+        self.lacking_facts: list[int] = [video_id for (video_id,) in unread]  # indexed by an earlier release
         self.stores = {name: Store(folder, name, size) for name, size in connection.execute("SELECT * FROM stores")}
         self.vocabularies = [VocabularyRecord(*row) for row in connection.execute("SELECT * FROM vocabularies")]
         self.vocabulary = next((each for each in self.vocabularies if each.active and each.readable), None)

@@ -32,11 +32,15 @@ class SourceFile:
                 digest.update(file.read(_FINGERPRINT_BLOCK_BYTES))
         return cls(path, digest.hexdigest(), status.st_size, status.st_mtime_ns)
 
+    @property
+    def stamp(self) -> tuple[int, int]:
+        return self.size, self.modified
+
     def is_untouched(self) -> bool:
         """By its size and date alone."""
         with suppress(OSError):
             status = self.path.stat()
-            return (status.st_size, status.st_mtime_ns) == (self.size, self.modified)
+            return (status.st_size, status.st_mtime_ns) == self.stamp
         return False
 
     def as_now(self) -> "SourceFile":

@@ -31,7 +31,10 @@ def carry_work(connection: sqlite3.Connection, old: Video, carry: Carry) -> None
 
 
 def shelve_work(connection: sqlite3.Connection, video: Video) -> None:
+    """With its description, which otherwise stays with the video whatever becomes of its pictures."""
     carry_work(connection, video, lambda *_: None)
+    query = "INSERT INTO shelved_descriptions SELECT ?, cells FROM descriptions WHERE video_id = ?"
+    connection.execute(query, (video.source.fingerprint, video.id))
 
 
 def restore_work(connection: sqlite3.Connection, video_id: int, fingerprint: str) -> None:
@@ -42,3 +45,6 @@ def restore_work(connection: sqlite3.Connection, video_id: int, fingerprint: str
             (video_id, fingerprint),
         )
         connection.execute(f"DELETE FROM shelved_{table} WHERE fingerprint = ?", (fingerprint,))
+    query = "INSERT OR IGNORE INTO descriptions SELECT ?, cells FROM shelved_descriptions WHERE fingerprint = ?"
+    connection.execute(query, (video_id, fingerprint))
+    connection.execute("DELETE FROM shelved_descriptions WHERE fingerprint = ?", (fingerprint,))

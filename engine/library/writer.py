@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import shot_cache
 from shotseek.engine.library.database import new_revision
+from shotseek.engine.library.file_facts import FileFacts, write_file_facts
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.patches import PATCHES, Splice, record_of
 from shotseek.engine.library.records import SourceFile, Track, Video
@@ -24,9 +25,11 @@ from shotseek.engine.library.shelf import Carry, carry_work, restore_work, shelv
 from shotseek.engine.library.stores import FOLDER, KEYFRAMES, Extent, Store
 from shotseek.engine.library.transcripts import Origin, Transcript, retime_cues, write_transcripts
 from shotseek.engine.library.vocabularies import VocabularyRecord
+from shotseek.engine.library.watched import decline_removed, forget_declined
 from shotseek.engine.media.container import cause_of
 from shotseek.engine.streams.local.vocabulary import VERSION as VOCABULARY_VERSION
 
+SCRATCH = "scratch"  # in the library's folder
 FINISHED = "done"  # a file that marks a part of the work in the scratch folder as worth keeping
 _SCRATCH_KEPT_SECONDS = 30 * 24 * 3600
 
@@ -41,6 +44,7 @@ class AnalysedVideo:
     files: dict[str, list[Path]]  # for each store, the bytes to append
     damage: str | None
     transcripts: list[Transcript] = field(default_factory=list)  # its text tracks
+    facts: FileFacts | None = None
 
 
 class LibraryWriter:
@@ -49,7 +53,7 @@ class LibraryWriter:
     def __init__(self, library: StoredLibrary) -> None:
         self.library = library
         self._lock = FileLock(library.folder / "writer.lock", timeout=0)
-        self.scratch = library.folder / "scratch"
+        self.scratch = library.folder / SCRATCH
 
     def __enter__(self) -> Self:
         try:
@@ -118,6 +122,10 @@ class LibraryWriter:
                 ((ids.get(shot[:2]), video_id, *shot) for shot in analysed.shots),
             )
             _write_keyframes(connection, video_id, analysed)
+            connection.execute("DELETE FROM file_facts WHERE video_id = ?", (video_id,))
+            if analysed.facts:
+                write_file_facts(connection, video_id, analysed.facts)
+            forget_declined(connection, [source.path])
             connection.execute("DELETE FROM extents WHERE video_id = ?", (video_id,))
             _write_extents(connection, video_id, extents)
             if carry and replacing:
@@ -150,7 +158,9 @@ class LibraryWriter:
         return Layout(stretch.span, keyframes, frozenset([*own.values(), latest])), [*new.values(), latest]
 
     def remove(self, video_ids: Iterable[int]) -> None:
+        video_ids = list(video_ids)
         with self.changing() as connection:
+            decline_removed(connection, video_ids)
             connection.executemany("DELETE FROM videos WHERE id = ?", ((each,) for each in video_ids))
 
     def fill_out_stores(self) -> None:
@@ -172,6 +182,7 @@ class LibraryWriter:
             for video in overwritten:
                 shelve_work(connection, video)
                 connection.execute("DELETE FROM videos WHERE id = ?", (video.id,))
+            forget_declined(connection, (source.path for source in moves.values()))
             connection.executemany("UPDATE videos SET path = id WHERE id = ?", ((video.id,) for video in moves))
             connection.executemany(
                 "UPDATE videos SET path = ?, modified = ? WHERE id = ?",

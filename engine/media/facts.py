@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 PROGRESSIVE, TOP_FIRST, BOTTOM_FIRST = "progressive", "top first", "bottom first"
 
@@ -28,3 +28,8 @@ class FileFacts:
     mirrored: bool = False  # left to right, after that
     field_order: str = ""  # PROGRESSIVE, TOP_FIRST or BOTTOM_FIRST
     sound: tuple[SoundTrack, ...] = ()
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> "FileFacts":
+        sound = tuple(SoundTrack(*each) for each in values["sound"])
+        return cls(**values | {"pixel_aspect": Fraction(values["pixel_aspect"]), "sound": sound})

@@ -39,6 +39,16 @@ class Geometry:
             return cls(height, width, transpose=True, flip_x=c < 0, flip_y=b < 0)
         return cls(width, height, flip_x=a < 0, flip_y=d < 0)
 
+    @property
+    def mirrored(self) -> bool:
+        """Left to right, after the `rotation`."""
+        return self.transpose ^ self.flip_x ^ self.flip_y
+
+    @property
+    def rotation(self) -> int:
+        """Degrees clockwise."""
+        return 90 * self.transpose + 180 * self.flip_y
+
     def upright(self, frame: VideoFrame, size: Size, scaler: VideoReformatter) -> np.ndarray:
         """(height, width, 3) BGR"""
         width, height = size[::-1] if self.transpose else size

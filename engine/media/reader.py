@@ -17,7 +17,9 @@ from av.video.reformatter import VideoReformatter
 
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.media.container import MOST_PIXELS, MOST_VIDEO_PIXELS, cause_of, open_container
+from shotseek.engine.media.facts import BOTTOM_FIRST, PROGRESSIVE, TOP_FIRST, FileFacts, SoundTrack
 from shotseek.engine.media.geometry import Geometry, Size, resized
+from shotseek.engine.media.tags import Tags
 from shotseek.engine.media.text_tracks import text_streams
 
 _DAY = re.compile(r"(?!1904|1970)\d{4}-\d\d-\d\d")  # a clock that was never set stays in those years
@@ -26,6 +28,9 @@ _CLOCK_JUMP_SECONDS = 10  # in a broadcast stream, a longer gap is a splice and 
 _CLOCK_RESET_FRAMES = 3  # timestamps that go back further than this have started again
 _STAMPED_AS_STORED = {"avi", "asf", "mxf"}  # these may time their packets in the order of decoding
 _FREELY_ORDERED = {"h264", "hevc"}  # for older codecs, FFmpeg works out the order of display itself
+# By FFmpeg's AVFieldOrder. Its names for 4 and 5 say otherwise, but this is how it reads and writes them.
+_FIELD_ORDERS = {2: TOP_FIRST, 3: BOTTOM_FIRST, 4: TOP_FIRST, 5: BOTTOM_FIRST}
+_SD_LINES = 576
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,8 @@ class VideoReader:
         self.time_base: Fraction = self._stream.time_base or Fraction(1, 25)
         self.origin: int = first.pts or 0  # the first displayed frame's timestamp in the file
         self.geometry = Geometry.of(first, self._stream.sample_aspect_ratio)
+        self._first_tags, self._stored_size = dict(first.metadata), (first.width, first.height)
+        self._starts_interlaced = first.interlaced_frame
         self.rate = Fraction(self._stream.guessed_rate or 25)  # nominal; times never come from it
         holders = [*(track.metadata for track in self._container.streams), self._container.metadata]
         self.timecode: str | None = next(filter(None, (_tag(tags, "timecode") for tags in holders)), None)
@@ -114,6 +121,33 @@ class VideoReader:
     def stated_seconds(self) -> float | None:
         """The duration that the container claims. It may be wrong."""
         return self._container.duration / av.time_base if self._container.duration else None
+
+    def facts(self) -> FileFacts:
+        """From the headers and the first frame, which carries a still's EXIF."""
+        container, codec = self._container, self._stream.codec_context.codec.canonical_name
+        tags = Tags(self.path, [container.metadata, self._first_tags, *(each.metadata for each in container.streams)])
+        order = _FIELD_ORDERS.get(
+            self._stream.codec_context.field_order, "" if self._starts_interlaced else PROGRESSIVE
+        )
+        if not order and codec == "dvvideo" and self._stored_size[1] <= _SD_LINES:
+            order = BOTTOM_FIRST
+        sound = tuple(
+            SoundTrack(own.codec.canonical_name, own.channels, own.sample_rate) if own else SoundTrack("", 0, 0)
+            for own in (track.codec_context for track in container.streams.audio)
+        )
+        return FileFacts(
+            recorded=tags.recorded,
+            camera=tags.camera,
+            codec=codec,
+            reel=tags.first("reel_name", "com.apple.proapps.reel", "reel"),
+            stored_width=self._stored_size[0],
+            stored_height=self._stored_size[1],
+            pixel_aspect=Fraction(self._stream.sample_aspect_ratio or 1),
+            rotation=self.geometry.rotation,
+            mirrored=self.geometry.mirrored,
+            field_order=order,
+            sound=sound,
+        )
 
     def shortfall(self, end: int) -> str | None:
         """A warning if the frames ended well before the track's header said they would."""

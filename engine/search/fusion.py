@@ -88,6 +88,8 @@ def _passing(
     kept = _scored(scores) & among
     if request.settings.filters:
         kept &= request.settings.passing(candidates.seconds, candidates.faces(np.arange(len(candidates))))
+    if request.where:
+        kept &= np.append(request.where.spans(candidates.moments), request.where.shots[candidates.shots])
     if request.settings.zone:  # the scope has seen to whole shots
         kept[: len(candidates.moments)] &= in_zone(request.catalogue, request.settings.zone, candidates.moments)
     return (candidates, scores) if kept.all() else (candidates.keeping(kept), [each[kept] for each in scores])

@@ -7,6 +7,7 @@ from shotseek.engine.library.coding import Coding
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.examples import Examples
+from shotseek.engine.search.filtering import Filter
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.search.verdicts import Verdicts
 
@@ -20,3 +21,4 @@ class Request:
     progress: Progress
     coding: Coding  # empty unless the search names a label
     verdicts: Verdicts
+    where: Filter | None = None  # if the settings have conditions

@@ -32,6 +32,9 @@ class Scope:
         takes = _takes(request) & possible
         if not settings.filters:
             return cls(possible, takes)
+        if request.where:
+            takes &= request.where.may_hold()
+            possible &= request.where.shots
         takes &= replace(settings, max_seconds=None, no_faces=False).passing(catalogue.seconds, catalogue.shots["face"])
         return cls(takes | (possible & settings.passing(catalogue.seconds, catalogue.shots["face"])), takes)
 

@@ -13,6 +13,7 @@ from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.boxed import looks_of, with_others_open
 from shotseek.engine.search.examples import Examples
+from shotseek.engine.search.filtering import Filter
 from shotseek.engine.search.fusion import fuse
 from shotseek.engine.search.label_examples import with_label_as_marks
 from shotseek.engine.search.matches import as_printed
@@ -60,8 +61,9 @@ def search(
 ) -> Ranking:
     """The examples are ranked with the rest. Where the only marks are unwanted, the best hits play the wanted ones.
 
-    A `coding` takes the place of the one that is stored.
+    A `coding` takes the place of the one that is stored, though conditions go by the stored labels and ratings.
     """
+    where = Filter.of(library, catalogue, settings.where) if settings.where else None
     if coding is None:
         examples, coding = check_query(library, catalogue, query), load_coding(library) if query.labels else Coding()
     else:
@@ -72,7 +74,7 @@ def search(
         examples = Examples.of(catalogue, by_marks.like, by_marks.unlike)
     examples = replace(examples, looks=looks_of(library, catalogue, examples, progress))
     used = for_looks(settings) if by_looks_alone(catalogue, examples) else settings
-    request = Request(library, catalogue, examples, used, progress, coding, verdicts)
+    request = Request(library, catalogue, examples, used, progress, coding, verdicts, where)
     by_words = [kind(request, query.terms[name]) for name, kind in SCORERS.items() if name in query.terms]
     ranking = replace(_ranked(query, request, by_words, len(examples.positives)), settings=settings)
     if examples.positives or not query.unlike or not (like := _stand_ins(ranking, by_words[0])):
@@ -102,7 +104,9 @@ def _ranked(query: Query, request: Request, by_words: Sequence[Scorer], marked: 
     if request.examples.positives:
         scorers.insert(0, ExampleScorer(request, scope) if request.settings.method == "auto" else PaperScorer(request))
     candidates, scores, notice = fuse(request, scope, scorers, marked)
-    notice = " ".join(filter(None, [*(scorer.notice for scorer in scorers), notice]))
+    notice = " ".join(
+        filter(None, [*(scorer.notice for scorer in scorers), notice, request.where and request.where.notice])
+    )
     threshold = as_printed(scorers[0].threshold(scores) or 0.0)
     if query.label:  # the model was told of only some of the coding
         verdicts = request.verdicts.among(candidates)

@@ -1,7 +1,7 @@
 """How a search by example is done."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,6 +9,8 @@ import numpy as np
 
 from shotseek.engine.boxes import Region
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.search.conditions import listed_conditions
+from shotseek.engine.search.fields import checked
 from shotseek.engine.streams.local.vocabulary import STEP_SIZE
 from shotseek.engine.streams.registry import STREAMS, shares, single_streams
 
@@ -35,6 +37,7 @@ class Settings:
     min_seconds: float = 0.0
     max_seconds: float | None = None
     zone: str | None = None  # a box, in which something must move
+    where: Sequence[str] = field(default_factory=list, hash=False)  # conditions, which must all hold
 
     # For auto only
     weights: Mapping[str, float] = field(default_factory=dict)  # fixed shares; the other streams get the rest
@@ -49,6 +52,9 @@ class Settings:
     diagonal_information: bool = False
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "where", listed_conditions(self.where))  # a list, as it is when read back from JSON
+        for condition in self.where:
+            checked(condition)
         _require(self.method in METHODS, f"The method must be one of {', '.join(METHODS)}")
         _require(self.stream in (None, *single_streams()), f"The stream must be one of {', '.join(single_streams())}")
         _require(self.states in (None, *range(1, MOST_STATES + 1)), f"There must be 1 to {MOST_STATES} states")
@@ -76,10 +82,10 @@ class Settings:
 
     @property
     def filters(self) -> bool:
-        return bool(self.no_faces or self.only_faces or self.min_seconds or self.max_seconds)
+        return bool(self.no_faces or self.only_faces or self.min_seconds or self.max_seconds or self.where)
 
     def passing(self, seconds: np.ndarray, faces: np.ndarray) -> np.ndarray:
-        """Which shots pass the filters, given their lengths and face flags."""
+        """Which shots pass the filters, given their lengths and face flags. A `Filter` sees to `where`."""
         long_enough = (seconds >= self.min_seconds) & (seconds <= (self.max_seconds or math.inf))
         return long_enough & ~np.where(faces, self.no_faces, self.only_faces)
 

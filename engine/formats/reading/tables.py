@@ -5,7 +5,8 @@ import io
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -79,6 +80,23 @@ def read_table(
         rows.append(Row(place, asked, headings, [cells[position] for position in unasked]))
     _standardise_numbers(rows, numeric)
     return rows
+
+
+def read_whole_table(
+    path: Path, text: str, is_header: Callable[[list[str]], bool]
+) -> tuple[list[str], list[Row]] | None:
+    """For a table with any columns: the headings as they are spelt, and rows with every cell in `others`.
+
+    A column with text and no heading is called after its place. None if no line `is_header`.
+    """
+    for number, partings in groupby(first_rows(text), key=itemgetter(0)):
+        _, delimiter, cells = max(partings, key=lambda parting: len(parting[2]))
+        if is_header(cells):
+            rows = read_table(path, text, {}, header=Header(number, delimiter, list(map(_heading, cells))))
+            used = [place for place, cell in enumerate(cells) if cell or any(row.others[place] for row in rows)]
+            headings = [" ".join(cells[place].split()) or f"Column {place + 1}" for place in used]
+            return headings, [Row(row.place, {}, others=[row.others[place] for place in used]) for row in rows]
+    return None
 
 
 def read_each(path: Path, rows: Iterable[Row], read: Callable[[Row], Read], opening: str = "") -> list[Read]:
