@@ -1,6 +1,6 @@
 """What a file says of itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -32,4 +32,4 @@ class FileFacts:
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "FileFacts":
         sound = tuple(SoundTrack(*each) for each in values["sound"])
-        return cls(**values | {"pixel_aspect": Fraction(values["pixel_aspect"]), "sound": sound})
+        return replace(cls(**values), pixel_aspect=Fraction(values["pixel_aspect"]), sound=sound)

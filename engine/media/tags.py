@@ -13,8 +13,10 @@ _LONGEST_TAG = 200  # characters
 _MAKES = ("com.apple.quicktime.make", "com.android.manufacturer", "com.apple.proapps.manufacturer", "make")
 _MODELS = ("com.apple.quicktime.model", "com.android.model", "com.apple.proapps.modelname", "model")
 # Local times come first. A bare `date` is left out, being as often the year of a film's release.
-_DATES = ("com.apple.quicktime.creationdate", "exififd/datetimeoriginal", "datetimeoriginal", "creation_time")
-_DATES += ("modification_date", "exififd/datetimedigitized", "datetime")  # MXF has only the first of these
+_DATES = (
+    *("com.apple.quicktime.creationdate", "exififd/datetimeoriginal", "datetimeoriginal", "creation_time"),
+    *("modification_date", "exififd/datetimedigitized", "datetime"),  # MXF has only the first of these
+)
 _DATE = re.compile(r"(\d{4})[-:](\d\d)[-:](\d\d)(?:[T ](\d\d):(\d\d):(\d\d))?")
 _UNSET_YEARS = (1904, 1970)  # a clock that was never set stays in those
 _MXF_CAMERAS = re.compile(r"sony|canon|panasonic|arri|jvc|ikegami", re.IGNORECASE)  # programs fill in the same tags
