@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from shotseek.engine.api.window.selects import MOST_STARS
+from shotseek.engine.api.wording import counted
 from shotseek.gui.panes.library.cuttings import CUTTINGS
 from shotseek.gui.widgets.menus import Command, Menus
 from shotseek.gui.window import Window
@@ -19,6 +21,11 @@ def _on_timeline(
     return Command(name, text, keys, show_and_run, repeats=repeats)
 
 
+def _rating(stars: int) -> Command[Window]:
+    text = f"Rate {counted(stars, 'Star')}" if stars else "Take the Rating Away"
+    return Command(f"rate_{stars}", text, (f"Alt+{stars}",), lambda w: w.shot.rate(stars))
+
+
 MENUS: Menus[Window] = {
     "&File": [
         Command("new_library", "New Library…", ("Ctrl+N",), lambda w: w.files.new_library(), always=True),
@@ -27,6 +34,10 @@ MENUS: Menus[Window] = {
         None,
         Command("add_files", "Add Files…", ("Ctrl+I",), lambda w: w.files.add_files()),
         Command("add_folder", "Add Folder…", ("Ctrl+Shift+I",), lambda w: w.files.add_folder()),
+        Command("watch", "Add a Folder and Watch It…", (), lambda w: w.archive.watch()),
+        Command("unwatch", "Stop Watching a Folder…", (), lambda w: w.archive.unwatch()),
+        Command("passed_over", "List the Files Passed Over", (), lambda w: w.archive.list_passed_over()),
+        Command("relink", "Relink Offline Footage…", (), lambda w: w.archive.relink()),
         None,
         *(Command(name, each.text, (), lambda w: None, checkable=True) for name, each in CUTTINGS.items()),
         None,
@@ -34,6 +45,7 @@ MENUS: Menus[Window] = {
         Command("models", "Choose Neural Models…", (), lambda w: w.neural.choose_models()),
         Command("go_on", "Go On Updating the Library", (), lambda w: w.session.catch_up.go_on()),
         None,
+        Command("import_catalogue", "Import a Catalogue…", (), lambda w: w.archive.import_catalogue()),
         Command("import_shots", "Import Shot Boundaries…", (), lambda w: w.imports.import_shots(w.videos.video)),
         Command("import_marks", "Import Marks…", (), lambda w: w.imports.import_marks()),
         Command("import_labels", "Import Labels, BORIS or ELAN…", (), lambda w: w.exchange.import_labels()),
@@ -57,7 +69,8 @@ MENUS: Menus[Window] = {
         None,
         Command("wanted", "Mark as Wanted", ("+", "="), lambda w: w.shot.mark(True)),
         Command("unwanted", "Mark as Not Wanted", ("-",), lambda w: w.shot.mark(False)),
-        Command("unmark", "Unmark", ("Del", "Backspace", "0"), lambda w: w.shot.mark(None)),
+        Command("unmark", "Unmark", ("0",), lambda w: w.shot.mark(None)),
+        Command("delete", "Unmark, or Take Out of the Bin", ("Del", "Backspace"), lambda w: w.delete()),
         Command("clear_marks", "Clear All Marks", ("Ctrl+Shift+Del",), lambda w: w.session.searches.clear_marks()),
         None,
         Command("in", "Set the In Point", ("I",), lambda w: w.player.set_in()),
@@ -74,7 +87,7 @@ MENUS: Menus[Window] = {
         Command("end_earlier", "End It a Frame Earlier", ("Alt+Left",), lambda w: w.editor.nudge_end(-1)),
         Command("end_later", "End It a Frame Later", ("Alt+Right",), lambda w: w.editor.nudge_end(1)),
         None,
-        Command("pick", "Select or Deselect", ("P",), lambda w: w.browser.page.toggle_pick()),
+        Command("pick", "Select or Deselect", ("Shift+P",), lambda w: w.browser.page.toggle_pick()),
         Command(
             "pick_up",
             "Select Upward",
@@ -90,7 +103,7 @@ MENUS: Menus[Window] = {
             repeats=True,
         ),
         Command("pick_all", "Select All", ("Ctrl+A",), lambda w: w.browser.page.pick_all()),
-        Command("pick_none", "Select None", ("Ctrl+Shift+A",), lambda w: w.session.picks.set()),
+        Command("pick_none", "Select None", ("Ctrl+Shift+A",), lambda w: w.browser.page.picks.set()),
     ],
     "&Search": [
         Command("rank", "Rank", ("Return", "Enter"), lambda w: w.browser.rank_and_show()),
@@ -105,7 +118,7 @@ MENUS: Menus[Window] = {
         Command("inspect", "Inspect the Ranking…", ("Ctrl+R",), lambda w: w.inspect()),
         None,
         Command("text", "Describe What Is Shown", ("D",), lambda w: w.description.begin()),
-        Command("said", "Find Words That Are Said", ("Ctrl+F", "/"), lambda w: w.said.begin()),
+        Command("said", "Find Words That Are Said", ("Ctrl+F", "/"), lambda w: w.description.begin_quotation()),
         Command("outside", "Add an Example from a File…", (), lambda w: w.imports.add_example(w.session.guests)),
         Command("zone", "Keep to the Box, or Stop Keeping to It", ("Z",), lambda w: w.boxes.keep_to_box()),
         Command("concept", "Pick a Label or Concept", ("C",), lambda w: w.concepts.table.setFocus()),
@@ -116,10 +129,11 @@ MENUS: Menus[Window] = {
             lambda w: w.session.searches.look_for(label="", concept="", said="", text=""),
         ),
         None,
+        Command("similar", "Find Similar", ("Shift+F",), lambda w: w.shot.find_similar()),
         Command("new_search", "New Search", ("N",), lambda w: w.session.searches.add()),
         Command("copy_search", "Duplicate This Search", ("Ctrl+D",), lambda w: w.session.searches.add(as_copy=True)),
         Command("name_search", "Name This Search…", ("F2", "Ctrl+S"), lambda w: w.search_actions.rename()),
-        Command("delete_search", "Delete This Search…", (), lambda w: w.search_actions.remove()),
+        Command("delete_search", "Delete This Search", (), lambda w: w.search_actions.remove()),
         Command("export_search", "Export This Search…", (), lambda w: w.search_actions.export()),
         Command("import_search", "Import a Search…", (), lambda w: w.imports.import_search()),
         Command("next_search", "Next Search", ("Ctrl+Tab", "Ctrl+PgDown"), lambda w: w.session.searches.turn_by(1)),
@@ -130,8 +144,23 @@ MENUS: Menus[Window] = {
             lambda w: w.session.searches.turn_by(-1),
         ),
     ],
+    "&Bin": [
+        Command("put", "Put in the Bin", ("P",), lambda w: w.bin_actions.put()),
+        Command("take_out", "Take Out of the Bin", (), lambda w: w.bin_actions.take_out()),
+        Command("clip_up", "Move Up", ("Alt+Shift+Up",), lambda w: w.bin_actions.move(-1), repeats=True),
+        Command("clip_down", "Move Down", ("Alt+Shift+Down",), lambda w: w.bin_actions.move(1), repeats=True),
+        Command("note", "Write a Note", ("Shift+N",), lambda w: w.write_note()),
+        Command("play_bin", "Play the Bin Through", ("Shift+Space",), lambda w: w.bin_actions.play()),
+        None,
+        *map(_rating, range(MOST_STARS + 1)),
+        None,
+        Command("new_bin", "New Bin…", ("Shift+B",), lambda w: w.bin_actions.create()),
+        Command("pick_bin", "Pick a Bin", ("Ctrl+P",), lambda w: w.bins.setFocus()),
+        Command("name_bin", "Name This Bin…", (), lambda w: w.bin_actions.rename()),
+        Command("delete_bin", "Delete This Bin", (), lambda w: w.session.bins.delete()),
+    ],
     "&Concepts": [
-        Command("label", "Label This Shot", ("T",), lambda w: w.label_box.begin()),
+        Command("label", "Label", ("T",), lambda w: w.label()),
         Command(
             "label_again",
             "Add the Last Labels to It",
@@ -207,6 +236,11 @@ MENUS: Menus[Window] = {
         Command("far_back", "Back 30 s", ("Ctrl+Left",), lambda w: w.player.skip(-30), repeats=True),
         Command("far_on", "On 30 s", ("Ctrl+Right",), lambda w: w.player.skip(30), repeats=True),
         None,
+        Command("timecode", "Go to a Timecode", ("Ctrl+J",), lambda w: w.timecode.begin()),
+        Command("copy_timecode", "Copy the Timecode", ("Ctrl+C",), lambda w: w.shot.copy_timecode()),
+        Command("in_video", "Show in Its Video", ("Shift+V",), lambda w: w.shot.show_in_video()),
+        Command("reveal_file", "Reveal the File", (), lambda w: w.shot.reveal_file()),
+        None,
         Command("previous_example", "Previous Example", ("Shift+E",), lambda w: w.shot.show_example(-1)),
         Command("next_example", "Next Example", ("E",), lambda w: w.shot.show_example(1)),
         Command("previous_shot", "Previous Shot", ("Up",), lambda w: w.browser.page.move_selection(-1), repeats=True),
@@ -216,17 +250,19 @@ MENUS: Menus[Window] = {
         Command("all_shots", "All Shots", ("Ctrl+1",), lambda w: w.browser.show_page(w.browser.everything)),
         Command("results", "Results", ("Ctrl+2",), lambda w: w.browser.show_page(w.browser.results)),
         Command("teach", "Teach", ("Ctrl+3",), lambda w: w.browser.show_page(w.browser.teach)),
+        Command("bin", "Bin", ("Ctrl+4",), lambda w: w.browser.show_page(w.browser.bin)),
         None,
-        Command("why", "Why", ("Ctrl+4",), lambda w: w.show_details(w.details.why)),
-        Command("blocks", "Concept", ("Ctrl+5",), lambda w: w.show_details(w.details.blocks)),
-        Command("transcript", "Transcript", ("Ctrl+6",), lambda w: w.show_details(w.details.transcript)),
+        Command("why", "Why", ("Ctrl+5",), lambda w: w.show_details(w.details.why)),
+        Command("blocks", "Concept", ("Ctrl+6",), lambda w: w.show_details(w.details.blocks)),
+        Command("transcript", "Transcript", ("Ctrl+7",), lambda w: w.show_details(w.details.transcript)),
+        Command("info", "Info", ("Ctrl+8",), lambda w: w.show_details(w.details.info)),
         None,
         Command("where", "Show the Motion That Counted", ("W",), lambda w: None, checkable=True),
         Command("hide_marked", "Hide Marked and Labelled Results", ("H",), lambda w: None, checkable=True),
         Command("copies", "Open or Fold a Result's Copies", ("Shift+C",), lambda w: w.browser.toggle_copies()),
         Command("grid", "Show as a Grid", ("G",), lambda w: None, checkable=True),
-        Command("filter", "Filter by Length or Faces…", ("F",), lambda w: w.browser.top.filters.button.showMenu()),
-        Command("video", "Choose a Video", ("V",), lambda w: w.videos.setFocus()),
+        Command("filter", "Filter…", ("F",), lambda w: w.browser.top.filters.button.showMenu()),
+        Command("video", "Find a Video", ("V",), lambda w: w.finder.box.begin()),
         None,
         Command("theme", "Switch Between Light and Dark", (), lambda w: w.switch_theme(), always=True),
         Command("keys", "Keys", ("F1", "?"), lambda w: w.show_keys(), always=True),

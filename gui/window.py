@@ -12,6 +12,9 @@ from PySide6.QtWidgets import (
 )
 
 from shotseek.engine.api.window.explaining import Moment
+from shotseek.gui.panes.bins.actions import BinActions
+from shotseek.gui.panes.bins.note_box import NoteBox
+from shotseek.gui.panes.bins.table import BinTable
 from shotseek.gui.panes.concepts.blocks import BlockView
 from shotseek.gui.panes.concepts.label_box import LabelBox
 from shotseek.gui.panes.concepts.panel import ConceptPanel
@@ -23,7 +26,9 @@ from shotseek.gui.panes.inspection.inspector import Inspector
 from shotseek.gui.panes.inspection.measures import MeasuresPage
 from shotseek.gui.panes.inspection.scores import ScoresPage
 from shotseek.gui.panes.library.actions import FileActions
+from shotseek.gui.panes.library.archive import ArchiveActions, OfflineBar
 from shotseek.gui.panes.library.cuttings import CuttingGroup
+from shotseek.gui.panes.library.finder import VideoFinder
 from shotseek.gui.panes.library.imports import ImportActions
 from shotseek.gui.panes.library.videos import VideoList
 from shotseek.gui.panes.library.welcome import Welcome, app_icon, library_title
@@ -32,6 +37,9 @@ from shotseek.gui.panes.searches.table import SearchTable
 from shotseek.gui.panes.shots.actions import ShotActions
 from shotseek.gui.panes.shots.browser import Browser
 from shotseek.gui.panes.shots.examples import ExampleTray
+from shotseek.gui.panes.shots.filters import Filters
+from shotseek.gui.panes.shots.header import TabsBar
+from shotseek.gui.panes.shots.menu import show_shot_menu
 from shotseek.gui.panes.shots.notes import ListNotes
 from shotseek.gui.panes.shots.painter import ShotPainter
 from shotseek.gui.panes.speech.transcript import TranscriptView
@@ -48,7 +56,10 @@ from shotseek.gui.panes.toolbar.options import SearchOptions
 from shotseek.gui.panes.toolbar.toolbar import make_toolbar
 from shotseek.gui.panes.toolbar.words_box import WordsBox
 from shotseek.gui.panes.viewer.details import DetailTabs
+from shotseek.gui.panes.viewer.info import InfoView
+from shotseek.gui.panes.viewer.logging import LoggingRows
 from shotseek.gui.panes.viewer.screen import Screen
+from shotseek.gui.panes.viewer.timecode_box import TimecodeBox
 from shotseek.gui.panes.viewer.viewer import Viewer
 from shotseek.gui.panes.why.gallery import StateGallery
 from shotseek.gui.panes.why.heat import HeatOverlay
@@ -59,6 +70,7 @@ from shotseek.gui.state.boxes import Boxes
 from shotseek.gui.state.editing import ShotEditor
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.preferences import Preferences
+from shotseek.gui.state.reel import Reel
 from shotseek.gui.state.session import Session
 from shotseek.gui.state.study import OpenStudy
 from shotseek.gui.state.timeline.bouts import OpenBouts
@@ -83,6 +95,7 @@ class Window(QMainWindow):
         self.player = Player(self)
         self.editor = ShotEditor(session.library, session.indexing, self.player)
         self.boxes = Boxes(session.lanes, session.library, session.searches, self.player)
+        self.reel = Reel(session.library, session.bins, self.player)
         self.commands = install_menus(self, menus)
         self.inspector: Inspector | None = None
         self.study: StudyDialog | None = None
@@ -95,7 +108,7 @@ class Window(QMainWindow):
         self.welcome = Welcome(self.commands, preferences.recent)
         self.recent = QMenu("Open Recent", self)
         middle = stacked(self.browser, self.tray, growing=self.browser)
-        lists: list[QWidget] = [self.videos, self.searches, self.concepts]
+        lists: list[QWidget] = [self.finder, self.searches, self.bins, self.concepts]
         self._workspace = Workspace(lists, middle, self.viewer, self.timeline, preferences)
         self._pages = QStackedWidget()
         self._lay_out()
@@ -107,16 +120,27 @@ class Window(QMainWindow):
 
     def _make_side_lists(self) -> None:
         state = self.session
-        self.videos = VideoList(state.library, state.coding, state.results)
+        self.videos = VideoList(
+            state.library, state.browsing, state.archive, state.offline, state.coding, state.results
+        )
+        self.finder = VideoFinder(state.library, state.browsing, self.videos)
+        self.bins = BinTable(state.library, state.bins, self.commands["new_bin"])
         self.searches = SearchTable(state.searches, self.commands["new_search"])
         self.concepts = ConceptPanel(state.library, state.searches, state.concepts, self.commands["train"])
 
     def _make_browser(self) -> None:
         state, player = self.session, self.player
         library, searches, concepts, results = state.library, state.searches, state.concepts, state.results
-        painter = ShotPainter(searches, concepts, results, state.thumbnails, state.transcripts, player)
-        notes = ListNotes(library, state.indexing, state.catch_up, searches, concepts, results, state.picks)
-        self.browser = Browser(library, searches, results, state.picks, player, painter, notes, self.commands)
+        lists, bins, commands = state.lists, state.bins, self.commands
+        painter = ShotPainter(
+            searches, concepts, results, state.thumbnails, state.transcripts, bins, state.offline, player
+        )
+        notes = ListNotes(library, state.indexing, state.catch_up, searches, concepts, results, lists, bins)
+        known = state.lanes, library, state.archive, state.coding
+        top = TabsBar(Filters(searches, *known, zoned=True), Filters(bins, *known, zoned=False), commands)
+        self.browser = Browser(
+            library, searches, results, lists, bins, self.reel, player, painter, notes, top, commands
+        )
         self.tray = ExampleTray(library, searches, state.thumbnails, player)
 
     def _make_viewer(self) -> None:
@@ -130,8 +154,13 @@ class Window(QMainWindow):
             LikenessView(results, player),
             BlockView(lanes, results, player),
             TranscriptView(state.transcripts, player),
+            InfoView(state.archive, player),
         )
-        self.viewer = Viewer(searches, results, player, screen, self.label_box, self.details, self.commands)
+        self.note_box = NoteBox(state.library, state.bins, self.reel, player)
+        self.timecode = TimecodeBox(state.library, player)
+        self.logging = LoggingRows(state.bins, player, self.label_box, self.note_box)
+        parts = screen, self.timecode, self.logging, self.details
+        self.viewer = Viewer(searches, results, state.bins, player, *parts, self.commands)
 
     def _make_timeline(self) -> None:
         state, player, commands = self.session, self.player, self.commands
@@ -148,21 +177,24 @@ class Window(QMainWindow):
     def _make_actions(self) -> None:
         state, dialogs, cuttings = self.session, FileDialogs(self), CuttingGroup(self, self.commands)
         library, indexing, searches, concepts = state.library, state.indexing, state.searches, state.concepts
-        self.files = FileActions(self, dialogs, state.open, library, indexing, searches, state.coding, cuttings)
+        self.files = FileActions(self, dialogs, state.open, library, indexing, cuttings)
         self.imports = ImportActions(dialogs, library, indexing, searches)
-        self.exports = ExportActions(self, state.lanes, library, searches)
+        self.exports = ExportActions(self, state.lanes, library, searches, self._preferences)
         self.exchange = ExchangeActions(self, dialogs, state.lanes, library, state.coding, self.exports)
         self.models = ModelActions(self, dialogs, self.exchange.lane, library, state.coding, self.exports)
         self.search_actions = SearchActions(self, library, searches, self.exports)
-        self.shot = ShotActions(library, searches, concepts, self.player, self.boxes, self.browser)
+        self.shot = ShotActions(library, searches, concepts, state.bins, self.player, self.boxes, self.browser)
+        self.bin_actions = BinActions(self, state.bins, self.reel, self.browser, self.bins)
+        self.archive = ArchiveActions(self, dialogs, indexing, state.archive, state.watching, cuttings)
 
     def _make_bars(self) -> None:
         state = self.session
-        self.description, self.said = WordsBox(state.searches, "text"), WordsBox(state.searches, "said")
+        self.description = WordsBox(state.searches)
         self.neural = NeuralSwitch(state.library, state.catch_up, self.commands["neural"])
         self.options = SearchOptions(state.searches)
-        self._toolbar = make_toolbar(self.commands, self.neural, [self.description, self.said], self.options)
+        self._toolbar = make_toolbar(self.commands, self.neural, self.description, self.options)
         self.notice = Notice()
+        self.offline = OfflineBar(state.library, state.offline, state.browsing, self.commands)
         activities = {
             "opening": (state.opening, "Opening"),
             "indexing": (state.indexing.lane, "Indexing"),
@@ -180,11 +212,12 @@ class Window(QMainWindow):
         self.addToolBar(self._toolbar)
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self._workspace)
-        self.setCentralWidget(stacked(self.notice, self._pages, growing=self._pages))
+        self.setCentralWidget(stacked(self.notice, self.offline, self._pages, growing=self._pages))
         self.setStatusBar(self.status)
         self.findChildren(QMenu, "&File")[0].insertMenu(self.commands["demo"], self.recent)
         for part, names in (
-            (self.videos, ("import_shots", "import_subtitles", "remove")),
+            (self.videos, ("import_shots", "import_subtitles", "relink", "remove")),
+            (self.bins, ("new_bin", "name_bin", "delete_bin", "play_bin")),
             (
                 self.searches,
                 ("new_search", "copy_search", "name_search", "delete_search", "export_search", "import_search"),
@@ -201,19 +234,23 @@ class Window(QMainWindow):
     def _join_panes(self) -> None:
         library, browser, details = self.session.library, self.browser, self.details
         self.welcome.chosen.connect(self.session.open)
-        self.videos.chosen.connect(browser.show_video)
         self.searches.doubleClicked.connect(self.search_actions.rename)
         self.tray.chosen.connect(browser.reveal)
-        for box in (self.description, self.said):
-            box.repeated.connect(browser.rank_and_show)
-            box.given_files.connect(self.session.guests.add_files)
-            box.given_picture.connect(self.session.guests.add_picture)
+        self.description.repeated.connect(browser.rank_and_show)
+        self.description.given_files.connect(self.session.guests.add_files)
+        self.description.given_picture.connect(self.session.guests.add_picture)
+        self.timecode.sought.connect(self.shot.go_to)
+        for page in browser.pages:
+            fill_bins = self.bin_actions.fill_menu
+            page.menu_asked.connect(partial(show_shot_menu, page, self.commands, fill_bins, page is browser.bin))
+        browser.page_changed.connect(lambda: self.tray.setVisible(browser.page is not browser.bin))
         self.session.guests.marked.connect(browser.rank_and_show)
         self.description.asked.connect(self.neural.offer)
         details.why.gallery.chosen.connect(self._show_moment)
         details.transcript.chosen.connect(self.shot.show_time)
         self.label_box.stepped.connect(lambda step: browser.page.move_selection(step))
-        for part in (self.videos, self.searches, self.concepts.table, self.description, self.said, self.label_box):
+        boxes = self.finder.box, self.description, self.label_box, self.note_box, self.timecode
+        for part in (self.videos, self.searches, self.bins, self.concepts.table, *boxes):
             part.finished.connect(lambda: browser.page.setFocus())
         self.commands["mute"].toggled.connect(self.player.set_muted)
         self.commands["hide_timeline"].toggled.connect(self.timeline.setHidden)
@@ -227,7 +264,7 @@ class Window(QMainWindow):
 
     def _join_reports(self) -> None:
         state, status = self.session, self.status
-        state.lanes.failed.connect(self.notice.tell)
+        state.lanes.failed.connect(partial(self.notice.tell, topic="failure"))
         for part in (
             self.files,
             self.exports,
@@ -241,13 +278,28 @@ class Window(QMainWindow):
             self.description,
             self.coding,
             self.timeline,
+            self.timecode,
+            self.shot,
+            self.bin_actions,
+            self.archive,
+            state.bins,
         ):
             part.refused.connect(self.notice.tell)
         self.editor.done.connect(self.notice.hide)
-        for signal in (state.indexing.reported, state.catch_up.reported, self.editor.done, self.exports.done):
+        state.library.history.indexChanged.connect(lambda: self.notice.withdraw())
+        state.offline.returned.connect(self._follow_footage)
+        state.indexing.reported.connect(partial(status.report, topic="footage"))
+        state.catch_up.reported.connect(partial(status.report, topic="catching up"))
+        for signal in (self.archive.reported, self.editor.done, self.exports.done):
             signal.connect(status.report)
         self.timeline.segmented.connect(status.report)
-        for signal in (self.travel.told, self.video_coding.told):
+        for signal in (
+            self.travel.told,
+            self.video_coding.told,
+            state.bins.told,
+            self.shot.told,
+            self.search_actions.told,
+        ):
             signal.connect(status.line.setText)
         self.exchange.done.connect(status.report)
         self.models.done.connect(status.report)
@@ -257,6 +309,12 @@ class Window(QMainWindow):
         )
         for signal in (state.searches.marks_changed, self.browser.page_changed):
             signal.connect(self._suggest)
+
+    def _follow_footage(self) -> None:
+        """Some that was offline is back."""
+        for topic in ("footage", "catching up", "failure"):
+            self.notice.withdraw(topic)
+        self.player.try_again()
 
     def _suggest(self) -> None:
         marked = bool(self.session.searches.query.like)
@@ -278,7 +336,13 @@ class Window(QMainWindow):
     def show_study(self) -> None:
         if not self.study:
             state = self.session
-            exports = partial(ExportActions, lanes=state.lanes, library=state.library, searches=state.searches)
+            exports = partial(
+                ExportActions,
+                lanes=state.lanes,
+                library=state.library,
+                searches=state.searches,
+                preferences=self._preferences,
+            )
             study = OpenStudy(state.lanes, state.library, state.coding, state.segmenting)
             self.study = StudyDialog(self, state.lanes, study, exports)
         self.bouts.end_all()
@@ -286,10 +350,33 @@ class Window(QMainWindow):
         self.study.activateWindow()
 
     def export(self) -> None:
-        if (listing := self.browser.page.listing) and self.player.chosen:
-            self.exports.export(listing, self.session.picks.spans, self.player.chosen, self.session.results.matches)
+        self.note_box.accept()
+        page, listing = self.browser.page, self.browser.page.listing
+        if listing and page is self.browser.bin:
+            self.exports.export_bin(self.session.bins.name, listing, listing.clips_at(page.picked))
+        elif listing and self.player.chosen:
+            selection = page.picks.with_part(listing, page.position, self.player.part)
+            self.exports.export(listing, selection, self.player.chosen, self.session.results.matches)
         else:
             self.notice.tell("There are no shots in this list to export.")
+
+    def delete(self) -> None:
+        if self.browser.page is self.browser.bin:
+            self.bin_actions.take_out()
+        else:
+            self.shot.mark(None)
+
+    def label(self) -> None:
+        if len(self.browser.page.picks.spans):
+            self.shot.label_selection()
+        else:
+            self.label_box.begin()
+
+    def write_note(self) -> None:
+        if self.player.is_clip:
+            self.note_box.begin()
+        else:
+            self.notice.tell("A note belongs to a clip in a bin. Press P to put this in one, and Ctrl+4 to go there.")
 
     def show_details(self, panel: QWidget) -> None:
         """In a small window there is room for them or for the timeline."""

@@ -59,15 +59,12 @@ class Bin(Sequence[Clip]):
     def __getitem__(self, which: slice) -> list[Clip]: ...
     def __getitem__(self, which: int | slice) -> Clip | list[Clip]:
         with self._library.database.at_one_moment():
-            own, ratings = self._now().contents[self._id], load_ratings(self._library)
-            catalogue = self._library.catalogue()
-
-        def public(clip: StoredClip) -> Clip:
-            return Clip(
-                **vars(shot_at(catalogue, clip.span)), note=clip.note, rating=ratings.of(clip.span), _key=clip.id
+            own = self._now().contents[self._id]
+            return (
+                as_clips(self._library, own[which])
+                if isinstance(which, slice)
+                else as_clips(self._library, [own[which]])[0]
             )
-
-        return list(map(public, own[which])) if isinstance(which, slice) else public(own[which])
 
     @property
     def name(self) -> str:
@@ -157,3 +154,11 @@ class Bin(Sequence[Clip]):
         if self._id not in (bins := load_bins(self._library)).names:
             raise ShotseekError("That bin is no longer in the library.")
         return bins
+
+
+def as_clips(library: StoredLibrary, clips: Iterable[StoredClip]) -> list[Clip]:
+    catalogue, ratings = library.catalogue(), load_ratings(library)
+    return [
+        Clip(**vars(shot_at(catalogue, clip.span)), note=clip.note, rating=ratings.of(clip.span), _key=clip.id)
+        for clip in clips
+    ]

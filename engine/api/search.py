@@ -76,7 +76,7 @@ class Search:
 
     def rename(self, name: str) -> None:
         with self._library.database.as_one():
-            save_search(self._library, replace(self._now(), name=name))
+            save_search(self._library, replace(self._now(), name=name, named=True))
 
     def make_current(self) -> None:
         """The current search is the one that the window opens with."""

@@ -12,6 +12,7 @@ from pathlib import Path
 from shotseek.engine.api import Library, ShotseekError
 from shotseek.engine.api.refusals import AlreadyThereError
 from shotseek.engine.cli import (
+    bins,
     check,
     coding,
     concepts,
@@ -21,22 +22,28 @@ from shotseek.engine.cli import (
     export,
     importing,
     index,
+    rate,
+    relink,
     remove,
     search,
     searches,
     segment,
     shots,
     study,
+    videos,
 )
 from shotseek.engine.cli.terminal import REFUSED, say
 
 COMMANDS = {
     "demo": demo,
     "index": index,
+    "videos": videos,
     "shots": shots,
     "edit": edit,
     "search": search,
     "searches": searches,
+    "bins": bins,
+    "rate": rate,
     "import": importing,
     "evaluate": evaluate,
     "export": export,
@@ -44,6 +51,7 @@ COMMANDS = {
     "coding": coding,
     "segment": segment,
     "study": study,
+    "relink": relink,
     "remove": remove,
     "check": check,
 }

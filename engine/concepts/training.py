@@ -36,6 +36,8 @@ _SVM_PRIORS = {
 }
 _HMMS = ("baseline", "rows", "text", "source")
 
+NO_EMBEDDINGS = "Many labelled shots have no embeddings yet, so appearance is left out."
+
 
 @dataclass(frozen=True)
 class Trained:
@@ -97,7 +99,7 @@ def _plan(settings: ConceptSettings, members: Members) -> tuple[list[str], list[
     if system in _HMMS:
         return ["baseline", system], notices
     if (embedded := members.embedded) is not None and embedded < ENOUGH:
-        notices.append("Many labelled shots have no embeddings yet, so appearance is left out.")
+        notices.append(NO_EMBEDDINGS)
     wanted = {
         "appearance": (embedded or 0) >= ENOUGH,
         "text": members.space,

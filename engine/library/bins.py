@@ -116,7 +116,9 @@ def _checked(note: str) -> str:
 def load_bins(library: StoredLibrary) -> StoredBins:
     with library.database.reading() as connection:
         rows = connection.execute("SELECT id, bin_id, place, note, video_id, start, end FROM clips")
-        clips = {row[0]: StoredClip(*row[:3], Span(*row[4:]), row[3]) for row in rows}
+        clips = {
+            number: StoredClip(number, bin_id, place, Span(*span), note) for number, bin_id, place, note, *span in rows
+        }
         return StoredBins(dict(connection.execute("SELECT id, name FROM bins ORDER BY id")), clips)
 
 

@@ -28,6 +28,7 @@ class SavedSearch:
     terms: Mapping[str, str] = field(default_factory=dict)  # as in a `Query`
     settings: Mapping[str, Any] = field(default_factory=dict)  # fields of `Settings`
     id: int = 0
+    named: bool = True  # by a person. Otherwise the window names it after what it looks for.
 
     @classmethod
     def of(cls, name: str, query: Query, settings: Settings) -> "SavedSearch":
@@ -96,8 +97,8 @@ def add_search(library: StoredLibrary, search: SavedSearch) -> SavedSearch:
 def save_search(library: StoredLibrary, search: SavedSearch) -> None:
     """Everything but its marks, which are saved one by one."""
     with library.database.writing() as connection:
-        values = (_free_name(connection, search.name, search.id), *_as_json(search), search.id)
-        connection.execute("UPDATE searches SET name = ?, subject = ?, settings = ? WHERE id = ?", values)
+        values = (_free_name(connection, search.name, search.id), *_as_json(search), search.named, search.id)
+        connection.execute("UPDATE searches SET name = ?, subject = ?, settings = ?, named = ? WHERE id = ?", values)
 
 
 def turn_to_search(library: StoredLibrary, search: int) -> None:
@@ -109,24 +110,29 @@ def remove_search(library: StoredLibrary, search: int) -> None:
     with library.database.writing() as connection:
         connection.execute("DELETE FROM searches WHERE id = ?", (search,))
         if not connection.execute("SELECT 1 FROM searches").fetchone():
-            _insert(connection, SavedSearch("Search 1"))
+            _insert(connection, SavedSearch("Search 1", named=False))
 
 
 def _read(connection: sqlite3.Connection, only: int | None = None) -> list[SavedSearch]:
-    query = "SELECT id, name, subject, settings FROM searches WHERE id = coalesce(?, id) ORDER BY id"
+    query = "SELECT id, name, subject, settings, named FROM searches WHERE id = coalesce(?, id) ORDER BY id"
     return [
         SavedSearch(
-            name, read_marks(connection, number), Query(**json.loads(terms)).terms, json.loads(settings), number
+            name,
+            read_marks(connection, number),
+            Query(**json.loads(terms)).terms,
+            json.loads(settings),
+            number,
+            bool(named),
         )
-        for number, name, terms, settings in connection.execute(query, (only,))
+        for number, name, terms, settings, named in connection.execute(query, (only,))
     ]
 
 
 def _insert(connection: sqlite3.Connection, search: SavedSearch) -> SavedSearch:
     name = _free_name(connection, search.name, 0)
     number = search.id or new_search_id(connection.execute("SELECT coalesce(max(id), 0) FROM searches").fetchone()[0])
-    query = "INSERT INTO searches (id, name, subject, settings) VALUES (?, ?, ?, ?)"
-    connection.execute(query, (number, name, *_as_json(search)))
+    query = "INSERT INTO searches (id, name, subject, settings, named) VALUES (?, ?, ?, ?, ?)"
+    connection.execute(query, (number, name, *_as_json(search), search.named))
     write_marks(connection, number, search.marks)
     return replace(search, name=name, id=number)
 

@@ -1,4 +1,4 @@
-"""Controls that are each tied to one field of the search's `Settings`."""
+"""Controls that are each tied to one field of some `Settings`."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,17 +7,21 @@ from typing import Any
 from PySide6.QtCore import QObject, QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
+from shotseek.gui.state.bins import OpenBins
 from shotseek.gui.state.searches import Searches
 
 _NAMES = {None: "Auto", "rbf": "RBF", True: "Always", False: "Never"}
 
 
+HasSettings = Searches | OpenBins
+
+
 class Controls(QObject):
-    def __init__(self, searches: Searches, parent: QObject) -> None:
+    def __init__(self, owner: HasSettings, parent: QObject) -> None:
         super().__init__(parent)
-        self._searches = searches
+        self._owner = owner
         self._tied: dict[str, tuple[QWidget, Callable[[Any], None]]] = {}
-        searches.settings_changed.connect(self._show_settings)
+        owner.settings_changed.connect(self._show_settings)
 
     def __getitem__(self, field: str) -> QWidget:
         return self._tied[field][0]
@@ -57,10 +61,10 @@ class Controls(QObject):
         changes = {field: value}
         if field == "stream":
             changes["weights"] = {}  # they were shares of other streams
-        self._searches.set_settings(replace(self._searches.settings, **changes))
+        self._owner.set_settings(replace(self._owner.settings, **changes))
 
     def _show_settings(self) -> None:
-        settings = self._searches.settings
+        settings = self._owner.settings
         for field, (control, setter) in self._tied.items():
             control.setEnabled(settings.applies(field))
             with QSignalBlocker(control):

@@ -1,6 +1,6 @@
 """What is drawn along a shot's time axis: the ribbon of its states, its marked ranges, and the playhead."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from shotseek.engine.api import Alignment
 from shotseek.engine.api.window.explaining import runs
 from shotseek.engine.api.window.footage import Span
-from shotseek.gui.widgets.theme import mark_colour, state_colour
+from shotseek.gui.widgets.theme import current_theme, mark_colour, state_colour
 
 _NUMBERED_WIDTH = 14
 
@@ -60,3 +60,11 @@ def paint_marked_ranges(painter: QPainter, box: QRectF, span: Span, marks: Mappi
         if overlaps and other.unboxed != span:
             painter.fillRect(part_of(bars, span, other).adjusted(-1, -1, 1, 0), QColor(0, 0, 0, 170))
             painter.fillRect(part_of(bars, span, other), mark_colour(mark))
+
+
+def paint_binned(painter: QPainter, box: QRectF, span: Span, clips: Iterable[Span]) -> None:
+    """A bar along the top for each part of it that is in the bin."""
+    for clip in clips:
+        bar = part_of(QRectF(box.left(), box.top(), box.width(), 4), span, clip)
+        painter.fillRect(bar.adjusted(0, 0, 0, 1), QColor(0, 0, 0, 170))
+        painter.fillRect(bar, QColor(current_theme().label))

@@ -23,7 +23,7 @@ class Workspace(QSplitter):
         side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         for each in lists:
             side.addWidget(each)
-        side.setSizes([300, 140, 260])
+        side.setSizes([260, 110, 110, 200])
         for place, (part, stretch, least) in enumerate(((side, 0, 176), (middle, 3, 360), (viewer, 2, 400))):
             part.setMinimumWidth(least)
             panes.addWidget(part)
@@ -32,7 +32,7 @@ class Workspace(QSplitter):
         self.addWidget(panes)
         self.addWidget(timeline)
         self.splitterMoved.connect(self._take_height)
-        self._splitters = {"panes": panes, "lists": side}
+        self._splitters = {"panes": panes, "side lists": side}
         for key, splitter in self._splitters.items():
             splitter.restoreState(preferences.get(key, QByteArray))
 

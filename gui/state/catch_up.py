@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from shotseek.engine.api import IndexReport, Outcome, Progress
+from shotseek.engine.api.window.archive import lacks_facts
 from shotseek.engine.api.window.footage import Catalogue, catalogue_of, is_writable, lacks_streams
 from shotseek.engine.api.window.networks import Network, NeuralChoice
 from shotseek.gui.state.indexing import Indexing, outcome_of
@@ -74,7 +75,9 @@ class CatchUp(QObject):
     def start(self) -> None:
         """For when the footage may have changed. Work that the user stopped stays so."""
         self._again, library = self.lane.busy, self._library.api
-        if library and (self._on or self._lacks_streams) and not (self._again or self._paused) and is_writable(library):
+        catalogue = self._library.catalogue
+        due = self._on or self._lacks_streams or (catalogue and lacks_facts(catalogue))
+        if library and due and not (self._again or self._paused) and is_writable(library):
             self._catch_up(asked=False)
 
     def go_on(self) -> None:

@@ -1,5 +1,6 @@
 """The concepts that the window is working on: their labels on shots, and their training."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -8,7 +9,7 @@ from shotseek.engine.api import ConceptReport, ConceptSettings, Library
 from shotseek.engine.api.window.coding import CodingChanges, labels_on_parts, rules
 from shotseek.engine.api.window.drafts import Labelling, Names
 from shotseek.engine.api.window.footage import Span
-from shotseek.engine.api.window.training import StoredConcepts, read_scores, train_apart
+from shotseek.engine.api.window.training import NO_EMBEDDINGS, StoredConcepts, read_scores, train_apart
 from shotseek.gui.state.coding import OpenCoding
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
@@ -42,6 +43,11 @@ class Concepts(QObject):
     @property
     def needs_training(self) -> bool:
         return bool(self.labelling.counts) and self.labelling.labels != self._stored.trained_on
+
+    @property
+    def trained_too_soon(self) -> bool:
+        """Before the neural extra had seen the labelled shots."""
+        return self.report is not None and NO_EMBEDDINGS in self.report.notices
 
     def is_trained(self, concept: str) -> bool:
         return self.report is not None and any(each.name == concept for each in self.report.concepts)
@@ -79,6 +85,12 @@ class Concepts(QObject):
         self.last_given = names or self.last_given
         changes = CodingChanges(self.labelling.changes_for(span, names))
         self._coding.change("Forget Labels" if names is None else "Label", changes, span)
+
+    def add_to_all(self, spans: Sequence[Span], names: Names) -> None:
+        found = self.labelling.labels
+        self._coding.change(
+            "Label the Selection", CodingChanges({span: found.get(span, Names()) | names for span in spans})
+        )
 
     def rename(self, old: str, new: str, searches: Searches) -> None:
         """In every label and search. A name that is in use merges the two, and an empty one takes the concept away."""

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand
 
 from shotseek.engine.api import Change, Library, Outcome, Progress
 from shotseek.engine.api.window import editing
@@ -11,6 +10,7 @@ from shotseek.engine.api.window.footage import Catalogue, Span, catalogue_of
 from shotseek.gui.state.indexing import Indexing
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.playback.player import Player
+from shotseek.gui.state.undoing import Done
 
 
 class ShotEditor(QObject):
@@ -46,14 +46,13 @@ class ShotEditor(QObject):
 
     def _edit(self, name: str, edit: Callable[[Library, Span, Progress], Change], *, shows_end: bool = False) -> None:
         """`edit` is given the frame on show."""
-        span, picture = self._player.span, self._player.picture
+        span, frame = self._player.span, self._player.frame
         if span and (refusal := self._refusal(span)):
             self.refused.emit(refusal)
             return
-        if not span or not picture:
+        if not span or not frame:
             return
         self._player.set_rate(0)
-        frame = Span(span.video_id, picture.start, picture.end)
 
         def remember(change: Change) -> Span | None:
             self._library.history.push(_ShotEdit(name, change, self._reverse))
@@ -103,18 +102,7 @@ class ShotEditor(QObject):
         library.editing.submit(lambda progress: (edit(api, progress), catalogue_of(api)), finish, otherwise=otherwise)
 
 
-class _ShotEdit(QUndoCommand):
-    """It is pushed when it has been done. Undoing and redoing each take back the last change."""
-
+class _ShotEdit(Done):
     def __init__(self, name: str, change: Change, reverse: Callable[["_ShotEdit"], None]) -> None:
-        super().__init__(name)
-        self.last, self._reverse, self.done = change, reverse, True
-
-    def undo(self) -> None:
-        self.done = False
-        self._reverse(self)
-
-    def redo(self) -> None:
-        if not self.done:
-            self.done = True
-            self._reverse(self)
+        super().__init__(name, lambda: reverse(self))
+        self.last = change

@@ -16,7 +16,7 @@ _REFRESH_MILLISECONDS = 700  # how often new shots appear
 
 
 def outcome_of(report: IndexReport) -> Outcome:
-    return Outcome(report.summary(), report.problems())
+    return Outcome(report.summary() + " The File menu lists them." * bool(report.passed_over), report.problems())
 
 
 class Indexing(QObject):
@@ -27,6 +27,8 @@ class Indexing(QObject):
         super().__init__(library)
         self._library = library
         self._if_stopped = deque[Callable[[], Outcome]]()  # for the change that is under way, and those that wait
+        self.passed_over: dict[Path, str] = {}  # since the library was opened, with why
+        library.opened.connect(self.passed_over.clear)
         self.lane = lanes.add(after=[library.saving])
         self.lane.failed.connect(lambda: self._if_stopped.popleft())
         self.lane.cancelled.connect(self._report_stop)
@@ -48,7 +50,11 @@ class Indexing(QObject):
             summary = f"Stopped after {counted(len(so_far.added), 'file')}. Add the same footage again to go on."
             return Outcome(summary, so_far.problems())
 
-        self.submit(add, self.footage_added.emit, if_stopped)
+        def finish() -> None:
+            self.passed_over.update(report.passed_over)
+            self.footage_added.emit()
+
+        self.submit(add, finish, if_stopped)
 
     def submit(
         self,

@@ -1,12 +1,15 @@
 """Which shots a list shows, and in what order. No Qt."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from shotseek.engine.api import Ranking, Settings
-from shotseek.engine.api.window.footage import Catalogue, Span, Video, rows_holding, shot_spans
+from shotseek.engine.api.window.footage import Catalogue, Span, Video, rows_holding, shot_spans, span_array
+from shotseek.engine.api.window.selects import STILL_SECONDS, StoredClip
+
+_LONGEST_FRAME = 0.2  # seconds
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,8 @@ class Entry:
     copies: int = 0  # how many hits repeat it
     folded: bool = False  # whether those are out of sight
     is_copy: bool = False
+    clip: StoredClip | None = None
+    number: int | None = None  # of a clip in its bin, from 1
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,8 @@ class Listing:
     places: np.ndarray | None = None  # each listed shot's place in the ranking
     held: int = 0  # how many shots at the top are kept out of their ranked order
     opened: frozenset[Span] | None = None  # where copies are folded: the hits whose own are shown
+    ranges: np.ndarray | None = None  # spans that `places` are of, where there is no ranking
+    clips: Sequence[StoredClip] = ()  # a bin's, one for each of those
 
     @classmethod
     def of_library(cls, catalogue: Catalogue) -> "Listing":
@@ -39,18 +46,27 @@ class Listing:
         return cls(ranking.catalogue, ranking.rows, ranking, np.arange(len(ranking.rows)))
 
     @classmethod
+    def of_ranges(cls, catalogue: Catalogue, spans: Sequence[Span], clips: Sequence[StoredClip] = ()) -> "Listing":
+        ranges, places = span_array(spans), np.flatnonzero([catalogue.holds(span) for span in spans])
+        return cls(catalogue, rows_holding(catalogue, ranges[places]), None, places, ranges=ranges, clips=clips)
+
+    @classmethod
     def of_teaching(cls, ranking: Ranking, places: np.ndarray, earlier: "Listing | None", count: int) -> "Listing":
         """The shots at some places in a ranking, and the first `count` of an earlier list as well."""
         whole = cls.of_ranking(ranking)
         if earlier:
             places = np.append(places, np.setdiff1d(whole.found(earlier, np.arange(count)), places))
-        return whole._taking(places)
+        return whole.taking(places)
 
     def entry(self, position: int) -> Entry:
-        if self.ranking is None or self.places is None:
+        if self.places is None:
             span = self.catalogue.span(self.rows[position])
             return Entry(self.catalogue.videos[span.video_id], span)
         place = int(self.places[position])
+        if self.ranking is None:
+            span = Span(*self.spans(np.array([position]))[0].item())
+            entry = Entry(self.catalogue.videos[span.video_id], span)
+            return replace(entry, clip=self.clips[place], number=place + 1) if self.clips else entry
         span, score = self.ranking.span(place), float(self.ranking.scores[place])
         entry = Entry(self.catalogue.videos[span.video_id], span, place + 1, score, position < self.held)
         if self.opened is None or place >= len(originals := self.ranking.originals):
@@ -70,7 +86,7 @@ class Listing:
             [place == leader or ranking.span(leader) in opened for place, leader in zip(own, leaders, strict=True)]
         )
         first = near[shown][np.argsort(leaders[shown], kind="stable")]
-        return replace(self._taking(np.append(first, np.arange(len(near), len(self.rows)))), opened=opened)
+        return replace(self.taking(np.append(first, np.arange(len(near), len(self.rows)))), opened=opened)
 
     def line_at(self, threshold: float | None) -> int | None:
         """The position of the first entry after the matches, among those that are in their order."""
@@ -100,7 +116,27 @@ class Listing:
     def spans(self, positions: np.ndarray) -> np.ndarray:
         if self.ranking is not None and self.places is not None:
             return self.ranking.spans(self.places[positions])
+        if self.ranges is not None and self.places is not None:
+            return self.ranges[self.places[positions]]
         return shot_spans(self.catalogue, self.rows[positions])
+
+    @property
+    def running_seconds(self) -> float:
+        """End to end, as in a reel."""
+        spans = self.spans(np.arange(len(self.rows)))
+        seconds = self.catalogue.seconds_in(spans["video_id"], spans["end"] - spans["start"])
+        for brief in np.flatnonzero(seconds < _LONGEST_FRAME):
+            if self.catalogue.videos[spans["video_id"][brief]].track.is_one_frame:
+                seconds[brief] = STILL_SECONDS
+        return float(seconds.sum())
+
+    def clips_at(self, positions: Iterable[int] | None = None) -> list[StoredClip]:
+        """Of a bin. With no positions, all that are listed."""
+        places = [] if self.places is None or not self.clips else self.places.tolist()
+        return [self.clips[place] for place in (places if positions is None else map(places.__getitem__, positions))]
+
+    def position_of_clip(self, clip_id: int | None) -> int | None:
+        return next((position for position, clip in enumerate(self.clips_at()) if clip.id == clip_id), None)
 
     def positions_of(self, spans: np.ndarray) -> np.ndarray:
         """As `position`, for many, with -1 for none."""
@@ -129,16 +165,18 @@ class Listing:
         return [span for each in ordered if self.catalogue.holds(span := Span(*each))]
 
     def without_unwanted(self) -> "Listing":
-        return self if self.ranking is None else self._taking(~self.ranking.unwanted[self.places])
+        return self if self.ranking is None else self.taking(~self.ranking.unwanted[self.places])
 
-    def only(self, video_id: int) -> "Listing":
-        rows = self.catalogue.rows_of(video_id) if video_id in self.catalogue.videos else range(0)
-        return self._taking((self.rows >= rows.start) & (self.rows < rows.stop))
+    def only(self, video_ids: np.ndarray) -> "Listing":
+        return self.taking(np.isin(self.catalogue.shots["video_id"][self.rows], video_ids))
 
     def filtered(self, settings: Settings) -> "Listing":
+        """By length and faces."""
         if not settings.filters:
             return self
-        return self._taking(settings.passing(self.catalogue.seconds, self.catalogue.shots["face"])[self.rows])
+        spans = self.spans(np.arange(len(self.rows)))
+        seconds = self.catalogue.seconds_in(spans["video_id"], spans["end"] - spans["start"])
+        return self.taking(settings.passing(seconds, self.catalogue.shots["face"][self.rows]))
 
     def without(self, spans: Iterable[Span], *, keeping: Span | None) -> "Listing":
         """Nor the hits that were no news when the ranking was made."""
@@ -148,7 +186,7 @@ class Listing:
             kept[position] &= self.entry(int(position)).span not in unwanted
         if (own := self.position(keeping)) is not None:
             kept[own] = True
-        return self._taking(kept)
+        return self.taking(kept)
 
     def holding_passed(self, earlier: "Listing", count: int) -> "Listing":
         """The first shots of an earlier list as they were, and then the others in order.
@@ -158,7 +196,7 @@ class Listing:
         first = self.found(earlier, np.arange(count))
         if np.array_equal(first, np.arange(len(first))):
             return self
-        return replace(self._taking(np.append(first, np.delete(np.arange(len(self.rows)), first))), held=len(first))
+        return replace(self.taking(np.append(first, np.delete(np.arange(len(self.rows)), first))), held=len(first))
 
     def found(self, earlier: "Listing", positions: np.ndarray) -> np.ndarray:
         """Where some entries of an earlier list are in this one, less those that are gone. A moment may have moved."""
@@ -191,7 +229,7 @@ class Listing:
         row_of[ids] = np.arange(len(ids))
         return row_of[own[self.rows[positions]]]
 
-    def _taking(self, which: np.ndarray) -> "Listing":
+    def taking(self, which: np.ndarray) -> "Listing":
         return replace(self, rows=self.rows[which], places=None if self.places is None else self.places[which])
 
 

@@ -7,6 +7,8 @@ from shotseek.engine.api.window.answers import Answer, Matches, Question
 from shotseek.engine.api.window.boxes import Trail
 from shotseek.engine.api.window.coding import Coding
 from shotseek.engine.api.window.footage import Span
+from shotseek.gui.state.archive import Archive
+from shotseek.gui.state.bins import OpenBins
 from shotseek.gui.state.catch_up import CatchUp
 from shotseek.gui.state.coding import OpenCoding
 from shotseek.gui.state.concepts import Concepts
@@ -32,10 +34,13 @@ class Results(QObject):
         searches: Searches,
         coding: OpenCoding,
         concepts: Concepts,
+        bins: OpenBins,
+        archive: Archive,
     ) -> None:
         super().__init__(library)
         self._library, self._indexing, self._catch_up = library, indexing, catch_up
         self._searches, self._coding, self._concepts = searches, coding, concepts
+        self._bins, self._archive = bins, archive
         self._answers: dict[int, Answer] = {}  # by search id, the latest last
         self.answer: Answer | None = None  # the one on show
         self.matches: Matches | None = None  # its matches, from the chosen threshold or else its own
@@ -50,6 +55,8 @@ class Results(QObject):
         searches.changed.connect(self.rank)
         concepts.report_changed.connect(self.rank)
         coding.changed.connect(self._follow_coding)
+        for signal in (bins.rated, archive.changed):
+            signal.connect(lambda: self.rank() if searches.settings.where and not indexing.lane.busy else None)
 
     def forget(self) -> None:
         """Quietly, for another library."""
@@ -138,6 +145,8 @@ class Results(QObject):
             del self._answers[number]
         kept = self._answers.get(number)
         if question and not (kept and kept.question == question):
+            if question.settings.where:  # they go by what is stored
+                self.lane.wait_for(self._library.saving)
             self.lane.replace(lambda progress: Answer.to(question, progress), self._take, request=question)
         else:
             self.lane.cancel()
@@ -149,10 +158,11 @@ class Results(QObject):
             return None
         training = self._concepts.report if query.concept else None
         coding = self._coding.current if query.labels else Coding()
-        return Question(api, catalogue, query, self._searches.settings, training, coding)
+        settings, known = self._searches.settings, (self._coding.current, self._bins.ratings, self._archive.inventory)
+        return Question(api, catalogue, query, settings, training, coding, known if settings.where else ())
 
     def _follow_coding(self) -> None:
-        if self._searches.query.labels:
+        if self._searches.query.labels or self._searches.settings.where:
             self.rank()
 
     def _follow_footage(self, ended: bool) -> None:

@@ -1,6 +1,6 @@
 """The searches that the window is working on, one of which is on show. Every change is saved at once."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, replace
 from functools import partial
 
@@ -12,6 +12,7 @@ from shotseek.engine.api.window.drafts import (
     MarkChanges,
     SavedSearch,
     add_search,
+    delete_search,
     free_name,
     load_searches,
     mark_changes,
@@ -20,11 +21,16 @@ from shotseek.engine.api.window.drafts import (
     save_search,
     search_for,
     search_with_id,
+    self_named,
     terms_naming,
+    unused_name,
+    unused_search,
 )
 from shotseek.engine.api.window.footage import Span, is_writable
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.undoing import Undoable
+
+_Listed = Mapping[int, SavedSearch | None]  # by id. None takes one away.
 
 
 class Searches(QObject):
@@ -107,9 +113,13 @@ class Searches(QObject):
             if turning:
                 search_with_id(library, search.id).make_current()
 
+        search = self._named(search)
         if search != self.current:
             self._save_if_able(save)
             self._show(self.all | {search.id: search}, search.id)
+
+    def _named(self, search: SavedSearch) -> SavedSearch:
+        return self_named(search, self.all.values(), self._library.catalogue) if self._library.catalogue else search
 
     # The list
 
@@ -130,6 +140,7 @@ class Searches(QObject):
         search = replace(
             self.all[number],
             name=free_name(name, (each.name for each in self.all.values() if each.id != number), "search"),
+            named=True,
         )
         self._library.save(lambda library: save_search(library, search))
         self._show(self.all | {number: search}, self.current.id)
@@ -148,8 +159,33 @@ class Searches(QObject):
         self._library.history.push(Undoable("Change the Searches' Concept", look_for, old, new))
 
     def remove(self, number: int) -> None:
-        self._library.save(lambda library: search_with_id(library, number).delete())
-        self.reload()
+        """The last one leaves an empty one in its place."""
+        gone, others = self.all[number], [each for each in self.all.values() if each.id != number]
+        spare = {} if others else {(new := new_search([gone])).id: new}
+        before: _Listed = {number: gone, **dict.fromkeys(spare)}
+        self._library.history.push(Undoable("Delete the Search", self._relist, before, {**spare, number: None}))
+
+    def _relist(self, changes: _Listed) -> None:
+        """One that comes back takes another name if its own has been given away."""
+        searches, steps = dict(self.all), list[Callable[[Library], object]]()
+        for number, search in changes.items():
+            if search:
+                name = unused_name(search.name, (each.name for each in searches.values()))
+                searches[number] = self._held(replace(search, name=name))
+                steps.append(partial(add_search, search=searches[number]))
+            elif searches.pop(number, None):
+                steps.append(partial(delete_search, number=number))
+        shown = next((number for number, search in changes.items() if search), self.current.id)
+        shown = shown if shown in searches else max((each for each in searches if each < shown), default=min(searches))
+        steps.append(lambda library: search_with_id(library, shown).make_current())
+        self._library.save(lambda library: [step(library) for step in steps])
+        self._show(dict(sorted(searches.items())), shown)
+
+    def begin_with(self, examples: Iterable[Span]) -> None:
+        """Another search, unless this one is empty."""
+        if self.current.marks or self.current.terms:
+            self._change(unused_search(self.all.values(), {}))
+        self.add_wanted(examples)
 
     # The search on show
 
@@ -181,7 +217,10 @@ class Searches(QObject):
     def _apply_marks(self, number: int, changes: MarkChanges) -> None:
         self.turn_to(number)
         self._library.save(lambda library: save_marks(library, number, changes))
-        self._show(self.all | {number: self.current.marked(changes)}, number)
+        marked = self._named(self.current.marked(changes))
+        if marked.name != self.current.name:
+            self._save_if_able(lambda library: save_search(library, marked))
+        self._show(self.all | {number: marked}, number)
 
     def set_settings(self, settings: Settings) -> None:
         if settings != self.settings:

@@ -7,11 +7,16 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from shotseek.engine.api import Library, Progress
+from shotseek.engine.api.window.archive import Inventory, inventory_of
 from shotseek.engine.api.window.coding import StoredCoding
 from shotseek.engine.api.window.drafts import SavedSearch, load_searches
 from shotseek.engine.api.window.footage import Catalogue, catalogue_of
 from shotseek.engine.api.window.networks import Network, chosen_networks
+from shotseek.engine.api.window.selects import Selects
 from shotseek.engine.api.window.training import StoredConcepts
+from shotseek.gui.state.archive import Archive
+from shotseek.gui.state.bins import OpenBins
+from shotseek.gui.state.browsing import Browsing
 from shotseek.gui.state.catch_up import CatchUp
 from shotseek.gui.state.closing import Closing
 from shotseek.gui.state.coding import OpenCoding
@@ -20,12 +25,14 @@ from shotseek.gui.state.guests import Guests
 from shotseek.gui.state.indexing import Indexing
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
-from shotseek.gui.state.picks import Picks
+from shotseek.gui.state.lists import Lists
+from shotseek.gui.state.offline import Offline
 from shotseek.gui.state.pictures import Thumbnails
 from shotseek.gui.state.results import Results
 from shotseek.gui.state.searches import Searches
 from shotseek.gui.state.segmenting import Segmenting
 from shotseek.gui.state.transcripts import Transcripts
+from shotseek.gui.state.watching import Watching
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,8 @@ class _Contents:
     coding: StoredCoding
     concepts: StoredConcepts
     networks: dict[str, Network]
+    selects: Selects
+    inventory: Inventory
 
 
 class Session(QObject):
@@ -49,14 +58,23 @@ class Session(QObject):
         self.indexing = Indexing(lanes, library)
         self.catch_up = CatchUp(lanes, library, self.indexing)
         self.thumbnails = Thumbnails(lanes, library)
-        self.searches = Searches(library)
-        self.coding = OpenCoding(library)
+        self.searches = searches = Searches(library)
+        self.coding = coding = OpenCoding(library)
+        self.bins = bins = OpenBins(library)
+        self.archive = archive = Archive(lanes, library, self.indexing)
         self.concepts = Concepts(lanes, library, self.coding)
         self.segmenting = Segmenting(lanes, library, self.coding)
-        self.results = Results(lanes, library, self.indexing, self.catch_up, self.searches, self.coding, self.concepts)
+        self.results = Results(
+            lanes, library, self.indexing, self.catch_up, searches, coding, self.concepts, bins, archive
+        )
         self.transcripts = Transcripts(lanes, library, self.searches)
         self.guests = Guests(library, self.indexing, self.searches)
-        self.picks = Picks(library, self.searches)
+        self.offline = Offline(lanes, library)
+        self.offline.returned.connect(self.catch_up.start)
+        self.watching = Watching(lanes, library, self.indexing)
+        self.browsing = Browsing(lanes, library, archive, self.offline, searches, coding, bins)
+        self.lists = Lists(library, archive, self.browsing, searches, self.results, coding, bins)
+        self.picks = self.lists.picks
 
     def open(
         self,
@@ -72,7 +90,16 @@ class Session(QObject):
             progress.report("Opening the library")
             api = Library(place, create=create, auto_catch_up=False)
             searches, coding, concepts = load_searches(api), StoredCoding.of(api), StoredConcepts.of(api)
-            return _Contents(api, catalogue_of(api), searches, coding, concepts, chosen_networks(api))
+            return _Contents(
+                api,
+                catalogue_of(api),
+                searches,
+                coding,
+                concepts,
+                chosen_networks(api),
+                Selects.of(api),
+                inventory_of(api),
+            )
 
         def finish(contents: _Contents) -> None:
             self._adopt(contents)
@@ -93,6 +120,8 @@ class Session(QObject):
         library.adopt(contents.api, contents.catalogue)
         self.searches.adopt(*contents.searches)
         self.coding.adopt(contents.coding)
+        self.archive.adopt(contents.inventory)
+        self.bins.adopt(contents.selects)
         self.concepts.adopt(contents.concepts)
         self.results.forget()
 
@@ -105,5 +134,6 @@ class Session(QObject):
         if previous and previous.folder == contents.api.folder:  # it may have been changed since it was read
             library.refresh()
             self.coding.reload()
+            self.bins.reload()
             self.concepts.reload()
             self.searches.reload(turning=True)

@@ -24,3 +24,20 @@ class Undoable(QUndoCommand, Generic[State]):
 
     def undo(self) -> None:
         self._apply(self._before)
+
+
+class Done(QUndoCommand):
+    """It is pushed when it has been done. Undoing and redoing each take back what was done last."""
+
+    def __init__(self, name: str, reverse: Callable[[], object]) -> None:
+        super().__init__(name)
+        self._reverse, self.done = reverse, True
+
+    def undo(self) -> None:
+        self.done = False
+        self._reverse()
+
+    def redo(self) -> None:
+        if not self.done:
+            self.done = True
+            self._reverse()

@@ -1,9 +1,12 @@
 """Questions that do not block the GUI thread."""
 
 from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
+
+Choice = TypeVar("Choice")
 
 
 def confirm(window: QWidget, question: str, verb: str, then: Callable[[], object]) -> None:
@@ -48,4 +51,16 @@ def ask_for_name(window: QWidget, title: str, question: str, name: str, then: Ca
     dialog.setLabelText(question)
     dialog.setTextValue(name)
     dialog.textValueSelected.connect(lambda text: then(text) if text.strip() else None)
+    dialog.open()
+
+
+def ask_for_choice(
+    window: QWidget, title: str, question: str, choices: Mapping[str, Choice], then: Callable[[Choice], object]
+) -> None:
+    dialog = QInputDialog(window)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(question)
+    dialog.setComboBoxItems(list(choices))
+    dialog.textValueSelected.connect(lambda text: then(choices[text]))
     dialog.open()

@@ -1,9 +1,11 @@
 """Asking for files and folders without blocking the GUI thread."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import QMimeData, QProcess, Qt, QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 
@@ -50,3 +52,13 @@ class FileDialogs:
 
 def local_paths(data: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+def reveal(file: Path) -> None:
+    """In the system's file manager. On Linux that opens its folder, without selecting it."""
+    if sys.platform == "darwin":
+        QProcess.startDetached("open", ["-R", str(file)])
+    elif sys.platform == "win32":
+        QProcess.startDetached("explorer", ["/select,", str(file)])
+    else:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(file.parent))

@@ -1,11 +1,13 @@
 """The plain lists down the left of the window."""
 
+import time
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableView
 
+from shotseek.gui.widgets.buttons import command_button
 from shotseek.gui.widgets.item_views import Index
 from shotseek.gui.widgets.labels import plain_tip
 from shotseek.gui.widgets.text_box import ENTER
@@ -15,6 +17,8 @@ Item = TypeVar("Item")
 
 _Role = Qt.ItemDataRole
 _LEAVING = (*ENTER, Qt.Key.Key_Escape)
+_COMMANDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
+_TYPING_SECONDS = 1.5  # after a longer pause, a new name is begun
 
 
 class SideModel(QAbstractTableModel, Generic[Item]):
@@ -66,15 +70,20 @@ def _side(column: int) -> Qt.AlignmentFlag:
 
 
 class SideList(QTableView):
-    """With the keyboard, it takes ↑ and ↓ from the window's commands, and gives them back on Enter or Esc."""
+    """With the keyboard, it takes every bare key from the window's commands, and gives them back on Enter or Esc.
 
+    Typing finds a name, which is not picked until Enter.
+    """
+
+    picked = Signal(int)  # a row
     finished = Signal()
 
     def __init__(self, name: str, model: SideModel, widest: tuple[str, ...]) -> None:
         """`widest` has a text for each column of figures."""
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
-        self._items = model
+        self._items, self._chosen, self._quiet = model, -1, False
+        self._typed, self._typed_at = "", 0.0
         model.setParent(self)
         self.setModel(model)
         self.setObjectName("side")
@@ -87,6 +96,7 @@ class SideList(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        self.setMinimumHeight(2 * self.verticalHeader().defaultSectionSize() + 2)
         header = self.horizontalHeader()
         header.setSectionsClickable(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -111,19 +121,68 @@ class SideList(QTableView):
         self._items.items = items
         self._items.endResetModel()
         self.fit_columns()
-        self.setCurrentIndex(self._items.index(current, 0))
+        self._chosen = current
+        self._show_row(current)
         if not moved:
             self.verticalScrollBar().setValue(scrolled)
 
+    def add_link(self, action: QAction, text: str) -> None:
+        """Beside the first heading."""
+        heading = QHBoxLayout(self.horizontalHeader().viewport())
+        heading.setContentsMargins(self.fontMetrics().horizontalAdvance(self._items.headings[0][0]) + 18, 4, 0, 0)
+        heading.addWidget(command_button(action, text, "link"), 0, Qt.AlignmentFlag.AlignLeft)
+
+    def _show_row(self, row: int) -> None:
+        self._quiet = True
+        self.setCurrentIndex(self._items.index(row, 0))
+        self._quiet = False
+
+    def currentChanged(self, current: QModelIndex, previous: QModelIndex) -> None:  # type: ignore[override]
+        super().currentChanged(current, previous)
+        if current.isValid() and not self._quiet:
+            self._pick()
+
+    def _pick(self) -> None:
+        self._chosen, self._typed = self.currentIndex().row(), ""
+        self.picked.emit(self._chosen)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click on the row that is chosen already counts too."""
+        again = self.indexAt(event.position().toPoint()).row() == self.currentIndex().row() >= 0
+        super().mousePressEvent(event)
+        if again:
+            self._pick()
+
+    def keyboardSearch(self, search: str) -> None:
+        """The first name that begins with what has been typed, or else that has it anywhere."""
+        now = time.monotonic()
+        self._typed = (self._typed if now - self._typed_at < _TYPING_SECONDS else "") + search.casefold()
+        self._typed_at = now
+        names = [self._items.cells(item)[0].casefold() for item in self._items.items]
+        found = [(not name.startswith(self._typed), row) for row, name in enumerate(names) if self._typed in name]
+        if found:
+            self._show_row(min(found)[1])
+
     def event(self, event: QEvent) -> bool:
-        pressed = event.key() if isinstance(event, QKeyEvent) else None
-        if event.type() == QEvent.Type.ShortcutOverride and pressed in (Qt.Key.Key_Up, Qt.Key.Key_Down, *_LEAVING):
-            event.accept()
-            return True
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            commanding = event.modifiers() & _COMMANDING or Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F35
+            if not commanding:
+                event.accept()
+                return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER and self.currentIndex().row() != self._chosen:
+            self._pick()
         if event.key() in _LEAVING:
             self.finished.emit()
+        elif event.text() and event.text().isprintable() and not event.modifiers() & _COMMANDING:
+            self.keyboardSearch(event.text())
         else:
             super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._typed = ""
+        if self.currentIndex().row() != self._chosen:
+            self._show_row(self._chosen)

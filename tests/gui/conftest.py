@@ -86,8 +86,11 @@ class Driver:
             self.window.activateWindow()
 
     def concept_rows(self):
-        model = self.window.concepts.table.model()
-        return [tuple(model.index(row, column).data() for column in range(3)) for row in range(1, model.rowCount())]
+        """Each one's name, labels and AP."""
+        model, lines = self.window.concepts.table.model(), self.window.concepts.precisions.toPlainText().splitlines()
+        precisions = {name: figure[3:] for figure, name in (line.split("    ") for line in lines)}
+        rows = ([model.index(row, column).data() for column in range(2)] for row in range(1, model.rowCount()))
+        return [(name, count, precisions.get(name, "–")) for name, count in rows]
 
     def control(self, key):
         self.press(key, modifier=Qt.KeyboardModifier.ControlModifier)

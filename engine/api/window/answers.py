@@ -28,6 +28,7 @@ class Question:
     settings: Settings
     training: ConceptReport | None = None  # for a concept only
     coding: Coding = field(default_factory=Coding)  # for a label or a concept only
+    sifted: tuple[object, ...] = ()  # snapshots of what the conditions go by, if there are any
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from shotseek.engine.indexing.backfilling import incomplete_videos
 from shotseek.engine.indexing.discovery import is_still
 from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.records import Video
+from shotseek.engine.library.removing import WouldLoseWorkError, refuse_losing_work
 from shotseek.engine.search.spans import covered, rows_holding, shot_spans
 from shotseek.engine.timeline import Span
 
@@ -22,6 +23,7 @@ __all__ = [
     "rows_holding",
     "shot_spans",
     "span_array",
+    "work_in",
 ]
 
 
@@ -37,3 +39,12 @@ def is_writable(library: Library) -> bool:
 def lacks_streams(catalogue: Catalogue) -> bool:
     """If so, `Library.catch_up` is one of the changes of which a library takes one at a time."""
     return catalogue.derived("lacks streams", lambda: bool(incomplete_videos(catalogue)))
+
+
+def work_in(library: Library, video: Video) -> str:
+    """What removing it would lose, in words, if anything."""
+    try:
+        refuse_losing_work(library._stored, {video.id})
+    except WouldLoseWorkError as error:
+        return error.work
+    return ""

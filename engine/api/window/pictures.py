@@ -1,16 +1,30 @@
 """Pictures for lists and for the player, as BGR arrays. None is one that is damaged."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from shotseek.engine.api.library import Library
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.library import pictures
+from shotseek.engine.library.records import Track
 from shotseek.engine.media.geometry import Size, inside
 from shotseek.engine.media.keyframes import STRIP_LENGTH
-from shotseek.engine.media.reader import VideoReader
+from shotseek.engine.media.reader import Frame, VideoReader
 from shotseek.engine.timeline import Span
 
-__all__ = ["STRIP_LENGTH", "Size", "UnreadableVideoError", "VideoReader", "inside", "still_of", "strip_of", "tile_of"]
+__all__ = [
+    "STRIP_LENGTH",
+    "Size",
+    "UnreadableVideoError",
+    "VideoReader",
+    "inside",
+    "only_brushes",
+    "still_of",
+    "strip_of",
+    "tile_of",
+    "usual_frame",
+]
 
 
 def strip_of(library: Library, span: Span) -> list[np.ndarray | None]:
@@ -23,3 +37,17 @@ def still_of(library: Library, span: Span, box: Size) -> np.ndarray | None:
 
 def tile_of(library: Library, span: Span, box: Size, *, exact: bool) -> np.ndarray | None:
     return pictures.tile(library._stored, span, box, exact=exact)
+
+
+def usual_frame(track: Track, ticks: int) -> tuple[int, int]:
+    """The start and end of the frame on show then, if the video keeps to its rate."""
+    length = 1 / (track.rate * track.time_base)
+    number = (ticks + Fraction(1, 2)) // length
+    return min(round(number * length), ticks), min(max(round((number + 1) * length), ticks + 1), track.duration)
+
+
+def only_brushes(track: Track, span: Span, frame: Frame) -> bool:
+    """Whether an export of the span would leave the frame out."""
+    enough = min(1 / (2 * track.rate * track.time_base), Fraction(frame.end - frame.start, 2))
+    at_start = frame.end - span.start <= enough and frame.end < span.end
+    return at_start or (span.end - frame.start < enough and frame.start - span.start > enough)

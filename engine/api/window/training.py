@@ -8,12 +8,13 @@ from shotseek.engine.child import Child
 from shotseek.engine.concepts.scoring import keyframe_scores
 from shotseek.engine.concepts.settings import ConceptSettings
 from shotseek.engine.concepts.stored import ConceptReport, is_from
+from shotseek.engine.concepts.training import NO_EMBEDDINGS
 from shotseek.engine.library.labelling import Names
 from shotseek.engine.library.labels import load_labels
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
 
-__all__ = ["StoredConcepts", "read_scores", "train_apart"]
+__all__ = ["NO_EMBEDDINGS", "StoredConcepts", "read_scores", "train_apart"]
 
 
 @dataclass(frozen=True)

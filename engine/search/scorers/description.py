@@ -38,7 +38,8 @@ class DescriptionScorer(TermScorer):
         appearance = EmbeddingRows.in_use(catalogue)
         if not has_extra():
             turning_on = "" if appearance else ", and then `shotseek index LIB --neural`"
-            raise ShotseekError(f"Searching by description needs the neural extra: {INSTALLING}{turning_on}.")
+            need = "Searching by description needs the neural extra, which also transcribes speech"
+            raise ShotseekError(f"{need}: {INSTALLING}{turning_on}.")
         if not appearance:
             raise ShotseekError(
                 "Searching by description needs embeddings: tick Neural, or run `shotseek index LIB --neural`."

@@ -5,9 +5,18 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QHBoxLayout,
+    QPlainTextEdit,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
-from shotseek.engine.api import ShotseekError
+from shotseek.engine.api import Concept, ShotseekError
 from shotseek.engine.api.options import SYSTEMS
 from shotseek.engine.api.window.drafts import concept_name
 from shotseek.engine.api.wording import counted
@@ -24,6 +33,12 @@ _BY_RANGES = (
     "Search with what has this label as the wanted examples, and what is coded otherwise as the unwanted ones.\n"
     "That finds actions, and needs no training. Unticked, it goes by the trained concept, for things and scenes."
 )
+_AP = (
+    "Average precision on labelled shots that were kept out of training. 1.00 is a perfect ranking.\n"
+    "One in brackets rests on too few to trust, or is from before embedding had finished."
+)
+_TOO_SOON = "Trained before embedding had finished. Train again when it has."
+_FEWEST_CHECKED = 3  # with fewer labels held out, AP says little
 
 
 class ConceptPanel(QWidget):
@@ -57,6 +72,11 @@ class ConceptPanel(QWidget):
         self.notes = plain_label(style="quiet", wrap=True)
         self.notes.setFixedWidth(20 * self.fontMetrics().height())
         form.addRow(self.notes)
+        self.precisions = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.precisions.setAccessibleName("Average precisions")
+        self.precisions.setToolTip(_AP)
+        self.precisions.setFixedHeight(8 * self.fontMetrics().height())
+        form.addRow(self.precisions)
         buttons = QHBoxLayout()
         buttons.addWidget(self.train)
         buttons.addWidget(popover("Options…", options))
@@ -120,12 +140,19 @@ class ConceptPanel(QWidget):
         query = self._searches.query
         self.by_ranges.setVisible(bool(query.labels))
         self.by_ranges.setChecked(bool(query.label))
-        due = concepts.needs_training and not concepts.training.busy and not query.label
+        due = (concepts.needs_training or concepts.trained_too_soon) and not concepts.training.busy and not query.label
         notes = concepts.report.notices if concepts.report else []
         noted = f"Options has {counted(len(notes), 'note')} on this training." if notes else ""
         self.notes.setText("\n\n".join(notes))
         self.notes.setVisible(bool(notes))
-        if not concepts.labelling.counts:
+        trained = concepts.report.concepts if concepts.report else []
+        self.precisions.setPlainText(
+            "\n".join(_precision(each, doubtful=concepts.trained_too_soon) for each in trained)
+        )
+        self.precisions.setVisible(bool(trained))
+        if concepts.trained_too_soon and concepts.labelling.counts:
+            self.hint.setText(_TOO_SOON)
+        elif not concepts.labelling.counts:
             self.hint.setText("Press T on a shot to label what it shows.")
         else:
             self.hint.setText("The labels have changed." if due and concepts.report else noted)
@@ -133,3 +160,10 @@ class ConceptPanel(QWidget):
         self.train.setEnabled(bool(concepts.labelling.counts) and not concepts.training.busy)
         self.train.setObjectName("primary" if due else "")
         self.train.style().polish(self.train)
+
+
+def _precision(concept: Concept, *, doubtful: bool) -> str:
+    if concept.average_precision is None:
+        return f"AP –    {concept.name}"
+    figure = f"{concept.average_precision:.2f}"
+    return f"AP {f'({figure})' if doubtful or concept.checked < _FEWEST_CHECKED else figure}    {concept.name}"

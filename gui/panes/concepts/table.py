@@ -1,6 +1,4 @@
-"""The library's concepts, each with its labels and its check-set AP. Picking one ranks the footage for it."""
-
-from PySide6.QtCore import QModelIndex
+"""The library's concepts, each with its number of labels. Picking one ranks the footage for it."""
 
 from shotseek.engine.api import Concept
 from shotseek.engine.api.wording import counted
@@ -8,7 +6,7 @@ from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.side_list import SideList, SideModel
 
-_FEWEST_CHECKED = 3  # with fewer labels held out, AP says little
+_TOO_SOON = "\nThat was before embedding had finished, so train again."
 
 
 class _ConceptModel(SideModel[str]):
@@ -17,11 +15,6 @@ class _ConceptModel(SideModel[str]):
     headings = (
         ("Concept", "Pick a concept, or any other label, to rank the footage for it"),
         ("Labels", "How many shots or ranges are labelled with it"),
-        (
-            "AP",
-            "Average precision on labelled shots that were kept out of training. 1.00 is a perfect ranking.\n"
-            "One in brackets rests on too few to trust.",
-        ),
     )
 
     def __init__(self, concepts: Concepts) -> None:
@@ -31,14 +24,10 @@ class _ConceptModel(SideModel[str]):
         self.behaviours = set[str]()
 
     def cells(self, name: str) -> tuple[str, ...]:
-        trained = self.trained.get(name)
-        precision = "–" if not trained or trained.average_precision is None else f"{trained.average_precision:.2f}"
-        if trained and 0 < trained.checked < _FEWEST_CHECKED and precision != "–":
-            precision = f"({precision})"
-        return (name, f"{self._concepts.labelling.counts[name]:,}", precision) if name else ("None", "", "")
+        return (name, f"{self._concepts.labelling.counts[name]:,}") if name else ("None", "")
 
     def tip(self, name: str) -> str:
-        return name and f"{name}\n{_about(self.trained.get(name))}"
+        return name and f"{name}\n{_about(self.trained.get(name))}{_TOO_SOON * self._concepts.trained_too_soon}"
 
     def is_quiet(self, name: str) -> bool:
         return name not in self.trained and name not in self.behaviours
@@ -56,9 +45,9 @@ def _about(concept: Concept | None) -> str:
 class ConceptTable(SideList):
     def __init__(self, searches: Searches, concepts: Concepts) -> None:
         self._model = _ConceptModel(concepts)
-        super().__init__("Concepts", self._model, ("Labels", "(0.00)"))
+        super().__init__("Concepts", self._model, ("Labels",))
         self._searches, self._concepts = searches, concepts
-        self.selectionModel().currentRowChanged.connect(self._choose)
+        self.picked.connect(self._choose)
         for signal in (concepts.labels_changed, searches.terms_changed):
             signal.connect(self._refresh)
 
@@ -69,8 +58,8 @@ class ConceptTable(SideList):
         names = sorted({"", chosen, *self._model.trained, *concepts.labelling.counts})
         self.show_items(names, names.index(chosen))
 
-    def _choose(self, current: QModelIndex) -> None:
-        if current.isValid() and (name := self._model.items[current.row()]) not in self._searches.query.labels:
+    def _choose(self, row: int) -> None:
+        if (name := self._model.items[row]) not in self._searches.query.labels:
             self.look_for(name, by_ranges=name in self._model.behaviours)
 
     def look_for(self, name: str, *, by_ranges: bool) -> None:

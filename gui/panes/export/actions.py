@@ -13,11 +13,13 @@ from shotseek.engine.api.refusals import AlreadyThereError
 from shotseek.engine.api.window.answers import Matches
 from shotseek.engine.api.window.drafts import search_with_id
 from shotseek.engine.api.window.footage import Span, span_array
+from shotseek.engine.api.window.selects import StoredClip, clips_of
 from shotseek.engine.api.wording import file_stem
 from shotseek.gui.panes.export.dialog import MATCHES, SELECTION, ExportDialog, ExportOptions
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.listing import Listing
+from shotseek.gui.state.preferences import Preferences
 from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.dialogs import confirm
 
@@ -28,10 +30,14 @@ class ExportActions(QObject):
     done = Signal(Outcome)
     refused = Signal(str)
 
-    def __init__(self, window: QWidget, lanes: Lanes, library: OpenLibrary, searches: Searches) -> None:
+    def __init__(
+        self, window: QWidget, lanes: Lanes, library: OpenLibrary, searches: Searches, preferences: Preferences
+    ) -> None:
         super().__init__(window)
         self._window, self._library, self._searches = window, library, searches
-        self._last, self._last_folder = ExportOptions(), Path.home()
+        self._preferences, kind = preferences, preferences.get("export format", str)
+        self._last = ExportOptions(kind) if kind in FORMATS else ExportOptions()
+        self._last_folder = Path(preferences.get("export folder", str) or Path.home())
         self.lane = lanes.add(after=[library.saving])
 
     def export(
@@ -47,7 +53,7 @@ class ExportActions(QObject):
         selection = span_array([playing]) if playing and not len(selection) else selection
 
         def proceed() -> None:
-            self._last = options = dialog.options
+            options = self._remember(dialog.options)
             kind, title = FORMATS[options.format], topic or library.folder.name
             count, taking = dialog.count.value(), dialog.taking
             threshold = matches.threshold if matches and taking == MATCHES else None
@@ -75,6 +81,40 @@ class ExportActions(QObject):
         dialog.accepted.connect(proceed)
         dialog.open()
 
+    def export_bin(self, name: str, listing: Listing, selected: list[StoredClip]) -> None:
+        """As it is listed."""
+        if not (library := self._library.api) or not len(listing.rows):
+            self.refused.emit("The bin has no clips to export.")
+            return
+        dialog = ExportDialog(self._window, listing, len(selected), False, 0, self._last)
+
+        def proceed() -> None:
+            options = self._remember(dialog.options)
+            kind, chosen = FORMATS[options.format], selected if dialog.taking == SELECTION else listing.clips_at()
+
+            def write(path: Path, progress: Progress, overwrite: bool) -> Outcome:
+                progress.report("Exporting")
+                handles = options.handles if kind.handles else 0
+                return library.export(
+                    clips_of(library, chosen),
+                    path,
+                    format=options.format,
+                    title=name,
+                    handles=handles,
+                    overwrite=overwrite,
+                    progress=progress,
+                )
+
+            self.ask_where(kind.title, name, kind, write)
+
+        dialog.accepted.connect(proceed)
+        dialog.open()
+
+    def _remember(self, options: ExportOptions) -> ExportOptions:
+        self._last = options
+        self._preferences.set("export format", options.format)
+        return options
+
     def export_marks(self) -> None:
         if library := self._library.api:
             search = self._searches.current
@@ -96,6 +136,7 @@ class ExportActions(QObject):
             """The dialog has asked about the name that was typed. If a suffix must be added, that is another file."""
             typed = Path(chosen)
             self._last_folder = typed if kind.split else typed.parent
+            self._preferences.set("export folder", str(self._last_folder))
             if kind.split or typed.suffix.lower() in kind.suffixes:
                 self._run(write, typed, overwrite=not kind.split)
             else:

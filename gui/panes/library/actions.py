@@ -10,13 +10,10 @@ from PySide6.QtWidgets import QWidget
 
 from shotseek.engine.api import Library, Outcome, Progress, open_demo
 from shotseek.engine.api.options import FOOTAGE_SUFFIXES
-from shotseek.engine.api.window.footage import Video
-from shotseek.engine.api.wording import counted
+from shotseek.engine.api.window.footage import Video, work_in
 from shotseek.gui.panes.library.cuttings import CuttingGroup
-from shotseek.gui.state.coding import OpenCoding
 from shotseek.gui.state.indexing import Indexing
 from shotseek.gui.state.library import OpenLibrary
-from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.dialogs import confirm
 from shotseek.gui.widgets.file_dialogs import FileDialogs
 
@@ -37,13 +34,11 @@ class FileActions(QObject):
         opener: Opener,
         library: OpenLibrary,
         indexing: Indexing,
-        searches: Searches,
-        coding: OpenCoding,
         cuttings: CuttingGroup,
     ) -> None:
         super().__init__(window)
         self._window, self._dialogs, self._open, self._cuttings = window, dialogs, opener, cuttings
-        self._library, self._indexing, self._searches, self._coding = library, indexing, searches, coding
+        self._library, self._indexing = library, indexing
 
     def new_library(self, then: Callable[[], object] = lambda: None) -> None:
         create = partial(self._open, create=True, then=then)
@@ -71,14 +66,12 @@ class FileActions(QObject):
             library.remove(video.path, with_marks=True)
             return Outcome(f"Removed {video.path.name}.")
 
-        marks = sum(span.video_id == video.id for each in self._searches.all.values() for span in each.marks)
-        coding = self._coding.current
-        labels, absences = (len(each.in_video(video.id)) for each in (coding.labels, coding.absences))
-        counts = {"mark": marks, "labelled shot": labels, "fully coded or rejected range": absences}
-        lost = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
-        loss = f" Its {lost} will be lost." if lost else ""
-        question = f"Remove {video.path.name} from the library?{loss} The file itself is not touched."
-        confirm(self._window, question, "Remove", lambda: self._indexing.submit(work))
+        def ask(lost: str) -> None:
+            loss = f" Its {lost} will be lost." if lost else ""
+            question = f"Remove {video.path.name} from the library?{loss} The file itself is not touched."
+            confirm(self._window, question, "Remove", lambda: self._indexing.submit(work))
+
+        self._library.read(lambda library: work_in(library, video), ask)
 
     def check(self) -> None:
         def work(library: Library, progress: Progress) -> Outcome:

@@ -10,17 +10,17 @@ from PySide6.QtWidgets import QWidget
 from shotseek.engine.api import Outcome, Progress, ShotseekError
 from shotseek.engine.api.options import FORMATS, SEARCH_SUFFIX
 from shotseek.engine.api.window.drafts import search_with_id
-from shotseek.engine.api.wording import counted
 from shotseek.gui.panes.export.actions import ExportActions
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.searches import Searches
-from shotseek.gui.widgets.dialogs import ask_for_name, confirm
+from shotseek.gui.widgets.dialogs import ask_for_name
 
 _FILE = replace(FORMATS["csv"], title="Saved search", suffixes=(SEARCH_SUFFIX,))
 
 
 class SearchActions(QObject):
     refused = Signal(str)
+    told = Signal(str)
 
     def __init__(self, window: QWidget, library: OpenLibrary, searches: Searches, exports: ExportActions) -> None:
         super().__init__(window)
@@ -47,8 +47,5 @@ class SearchActions(QObject):
 
     def remove(self) -> None:
         search = self._searches.current
-        if search.marks:
-            question = f"Delete “{search.name}”? Its {counted(len(search.marks), 'mark')} will be lost."
-            confirm(self._window, question, "Delete", lambda: self._searches.remove(search.id))
-        else:
-            self._searches.remove(search.id)
+        self._searches.remove(search.id)
+        self.told.emit(f"Deleted “{search.name}”. Ctrl+Z brings it back.")

@@ -1,12 +1,9 @@
 """The list of searches. Choosing one puts it on show."""
 
-from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout
 
 from shotseek.engine.api.window.drafts import SavedSearch
 from shotseek.gui.state.searches import Searches
-from shotseek.gui.widgets.buttons import command_button
 from shotseek.gui.widgets.side_list import SideList, SideModel
 
 
@@ -25,15 +22,9 @@ class SearchTable(SideList):
         self._model = _SearchModel()
         super().__init__("Searches", self._model, ("Marks",))
         self._searches = searches
-        heading = QHBoxLayout(self.horizontalHeader().viewport())
-        heading.setContentsMargins(self.fontMetrics().horizontalAdvance("Search") + 18, 4, 0, 0)
-        heading.addWidget(command_button(new, "New", "link"), 0, Qt.AlignmentFlag.AlignLeft)
-        self.selectionModel().currentRowChanged.connect(self._choose)
+        self.add_link(new, "New")
+        self.picked.connect(lambda row: searches.turn_to(self._model.items[row].id))
         searches.list_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         self.show_items(list(self._searches.all.values()), list(self._searches.all).index(self._searches.current.id))
-
-    def _choose(self, current: QModelIndex) -> None:
-        if current.isValid():
-            self._searches.turn_to(self._model.items[current.row()].id)

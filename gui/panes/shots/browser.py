@@ -1,4 +1,4 @@
-"""The middle of the window: tabs for every shot, the ranking, and the shots that would teach it most."""
+"""The middle of the window: tabs for every shot, the ranking, the shots that would teach it most, and a bin."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,14 +10,17 @@ from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
 from shotseek.engine.api.window.footage import Span
 from shotseek.gui.panes.concepts.label_box import LabelBox
+from shotseek.gui.panes.shots.bin_page import BinPage
 from shotseek.gui.panes.shots.header import NoteBar, TabsBar
 from shotseek.gui.panes.shots.notes import ListNotes
 from shotseek.gui.panes.shots.page import ShotPage
 from shotseek.gui.panes.shots.painter import ShotPainter
+from shotseek.gui.state.bins import OpenBins
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.state.listing import Entry, Listing
-from shotseek.gui.state.picks import Picks
+from shotseek.gui.state.lists import Lists
 from shotseek.gui.state.playback.player import Player
+from shotseek.gui.state.reel import Reel
 from shotseek.gui.state.results import Results
 from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.side_list import SideList
@@ -32,23 +35,28 @@ class Browser(QWidget):
         library: OpenLibrary,
         searches: Searches,
         results: Results,
-        picks: Picks,
+        lists: Lists,
+        bins: OpenBins,
+        reel: Reel,
         player: Player,
         painter: ShotPainter,
         notes: ListNotes,
+        top: TabsBar,
         actions: Mapping[str, QAction],
     ) -> None:
         super().__init__()
-        self._library, self._searches, self._results = library, searches, results
-        self._picks, self._player, self._notes = picks, player, notes
-        self._video_id: int | None = None
+        self._library, self._searches, self._results, self._lists = library, searches, results, lists
+        self._bins, self._reel, self._player, self._notes = bins, reel, player, notes
         self._enter_pending = False  # whether the next ranking was asked for, and so is shown from its start
         self._search_id = 0  # whose results are listed
         self._left_at: dict[int, Span] = {}  # by search id: the current result, until its ranking is back on show
         self._opened = frozenset[Span]()  # the results whose copies are shown
-        self.pages = [ShotPage(painter, player, picks, name) for name in ("All shots", "Results", "Teach")]
-        self.everything, self.results, self.teach = self.pages
-        self.top, self.notes = TabsBar(searches, actions), NoteBar(searches, results, actions)
+        self.everything, self.results, self.teach = (
+            ShotPage(painter, player, lists.picks, name) for name in ("All shots", "Results", "Teach")
+        )
+        self.bin = BinPage(painter, player, lists.bin_picks, bins)
+        self.pages = [self.everything, self.results, self.teach, self.bin]
+        self.top, self.notes = top, NoteBar(searches, results, actions)
         self._tabs, self._stack = self.top.tabs, QStackedWidget()
         for page in self.pages:
             self._tabs.addTab(page.name)
@@ -57,6 +65,7 @@ class Browser(QWidget):
             page.marked.connect(self.mark)
             page.opened.connect(self._play)
             actions["grid"].toggled.connect(page.show_as_grid)
+        actions["grid"].toggled.connect(lambda: self._explain())
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -70,7 +79,13 @@ class Browser(QWidget):
         library.opened.connect(self._start_afresh)
         library.catalogue_changed.connect(self._show_catalogue)
         results.changed.connect(self._show_ranking)
-        searches.settings_changed.connect(lambda: self._list_everything(from_top=False))
+        lists.everything_changed.connect(lambda: self._list_everything(from_top=False))
+        lists.labelled_changed.connect(lambda: self._list_results(from_top=False))
+        lists.bin_changed.connect(self._list_bin)
+        lists.narrowed.connect(self._list_afresh)
+        bins.turned.connect(lambda: self.bin.show_listing(None, from_top=True))
+        bins.sought.connect(self._show_clip)
+        reel.moved_on.connect(self._follow_reel)
         searches.terms_changed.connect(self._show_terms)
         searches.turned.connect(self._show_search)
         notes.changed.connect(self._explain)
@@ -96,21 +111,48 @@ class Browser(QWidget):
         if not self._enter_pending:
             self._list_results(from_top=True)
 
-    def show_video(self, video_id: int | None) -> None:
-        """None shows every video."""
-        self._video_id = video_id
+    def targets(self) -> list[Span]:
+        """What a command is for: the selection in its order, or else what is in the player."""
+        page = self.page
+        if page.listing and len(page.picks.spans):
+            part = None if page is self.bin else self._player.part
+            return page.listing.in_order(page.picks.with_part(page.listing, page.position, part))
+        return [self._player.chosen] if self._player.chosen else []
+
+    def _list_afresh(self) -> None:
         self._list_everything(from_top=True)
         self._list_results(from_top=True)
         self._list_teaching(from_top=True)
 
     def reveal(self, span: Span) -> None:
         """Play a range, and select its row if the page has one."""
+        if self.page is self.bin:
+            if (clip := self._reel.clip) and clip.span == span:
+                return
+            self.show_page(self.everything)
         if self.page.listing and (position := self.page.listing.position(span)) is not None:
             self.page.restore(position)
         else:
             self.page.clearSelection()
         if (catalogue := self._library.catalogue) and catalogue.holds(span):
             self._player.load(catalogue.videos[span.video_id], span)
+
+    def _show_clip(self, clip_id: int | None) -> None:
+        """The bin comes forward only for a change that the other lists do not show."""
+        if self.bin.listing and (position := self.bin.listing.position_of_clip(clip_id)) is not None:
+            self.bin.restore(position)
+            self.show_page(self.bin)
+            self._load(self.bin, self.bin.shots.entry(position))
+
+    def _follow_reel(self, clip_id: int) -> None:
+        if self.bin.listing and (position := self.bin.listing.position_of_clip(clip_id)) is not None:
+            self.bin.restore(position)
+
+    def _list_bin(self) -> None:
+        before = self.bin.position
+        self._fill(self.bin, self._lists.bin(), from_top=False, first=before or 0)
+        if self.page is self.bin and not self.bin.shots.count:
+            self._player.load(None, None)
 
     def _follow_player(self, shot: Span) -> None:
         """Through a video. The place in a ranking is kept, to be gone on from."""
@@ -137,13 +179,13 @@ class Browser(QWidget):
         """All of them, even those that the list is hiding."""
         self.show_page(self.results)
         if (matches := self._results.matches) is not None:
-            self._picks.set(matches.spans)
+            self.results.picks.set(matches.spans)
 
     def _start_afresh(self) -> None:
         self._player.load(None, None)
         for page in self.pages:
             page.show_listing(None, from_top=True)
-        self._video_id, self._left_at, self._search_id = None, {}, self._searches.current.id
+        self._left_at, self._search_id = {}, self._searches.current.id
         self._show_search()
         self._turn_page()
 
@@ -162,6 +204,7 @@ class Browser(QWidget):
         if catalogue and playing and catalogue.videos.get(playing.id) != playing:
             self._player.load(None, None)
         self._list_everything(from_top=False)
+        self._list_bin()
         if not self._player.span and (current := self.page.current):
             self._load(self.page, current)
 
@@ -185,13 +228,11 @@ class Browser(QWidget):
             (self.results.select if self.page is self.results else self.results.restore)(position)
 
     def _list_everything(self, *, from_top: bool) -> None:
-        catalogue = self._library.catalogue
-        listing = Listing.of_library(catalogue).filtered(self._searches.settings) if catalogue else None
-        self._fill(self.everything, listing, from_top)
+        self._fill(self.everything, self._lists.everything(), from_top)
 
     def _list_results(self, *, from_top: bool) -> None:
         answer, query = self._results.answer, self._searches.query
-        listing = Listing.of_ranking(answer.ranking) if answer else None
+        listing = Listing.of_ranking(answer.ranking) if answer else self._lists.labelled()
         if answer and listing and self.top.hide_marked.isChecked():
             selected = None if from_top or not self.results.current else self.results.current.span
             listing = listing.without({span.unboxed for span in (*query.like, *query.unlike)}, keeping=selected)
@@ -212,16 +253,17 @@ class Browser(QWidget):
             )
         self._fill(self.teach, listing, from_top)
 
-    def _fill(self, page: ShotPage, listing: Listing | None, from_top: bool) -> None:
-        if listing and self._video_id is not None:
-            listing = listing.only(self._video_id)
-        if listing and page is self.results:
+    def _fill(self, page: ShotPage, listing: Listing | None, from_top: bool, first: int = 0) -> None:
+        """`first` is the position to go to if the current shot is gone."""
+        if listing and page is not self.bin:
+            listing = self._lists.narrow(listing)
+        if listing and listing.ranking is not None and page is self.results:
             listing = listing.folded(self._opened)
         page.show_listing(listing, from_top=from_top)
         count = f"  {len(listing.rows):,}" if listing and page is not self.teach else ""
-        self._tabs.setTabText(self.pages.index(page), page.name + count)
+        self.top.name_tab(self.pages.index(page), page.name, count)
         if page is self.page and not page.current and not self._labelling:
-            page.select(0)
+            page.select(first)
         self._explain()
 
     def _turn_page(self) -> None:
@@ -235,7 +277,10 @@ class Browser(QWidget):
         self.page_changed.emit()
 
     def _load(self, page: ShotPage, entry: Entry) -> None:
-        self._player.load(entry.video, entry.span, page.listing.opening(entry) if page.listing else None)
+        if entry.clip:
+            self._reel.show(entry.clip)
+        else:
+            self._player.load(entry.video, entry.span, page.listing.opening(entry) if page.listing else None)
 
     def _play(self, entry: Entry, share: float | None) -> None:
         self._load(self.page, entry)
@@ -247,12 +292,14 @@ class Browser(QWidget):
     def _explain(self) -> None:
         """Say why a list is empty, out of date or out of order."""
         notes, page = self._notes, self.page
-        self.notes.tell(
-            notes.about(page.listing, len(page.picked), teaching=page is self.teach), of_results=page is self.results
-        )
-        self.top.fit(of_results=page is self.results)
-        self.everything.empty_text = notes.why_no_shots()
+        if page is self.bin:
+            text = notes.about_bin(page.listing, len(page.picked))
+        else:
+            text = notes.about(page.listing, len(page.picked), teaching=page is self.teach, grid=page.parts.grid)
+        self.notes.tell(text, of_results=page is self.results, of_bin=page is self.bin)
+        self.top.fit(of_results=page is self.results, of_bin=page is self.bin)
+        self.everything.empty_text, self.bin.empty_text = notes.why_no_shots(), notes.why_no_clips()
         self.results.empty_text = text = notes.why_no_results()
-        nothing = "There is nothing new to ask about." if self._video_id is None else "Choose All videos to see these."
+        nothing = "Choose All videos to see these." if self._lists.is_narrowed else "There is nothing new to ask about."
         self.teach.empty_text = nothing if self.results.shots.count else text
         page.viewport().update()

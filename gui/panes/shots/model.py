@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
 from shotseek.engine.api.window.footage import Span, Video, is_still
+from shotseek.engine.api.window.timecodes import timecode_at
 from shotseek.engine.api.wording import clock
 from shotseek.gui.state.listing import Entry
 from shotseek.gui.widgets.item_views import Index
@@ -19,6 +20,8 @@ def length_of(video: Video, span: Span) -> str:
 def time_range(video: Video, span: Span) -> str:
     if is_still(video.path):
         return "still"
+    if video.track.timecode:
+        return f"{timecode_at(video.track, span.start)} – {timecode_at(video.track, span.end)}"
     return f"{clock(video.track.seconds(span.start))} – {clock(video.track.seconds(span.end))}"
 
 
@@ -58,5 +61,5 @@ class EntryModel(QAbstractTableModel):
         entry = self.entry(position)
         times = time_range(entry.video, entry.span)
         if role == Qt.ItemDataRole.ToolTipRole:
-            return plain_tip(f"{entry.video.path}\n{times}")
+            return plain_tip(f"{entry.video.path}\n{times}\n{entry.clip.note if entry.clip else ''}".rstrip())
         return (f"Rank {entry.rank}, " if entry.rank else "") + f"{entry.video.path.name}, {times}"

@@ -1,6 +1,6 @@
 """One tab's list of shots."""
 
-from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtCore import QModelIndex
 
 from shotseek.gui.panes.shots.painter import ShotPainter
 from shotseek.gui.panes.shots.view import ShotView
@@ -11,8 +11,6 @@ from shotseek.gui.state.playback.player import Player
 
 class ShotPage(ShotView):
     """A list that keeps its place when its contents change."""
-
-    selected = Signal(Entry)
 
     def __init__(self, painter: ShotPainter, player: Player, picks: Picks, name: str) -> None:
         super().__init__(painter, player, picks)
@@ -32,12 +30,15 @@ class ShotPage(ShotView):
         self.listing = listing
         shots.reset(*((len(listing.rows), listing.entry) if listing else (0, shots.entry)), shots.columns)
         self.updateGeometries()
-        if listing and current and (position := listing.position(current.span)) is not None:
+        if listing and current and (position := self.place_of(listing, current)) is not None:
             self.restore(position)
             rows_moved = position // shots.columns - before // shots.columns
-            scrolled += rows_moved * self.verticalHeader().defaultSectionSize()
+            scrolled += 0 if current.clip else rows_moved * self.verticalHeader().defaultSectionSize()
         self.verticalScrollBar().setValue(scrolled)
-        self.show_picks()
+        self.viewport().update()
+
+    def place_of(self, listing: Listing, entry: Entry) -> int | None:
+        return listing.position(entry.span)
 
     def currentChanged(self, current: QModelIndex, previous: QModelIndex) -> None:  # type: ignore[override]
         super().currentChanged(current, previous)

@@ -8,18 +8,21 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from shotseek.engine.api.window.drafts import labels_in_words
 from shotseek.engine.api.window.footage import Span, is_still
 from shotseek.engine.api.window.pictures import STRIP_LENGTH
-from shotseek.gui.panes.ribbon import paint_marked_ranges, paint_playhead, paint_ribbon
+from shotseek.gui.panes.ribbon import paint_binned, paint_marked_ranges, paint_playhead, paint_ribbon
 from shotseek.gui.panes.shots.layouts import PAD, CellLayout
 from shotseek.gui.panes.shots.model import length_of, time_range
 from shotseek.gui.panes.speech.line import paint_said
+from shotseek.gui.state.bins import OpenBins
 from shotseek.gui.state.concepts import Concepts
 from shotseek.gui.state.listing import Entry
+from shotseek.gui.state.offline import Offline
 from shotseek.gui.state.pictures import Thumbnails
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.results import Results
 from shotseek.gui.state.searches import Searches
 from shotseek.gui.state.transcripts import Transcripts
 from shotseek.gui.widgets.pictures import paint_thumbnail
+from shotseek.gui.widgets.stars import paint_stars
 from shotseek.gui.widgets.theme import current_theme, mark_colour
 
 _SCRUB_STOPS = 30
@@ -52,14 +55,17 @@ class ShotPainter(QObject):
         results: Results,
         thumbnails: Thumbnails,
         transcripts: Transcripts,
+        bins: OpenBins,
+        offline: Offline,
         player: Player,
     ) -> None:
         super().__init__(searches)
+        self._bins, self._offline = bins, offline
         self._searches, self._concepts, self._results = searches, concepts, results
         self._thumbnails, self._transcripts, self._player = thumbnails, transcripts, player
         for loader in (thumbnails.strips, results.alignments, results.trails, transcripts):
             loader.arrived.connect(self.changed)
-        for signal in (searches.marks_changed, concepts.labels_changed):
+        for signal in (searches.marks_changed, concepts.labels_changed, bins.changed, bins.rated, offline.changed):
             signal.connect(lambda: self.changed.emit(None))
         thumbnails.stills.loaded.connect(self.scrubbed)
 
@@ -77,14 +83,17 @@ class ShotPainter(QObject):
         (self._tile_caption if grid else self._caption)(painter, layout.caption, entry)
         self._pictures(painter, cell)
         paint_marked_ranges(painter, layout.strip, entry.span, marks)
-        if entry.rank is not None:
+        paint_binned(painter, layout.strip, entry.span, [] if entry.clip else self._bins.under(entry.span))
+        self._flags(painter, layout.strip, entry)
+        if entry.rank or entry.number:
             (self._badge if grid else self._score)(painter, layout.score, entry)
         if layout.said.height():
             paint_said(painter, layout.said, self._transcripts.get(entry.video.id), entry.span)
         if layout.ribbon.height():
             paint_ribbon(painter, layout.ribbon, self._results.alignment(entry.span))
-        if entry.span == player.span and (player.rate or player.share):
-            paint_playhead(painter, layout.ribbon if grid else layout.strip.united(layout.ribbon), player.share)
+        share = (player.time - entry.span.start) / (entry.span.end - entry.span.start)
+        if entry.span == (player.chosen if entry.clip else player.span) and 0 <= share < 1 and (player.rate or share):
+            paint_playhead(painter, layout.ribbon if grid else layout.strip.united(layout.ribbon), share)
         for positive, box in layout.buttons.items():
             if not grid or cell.selected or cell.pointer is not None or mark is positive:
                 self._button(painter, box, positive, lit=mark is positive)
@@ -93,6 +102,21 @@ class ShotPainter(QObject):
         if cell.after_line:
             self._line(painter, cell)
         painter.restore()
+
+    def _flags(self, painter: QPainter, strip: QRectF, entry: Entry) -> None:
+        """On the pictures' lower left corner."""
+        line = painter.fontMetrics().height()
+        box = QRectF(strip.left() + 3, strip.bottom() - line - 7, 0, line)
+        if entry.video.id in self._offline.ids:
+            box.setWidth(painter.fontMetrics().horizontalAdvance("offline") + 2 * PAD)
+            painter.fillRect(box, mark_colour(False))
+            painter.setPen(QColor("white"))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "offline")
+            box.moveLeft(box.right() + 3)
+        if stars := self._bins.ratings.of(entry.span):
+            box.setWidth(0.85 * line * stars + 4)
+            painter.fillRect(box, QColor(current_theme().base))
+            paint_stars(painter, box.adjusted(2, 0, -2, 0), stars, stars)
 
     def _copies(self, painter: QPainter, box: QRectF, entry: Entry) -> None:
         text = f"{'+' if entry.folded else '−'} {entry.copies} {'copy' if entry.copies == 1 else 'copies'}"
@@ -123,12 +147,13 @@ class ShotPainter(QObject):
         room = int(box.width()) - metrics.horizontalAdvance(times) - 2 * PAD
         names = self._concepts.labelling.of(entry.span)
         labels = "" if names is None else labels_in_words(self._concepts.labelling, entry.span) or "no concept"
+        labels = " · ".join(filter(None, [" ".join(entry.clip.note.split()) if entry.clip else "", labels]))
         own_room = max(room // 2, room - metrics.horizontalAdvance(labels) - 2 * PAD) if labels else room
         name = metrics.elidedText(entry.video.path.name, Qt.TextElideMode.ElideMiddle, own_room)
         painter.setPen(QColor(theme.text))
         painter.drawText(box, _LEFT, name)
         used = metrics.horizontalAdvance(name) + 2 * PAD
-        painter.setPen(QColor(theme.label if names else theme.quiet))
+        painter.setPen(QColor(theme.label if names or entry.clip else theme.quiet))
         labels = metrics.elidedText(labels, Qt.TextElideMode.ElideRight, room - used)
         painter.drawText(box.adjusted(used, 0, 0, 0), _LEFT, labels)
 
@@ -143,6 +168,7 @@ class ShotPainter(QObject):
             labels_in_words(self._concepts.labelling, entry.span) if names else entry.video.path.name,
             box.width() - metrics.horizontalAdvance(length) - PAD,
         )
+        text = " ".join(entry.clip.note.split()) if entry.clip and entry.clip.note else text
         painter.drawText(box, _LEFT, metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(room)))
 
     def _pictures(self, painter: QPainter, cell: Cell) -> None:
@@ -172,7 +198,7 @@ class ShotPainter(QObject):
             painter.drawLine(QLineF(x, box.bottom() - 8, x, box.bottom()))
 
     def _badge(self, painter: QPainter, room: QRectF, entry: Entry) -> None:
-        text = f"{entry.rank:,}"
+        text = f"{entry.rank or entry.number:,}"
         box = QRectF(room.left(), room.top(), painter.fontMetrics().horizontalAdvance(text) + 10, room.height())
         painter.fillRect(box, QColor(0, 0, 0, 170))
         painter.setPen(QColor(255, 255, 255, 150 if entry.held else 255))
@@ -182,7 +208,8 @@ class ShotPainter(QObject):
         theme, half = current_theme(), box.height() / 2
         painter.setPen(QColor(theme.quiet))
         top = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop
-        painter.drawText(box.adjusted(0, half + 2, 0, 0), top, f"{entry.score:+z.2f}".replace("-", "−"))
+        if entry.score is not None:
+            painter.drawText(box.adjusted(0, half + 2, 0, 0), top, f"{entry.score:+z.2f}".replace("-", "−"))
         painter.save()
         font = painter.font()
         font.setBold(True)
@@ -190,7 +217,7 @@ class ShotPainter(QObject):
         painter.setFont(font)
         painter.setPen(QColor(theme.quiet if entry.held else theme.text))
         bottom = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
-        painter.drawText(box.adjusted(0, 0, 0, -half), bottom, f"{entry.rank:,}")
+        painter.drawText(box.adjusted(0, 0, 0, -half), bottom, f"{entry.rank or entry.number:,}")
         painter.restore()
 
     def _button(self, painter: QPainter, box: QRectF, positive: bool, *, lit: bool) -> None:

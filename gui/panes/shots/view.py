@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from shotseek.engine.api.window.footage import Span
+from shotseek.gui.panes.shots.dragging import RowDrag
 from shotseek.gui.panes.shots.layouts import NARROWEST_TILE, PAD, CellLayout, Parts
 from shotseek.gui.panes.shots.model import EntryModel
 from shotseek.gui.panes.shots.painter import Cell, ShotPainter
@@ -22,12 +23,14 @@ _NOWHERE = (-1, 0.0)
 class ShotView(QTableView):
     """A table, because QListView measures every row and a table does not.
 
-    One shot is current, and plays. Any number may be picked, for export.
+    One shot is current, and plays. Any number may be picked, for a command to act on.
     """
 
+    selected = Signal(Entry)
     opened = Signal(Entry, object)  # a click, with the share along the ribbon if it was on that
     marked = Signal(Span, bool)  # a click on a row's + or −
     unfolded = Signal()  # a click on the current row's count of copies
+    menu_asked = Signal(QPoint)  # on the screen, for the current shot
 
     def __init__(self, painter: ShotPainter, player: Player, picks: Picks) -> None:
         self.hovered = _NOWHERE  # a position, and the share along its pictures
@@ -39,7 +42,7 @@ class ShotView(QTableView):
         self.shots = EntryModel(self)
         self.empty_text = ""
         self.parts = Parts()
-        self.picked = np.empty(0, int)  # positions, in order
+        self.drag = RowDrag(self)
         self.line: int | None = None  # the position of the first shot after the matches
         self.setObjectName("flat")
         self.setModel(self.shots)
@@ -54,7 +57,8 @@ class ShotView(QTableView):
         self.shots.modelReset.connect(self._fit_rows)
         painter.changed.connect(self._repaint)
         painter.scrubbed.connect(lambda: self._hover(*self.hovered))
-        picks.changed.connect(self.show_picks)
+        self.drag.moved.connect(lambda point: self._keep_to(None if point is None else self.position))
+        picks.changed.connect(self.viewport().update)
         player.picture_changed.connect(self._repaint_current)
         self.verticalScrollBar().valueChanged.connect(lambda: self._hover(*_NOWHERE))
 
@@ -79,20 +83,18 @@ class ShotView(QTableView):
         place = self.picked.searchsorted(position)
         return bool(place < len(self.picked) and self.picked[place] == position)
 
-    def show_picks(self) -> None:
-        spans = self.picks.spans
-        found = np.sort(self.listing.positions_of(spans)) if self.listing and len(spans) else np.empty(0, int)
-        self.picked = found[found >= 0]
-        self.viewport().update()
+    @property
+    def picked(self) -> np.ndarray:
+        """Positions, in order."""
+        return self.picks.positions_in(self.listing)
 
     def toggle_pick(self) -> None:
-        """With in and out points set, that range."""
         if self.listing and self.position is not None:
-            self.picks.toggle(self.listing, self.position, self.player.part)
+            self.picks.toggle(self.listing, self.position)
 
     def pick_all(self) -> None:
         if self.listing:
-            self.picks.set(self.listing.spans(np.arange(self.shots.count)))
+            self.picks.set_positions(self.listing, np.arange(self.shots.count))
 
     def _pick_between(self, one: int, other: int) -> None:
         if self.listing:
@@ -119,7 +121,7 @@ class ShotView(QTableView):
 
     def _fit_rows(self) -> None:
         shots, rows, bar = self.shots, self.verticalHeader(), self.verticalScrollBar()
-        self.parts = Parts(self.parts.grid)
+        self.parts = Parts(self.parts.grid, scored=bool(self.listing and self.listing.clips))
         if self.listing and (ranking := self.listing.ranking):
             self.parts = Parts(self.parts.grid, True, ranking.aligner is not None, bool(ranking.query.said))
         columns = max(1, self.viewport().width() // NARROWEST_TILE) if self.parts.grid else 1
@@ -199,6 +201,7 @@ class ShotView(QTableView):
         point, before = event.position(), self.position
         position = self.shots.position(self.indexAt(point.toPoint()))
         if position is None or event.button() != Qt.MouseButton.LeftButton:
+            self.drag.cancel()
             return
         entry, layout = self.shots.entry(position), self.row_layout(position)
         self.setAutoScroll(False)  # nothing may move under the pointer
@@ -217,9 +220,27 @@ class ShotView(QTableView):
             self.opened.emit(entry, (point.x() - layout.ribbon.left()) / layout.ribbon.width())
         else:
             self.opened.emit(entry, None)
+            self.drag.press(point.toPoint())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.drag.release()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
+        if (position := self.shots.position(self.indexAt(event.pos())) if by_mouse else self.position) is not None:
+            self.select(position)
+            self._keep_to(position)
+            self.selected.emit(self.shots.entry(position))
+            self.menu_asked.emit(event.globalPos())
+
+    def _keep_to(self, position: int | None) -> None:
+        """To act on a row outside the selection is to act on it alone."""
+        if position is not None and len(self.picks.spans) and not self.is_picked(position):
+            self.picks.set()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position()
+        self.drag.move(point.toPoint())
         position = self.shots.position(self.indexAt(point.toPoint()))
         if position is not None and (strip := self.row_layout(position).strip).contains(point):
             self._hover(position, min(0.999, (point.x() - strip.left()) / strip.width()))

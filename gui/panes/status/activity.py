@@ -43,10 +43,11 @@ class Activity(QWidget):
 
 
 class Notice(QFrame):
-    """A banner that stays until dismissed, and never takes the keyboard."""
+    """A banner that stays until it is dismissed or its cause has gone, and never takes the keyboard."""
 
     def __init__(self) -> None:
         super().__init__()
+        self._topic = ""
         self.setObjectName("notice")
         self.message = plain_label(wrap=True)
         self.details = QPlainTextEdit(readOnly=True)
@@ -64,7 +65,13 @@ class Notice(QFrame):
         column.addWidget(self.details)
         self.hide()
 
-    def tell(self, message: str, details: list[str] | None = None) -> None:
+    def withdraw(self, topic: str = "") -> None:
+        """If it is about that. A refusal has no topic, and goes when the person next changes something."""
+        if topic == self._topic:
+            self.hide()
+
+    def tell(self, message: str, details: list[str] | None = None, topic: str = "") -> None:
+        self._topic = topic
         self.message.setText(message)
         self.details.setPlainText("\n".join(details or []))
         self.details.setFixedHeight(12 + self.fontMetrics().lineSpacing() * min(len(details or []), 5))

@@ -9,7 +9,7 @@ from shotseek.gui.panes.status.activity import Activity, Notice
 from shotseek.gui.state.lane import Lane
 from shotseek.gui.widgets.labels import ElidedLabel
 
-_KEYS = "Space plays    ← → frames    ↑ ↓ shots    + wanted    − not wanted    Enter ranks    T labels    F1 all keys"
+_KEYS = "Space plays    ↑ ↓ shots    + wanted    − not wanted    Enter ranks    P to bin    T labels    F1 all keys"
 _PAUSED = "Stopped. What was finished is kept: File > Go On Updating the Library does the rest."
 
 
@@ -38,10 +38,13 @@ class StatusBar(QStatusBar):
     def report_pause(self) -> None:
         self.line.setText(_PAUSED)
 
-    def report(self, outcome: Outcome) -> None:
+    def report(self, outcome: Outcome, topic: str = "outcome") -> None:
+        """It takes the place of an earlier notice on that topic."""
         self.line.setText(outcome.summary)
         if outcome.notes:
-            self._notice.tell(outcome.summary, outcome.notes)
+            self._notice.tell(outcome.summary, outcome.notes, topic)
+        else:
+            self._notice.withdraw(topic)
 
     def report_training(self, report: ConceptReport, *, picked: bool) -> None:
         self.line.setText(report.summary() + " Pick one to see its ranking." * (not picked))

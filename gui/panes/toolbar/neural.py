@@ -41,12 +41,14 @@ class NeuralSwitch(QCheckBox):
         self._show()
 
     def offer(self) -> None:
-        if not self._catch_up.is_on and has_extra():  # without it, the search itself says what to do
+        if not self._catch_up.is_on and has_extra():  # without it, the search itself says the same
             self.choose_models()
 
     def choose_models(self) -> None:
         if not has_extra():
-            self.refused.emit(f"This needs the neural extra: {INSTALLING}, and start Shotseek again.")
+            self.refused.emit(
+                f"Neural adds search by description and transcribes speech: to get it, {INSTALLING} and start again."
+            )
             return
         dialog = ModelsDialog(
             self.window(),

@@ -1,4 +1,4 @@
-"""The toolbar's choices of method, stream and options."""
+"""The method, the stream and the other options of a search, one click away."""
 
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QHBoxLayout, QPushButton, QSpinBox, QWidget
 
@@ -16,17 +16,22 @@ class SearchOptions(QWidget):
         self.controls = Controls(searches, self)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        for field, choices in (("method", METHODS), ("stream", (None, *single_streams()))):
-            row.addWidget(plain_label(field.title(), "quiet"))
-            row.addWidget(self.controls.choice(field, choices))
-            row.addSpacing(6)
-        row.addWidget(popover("Options…", self._form(searches)))
+        self.button = popover("Options…", self._form(searches))
+        row.addWidget(self.button)
+        searches.settings_changed.connect(lambda: self._name_button(searches.settings))
+
+    def _name_button(self, settings: Settings) -> None:
+        """Another method or a single stream changes every result, so it is never out of sight."""
+        unusual = [each.title() for each in (settings.method, settings.stream) if each not in (None, "auto")]
+        self.button.setText(f"{', '.join(unusual) or 'Options'}…")
 
     def _form(self, searches: Searches) -> QWidget:
         page, controls = QWidget(), self.controls
         form = QFormLayout(page)
         form.addRow("Find moments inside shots", controls.choice("moments", (None, True, False)))
         form.addRow(plain_label("Model", "heading"))
+        form.addRow("Method", controls.choice("method", METHODS))
+        form.addRow("Stream", controls.choice("stream", (None, *single_streams())))
         form.addRow("States", controls.optional_number("states", QSpinBox(), MOST_STATES))
         form.addRow("SVM's C", controls.optional_number("c", QDoubleSpinBox(decimals=3), 1e6))
         form.addRow("Candidates", controls.number("candidates", QSpinBox(singleStep=500), 1, 1_000_000))

@@ -1,27 +1,25 @@
-"""The toolbar's searches by words: for what is shown, and for what is said."""
+"""The search box: for what is shown, for what is said, and for examples from outside."""
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QDragMoveEvent, QDropEvent, QGuiApplication, QImage, QKeyEvent, QKeySequence
+from PySide6.QtGui import QDragMoveEvent, QDropEvent, QGuiApplication, QImage, QKeyEvent, QKeySequence, QResizeEvent
 
+from shotseek.engine.api.window.drafts import read_words, typed_words
 from shotseek.gui.state.pictures import from_image
 from shotseek.gui.state.searches import Searches
 from shotseek.gui.widgets.file_dialogs import local_paths
 from shotseek.gui.widgets.text_box import TextBox
 
-# For each of a query's terms: the box's name, its placeholder and its tip.
-_KINDS = {
-    "text": (
-        "Description",
-        "Describe it, or drop a picture or clip  (D)",
-        "Finds shots and moments that look like your words. Marks then refine it. "
-        "A picture or a clip that you drop or paste here becomes an example.",
-    ),
-    "said": (
-        "Words that are said",
-        "Spoken words  (Ctrl+F)",
-        'Finds where all the words are said. Put a phrase in "quotes".',
-    ),
-}
+_HINTS = (  # the longest that fits is shown
+    'Describe a shot, "quote what is said", or drop a picture or clip  (D)',
+    'Describe it, "quote speech", or drop a picture',
+    'Describe it, or "quote speech"',
+)
+_MARGINS = 44  # pixels, with the button that clears it
+_TIP = (
+    "A description finds shots and moments that look like your words.\n"
+    'Words in "quotes" find where they are said. Quote words "one" "by" "one" if they may be apart.\n'
+    "A picture or a clip that you drop or paste here becomes an example."
+)
 
 
 class WordsBox(TextBox):
@@ -31,25 +29,36 @@ class WordsBox(TextBox):
     given_picture = Signal(object)  # BGR
     refused = Signal(str)
 
-    def __init__(self, searches: Searches, field: str) -> None:
-        name, placeholder, tip = _KINDS[field]
-        super().__init__(name, tip)
-        self._searches, self._field = searches, field
-        self.setPlaceholderText(placeholder)
+    def __init__(self, searches: Searches) -> None:
+        super().__init__("Search", _TIP)
+        self._searches = searches
         self.setClearButtonEnabled(True)
-        self.setMaximumWidth(22 * self.fontMetrics().height())
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance(_HINTS[-1]) + _MARGINS)
         self.textEdited.connect(lambda text: text or self.accept())
         searches.terms_changed.connect(self._follow_terms)
 
+    def begin_quotation(self) -> None:
+        """Beside the description, and in the place of any earlier one."""
+        self.setFocus()
+        self.setText(f'{read_words(self.text())["text"]} ""'.lstrip())
+        self.cursorBackward(False)
+
     def accept(self) -> bool:
         self.setModified(False)
-        words = " ".join(self.text().split())
-        if words and words == self._searches.query.terms.get(self._field, ""):
-            self.repeated.emit()
-        self._searches.look_for(**{self._field: words})
-        if words:
+        query, words = self._searches.query, read_words(self.text())
+        if words == read_words(typed_words(query)):
+            if any(words.values()):
+                self.repeated.emit()
+        else:
+            self._searches.look_for(**words)
+        if words["text"]:
             self.asked.emit()
         return True
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        fitting = (hint for hint in _HINTS if self.fontMetrics().horizontalAdvance(hint) + _MARGINS <= self.width())
+        self.setPlaceholderText(next(fitting, _HINTS[-1]))
 
     def paste_example(self) -> None:
         if not self._take(QGuiApplication.clipboard().mimeData()):
@@ -87,7 +96,7 @@ class WordsBox(TextBox):
         return True
 
     def show_current(self) -> None:
-        self.setText(self._searches.query.terms.get(self._field, ""))
+        self.setText(typed_words(self._searches.query))
 
     def _follow_terms(self) -> None:
         if not self.hasFocus():

@@ -1,4 +1,4 @@
-"""The tabs under the player: why its shot matched, where a concept is in it, and what is said."""
+"""The tabs under the player: why its shot matched, where a concept is in it, what is said, and its file."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QTabBar, QVBoxLayout, QWidget
@@ -15,11 +15,17 @@ class DetailTabs(QWidget):
     """A change of words turns to the tab that explains them."""
 
     def __init__(
-        self, searches: Searches, why: WhyPanel, likeness: LikenessView, blocks: BlockView, transcript: TranscriptView
+        self,
+        searches: Searches,
+        why: WhyPanel,
+        likeness: LikenessView,
+        blocks: BlockView,
+        transcript: TranscriptView,
+        info: QWidget,
     ) -> None:
         super().__init__()
         self._searches, self._query = searches, searches.query
-        self.why, self.likeness, self.blocks, self.transcript = why, likeness, blocks, transcript
+        self.why, self.likeness, self.blocks, self.transcript, self.info = why, likeness, blocks, transcript, info
         self._tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._tabs.setObjectName("small")
         self._tabs.setAccessibleName("Explanations")
@@ -29,7 +35,7 @@ class DetailTabs(QWidget):
         room.setFrameShape(QFrame.Shape.NoFrame)
         room.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         room.setWidget(stacked(likeness, why, growing=why))
-        for name, panel in (("Why", room), ("Concept", blocks), ("Transcript", transcript)):
+        for name, panel in (("Why", room), ("Concept", blocks), ("Transcript", transcript), ("Info", info)):
             self._tabs.addTab(name)
             self._panels.addWidget(panel)
         column = QVBoxLayout(self)

@@ -4,9 +4,10 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from shotseek.gui.panes.ribbon import paint_marked_ranges, paint_playhead, paint_ribbon, part_of
+from shotseek.gui.panes.ribbon import paint_binned, paint_marked_ranges, paint_playhead, paint_ribbon, part_of
 from shotseek.gui.panes.viewer.outlines import Outlines
 from shotseek.gui.panes.why.heat import HeatOverlay
+from shotseek.gui.state.bins import OpenBins
 from shotseek.gui.state.boxes import Boxes
 from shotseek.gui.state.pictures import Thumbnails
 from shotseek.gui.state.playback.player import Player
@@ -87,9 +88,9 @@ class Screen(QWidget):
 class ScrubBar(QWidget):
     """The shot's state ribbon, with its marked ranges, the in and out points, and the playhead on it."""
 
-    def __init__(self, searches: Searches, results: Results, player: Player) -> None:
+    def __init__(self, searches: Searches, results: Results, bins: OpenBins, player: Player) -> None:
         super().__init__()
-        self._searches, self._results, self._player = searches, results, player
+        self._searches, self._results, self._bins, self._player = searches, results, bins, player
         self.setAccessibleName("Position in the shot")
         self.setFixedHeight(22)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -98,6 +99,7 @@ class ScrubBar(QWidget):
             player.state_changed,
             results.alignments.loaded,
             searches.marks_changed,
+            bins.changed,
         ):
             signal.connect(self.update)
 
@@ -121,4 +123,5 @@ class ScrubBar(QWidget):
                 painter.setPen(QPen(QColor(current_theme().label), 2, j=Qt.PenJoinStyle.MiterJoin))
                 painter.drawRect(inside.adjusted(1, 1, -1, -1))
             paint_marked_ranges(painter, band, span, self._searches.current.marks)
+            paint_binned(painter, band, span, self._bins.under(span))
             paint_playhead(painter, whole, self._player.share)

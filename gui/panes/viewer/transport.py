@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from shotseek.engine.api.wording import clock
@@ -22,7 +22,7 @@ _GLYPHS: dict[str, list[tuple[float, ...]]] = {
 
 
 class Transport(QWidget):
-    def __init__(self, searches: Searches, player: Player, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, searches: Searches, player: Player, timecode: QWidget, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._searches, self._player = searches, player
         self._glyphs = {name: _button(actions[name], "glyph") for name in ("previous_frame", "play", "next_frame")}
@@ -37,15 +37,21 @@ class Transport(QWidget):
             row.addWidget(button := _button(actions[name], "glyph"))
             button.setText(name.title())
         row.addSpacing(4)
+        row.addWidget(timecode)
         row.addWidget(self._clock, 1)
-        for positive, button in self._marks.items():
-            button.setText("+ Wanted" if positive else "− Not")
+        for button in self._marks.values():
             button.setCheckable(True)
             row.addWidget(button)
         player.picture_changed.connect(self._show_time)
         for signal in (player.state_changed, searches.marks_changed):
             signal.connect(self._show_state)
         self._show_state()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        roomy = self.width() > 27 * self.fontMetrics().height()
+        for positive, button in self._marks.items():
+            button.setText(("+ Wanted" if positive else "− Not")[: None if roomy else 1])
+        self._show_time()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
@@ -64,11 +70,17 @@ class Transport(QWidget):
     def _show_time(self) -> None:
         player, text = self._player, ""
         if player.video and player.span:
-            length = player.video.track.seconds(player.span.end - player.span.start)
+            span = player.part if player.is_clip and player.part else player.span
+            length, passed = (player.video.track.seconds(each - span.start) for each in (span.end, player.time))
             speed = f"   {player.rate}×" if player.rate not in (0, 1) else ""
-            now, whole = (f"{each:.2f}" if length < 60 else clock(each) for each in (player.share * length, length))
+            now, whole = (f"{each:.2f}" if length < 60 else clock(max(each, 0)) for each in (passed, length))
             text = f"{now} / {whole}{' s' * (length < 60)}{speed}"
-            text = text if self.fontMetrics().horizontalAdvance(text) <= self._clock.width() else now + speed
+            fits = (
+                each
+                for each in (text, now + speed)
+                if self.fontMetrics().horizontalAdvance(each) <= self._clock.width()
+            )
+            text = next(fits, speed.strip())
         self._clock.setText(text)
 
 

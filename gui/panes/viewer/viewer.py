@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 from shotseek.gui.panes.shots.model import time_range
 from shotseek.gui.panes.viewer.screen import Screen, ScrubBar
 from shotseek.gui.panes.viewer.transport import Transport
+from shotseek.gui.state.bins import OpenBins
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.results import Results
 from shotseek.gui.state.searches import Searches
-from shotseek.gui.widgets.labels import ElidedLabel, plain_label, plain_tip
+from shotseek.gui.widgets.labels import ElidedLabel, plain_tip
 
 _ROOM_FOR_PLAYER = 320  # pixels high, for the picture and its controls. The details have only what is left.
 _ROOM_FOR_CODING = 500  # likewise, while a study is being coded and there is no search to explain
@@ -24,9 +25,11 @@ class Viewer(QWidget):
         self,
         searches: Searches,
         results: Results,
+        bins: OpenBins,
         player: Player,
         picture: Screen,
-        label_box: QWidget,
+        timecode: QWidget,
+        logging: QWidget,
         details: QWidget,
         actions: Mapping[str, QAction],
     ) -> None:
@@ -35,8 +38,8 @@ class Viewer(QWidget):
         self._coding = False
         self._title = ElidedLabel("heading")
         self.picture = picture
-        self.transport = Transport(searches, player, actions)
-        self.scrub_bar = ScrubBar(searches, results, player)
+        self.transport = Transport(searches, player, timecode, actions)
+        self.scrub_bar = ScrubBar(searches, results, bins, player)
         column = QVBoxLayout(self)
         column.setContentsMargins(10, 9, 10, 8)
         column.setSpacing(6)
@@ -55,10 +58,7 @@ class Viewer(QWidget):
         column.addWidget(self.picture, 1)
         column.addWidget(self.transport)
         column.addWidget(self.scrub_bar)
-        labels = QHBoxLayout()
-        labels.addWidget(plain_label("Labels", "quiet"))
-        labels.addWidget(label_box, 1)
-        column.addLayout(labels)
+        column.addWidget(logging)
         column.addWidget(details, 1)
         details.setMinimumHeight(1)
         player.state_changed.connect(self._show_title)
@@ -81,7 +81,9 @@ class Viewer(QWidget):
     def _show_title(self) -> None:
         video, span = self._player.video, self._player.chosen
         name = (
-            video.path.name + "   in to out" * bool(self._player.part) + "   boxed" * bool(self._player.region)
+            video.path.name
+            + "   in to out" * bool(self._player.part and not self._player.is_clip)
+            + "   boxed" * bool(self._player.region)
             if video
             else ""
         )

@@ -53,6 +53,8 @@ class AdjustPage(QWidget):
             box.setAccessibleName(title)
             grid.addWidget(self.controls.optional_number(field, box, most), row, 1)
             grid.addWidget(self._chosen[field], row, 2, 1, 2)
+        self.summary = plain_label(style="quiet", wrap=True)
+        grid.addWidget(self.summary, grid.rowCount(), 0, 1, 4)
         grid.addWidget(self.reset, grid.rowCount(), 0, 1, 4)
         self.reset.clicked.connect(
             lambda: searches.set_settings(replace(searches.settings, weights={}, states=None, dimensions=None))
@@ -68,6 +70,7 @@ class AdjustPage(QWidget):
     def _show_choices(self) -> None:
         if (ranking := self._results.ranking) is None or not (choices := ranking.choices):
             return
+        self.summary.setText(f"In all: {choices}.")
         for name, slider in self.sliders.items():
             fixed = " fixed" if name in ranking.settings.weights else ""
             self._readings[name].setText(f"{choices.weights[name]:.0%}{fixed}")

@@ -4,13 +4,13 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import count, takewhile
 
 from PySide6.QtGui import QImage
 
 from shotseek.engine.api import ShotseekError
 from shotseek.engine.api.window.footage import Span, Video
-from shotseek.engine.api.window.pictures import Size, UnreadableVideoError, VideoReader, inside
+from shotseek.engine.api.window.pictures import Size, UnreadableVideoError, VideoReader, inside, only_brushes
 from shotseek.gui.state.lane import message_for
 from shotseek.gui.state.pictures import to_image
 
@@ -24,6 +24,7 @@ class Picture:
     start: int  # ticks, inside the shot
     end: int
     image: QImage
+    last: bool = False  # of the shot
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,21 +95,29 @@ class Feed:
 
     def _looped(self, request: FrameRequest) -> Iterator[Picture]:
         reader, span = self._reader_for(request.video), request.span
-        start, end = (request.time, span.end) if request.forward else (span.start, request.time + 1)
-        while True:
-            shown = 0
+        track, time, shown = request.video.track, request.time, 0
+        frame = round(1 / (track.rate * track.time_base))
+        for back in count(0, frame):  # the frame at that time may be one that the span only brushes
+            start, end = (time - back, span.end) if request.forward else (span.start, time + back + 1)
+            start, end = (span.start, span.end) if shown else (max(start, span.start), min(end, span.end))
+            before = shown
             for picture in (self._forwards if request.forward else self._backwards)(reader, span, start, end):
                 shown += 1
                 yield picture
-            if not shown and (start, end) == (span.start, span.end):
+            if shown == before and (start, end) == (span.start, span.end):
                 raise UnreadableVideoError("it has no frames here")
-            start, end = span.start, span.end
+            shown += bool(back)
 
     def _forwards(self, reader: VideoReader, span: Span, start: int, end: int) -> Iterator[Picture]:
         full = (reader.geometry.width, reader.geometry.height)
+        assert self._video
+        track = self._video.track
         for frame in takewhile(lambda frame: frame.start < end, reader.frames(start)):
+            first, last = max(frame.start, span.start), min(frame.end, span.end)
+            if only_brushes(track, span, frame):
+                continue
             image = to_image(reader.picture(frame, min(full, inside(full, self.box))))
-            yield Picture(max(frame.start, span.start), min(frame.end, span.end), image)
+            yield Picture(first, last, image, 2 * (span.end - last) * track.rate * track.time_base < 1)
 
     def _backwards(self, reader: VideoReader, span: Span, start: int, end: int) -> Iterator[Picture]:
         stride = max(1, round(_REVERSE_SECONDS / reader.time_base))

@@ -6,9 +6,9 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from shotseek.engine.api.window.boxes import Box
-from shotseek.engine.api.window.coding import rules
 from shotseek.engine.api.window.footage import Catalogue, Span, Video
-from shotseek.engine.api.window.pictures import Size
+from shotseek.engine.api.window.pictures import Size, usual_frame
+from shotseek.engine.api.window.selects import STILL_SECONDS
 from shotseek.gui.state.playback.feed import Feed, FrameRequest, Picture
 from shotseek.gui.state.playback.speaker import Speaker
 
@@ -25,6 +25,8 @@ class Player(QObject):
     state_changed = Signal()
     crossed = Signal(Span)  # into another shot, while running through the video
     ran_out = Signal()  # of video, running forwards
+    played_out = Signal()  # a clip that is to be played once
+    trimmed = Signal()  # a person has moved the in or the out point
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -36,6 +38,8 @@ class Player(QObject):
         self.picture: Picture | None = None
         self.problem = ""
         self.rate = 0
+        self.is_clip = False  # whether it plays only from the in to the out point
+        self._once = False
         self._opening: int | None = None
         self._through: Catalogue | None = None  # has the cuts, while it runs through the video
         self._muted = False
@@ -44,7 +48,8 @@ class Player(QObject):
         self._sought = 0
         self._steps = 0  # frames still to move by, with their sign
         self._due: float | None = None  # when the picture on show has had its time
-        self._feed = Feed()
+        self._feed, self._spare = Feed(), Feed()  # the second has the start of the next clip ready
+        self._cued: FrameRequest | None = None
         self._speaker = Speaker(self)
         self._timer = QTimer(self, interval=_TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -52,6 +57,7 @@ class Player(QObject):
     def close(self) -> None:
         self._timer.stop()
         self._feed.close()
+        self._spare.close()
         self._speaker.close()
 
     def prepare_sound(self) -> None:
@@ -75,9 +81,12 @@ class Player(QObject):
         """The one on show. One that is on its way is taken to be of the usual length."""
         if not self.video:
             return None
-        if self.picture and not self._seeking:
+        if self.picture and not self._seeking and not self._steps:
             return Span(self.video.id, self.picture.start, self.picture.end)
-        return rules.one_frame(self.video.track, Span(self.video.id, self._sought, self._sought + 1))
+        track, bounds = self.video.track, self._bounds
+        assert bounds
+        ticks = self.time + round((self._steps + 0.5 * (not self._seeking)) / track.rate / track.time_base)
+        return Span(self.video.id, *usual_frame(track, min(max(ticks, bounds.start), bounds.end - 1)))
 
     @property
     def runs_through(self) -> bool:
@@ -86,17 +95,34 @@ class Player(QObject):
     def load(self, video: Video | None, span: Span | None, opening: int | None = None) -> None:
         """It goes on playing, or stays paused. `opening` is the tick to begin at, in place of the start."""
         region, span = span.box if span else (), span.unboxed if span else None
-        if (video, span) == (self.video, self.span) and not self.problem:
+        if (video, span) == (self.video, self.span) and not self.problem and not self.is_clip:
             if region:
                 self.set_region(region)
             if opening is not None and opening != self._opening:
                 self._opening = opening
                 self.seek(opening)
             return
-        self._opening, self._through, self.region, self.drawn = opening, None, region, None
-        self.video, self.span, self.part, self.picture, self.problem = video, span, None, None, ""
-        self.rate = 1 if self.rate and span else 0
-        self.seek(opening or (span.start if span else 0))
+        self.is_clip = self._once = False
+        self._opening, self.region, self.part = opening, region, None
+        self._begin(video, span, opening or (span.start if span else 0))
+
+    def load_clip(self, video: Video, around: Span, clip: Span, *, once: bool) -> None:
+        """While it is paused, it reaches all that is `around`, so that a trim can be let out again."""
+        self.is_clip, self._once = True, once
+        self._opening, self.region, self.part = None, (), None if clip == around else clip
+        self._begin(video, around, _first_tick(video, clip))
+
+    def cue(self, video: Video, clip: Span) -> None:
+        """Decodes the start of the clip that is to follow, so that the cut to it has no pause."""
+        self._cued, self._spare.box = FrameRequest(video, clip, _first_tick(video, clip), forward=True), self._feed.box
+        self._spare.request(self._cued)
+
+    def _begin(self, video: Video | None, span: Span | None, ticks: int) -> None:
+        self.video, self.span, self.picture, self.problem = video, span, None, ""
+        self.rate, self._through, self.drawn = 1 if self.rate and span else 0, None, None
+        self.seek(ticks)
+        if self._once and self._advance():
+            self._seeking = False
         for signal in (self.shot_changed, self.picture_changed, self.state_changed):
             signal.emit()
 
@@ -109,8 +135,13 @@ class Player(QObject):
         if video != self.video or self.problem:
             self.load(video, shot := catalogue.whole(Span(video_id, ticks, ticks + 1)))
             self.crossed.emit(shot)
-        self._through = catalogue
+        self._through, self.is_clip, self._once = catalogue, False, False
         self.seek(ticks)
+
+    def try_again(self) -> None:
+        """If its video could not be played."""
+        if self.problem:
+            self._begin(self.video, self.span, self.time)
 
     def keep_to_shot(self) -> None:
         if self._through:
@@ -118,6 +149,8 @@ class Player(QObject):
             self.seek(self.time)
 
     def seek(self, ticks: int) -> None:
+        if self.is_clip and self.part and not self.part.start <= ticks < self.part.end:
+            self.set_rate(0)
         self._steps = 0
         self._go_to(ticks, forward=self.rate >= 0)
 
@@ -145,19 +178,21 @@ class Player(QObject):
 
     def set_in(self) -> None:
         """At the frame on show. An out point before it is dropped."""
-        if self.span and self.chosen and self.picture:
-            start = max(self.picture.start, self.span.start)
-            self.set_part(
-                Span(self.span.video_id, start, self.chosen.end if self.chosen.end > start else self.span.end)
-            )
+        if self.span and self.chosen and (frame := self.frame):
+            start = min(max(frame.start, self.span.start), self.span.end - 1)
+            self.trim(Span(self.span.video_id, start, self.chosen.end if self.chosen.end > start else self.span.end))
 
     def set_out(self) -> None:
         """After the frame on show."""
-        if self.span and self.chosen and self.picture:
-            end = min(self.picture.end, self.span.end)
-            self.set_part(
-                Span(self.span.video_id, self.chosen.start if self.chosen.start < end else self.span.start, end)
-            )
+        if self.span and self.chosen and (frame := self.frame):
+            end = max(min(frame.end, self.span.end), self.span.start + 1)
+            self.trim(Span(self.span.video_id, self.chosen.start if self.chosen.start < end else self.span.start, end))
+
+    def trim(self, part: Span | None) -> None:
+        self.set_part(part)
+        if self.is_clip and self.rate:
+            self._go_to(self.time, forward=self.rate > 0)
+        self.trimmed.emit()
 
     def seek_share(self, share: float) -> None:
         if self.span:
@@ -174,7 +209,10 @@ class Player(QObject):
         if self.span and rate != self.rate and not self.problem:
             if self._at_end(rate) and self._bounds:
                 self._go_to(0 if rate > 0 else self._bounds.end, forward=rate > 0)
-            self.rate, self._due = rate, None
+            bounds, self.rate, self._due = self._bounds, rate, None
+            if self._bounds != bounds and self.part:
+                inside = not rate or self.part.start <= self.time < self.part.end
+                self._go_to(self.time if inside else self.part.start, forward=rate >= 0)
             self._speaker.stop()
             self._timer.start()
             self.state_changed.emit()
@@ -197,7 +235,9 @@ class Player(QObject):
 
     @property
     def _bounds(self) -> Span | None:
-        return Span(self.video.id, 0, self.video.track.duration) if self._through and self.video else self.span
+        if self._through and self.video:
+            return Span(self.video.id, 0, self.video.track.duration)
+        return self.chosen if self.is_clip and self.rate else self.span
 
     def _at_end(self, way: int) -> bool:
         """Whether it is running through the video, and has no more of it that way."""
@@ -210,7 +250,11 @@ class Player(QObject):
         self._speaker.stop()
         if self.video and (bounds := self._bounds):
             self._sought = min(max(ticks, bounds.start), bounds.end - 1)
-            self._feed.request(FrameRequest(self.video, bounds, self._sought, forward))
+            request = FrameRequest(self.video, bounds, self._sought, forward)
+            if self._cued and vars(self._cued) == vars(request):
+                self._feed, self._spare, self._cued = self._spare, self._feed, None
+            else:
+                self._feed.request(request)
             self._timer.start()
         else:
             self._feed.request(None)
@@ -256,6 +300,9 @@ class Player(QObject):
                 if rate > 0:
                     self.ran_out.emit()
                 return
+            if self._once and rate > 0 and self.picture.last:
+                self.played_out.emit()
+                return
             if not self._advance():
                 return
             if now - self._due > _MOST_LATE_SECONDS or self.picture.start <= previous:
@@ -275,6 +322,8 @@ class Player(QObject):
 
     def _showing_time(self) -> float:
         assert self.video and self.picture
+        if self._once and self.video.track.is_one_frame:
+            return STILL_SECONDS
         return self.video.track.seconds(self.picture.end - self.picture.start) / abs(self.rate)
 
     def _start_sound(self) -> None:
@@ -282,3 +331,8 @@ class Player(QObject):
             track = self.video.track
             start, end = (track.seconds(track.origin + ticks) for ticks in (self.picture.start, self._bounds.end))
             self._speaker.play(self.video.path, start, end)
+
+
+def _first_tick(video: Video, clip: Span) -> int:
+    """Half a frame in, past one that the clip only brushes."""
+    return min(clip.start + int(1 / (2 * video.track.rate * video.track.time_base)), clip.end - 1)
