@@ -57,29 +57,30 @@ def find_footage(roots: list[Path], progress: Progress) -> Found:
     """A file that is named outright is tried whatever its suffix. In folders, hidden files are not seen."""
     errors: list[OSError] = []
     named = {root for root in roots if not root.is_dir()}
-    inside = {file for root in roots if root not in named for file in _walk(root, errors, progress)}
-    files = named | {file for file in inside if file.suffix.lower() in SUFFIXES}
-    return Found(sorted(files, key=_parts), sorted(inside - files, key=_parts), errors)
+    inside = {file for root in roots if root not in named for file in files_under(root, errors, progress)}
+    files = named.union(map(Path, filter(has_footage_suffix, inside)))
+    others = {Path(file) for file in inside if not has_footage_suffix(file)} - named
+    return Found(sorted(files), sorted(others), errors)
 
 
-def _parts(path: Path) -> list[str]:
-    """The order of paths themselves, which are slow to compare."""
-    return os.path.normcase(path).split(os.sep)  # noqa: PTH206
+def has_footage_suffix(name: str) -> bool:
+    return name[name.rfind(".") :].lower() in SUFFIXES
 
 
-def _walk(root: Path, errors: list[OSError], progress: Progress) -> Iterator[Path]:
+def files_under(root: Path, errors: list[OSError], progress: Progress) -> Iterator[str]:
+    """As text, since making a `Path` takes longer than finding the file."""
     visited = set()
     for folder, subfolders, names in os.walk(root, onerror=errors.append, followlinks=True):
         progress.report("Looking for footage")
-        if (real := (here := Path(folder)).resolve()) in visited:
+        if (real := os.path.realpath(folder)) in visited:
             subfolders.clear()
             continue
         visited.add(real)
         subfolders[:] = sorted(filter(_is_shown, subfolders))
         if FILE_NAME in names:  # a library may be kept among its footage
             subfolders[:] = [name for name in subfolders if name not in (GUESTS, SCRATCH, STORES)]
-            names = [name for name in names if Path(name).suffix.lower() in SUFFIXES]
-        yield from map(here.joinpath, filter(_is_shown, names))
+            names = list(filter(has_footage_suffix, names))
+        yield from (f"{folder.rstrip(os.sep)}{os.sep}{name}" for name in names if _is_shown(name))
 
 
 def _is_shown(name: str) -> bool:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from shotseek.engine.indexing.cutting import Cutting
-from shotseek.engine.indexing.discovery import find_footage
+from shotseek.engine.indexing.discovery import files_under, has_footage_suffix
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.watched import Stamp, WatchedFolder, load_declined, load_watched
 from shotseek.engine.progress import Progress
@@ -21,7 +21,7 @@ class Watcher:
 
     def __init__(self, library: StoredLibrary, settling_seconds: float = SETTLING_SECONDS) -> None:
         self._library, self._settling = library, settling_seconds
-        self._seen: dict[tuple[Path, Stamp, int], float] = {}  # since when each file has been as it is
+        self._seen: dict[tuple[str, Stamp, int], float] = {}  # since when each file has been as it is
 
     def look(self, progress: Progress | None = None) -> list[Path]:
         """The files that are new or changed, and are as they were at an earlier look. No file is opened.
@@ -36,21 +36,23 @@ class Watcher:
             "stamps", lambda: {str(each.path): each.source.stamp for each in catalogue.videos.values()}
         )
         seen, ready = {}, []
-        for path in find_footage([each for each in folders if os.path.isdir(each)], progress).files:  # noqa: PTH112
+        for path in {
+            file for folder in folders for file in files_under(folder, [], progress) if has_footage_suffix(file)
+        }:
             progress.check()
             with suppress(OSError):
-                status, refusal = path.stat(), declined.get(str(path))
+                status, refusal = os.stat(path), declined.get(path)  # noqa: PTH116
                 stamp = status.st_size, status.st_mtime_ns
-                if stamp == known.get(str(path)) or (refusal and (refusal.removed or refusal.stamp == stamp)):
+                if stamp == known.get(path) or (refusal and (refusal.removed or refusal.stamp == stamp)):
                     continue
                 # A copier may give a file its full size and its old date first. Then only this third time moves.
                 state, now = (path, stamp, status.st_ctime_ns), time.monotonic()
                 seen[state] = self._seen.get(state, now)
                 whole = stat.S_ISREG(status.st_mode) and status.st_size > 0
                 if whole and state in self._seen and now - seen[state] >= self._settling:
-                    ready.append(path)
+                    ready.append(Path(path))
         self._seen = seen
-        return ready
+        return sorted(ready)
 
 
 def stamp_of(path: Path) -> Stamp | None:

@@ -3,7 +3,7 @@
 import math
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -88,7 +88,7 @@ def _seconds(text: str) -> float | None:
     return None if (seconds := parse_seconds(text)) is None else float(seconds)
 
 
-def _in_order(sign: str, own: Date, wanted: Date) -> bool:
+def _in_order(sign: str, own: Sequence[Any], wanted: Sequence[Any]) -> bool:
     """As far as both go, so all of March is =2020-03, and none of it is >2020-03."""
     return _ORDERS[sign](own[: len(wanted)], wanted[: len(own)])
 
@@ -106,7 +106,8 @@ def _date(sign: str, text: str) -> Test:
         return operator.not_
     if not (wanted := _one_date(text)):
         raise ShotseekError("It takes a date, such as 2020, 2020-03, 2020-03-25, 25 March 2020 or 2020-03-25 14:30.")
-    return lambda own: bool(own) and _in_order(sign, _parts(own), wanted)
+    stated = f"{wanted[0]:04}" + "".join(f"{mark}{part:02}" for mark, part in zip("-- ::", wanted[1:], strict=False))
+    return lambda own: bool(own) and _in_order(sign, own, stated)  # as text, since every file has a time of its own
 
 
 def _timecode(sign: str, text: str) -> Test:
@@ -128,8 +129,10 @@ def _cell(sign: str, text: str) -> Test:
         return TEXT.test(sign, text)
     if sign == "=":
         same, dates = TEXT.test(sign, text), date_readings(text)
-        period = dates.pop() if len(dates) == 1 else None
-        return lambda own: same(own) or bool(period and _dated(sign, own, period, least=max(2, len(period))))
+        if len(dates) != 1:
+            return same
+        period = dates.pop()
+        return lambda own: same(own) or (str(period[0]) in own and _dated(sign, own, period, max(2, len(period))))
     amount, date, key = typed_values.count(text), _one_date(text), natural_key(text)
 
     def holds(own: str) -> bool:

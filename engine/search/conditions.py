@@ -13,7 +13,7 @@ Conditions = str | Iterable[str]  # one, or several that must all hold
 _SPELLINGS = {"==": "=", "<>": "!=", "≠": "!=", "=<": "<=", "≤": "<=", "=>": ">=", "≥": ">=", "=~": "~"}
 _SIGNS = "=~<>≠≤≥"
 _OPERATOR = "|".join(sorted([*OPERATORS, *_SPELLINGS], key=len, reverse=True))
-_COMPARISON = re.compile(rf'([^"“{_SIGNS}]*?)({_OPERATOR})(.*)', re.DOTALL)
+_COMPARISON = re.compile(rf'([^"“”{_SIGNS}]*?)({_OPERATOR})(.*)', re.DOTALL)
 _QUOTED = re.compile(r'["“](.*)["”]', re.DOTALL)
 _WORD = re.compile(r'["“]([^"”]*)["”]|([^\s"“”]+)')
 

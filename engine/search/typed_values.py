@@ -1,6 +1,7 @@
 """Dates, numbers and sizes as people type them. What cannot be read is None, or has no readings."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from datetime import datetime
 
@@ -9,7 +10,7 @@ Date = tuple[int, ...]  # year, month, day, hour, minute and second, as far as t
 _MONTHS = "january february march april may june july august september october november december"
 _TIME = re.compile(r"(.+?)(?:t|,? +)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? *([ap]m)? *(?:z|utc|[-+]\d\d:?\d\d)?")
 _DATE_PART = re.compile(r"([0-9]{1,8})(?:st|nd|rd|th)?|([a-z]{3,})|[-/.:, ]+|(.)", re.DOTALL)
-_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,18}(?:[.,][0-9]+)?|[.,][0-9]+)")
+_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,18}(?:[.,][0-9]+)?|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3}){1,5}")
 _SIZE = re.compile(r"(.+?) *(?:([kmgt])(i?)b?|b|bytes?)?")
 
@@ -48,6 +49,7 @@ def _days(text: str) -> list[Date]:
 
 def number(text: str) -> float | None:
     """With a decimal point or comma."""
+    text = unicodedata.normalize("NFKC", text)
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 

@@ -1,6 +1,6 @@
 """Putting videos in order by any field."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
@@ -25,7 +25,7 @@ def sort_keys(catalogue: Catalogue, inventory: Inventory, column: str) -> dict[i
         return {video.id: video.track.seconds(video.track.duration) for video in videos}
     if not field.values:
         raise ShotseekError(f"Videos cannot be sorted by {field.name}, which belongs to their shots.")
-    of_text = cache(_cell_key if field.kind is comparisons.CELL else natural_key)
+    of_text = cache(_TEXT_KEYS.get(field.kind, natural_key))
     values = zip(catalogue.videos, field.values(catalogue, inventory), strict=True)
     return {each: of_text(own) if isinstance(own, str) else own for each, own in values if own not in (None, "")}
 
@@ -42,3 +42,6 @@ def _cell_key(cell: str) -> tuple[bool, tuple[float, ...], str]:
     amount = count(cell)
     parts = (amount,) if amount is not None else min(date_readings(cell), default=())
     return not parts, parts, natural_key(cell)
+
+
+_TEXT_KEYS: dict[comparisons.Kind, Callable[[str], Any]] = {comparisons.CELL: _cell_key, comparisons.DATE: str}

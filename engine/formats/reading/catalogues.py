@@ -67,9 +67,13 @@ def read_catalogue(path: Path, catalogue: Catalogue) -> CatalogueTable:
         return [fits[each].name or rows[each].place.removeprefix(f"{path}, ").rstrip(": ") for each in numbers]
 
     several = [catalogue.videos[each].path.name for each, numbers in claims.items() if len(numbers) > 1]
+    # Where no row's folder agrees, the whole table is from another computer. Where some do, the odd one is suspect.
+    agreeing = any(fits[each].folders_agree for each in used)
+    astray = [each for each in sorted(used) if agreeing and fits[each].folders_agree is False]
     causes = {
         f"The library has no video for {counted(len(lacking), 'row')}:": named(lacking),
         f"Left out {counted(len(unsure), 'row')} whose video is in doubt. Give more of the path:": named(unsure),
+        f"Matched {counted(len(astray), 'row')} by name alone, as the video is in another folder:": named(astray),
         f"Joined the text of several rows for {counted(len(several), 'video')}:": several,
     }
     notes = [cause + listed(names) for cause, names in causes.items() if names]

@@ -26,6 +26,7 @@ class Fit(NamedTuple):
     video_ids: tuple[int, ...] = ()  # several where one film is kept in several formats, or where it is in doubt
     in_doubt: bool = False
     closeness: tuple[int, ...] = ()  # greater is surer
+    folders_agree: bool | None = None  # None where the table gives none
 
 
 class VideoFinder:
@@ -47,7 +48,8 @@ class VideoFinder:
             if path.suffix in SUFFIXES:
                 ids = [each for each in ids if is_still(self._paths[each]) == is_still(path)]
             if ids:
-                return self._fit(name, ids, (1, agreeing, spelling))
+                fit = self._fit(name, ids, (1, agreeing, spelling))
+                return fit._replace(folders_agree=agreeing > 0) if len(path.parts) > 1 else fit
         return Fit(name)
 
     def by_stem(self, identifier: str) -> Fit:
