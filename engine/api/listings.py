@@ -65,7 +65,7 @@ def _fact_cells(facts: FileFacts) -> tuple:
 def shots(library: StoredLibrary, where: Conditions | None) -> Iterator[Shot]:
     catalogue = library.catalogue()
     passing = Filter.of(library, catalogue, listed_conditions(where)).shots[: catalogue.listed]
-    return map(catalogue.shot, passing.nonzero()[0])
+    return map(catalogue.shot, passing.nonzero()[0].tolist())
 
 
 def sound_text(facts: FileFacts) -> str:

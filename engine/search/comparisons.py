@@ -3,10 +3,10 @@
 import math
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.ratings import MOST_STARS
@@ -17,6 +17,7 @@ from shotseek.engine.search.typed_values import Date, date_readings
 from shotseek.engine.times import parse_seconds, parse_timecode
 
 Test = Callable[[Any], bool]
+Parts = TypeVar("Parts", str, Date)
 
 _ORDERS = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _MATCHING, _ORDERING = ("=", "!=", "~", "!~"), ("=", "!=", "<", "<=", ">", ">=")
@@ -88,7 +89,7 @@ def _seconds(text: str) -> float | None:
     return None if (seconds := parse_seconds(text)) is None else float(seconds)
 
 
-def _in_order(sign: str, own: Sequence[Any], wanted: Sequence[Any]) -> bool:
+def _in_order(sign: str, own: Parts, wanted: Parts) -> bool:
     """As far as both go, so all of March is =2020-03, and none of it is >2020-03."""
     return _ORDERS[sign](own[: len(wanted)], wanted[: len(own)])
 

@@ -104,9 +104,8 @@ def _ranked(query: Query, request: Request, by_words: Sequence[Scorer], marked: 
     if request.examples.positives:
         scorers.insert(0, ExampleScorer(request, scope) if request.settings.method == "auto" else PaperScorer(request))
     candidates, scores, notice = fuse(request, scope, scorers, marked)
-    notice = " ".join(
-        filter(None, [*(scorer.notice for scorer in scorers), notice, request.where and request.where.notice])
-    )
+    left_out = request.where.notice if request.where else ""
+    notice = " ".join(filter(None, [*(scorer.notice for scorer in scorers), notice, left_out]))
     threshold = as_printed(scorers[0].threshold(scores) or 0.0)
     if query.label:  # the model was told of only some of the coding
         verdicts = request.verdicts.among(candidates)
