@@ -78,7 +78,9 @@ def test_a_description_follows_a_move_and_new_content(archive, shoot, tmp_path, 
     assert shotseek("import", archive.folder, "--catalogue", tmp_path / "list.csv")[0] == 0
     moved = own.rename(tmp_path / "moved.mp4")
     assert archive.archive.offline() == [own]
-    assert (archive.relink(moved).relinked, archive.archive.offline()) == ([moved], [])
+    assert shotseek("videos", archive.folder, "--offline")[1].splitlines()[1].endswith(f"yes  {own}")
+    assert shotseek("relink", archive.folder, moved) == (0, "", "1 moved file relinked.\n")
+    assert archive.archive.offline() == []
     archive.index(shutil.copy(shoot / "Day 10" / "Café.mov", moved), workers=1)
     assert [(row["video"], row["camera"]) for row in archive.videos("mine")] == [(str(moved), "Apple iPhone 12")]
     assert shotseek("remove", archive.folder, moved, "--catalogue")[0] == 0

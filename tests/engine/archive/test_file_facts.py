@@ -1,6 +1,5 @@
 import json
 import struct
-from argparse import ArgumentParser
 from fractions import Fraction
 
 import cv2
@@ -12,7 +11,6 @@ from older_formats import as_format
 from shotseek.engine.api import CancelledError, Library, Progress
 from shotseek.engine.api.window import archive as window
 from shotseek.engine.api.window.footage import catalogue_of
-from shotseek.engine.cli import videos
 from shotseek.engine.library.schema import MIGRATIONS
 from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.media.tags import Tags
@@ -116,12 +114,10 @@ def test_videos_are_sorted_with_the_unknown_last(found):
     assert found(sort="recorded", reverse=True)[:2] == found(sort="camera")[:2] == ["10/Café.mov", "1/A0118.mxf"]
 
 
-def test_the_command_lists_videos(archive, capsys):
+def test_the_command_lists_videos(archive, shotseek):
     def listed(*flags):
-        videos.configure(parser := ArgumentParser())
-        assert videos.run(parser.parse_args([str(archive.folder), *flags])) == 0
-        return capsys.readouterr()
+        return shotseek("videos", archive.folder, *flags)
 
-    assert json.loads(listed("--where", "camera=FX6", "--json").out)["reel"] == "A001"
-    assert "2020-03-04 06:06:07" in listed("--sort", "size", "--reverse").out.splitlines()[1]
-    assert listed("--offline") == ("", "Every video is in reach.\n")
+    assert json.loads(listed("--where", "camera=FX6", "--json")[1])["reel"] == "A001"
+    assert "2020-03-04 06:06:07" in listed("--sort", "size", "--reverse")[1].splitlines()[1]
+    assert listed("--offline") == (0, "", "Every video is in reach.\n")
