@@ -10,7 +10,7 @@ from shotseek.engine.api.arguments import Shots, each_of, spans_of
 from shotseek.engine.api.bins import Clip
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.writing.excerpts import Excerpt, chosen_excerpts, excerpts_of, matching_excerpts
-from shotseek.engine.formats.writing.exporting import Format
+from shotseek.engine.formats.writing.registry import Format
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.phrases import counted
 from shotseek.engine.search.ranking import Hit, Ranking, span_of

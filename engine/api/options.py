@@ -4,7 +4,8 @@ from shotseek.engine.concepts.settings import SYSTEMS
 from shotseek.engine.evaluation.measures import CUTOFFS
 from shotseek.engine.formats.coding.exporting import CODING_FORMATS, CodingFormat
 from shotseek.engine.formats.searches import SUFFIX as SEARCH_SUFFIX
-from shotseek.engine.formats.writing.exporting import FORMATS, LONGEST_HANDLES, Format, implied_format
+from shotseek.engine.formats.writing.exporting import LONGEST_HANDLES, implied_format
+from shotseek.engine.formats.writing.registry import FORMATS, Format
 from shotseek.engine.indexing.discovery import SUFFIXES as FOOTAGE_SUFFIXES
 from shotseek.engine.neural.models import IMAGE_MODEL, NO_MODEL, SPEECH_MODEL, VIDEO_MODEL
 from shotseek.engine.search.settings import METHODS, MOST_GAUSSIANS, MOST_STATES

@@ -20,9 +20,14 @@ def configure(parser: ArgumentParser) -> None:
     output.add_argument(
         "-o", "--output", metavar="PATH", type=Path, required=True, help="the file, or a folder for several"
     )
-    suffixes = ", ".join(dict.fromkeys(each.suffixes[0] for each in FORMATS.values()))
+    names = FORMATS | CODING_FORMATS
+    suffixes = ", ".join(each.suffixes[0] for each in FORMATS.values() if each.implied)
     output.add_argument(
-        "--format", type=str.lower, choices=FORMATS | CODING_FORMATS, help=f"default: by the suffix ({suffixes})"
+        "--format",
+        metavar="NAME",
+        type=str.lower,
+        choices=names,
+        help=f"{', '.join(names)} (default: by the suffix, {suffixes})",
     )
     output.add_argument("--top", metavar="N", type=int, help="results, or 0 for all (default: 20, or 1000 for trec)")
     output.add_argument("--matches", action="store_true", help="the matches that `search --per-video` counts")

@@ -12,6 +12,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from shotseek.engine.formats.writing.excerpts import Excerpt, Export, one_line
+from shotseek.engine.formats.writing.logs import Log, flowed, logs_of
 from shotseek.engine.formats.writing.markup import child, fill, write_xml
 from shotseek.engine.formats.writing.naming import distinct_stems
 from shotseek.engine.progress import Progress
@@ -57,11 +58,9 @@ class Document:
 
 def write(export: Export, path: Path, progress: Progress) -> None:
     document = Document(export.excerpts[0].video.path, path.parent)
+    logs = dict(zip(map(id, export.excerpts), logs_of(export), strict=True))
     for ending, excerpts in _tiers(export.excerpts):
-        shots = [
-            (*_milliseconds(excerpt), replace(excerpt, topic="").standing or f"shot {excerpt.shot_id}")
-            for excerpt in excerpts
-        ]
+        shots = [(*_milliseconds(excerpt), _value(excerpt, logs[id(excerpt)])) for excerpt in excerpts]
         document.add_tier(f"hits{ending}", "hit", shots)
         if states := [each for excerpt in excerpts for each in _states(excerpt, progress)]:
             document.add_tier(f"states{ending}", "state", states, PARENT_REF=f"hits{ending}")
@@ -71,6 +70,11 @@ def write(export: Export, path: Path, progress: Progress) -> None:
     child(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="state", TIME_ALIGNABLE="true", CONSTRAINTS="Included_In")
     child(root, "CONSTRAINT", STEREOTYPE="Included_In", DESCRIPTION="Inside the parent annotation's time")
     document.write(path)
+
+
+def _value(excerpt: Excerpt, log: Log) -> str:
+    standing = replace(excerpt, topic="").standing or f"shot {excerpt.shot_id}"
+    return "; ".join(filter(None, [standing, flowed(log.note), ", ".join(log.keywords), *log.facts]))
 
 
 def _add_media(header: Element, video: Path, folder: Path) -> None:

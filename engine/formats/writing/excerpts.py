@@ -125,6 +125,10 @@ class Export:
     handles: float = 0  # seconds
     notes: list[str] = field(default_factory=list)  # formats add what the user should know about the result
 
+    @property
+    def videos(self) -> dict[int, Video]:
+        return {excerpt.video.id: excerpt.video for excerpt in self.excerpts}
+
 
 def one_line(text: object) -> str:
     """A file's name may hold line breaks, control characters and bytes that are not text. No format's fields may."""

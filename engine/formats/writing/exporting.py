@@ -1,61 +1,22 @@
-"""The table of formats, and the one function that exports in any of them."""
+"""Choosing a format, and the one function that exports in any of them."""
 
-from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.formats.writing import clip_files, edl, elan, otio, sheet, table, trec, xmeml
 from shotseek.engine.formats.writing.excerpts import Export
 from shotseek.engine.formats.writing.files import folder_for_files, new_files
 from shotseek.engine.formats.writing.naming import paths_for
 from shotseek.engine.formats.writing.protected import refuse_library_files
+from shotseek.engine.formats.writing.registry import FORMATS, Format
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import InnerProgress, Progress
 
 LONGEST_HANDLES = 3600  # seconds
 
 
-@dataclass(frozen=True)
-class Format:
-    title: str
-    suffixes: tuple[str, ...]  # the usual one first
-    purpose: str
-    write: Callable[[Export, Path, Progress], None]
-    split: Callable[[Export], dict[str, Export]] | None = None  # for several files: each one's stem and part
-    handles: bool = False
-    top: int = 20  # how many results it takes unless told
-    keeps_unwanted: bool = False  # whether its top results are the ranking as it is
-
-
-FORMATS = {
-    "csv": Format(
-        "CSV table", (".csv",), "One row a shot, for a spreadsheet or a script.", table.write, keeps_unwanted=True
-    ),
-    "otio": Format(
-        "OpenTimelineIO", (".otio",), "A timeline in which each clip keeps its own rate.", otio.write, handles=True
-    ),
-    "xml": Format("Final Cut XML", (".xml",), "A timeline for Premiere or Resolve.", xmeml.write, handles=True),
-    "edl": Format("CMX 3600 EDL", (".edl",), "An edit list in the sources' timecode.", edl.write, handles=True),
-    "clips": Format(
-        "Video clips",
-        (".mp4",),
-        "A folder with one MP4 a shot, exact to the frame, with sound.",
-        clip_files.write,
-        clip_files.split,
-        handles=True,
-    ),
-    "sheet": Format("Contact sheet", (".html", ".htm"), "One page of keyframes, to print or send.", sheet.write),
-    "elan": Format("ELAN", (".eaf",), "A folder with one file a video. The states are a tier.", elan.write, elan.split),
-    "trec": Format(
-        "TREC run", (".trec", ".run"), "The ranking, for trec_eval.", trec.write, top=1000, keeps_unwanted=True
-    ),
-}
-
-
 def implied_format(path: Path) -> str | None:
-    return next((name for name, each in FORMATS.items() if path.suffix.lower() in each.suffixes), None)
+    return next((name for name, each in FORMATS.items() if each.implied and path.suffix.lower() in each.suffixes), None)
 
 
 def format_for(path: Path, name: str | None = None) -> Format:
@@ -85,6 +46,10 @@ def write_export(export: Export, kind: Format, path: Path, progress: Progress, *
         stems = kind.split(export)
         folder, paths = paths_for(path, list(stems), kind.suffixes)
         parts = dict(zip(paths, stems.values(), strict=True))
+    if kind.suffix_of:
+        parts = {file.with_suffix(kind.suffix_of(part)): part for file, part in parts.items()} if folder else parts
+        if not folder and path.suffix.lower() != (suffix := kind.suffix_of(export)):
+            raise ShotseekError(f"This copy must be a {suffix} file. Name it so, or name a folder.")
     refuse_library_files(export.library, parts)
     with folder_for_files(folder) if folder else nullcontext(), new_files(list(parts), overwrite=overwrite) as drafts:
         for number, (draft, part) in enumerate(zip(drafts, parts.values(), strict=True)):

@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 
 from shotseek.engine.formats.writing.excerpts import Excerpt, Export, one_line
+from shotseek.engine.formats.writing.logs import Log, in_lines, logs_of
 from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.media.keyframes import STRIP_LENGTH
 from shotseek.engine.phrases import counted
@@ -21,6 +22,8 @@ figcaption { margin-bottom: .3em; overflow-wrap: anywhere }
 figcaption > * { margin-right: .9em }
 b { display: inline-block; min-width: 1.6em }
 span, p { color: #5d6573 }
+figure p { margin: .3em 0 0; white-space: pre-wrap; overflow-wrap: anywhere }
+.note { color: inherit }
 div { display: flex }
 img { width: 19.6%; margin-right: .4%; max-height: 16em; object-fit: contain; object-position: left }
 @page { margin: 14mm }
@@ -36,7 +39,7 @@ def write(export: Export, path: Path, progress: Progress) -> None:
             f"<title>{title}</title>\n<style>{_STYLE}</style>\n"
             f"<h1><bdi>{title}</bdi></h1>\n<p>{counted(len(export.excerpts), 'shot')}</p>\n"
         )
-        for number, excerpt in enumerate(export.excerpts):
+        for number, (excerpt, log) in enumerate(zip(export.excerpts, logs_of(export), strict=True)):
             progress.report("Laying out the contact sheet", number / len(export.excerpts))
             if excerpt.topic and excerpt.topic != topic:
                 file.write(f"<h2><bdi>{_text(topic := excerpt.topic)}</bdi></h2>\n")
@@ -45,9 +48,8 @@ def write(export: Export, path: Path, progress: Progress) -> None:
                 f'src="data:image/jpeg;base64,{b64encode(each.jpeg).decode()}">'
                 for each in dict.fromkeys(export.library.keyframes(excerpt.span, STRIP_LENGTH))
             )
-            file.write(
-                f"<figure><figcaption>{_caption(excerpt, number + 1)}</figcaption><div>{pictures}</div></figure>\n"
-            )
+            caption = f"<figcaption>{_caption(excerpt, number + 1)}</figcaption>"
+            file.write(f"<figure>{caption}<div>{pictures}</div>{_remarks(log)}</figure>\n")
 
 
 def _caption(excerpt: Excerpt, number: int) -> str:
@@ -60,6 +62,12 @@ def _caption(excerpt: Excerpt, number: int) -> str:
     facts += [f"xywh={excerpt.written_box}"] if excerpt.box else []
     name = f'<bdi title="{_text(path)}">{_text(path.name)}</bdi>'
     return f"<b>{excerpt.rank or number}</b> {name} <span>{' · '.join(facts)}</span>"
+
+
+def _remarks(log: Log) -> str:
+    facts = " · ".join(f"<bdi>{_text(each)}</bdi>" for each in (*log.keywords, *log.facts))
+    note = f'<p class="note" dir="auto">{escape(in_lines(log.note))}</p>' if log.note else ""
+    return note + (f"<p>{facts}</p>" if facts else "")
 
 
 def _text(text: object) -> str:

@@ -5,8 +5,9 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from shotseek.engine.formats.cells import as_text
-from shotseek.engine.formats.writing.excerpts import Export
+from shotseek.engine.formats.cells import as_item, as_text
+from shotseek.engine.formats.writing.excerpts import Excerpt, Export
+from shotseek.engine.formats.writing.logs import Log, column_headings, logs_of
 from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.progress import Progress
 from shotseek.engine.table import Table, rounded
@@ -25,11 +26,17 @@ _HEADINGS = (
     "mark",
     "box",
     "match",
+    "note",
+    "rating",
+    "labelled",  # an import would take "labels" in place of a column of tags that a person adds
+    "partly_labelled",
 )
 
 
 def write(export: Export, path: Path, progress: Progress) -> None:
-    write_table(path, _HEADINGS, _rows(export, progress))
+    logs = logs_of(export)
+    columns = column_headings(logs, ("shot", *_HEADINGS))
+    write_table(path, [*_HEADINGS, *map(as_text, columns.values())], _rows(export, logs, list(columns), progress))
 
 
 def write_rows(path: Path, table: Table) -> None:
@@ -46,9 +53,9 @@ def write_table(path: Path, headings: Sequence[str], rows: Iterable[Sequence[obj
     path.write_bytes(text.encode("utf-8" if text.isascii() else "utf-8-sig", "backslashreplace"))
 
 
-def _rows(export: Export, progress: Progress) -> Iterator[Sequence[object]]:
+def _rows(export: Export, logs: list[Log], columns: list[str], progress: Progress) -> Iterator[Sequence[object]]:
     clocks: dict[int, FrameClock] = {}
-    for excerpt in export.excerpts:
+    for excerpt, log in zip(export.excerpts, logs, strict=True):
         progress.check()
         video, (start, end) = excerpt.video, excerpt.seconds
         clock = clocks.get(video.id) or clocks.setdefault(video.id, FrameClock.of(video.track))
@@ -67,4 +74,18 @@ def _rows(export: Export, progress: Progress) -> Iterator[Sequence[object]]:
             excerpt.mark,
             excerpt.written_box,
             excerpt.match,
+            log.note,
+            log.rating or None,
+            ", ".join(as_item(label.name) for label in log.labels if label.whole),
+            _partial_labels(excerpt, log),
+            *(log.columns.get(heading) for heading in columns),
         )
+
+
+def _partial_labels(excerpt: Excerpt, log: Log) -> str:
+    seconds = excerpt.video.track.seconds
+    return ", ".join(
+        as_item(f"{name}@{seconds(span.start):.3f}-{seconds(span.end):.3f}")
+        for name, span, whole in log.labels
+        if not whole
+    )

@@ -2,29 +2,33 @@
 
 import math
 from collections import Counter
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from fractions import Fraction
+from typing import NamedTuple, TypeVar
 
 import av
 
 from shotseek.engine.errors import UnreadableVideoError
-from shotseek.engine.formats.writing.excerpts import STILL_SECONDS, Excerpt, Export
+from shotseek.engine.formats.writing.excerpts import Excerpt, Export
+from shotseek.engine.formats.writing.logs import Log, logs_of
+from shotseek.engine.formats.writing.sources import Raster, SourceClip, sources_of
 from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.library.records import Video
 from shotseek.engine.media.container import open_container
-from shotseek.engine.phrases import counted, listed
 from shotseek.engine.progress import Progress
+from shotseek.engine.timeline import Span
 
-_FASTEST_TIMELINE = 60
+FASTEST_TIMELINE = 60
 _START_SECONDS = 3600  # a programme begins at 01:00:00:00
 
+Value = TypeVar("Value", bound=Hashable)
 
-@dataclass(frozen=True)
-class SourceClip:
-    video: Video
-    clock: FrameClock
-    length: int  # frames
-    channels: int  # of sound: 0, 1 or 2
+
+class Marker(NamedTuple):
+    name: str
+    comment: str
+    frames: range  # of the source, from its first
+    is_label: bool  # a label lasts for those frames; the comment stands on the first
 
 
 @dataclass(frozen=True)
@@ -32,64 +36,71 @@ class Event:
     """An excerpt in its place on the timeline."""
 
     excerpt: Excerpt
+    log: Log
     source: SourceClip
     frames: range  # of the source, from its first
     conformed: range  # the same time in frames of the timeline's rate, rounded inwards
     record: range  # of the timeline, from its first
 
+    @property
+    def markers(self) -> list[Marker]:
+        """They stay on their own frames, whatever the handles."""
+        log = self.log
+        labels = [Marker(label.name, "", self.frames_of(label.span), is_label=True) for label in log.labels]
+        if not log.comment:
+            return labels
+        return [Marker(log.headline, log.comment, self.frames_of(self.excerpt.span), is_label=False), *labels]
+
+    def frames_of(self, span: Span) -> range:
+        track = self.excerpt.video.track
+        return self.frames if track.is_one_frame else self.source.clock.frames(track, span.start, span.end)
+
 
 @dataclass(frozen=True)
 class Timeline:
     clock: FrameClock
-    size: tuple[int, int]
+    raster: Raster
+    sources: list[SourceClip]
     events: list[Event]
 
     @classmethod
     def of(cls, export: Export, progress: Progress, fastest: int | None = None) -> "Timeline":
-        """It takes the rate and the size that most of the moving shots have."""
-        moving = [excerpt.video.track for excerpt in export.excerpts if not excerpt.video.track.is_one_frame] or [
-            export.excerpts[0].video.track
-        ]
-        clocks = [FrameClock.of(track, _FASTEST_TIMELINE) for track in moving]
-        ((rate, _),) = Counter(each.rate for each in clocks).most_common(1)
-        ((drop, _),) = Counter(each.drop for each in clocks if each.rate == rate).most_common(1)
-        ((size, _),) = Counter((track.width, track.height) for track in moving).most_common(1)
-        sources, events, position = _sources(export, rate, fastest, progress), [], 0
-        for excerpt in export.excerpts:
+        """It takes the rate and the frame that most of the moving shots have."""
+        leading = leading_videos(export)
+        clocks = [FrameClock.of(video.track, FASTEST_TIMELINE) for video in leading]
+        rate = commonest(each.rate for each in clocks)
+        drop = commonest(each.drop for each in clocks if each.rate == rate)
+        sources, events, position = sources_of(export, rate, fastest, progress), [], 0
+        for excerpt, log in zip(export.excerpts, logs_of(export), strict=True):
             progress.check()
             source, span, track = sources[excerpt.video.id], excerpt.with_handles(export.handles), excerpt.video.track
             frames = range(source.length) if track.is_one_frame else source.clock.frames(track, span.start, span.end)
             first = math.ceil(frames.start * rate / source.clock.rate)
             conformed = range(first, max(first + 1, math.floor(frames.stop * rate / source.clock.rate)))
-            events.append(Event(excerpt, source, frames, conformed, range(position, position + len(conformed))))
+            events.append(Event(excerpt, log, source, frames, conformed, range(position, position + len(conformed))))
             position += len(conformed)
-        return cls(FrameClock(rate, drop).from_label(_START_SECONDS), size, events)
+        raster = commonest(sources[video.id].upright for video in leading)
+        return cls(FrameClock(rate, drop).from_label(_START_SECONDS), raster, list(sources.values()), events)
 
     @property
     def length(self) -> int:
         return self.events[-1].record.stop
 
+    def conformed(self, event: Event, frames: range) -> range:
+        """Some of an event's source frames at the timeline's rate: at least one, and all inside the event."""
+        ratio, limits = self.clock.rate / event.source.clock.rate, event.conformed
+        first = min(max(math.ceil(frames.start * ratio), limits.start), limits.stop - 1)
+        return range(first, min(max(math.floor(frames.stop * ratio), first + 1), limits.stop))
 
-def _sources(export: Export, rate: Fraction, fastest: int | None, progress: Progress) -> dict[int, SourceClip]:
-    videos = {excerpt.video.id: excerpt.video for excerpt in export.excerpts}
-    sources, missing, recounted = {}, [], []
-    for number, video in enumerate(videos.values()):
-        progress.report("Reading the sources", number / len(videos))
-        track = video.track
-        if track.is_one_frame:
-            sources[video.id] = SourceClip(video, FrameClock(rate), round(STILL_SECONDS * rate), 0)
-            continue
-        clock, channels = FrameClock.of(track, fastest), sound_channels(video)
-        sources[video.id] = SourceClip(video, clock, max(1, clock.frame(track, track.duration)), channels or 0)
-        if channels is None:
-            missing.append(str(video.path))
-        if not clock.follows(track):
-            recounted.append(f"{video.path.name}: {float(track.rate):.5g} counted as {clock}")
-    if missing:
-        export.notes.append(f"Listed {counted(len(missing), 'unreadable video')} without sound:{listed(missing)}")
-    if recounted:
-        export.notes.append(f"Timecode cannot count at some frame rates, so check these cuts:{listed(recounted)}")
-    return sources
+
+def leading_videos(export: Export) -> list[Video]:
+    """Those of the shots that set a timeline's rate and frame. Stills do only where there is nothing else."""
+    moving = [excerpt.video for excerpt in export.excerpts if not excerpt.video.track.is_one_frame]
+    return moving or [export.excerpts[0].video]
+
+
+def commonest(values: Iterable[Value]) -> Value:
+    return Counter(values).most_common(1)[0][0]
 
 
 def sound_channels(video: Video) -> int | None:

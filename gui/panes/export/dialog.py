@@ -1,8 +1,10 @@
 """Choosing which shots to export, and in what format."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -57,10 +59,7 @@ class ExportDialog(QDialog):
         self.shots.setCurrentIndex(int(selected > 0))
         self.count = QSpinBox(minimum=1, maximum=count, suffix=f" of {count:,}")
         self.count.setAccessibleName("Number of shots")
-        self.format = QComboBox()
-        self.format.setAccessibleName("Format")
-        for name, kind in FORMATS.items():
-            self.format.addItem(kind.title, name)
+        self.format = _formats_box()
         self.format.setCurrentIndex(self.format.findData(format if format in FORMATS else last.format))
         self._purpose = plain_label(style="quiet")
         self._purpose.setMinimumWidth(
@@ -113,3 +112,21 @@ class ExportDialog(QDialog):
 
     def _take_count(self, count: int) -> None:
         self._top = count
+
+
+def _formats_box() -> QComboBox:
+    """Under headings, which the keys pass over."""
+    box = QComboBox()
+    box.setAccessibleName("Format")
+    model, bold = QStandardItemModel(box), box.font()
+    bold.setBold(True)
+    box.setModel(model)
+    for group, formats in groupby(FORMATS.items(), lambda pair: pair[1].group):
+        heading = QStandardItem(group)
+        heading.setFlags(Qt.ItemFlag.NoItemFlags)
+        heading.setFont(bold)
+        model.appendRow(heading)
+        for name, kind in formats:
+            box.addItem(kind.title, name)
+    box.setMaxVisibleItems(box.count())
+    return box

@@ -272,6 +272,15 @@ def test_footage_that_is_away_is_listed_but_not_cut(exported, reels, tmp_path):
             exported("clips", (NTSC, 0), (PAL, 0))
         assert not list(tmp_path.iterdir())
         assert frames_in(timeline_in(exported("otio", (PAL, 1)), None).tracks[0], REELS[PAL]) == [(20, 37)]
-        assert "without sound" in exported.job.notes[0]
+        assert "1 offline video" in exported.job.notes[0]
+        with StoredLibrary(shutil.copytree(reels.folder, tmp_path / "older")) as older:
+            for name, kinds in (("known.otio", ["Video", "Audio"]), ("unknown.otio", ["Video"])):
+                job = Export(older, exported.job.excerpts)
+                write_export(job, FORMATS["otio"], tmp_path / name, Progress())
+                timeline = timeline_in(tmp_path / name, None)
+                assert [track.kind for track in timeline.tracks] == kinds
+                with older.database.writing() as connection:
+                    connection.execute("DELETE FROM file_facts")
+        assert "without sound" in job.notes[0]
     finally:
         away.rename(path)
