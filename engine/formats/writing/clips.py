@@ -40,7 +40,7 @@ def write_clip(
             frames = chain([first], (Frame(start, start + step, first.coded) for start in range(step, end, step)))
         container = stack.enter_context(codec.open(path))
         container.metadata.update(tags or {})
-        signal = own_signal(first.coded, reader.geometry) if codec.for_editing else Signal()
+        signal = own_signal(first.coded, reader) if codec.for_editing else Signal()
         pictures = Pictures(container, codec, even(size), counting.rate, track.time_base, signal)
         if track.timecode:
             pictures.stream.metadata["timecode"] = str(counting.label(counting.frame(track, first.start)))

@@ -7,7 +7,8 @@ from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from shotseek.engine.formats.writing.encoding import BT709, Codec, Signal
 from shotseek.engine.library.records import Track
-from shotseek.engine.media.geometry import Geometry, Size, inside
+from shotseek.engine.media.facts import PROGRESSIVE
+from shotseek.engine.media.geometry import Size, inside
 from shotseek.engine.media.reader import Frame, VideoReader
 from shotseek.engine.media.tone import HLG, PQ
 
@@ -28,11 +29,11 @@ def even(size: Size) -> Size:
     return size[0] + size[0] % 2, size[1] + size[1] % 2
 
 
-def own_signal(frame: av.VideoFrame, geometry: Geometry) -> Signal:
+def own_signal(frame: av.VideoFrame, reader: VideoReader) -> Signal:
     """What keeps a source's colours and fields as they are. Fields do not outlast being turned."""
-    fields = frame.interlaced_frame and not (geometry.transpose or geometry.flip_y)
+    fields = reader.facts().field_order if frame.interlaced_frame and not reader.geometry.rotation else PROGRESSIVE
     if _matrix(frame) == _RGB:
-        return Signal(interlaced=fields)
+        return Signal(field_order=fields)
     return Signal(frame.color_primaries, frame.color_trc, _matrix(frame), fields)
 
 

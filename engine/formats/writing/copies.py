@@ -19,8 +19,16 @@ from shotseek.engine.media.container import open_container
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
 
-CONTAINERS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".webm": "webm", ".avi": "avi", ".ts": "mpegts"}
-_INSTEAD = {".m4v": ".mp4", ".3gp": ".mov", ".mxf": ".mov", ".dv": ".mov"}
+CONTAINERS = {
+    ".mp4": "mp4",
+    ".mov": "mov",
+    ".mkv": "matroska",
+    ".webm": "webm",
+    ".avi": "avi",
+    ".ts": "mpegts",
+    ".wmv": "asf",
+}
+_INSTEAD = {".m4v": ".mp4", ".asf": ".wmv", ".3gp": ".mov", ".mxf": ".mov", ".dv": ".mov"}
 _INSTEAD |= dict.fromkeys((".mts", ".m2ts", ".m2t", ".mpg", ".mpeg"), ".ts")
 _TIMED_AS_STORED = {"avi", "asf", "mxf"}  # their packets' times may not tell the order of display
 _INTERLEAVE_SECONDS = 2  # how far from its picture a file may store sound

@@ -12,10 +12,12 @@ import numpy as np
 from av.container import OutputContainer
 from av.video.reformatter import ColorRange
 
+from shotseek.engine.media.facts import BOTTOM_FIRST, PROGRESSIVE, TOP_FIRST
 from shotseek.engine.media.geometry import Size
 from shotseek.engine.media.sound import SAMPLE_RATE
 
 BT709 = 1  # as ITU-T H.273 numbers its primaries, transfer and matrix
+_FIELD_ORDERS = {PROGRESSIVE: 1, TOP_FIRST: 4, BOTTOM_FIRST: 5}  # as FFmpeg numbers them
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,11 @@ class Signal(NamedTuple):
     primaries: int = BT709
     transfer: int = BT709
     matrix: int = BT709
-    interlaced: bool = False
+    field_order: str = PROGRESSIVE  # empty where it has fields in an order that is not stated
+
+    @property
+    def interlaced(self) -> bool:
+        return self.field_order != PROGRESSIVE
 
 
 class Pictures:
@@ -60,6 +66,7 @@ class Pictures:
         context = stream.codec_context
         context.time_base, context.color_range = time_base, ColorRange.MPEG
         context.color_primaries, context.color_trc, context.colorspace = signal[:3]
+        context.field_order = _FIELD_ORDERS.get(signal.field_order, 0)
 
     def add(self, frame: av.VideoFrame, time: int, length: int) -> None:
         frame.pts, frame.time_base, self._lengths[time] = time, self._time_base, length

@@ -91,7 +91,7 @@ def test_only_premiere_is_told_to_scale_and_turn(deliver):
 def test_xml_gives_the_stored_picture(deliver):
     root = ElementTree.parse(deliver("resolve", WIDE, WIDE, PHONE)[0])
     fields = "width", "height", "pixelaspectratio", "anamorphic", "fielddominance"
-    wide = "160", "120", "PAL-601", "TRUE", "upper"
+    wide = "160", "120", "PAL-601", "TRUE", "lower"
     assert texts(root.find(".//video/format/samplecharacteristics"), *fields) == wide
     pictures = [texts(each, *fields) for each in root.iterfind(".//file/media/video/samplecharacteristics")]
     assert pictures == [wide, ("160", "80", "square", "FALSE", "none")]
@@ -205,7 +205,7 @@ def test_final_cut_gets_exact_times_formats_and_keywords(deliver):
     assert children(assets[1])[0].getAttribute("src").endswith("/card%202/clip%20%C3%A9.mp4")
     fields = "width", "height", "frameDuration", "paspH", "paspV", "fieldOrder"
     assert [values(resources[each.getAttribute("format")], *fields) for each in assets[1:]] == [
-        ("160", "120", 1, "64", "45", "upper first"),
+        ("160", "120", 1, "64", "45", "lower first"),
         ("80", "160", 1, "", "", ""),
         ("321", "241", "", "", "", ""),
     ]

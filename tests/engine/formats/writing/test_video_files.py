@@ -99,7 +99,7 @@ def test_prores_clips_have_the_exact_frames_and_every_sound_track(deliver):
         ]
     with VideoReader(phone) as upright, VideoReader(wide) as fields:
         assert (upright.facts().stored_width, upright.facts().rotation) == (80, 0)
-        assert (fields.facts().stored_width, fields.facts().field_order) == (228, "top first")
+        assert (fields.facts().stored_width, fields.facts().field_order) == (228, "bottom first")
 
 
 @pytest.mark.parametrize("transfer", [1, 18])
