@@ -37,7 +37,7 @@ def camera(stream):
 
 def anamorphic(stream):
     stream.codec_context.sample_aspect_ratio = Fraction(64, 45)
-    stream.codec_context.field_order = 3  # bottom first, as its frames are
+    stream.codec_context.field_order = 5  # bottom first, as its frames are
 
 
 def range_of(library, name, first, end):
@@ -51,7 +51,7 @@ def archive(tmp_path_factory):
     folder = tmp_path_factory.mktemp("archive")
     write_video(folder / "camera.mov", numbered(40), prepare=camera, g="10", bf="0")
     write_video(folder / "card 1/clip é.mkv", numbered(30), rate=Fraction(30000, 1001), tone=lambda _: 3000)
-    write_video(folder / "card 2/clip é.mp4", numbered(12), prepare=anamorphic, flags="+ildct")
+    write_video(folder / "card 2/clip é.mov", numbered(12), codec="mpeg2video", prepare=anamorphic, flags="+ildct")
     sideways = (np.rot90(cv2.resize(each, (80, 160), interpolation=cv2.INTER_NEAREST)) for each in numbered(12))
     write_video(folder / "phone.mp4", sideways, prepare=lambda stream: stream.set_display_rotation(-90))
     cv2.imwrite(folder / "black.png", scenery(9, (321, 241)))

@@ -18,7 +18,7 @@ SAID = NOTE.replace("\x07", "\ufffd")
 FLOWED = " ".join(SAID.split())
 COMMENT = f"{SAID}\n4 of 5 stars\nTitle: =Tom & <Jerry>\nStart: 1931 or so"
 GROOM = "Mouse A: Groom, Left"
-NOTED, NTSC, WIDE = ("camera.mov", 10, 20, NOTE), ("clip é.mkv", 6, 18), ("clip é.mp4", 2, 8)
+NOTED, NTSC, WIDE = ("camera.mov", 10, 20, NOTE), ("clip é.mkv", 6, 18), ("clip é.mov", 2, 8)
 PHONE, STILL = ("phone.mp4", 0, 12), ("black.png", 0, 1)
 TEN_HOURS = 900_000  # frames
 
@@ -202,7 +202,7 @@ def test_final_cut_gets_exact_times_formats_and_keywords(deliver):
     assert values(children(ntsc)[0], "scaleEnabled", "srcFrameRate") == ("0", "29.97")
     assets = [resources[each.getAttribute("ref")] for each in (noted, wide, phone, still)]
     assert values(assets[0], "start", "duration", "audioSources", "audioChannels") == (TEN_HOURS, 40, "3", "4")
-    assert children(assets[1])[0].getAttribute("src").endswith("/card%202/clip%20%C3%A9.mp4")
+    assert children(assets[1])[0].getAttribute("src").endswith("/card%202/clip%20%C3%A9.mov")
     fields = "width", "height", "frameDuration", "paspH", "paspV", "fieldOrder"
     assert [values(resources[each.getAttribute("format")], *fields) for each in assets[1:]] == [
         ("160", "120", 1, "64", "45", "lower first"),

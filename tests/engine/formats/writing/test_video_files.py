@@ -83,7 +83,7 @@ def test_a_copy_of_reordered_frames_has_no_holes_and_holds_what_it_says(tmp_path
 
 
 def test_prores_clips_have_the_exact_frames_and_every_sound_track(deliver):
-    clips = ("camera.mov", 13, 22), ("phone.mp4", 3, 6), ("clip é.mp4", 1, 3), ("clip é.mkv", 20, 26)
+    clips = ("camera.mov", 13, 22), ("phone.mp4", 3, 6), ("clip é.mov", 1, 3), ("clip é.mkv", 20, 26)
     camera, phone, wide, ntsc = sorted(deliver("prores", *clips, to="clips")[0].iterdir())
     assert [numbers_in(each) for each in (camera, phone, wide, ntsc)] == [[*range(*clip[1:])] for clip in clips]
     sound = np.vstack([heard(camera, stream) for stream in range(3)])
@@ -123,12 +123,12 @@ def test_prores_keeps_ten_bits_and_what_they_mean(tmp_path, transfer):
 @pytest.mark.parametrize("name", ["reel", "prores-reel"])
 def test_a_reel_joins_unlike_shots_with_their_sound_in_step(deliver, name):
     clips = ("camera.mov", 10, 20, "First\t東京"), ("phone.mp4", 2, 7), ("clip é.mkv", 6, 18), ("black.png", 0, 1)
-    path, notes = deliver(name, *clips, ("clip é.mp4", 4, 6), ("camera.mov", 12, 18))
+    path, notes = deliver(name, *clips, ("clip é.mov", 4, 6), ("camera.mov", 12, 18))
     video, edges, pictures = watched(path)
     with av.open(path) as file:
         chapters = [(each["metadata"]["title"], float(each["start"] * each["time_base"])) for each in file.chapters()]
     titles, starts = zip(*chapters, strict=True)
-    assert titles == ("First 東京", "phone.mp4", "clip é.mkv", "black.png", "clip é.mp4", "camera.mov")
+    assert titles == ("First 東京", "phone.mp4", "clip é.mkv", "black.png", "clip é.mov", "camera.mov")
     times = np.array([video.track.seconds(edge) for edge in edges])
     assert np.diff([*starts, times[-1]]) == pytest.approx([0.4, 0.2, 0.4004, 3, 0.08, 0.24], abs=0.0167)
     shots = np.split(np.array(pictures), np.searchsorted(times, np.array(starts[1:]) - 0.002))
