@@ -92,6 +92,18 @@ class Driver:
         rows = ([model.index(row, column).data() for column in range(2)] for row in range(1, model.rowCount()))
         return [(name, count, precisions.get(name, "–")) for name, count in rows]
 
+    def add_condition(self, field, test, value):
+        filters = self.browser.top.filters
+        menu = filters.button.menu()
+        menu.popup(filters.button.pos())
+        self.settle()
+        filters.field.setCurrentText(field)
+        filters.operator.setCurrentText(test)
+        self.qtbot.keyClicks(filters.value.lineEdit(), value + "\r")
+        menu.close()
+        self.window.activateWindow()
+        self.settle()
+
     def control(self, key):
         self.press(key, modifier=Qt.KeyboardModifier.ControlModifier)
 
