@@ -24,7 +24,6 @@ _SWITCHING_GAIN = 1.3  # a few examples favour some model by chance, so another 
 _LEAST_SEPARATION = 0.5
 _SHARED_ORDER = 0.5  # a cosine between the examples' score vectors
 _SHARED_MEAN = 1.5  # a separation
-_LOOKS_AMONG_THE_BEST = 0.2  # of motion's share
 _TRUST = 0.7  # in the examples' covariances, against the usual shares
 
 
@@ -125,16 +124,6 @@ def _earned(used: list[str], separations: np.ndarray) -> np.ndarray:
     marks = np.maximum(separations, 0) + _LEAST_SEPARATION
     rival = marks[~incidental].max(initial=_LEAST_SEPARATION)
     return np.where(incidental, np.minimum(marks / rival, 1) ** 2, 1)
-
-
-def for_near_misses(weights: Weights, settings: Settings, unsampled: float) -> Weights:
-    """Shares are chosen against a sample of the library. The near misses that it lacks already move like the examples,
-    so among them looks count for more.
-    """
-    more = _LOOKS_AMONG_THE_BEST * unsampled * weights["motion"]
-    return weights | {
-        name: weights[name] + more for name in ("shape", "scene") if weights[name] and name not in settings.weights
-    }
 
 
 def weighted_sum(kernels: Mapping[str, np.ndarray], weights: Weights) -> np.ndarray:

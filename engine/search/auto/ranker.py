@@ -16,7 +16,7 @@ from shotseek.engine.streams.local.local_motion import ORDER
 
 _PIECES_A_TASK = 256
 _OTHER_KIND = 0.15  # what is taken off the score of a close-up in a search for whole frames, and the reverse
-_NEIGHBOURS_SAY, _FURTHER_SAY = 0.5, 0.35
+_NEIGHBOURS_SAY, _FURTHER_SAY, _RIVALS_SAY = 0.5, 0.35, 1.4
 _HALVING = 5  # unwanted marks that halve the rivals' say
 _ORDER_THAT_SILENCES = 0.5  # the more order counts, the more often look-alikes differ in what matters
 
@@ -108,7 +108,8 @@ def _looked_at_again(
     model: ShotModel, scores: np.ndarray, kernel: np.ndarray, marked: np.ndarray, owners: np.ndarray
 ) -> np.ndarray:
     """Near misses matter as far as the SVM's sample has missed them, and the person has not marked better ones."""
-    known, say = len(model.marked), model.space.unsampled / (1 + len(model.subjects.unwanted) / _HALVING)
+    known, space = len(model.marked), model.space
+    say = min(1, _RIVALS_SAY * (1 - len(space.background) / space.size)) / (1 + len(model.subjects.unwanted) / _HALVING)
     if (say := say * (model.wanted > 1)) and are_enough(int((~marked).sum())):
         used, own = np.append(np.ones(known, bool), ~marked), scores[~marked]
         scores[~marked] += say * (against_rivals(own, kernel[np.ix_(used, used)], model.wanted, model.likeness) - own)

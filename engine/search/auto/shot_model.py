@@ -9,14 +9,7 @@ from sklearn.svm import SVC
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.auto import loops, order
-from shotseek.engine.search.auto.adaptation import (
-    Weights,
-    choose_model,
-    choose_weights,
-    for_near_misses,
-    usual_weights,
-    weighted_sum,
-)
+from shotseek.engine.search.auto.adaptation import Weights, choose_model, choose_weights, usual_weights, weighted_sum
 from shotseek.engine.search.auto.order import OrderSpace
 from shotseek.engine.search.auto.shortlist import Scan
 from shotseek.engine.search.auto.space import Space, by_value
@@ -46,7 +39,6 @@ class ShotModel:
     bias: float
     direction: np.ndarray  # for stored vectors, of an SVM that leaves order out: the first stage has no HMM
     pooled_directions: dict[str, np.ndarray]  # that SVM's
-    among_the_best: Weights  # for `vectors`
     marked: np.ndarray  # the `vectors` of some wanted examples, and then of some unwanted
     wanted: int  # how many of them are
     spread: float  # of the background's mean kernel to the wanted examples
@@ -84,8 +76,7 @@ class ShotModel:
             own[:: 1 + len(own) // _MOST_KEPT] for own in np.split(np.arange(len(training.marked_vectors)), [count])
         ]
         some = np.concatenate(kept)
-        near = for_near_misses(weights, settings, space.unsampled)
-        marked = _joined(training.marked_vectors[some], {name: own[some] for name, own in others.items()}, near)
+        marked = _joined(training.marked_vectors[some], {name: own[some] for name, own in others.items()}, weights)
         return cls(
             space,
             subjects,
@@ -95,7 +86,6 @@ class ShotModel:
             bias,
             direction,
             pooled,
-            near,
             marked,
             len(kept[0]),
             _spread(products, training),
@@ -129,8 +119,8 @@ class ShotModel:
         return products / (np.sqrt(squares) + 1e-6) + self.bias
 
     def vectors(self, framings: np.ndarray, order_vectors: np.ndarray) -> np.ndarray:
-        """Of unit length, so that their products are the kernel for a second look."""
-        return _joined(self.space.vectors(framings), self._others(framings, order_vectors), self.among_the_best)
+        """Of unit length, so that their products are the kernel."""
+        return _joined(self.space.vectors(framings), self._others(framings, order_vectors), self.weights)
 
     @cached_property
     def likeness(self) -> float:

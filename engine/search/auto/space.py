@@ -12,7 +12,6 @@ from shotseek.engine.streams.local.vectors import CAMERA_UNIT, VECTOR_PARTS, VEC
 
 _CENTRING_PIECES = 1024
 _BACKGROUND_PIECES = 192
-_MISSING = 1.4
 _LEAST_SPREAD = 0.3 * CAMERA_UNIT  # where every camera stands still, its jitter must not be magnified
 
 
@@ -41,11 +40,6 @@ class Space:
     @classmethod
     def of(cls, catalogue: Catalogue, *, close: bool = False) -> "Space":
         return catalogue.derived(("space", close), lambda: cls(Framings.of(catalogue), close=close))
-
-    @property
-    def unsampled(self) -> float:
-        """From 0 to 1: how likely the background is to have missed a search's near misses."""
-        return min(1, _MISSING * (1 - len(self.background) / self.size))
 
     @property
     def pooled(self) -> dict[str, PooledStream]:
