@@ -139,6 +139,8 @@ def test_a_reel_joins_unlike_shots_with_their_sound_in_step(deliver, name):
         numbers = [number for part in parts for number, _ in groupby(map(number_of, part))]
     assert numbers == [*range(10, 20), *range(2, 7), *range(6, 18), 4, 5, *range(12, 18)]
     assert shots[1][:, :, :48].max() < 12 and shots[3].std() > 30 and pictures[0].shape == (120, 160, 3)
+    colour = watched(deliver("clips", clips[1], to="phone.mp4")[0])[2][0][40:].mean((0, 1))
+    assert shots[1][0, 30:, 50:110].mean((0, 1)) == pytest.approx(colour, abs=3)
 
     def sound_at(seconds):
         samples = sound[round(seconds * 48_000) :][:480]
