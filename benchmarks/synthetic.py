@@ -5,6 +5,7 @@ The paper's streams are left out: auto does not read them. Thumbnails are one ti
 """
 
 from fractions import Fraction
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -40,8 +41,9 @@ def kind_of(rows):
     return rows * 2654435761 % 2**32 * KINDS // 2**32
 
 
-def write_library(folder, shots, *, blocks=False):
-    """With `blocks`, each shot also has one keyframe's block features, for concepts."""
+def write_library(folder, shots, *, blocks=False, counts=None):
+    """With `blocks`, each shot also has one keyframe's block features, for concepts. `counts` are by video."""
+    counts = counts or [min(SHOTS_A_VIDEO, shots - first) for first in range(0, shots, SHOTS_A_VIDEO)]
     random = np.random.default_rng(0)
     picture = random.integers(0, 255, (120, 160, 3), np.uint8)
     learned = learn_vocabulary(
@@ -73,11 +75,10 @@ def write_library(folder, shots, *, blocks=False):
     jpeg = thumbnail(np.tile(np.linspace(40, 200, 160, dtype=np.uint8)[:, None], (90, 1, 3)))
 
     with StoredLibrary(folder, create=True) as library, LibraryWriter(library) as writer:
-        record = writer.add_vocabulary(vocabulary.to_bytes(), shots, shots, shots)
+        record = writer.add_vocabulary(vocabulary.to_bytes(), shots, 1 << 40, shots)
         writer.activate(record)
         (spool := writer.scratch / "reel").mkdir(parents=True)
-        for first in range(0, shots, SHOTS_A_VIDEO):
-            count = min(SHOTS_A_VIDEO, shots - first)
+        for first, count in zip(accumulate(counts, initial=0), counts, strict=False):
             picks = [kind_of(first + np.arange(count)), *random.integers(_NOISES, size=(2, count))]
             times = [(SHOT_TICKS * shot, SHOT_TICKS * (shot + 1)) for shot in range(count)]
             contents = {

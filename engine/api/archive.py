@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from shotseek.engine.api.arguments import FilePath, Videos, path_of, video_ids_of
-from shotseek.engine.api.changes import _saved, _Step
+from shotseek.engine.api.changes import Step, saved
 from shotseek.engine.api.results import Change, ImportedLabels, Outcome
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.reading.catalogues import merged, read_catalogue
@@ -88,7 +88,7 @@ class LibraryArchive:
 
     def _describe(self, changes: Mapping[int, Description | None]) -> Change:
         library = self._library
-        return _saved(library, _Step(partial(load_descriptions, library), partial(save_descriptions, library), changes))
+        return saved(library, Step(partial(load_descriptions, library), partial(save_descriptions, library), changes))
 
 
 def watchable(folder: FilePath) -> Path:

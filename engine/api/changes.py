@@ -27,7 +27,7 @@ _CHANGED_SINCE = "What that changed has been changed again since. Undo the later
 
 
 @dataclass(frozen=True)
-class _Step(Generic[Key, Value]):
+class Step(Generic[Key, Value]):
     """A change to one kind of thing that is stored. None stands for one that is not there."""
 
     load: Callable[[], Mapping[Key, Value]]
@@ -35,14 +35,14 @@ class _Step(Generic[Key, Value]):
     changes: Mapping[Key, Value | None]
     expected: Mapping[Key, Value | None] | None = None  # for an undoing: what the change that it undoes left
 
-    def take(self) -> "_Step[Key, Value]":
+    def take(self) -> "Step[Key, Value]":
         """Returns the step that undoes it."""
         found = self.load()
         if self.expected and any(found.get(key) != value for key, value in self.expected.items()):
             raise ShotseekError(_CHANGED_SINCE)
         changes = {key: value for key, value in self.changes.items() if found.get(key) != value}
         self.save(changes)
-        return _Step(self.load, self.save, {key: found.get(key) for key in changes}, changes)
+        return Step(self.load, self.save, {key: found.get(key) for key in changes}, changes)
 
 
 @dataclass(frozen=True)
@@ -78,13 +78,13 @@ class _BinStep:
 
 
 def change_bins(library: StoredLibrary, changes: BinChanges) -> Change:
-    return _saved(library, _BinStep(library, changes))
+    return saved(library, _BinStep(library, changes))
 
 
 def rate(library: StoredLibrary, spans: Iterable[Span], stars: int) -> Change:
     with library.database.as_one():
         changes = load_ratings(library).changes_for(spans, stars)
-        return _saved(library, _Step(lambda: load_ratings(library).stars, partial(save_ratings, library), changes))
+        return saved(library, Step(lambda: load_ratings(library).stars, partial(save_ratings, library), changes))
 
 
 def mark(library: StoredLibrary, search: int, spans: Iterable[Span], wanted: bool | None) -> Change:
@@ -103,7 +103,7 @@ def mark(library: StoredLibrary, search: int, spans: Iterable[Span], wanted: boo
             step = {**mark_changes(near, span, bool(wanted)), span: wanted}
             by_video[span.video_id] = {each: new for each, new in {**near, **step}.items() if new is not None}
             changes |= step
-        return _saved(library, _Step(load, partial(save_marks, library, search=search), changes))
+        return saved(library, Step(load, partial(save_marks, library, search=search), changes))
 
 
 def label(library: StoredLibrary, spans: Sequence[Span], concepts: Iterable[str]) -> Change:
@@ -145,7 +145,7 @@ def rename_concept(library: StoredLibrary, old: str, new: str) -> Change:
         if not followers and old not in coding.ethogram and not is_labelled(library, old):
             raise ShotseekError(f'No shot is labelled "{old}".')
         in_coding = _CodingStep(library, rename(library.catalogue(), coding, old, spelling))
-        return _saved(library, in_coding, _Step(load_concepts, save_concepts, followers))
+        return saved(library, in_coding, Step(load_concepts, save_concepts, followers))
 
 
 def code(library: StoredLibrary, rule: Callable[[Coding], CodingChanges]) -> Change:
@@ -155,14 +155,14 @@ def code(library: StoredLibrary, rule: Callable[[Coding], CodingChanges]) -> Cha
 
 
 def save_coding_changes(library: StoredLibrary, changes: CodingChanges) -> Change:
-    return _saved(library, _CodingStep(library, changes))
+    return saved(library, _CodingStep(library, changes))
 
 
 def _names(concepts: Iterable[str]) -> Names:
     return Names(map(concept_name, concepts)) - {""}
 
 
-def _saved(library: StoredLibrary, *steps: _Step[Any, Any] | _CodingStep | _BinStep) -> Change:
+def saved(library: StoredLibrary, *steps: Step[Any, Any] | _CodingStep | _BinStep) -> Change:
     with library.database.as_one():
         undoing = [step.take() for step in steps]
-    return Change(lambda _: _saved(library, *undoing))
+    return Change(lambda _: saved(library, *undoing))

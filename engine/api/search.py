@@ -11,6 +11,7 @@ from shotseek.engine.formats.searches import export_search
 from shotseek.engine.formats.writing.annotations import export_marks
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.progress import Progress
+from shotseek.engine.search.filtering import Filter
 from shotseek.engine.search.query import Query
 from shotseek.engine.search.ranking import Ranking
 from shotseek.engine.search.saved import SavedSearch, load_search, remove_search, save_search, turn_to_search
@@ -70,6 +71,8 @@ class Search:
     ) -> None:
         """What is None stays as it is, and "" takes words out."""
         terms = {"label": label, "text": text, "concept": concept, "said": said}
+        if settings:
+            Filter.of(self._library, self._library.catalogue(), settings.where)  # refuses unknown fields
         with self._library.database.as_one():
             search = self._now().looking_for(**{name: words for name, words in terms.items() if words is not None})
             save_search(self._library, search if settings is None else replace(search, settings=asdict(settings)))

@@ -23,7 +23,8 @@ class Workspace(QSplitter):
         side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         for each in lists:
             side.addWidget(each)
-        side.setSizes([260, 110, 110, 200])
+        side.setSizes([340, 110, 100, 150])
+        side.setStretchFactor(0, 2)
         for place, (part, stretch, least) in enumerate(((side, 0, 176), (middle, 3, 360), (viewer, 2, 400))):
             part.setMinimumWidth(least)
             panes.addWidget(part)

@@ -1,6 +1,6 @@
 """Buttons that drop a page of controls, or run a command."""
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget, QWidgetAction
 
@@ -36,7 +36,9 @@ class _Popover(QMenu):
             if each.isEnabled() and each.isVisible() and not each.focusProxy()
         ]
         if controls := [each for each in usable if each.focusPolicy() & Qt.FocusPolicy.TabFocus]:
-            controls.sort(key=lambda each: each.mapTo(self, QPoint()).y())
+            boxes = {each: QRect(each.mapTo(self, QPoint()), each.size()) for each in controls}
+            above = {each: sum(other.bottom() < box.top() for other in boxes.values()) for each, box in boxes.items()}
+            controls.sort(key=lambda each: (above[each], boxes[each].left()))
             place = controls.index(current) + step if current in controls else 0
             controls[place % len(controls)].setFocus(Qt.FocusReason.TabFocusReason)
 

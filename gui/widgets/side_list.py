@@ -106,6 +106,8 @@ class SideList(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.fit_columns()
+        if event.size().height() < event.oldSize().height():
+            self.scrollTo(self.currentIndex())
 
     def fit_columns(self) -> None:
         """In a narrow list the names come first, and then the last column."""

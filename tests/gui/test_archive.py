@@ -135,7 +135,7 @@ def test_offline_footage_is_flagged_and_its_notices_go_when_it_is_relinked(keepe
     assert window.offline.message.text().startswith("2 videos") and not window.notice.isVisible()
     window.offline.only.click()
     keeper.settle()
-    assert keeper.listed() == ["rise0", "back4"]
+    assert keeper.listed() == ["back4", "rise0"]
     (tmp_path / "moved").rename(tmp_path / "shoot")
     (tmp_path / "moved").symlink_to(tmp_path / "shoot")
     keeper.session.offline.look()

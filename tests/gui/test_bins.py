@@ -194,7 +194,7 @@ def test_a_shot_is_dragged_onto_a_bin_and_a_bins_filters_say_what_is_exported(us
     user.add_condition("Rating", "from", "3")
     assert "leave 1 of 2" in user.browser.notes.note.text() and not user.session.searches.settings.where
     export(user, "csv", tmp_path / "best.csv")
-    assert [row["start"] for row in csv.DictReader((tmp_path / "best.csv").read_text().splitlines())] == ["0"]
+    assert [row["start"] for row in csv.DictReader((tmp_path / "best.csv").read_text().splitlines())] == ["0.0"]
 
 
 @pytest.fixture

@@ -92,7 +92,8 @@ def test_selected_shots_stay_selected_when_the_ranking_changes(user):
         return {page.shots.entry(position).span for position in page.picked}
 
     user.press("Down", "Down", modifier=SHIFT)
-    user.press("Down", "Down", "P")
+    user.press("Down", "Down")
+    user.press("P", modifier=SHIFT)
     before = picked()
     assert page.picked.tolist() == [0, 1, 2, 4]
     user.press("Minus", "Return")
@@ -118,7 +119,7 @@ def test_the_layout_and_recent_libraries_are_remembered(qtbot, themed, library, 
     first = window()
     open_library(first, lambda: first.session.open(library.folder))
     first.commands["grid"].trigger()
-    first.videos.parent().setSizes([60, 400, 100])
+    first.searches.parent().setSizes([60, 400, 60, 100])
     height = first.searches.height()
     first.close()
     second = window()
@@ -152,12 +153,21 @@ def test_every_control_has_an_accessible_name_and_the_window_fits_a_small_screen
     assert size.width() <= 960 and size.height() <= 500  # 1920 × 1080 at 200%
 
 
+def test_teach_names_the_arrow_that_goes_to_the_next_shot(user):
+    user.press("Plus", "Return")
+    user.settle()
+    user.control("3")
+    assert "↓ for the next" in user.browser.notes.note.text()
+    user.press("G", "Right")
+    assert "→ for the next" in user.browser.notes.note.text() and user.browser.page.position == 1
+
+
 def test_tab_goes_through_a_popover(user):
     filters, seen = user.browser.top.filters, []
 
     def explore():
         menu = filters.button.menu()
-        for _ in range(4):
+        for _ in range(9):
             seen.append(menu.focusWidget())
             user.qtbot.keyClick(menu.focusWidget(), Qt.Key.Key_Tab)
         menu.close()
@@ -166,4 +176,5 @@ def test_tab_goes_through_a_popover(user):
     user.press("F")
     user.until(lambda: seen)
     shortest, longest = (filters.controls[name] for name in ("min_seconds", "max_seconds"))
-    assert seen == [shortest, longest, filters.faces, shortest]
+    assert seen[:3] == [filters.field, filters.operator, filters.value]
+    assert seen[4:] == [filters.conditions, shortest, longest, filters.faces, filters.field]

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 
 from shotseek.engine.concepts.settings import ConceptSettings
 from shotseek.engine.concepts.stored import load_report
+from shotseek.engine.concepts.training import NO_EMBEDDINGS
 from shotseek.engine.library.labels import load_labels
 from shotseek.engine.search.saved import load_searches
 from shotseek.gui.panes.concepts.blocks import MappedKeyframe
@@ -42,7 +43,7 @@ def test_labels_are_imported_trained_and_searched(blank, bare, scenes):
     user.until(user.concept_rows)
     assert user.concept_rows() == [(name, "12", "–") for name in ("fence", "finance", "sun", "water")]
     pick(user, "sun")
-    assert "not trained yet" in user.browser.page.empty_text and not user.listed()
+    assert "Train (Ctrl+T) to find more" in user.browser.notes.note.text() and len(user.listed()) == 12
 
     user.window.concepts.system.setCurrentText("rows")
     user.control("T")
@@ -148,8 +149,31 @@ def test_a_concept_leaves_a_search_with_marks_as_it_was(archivist):
     archivist.press("End", "Minus")
     archivist.settle()
     first, second = load_searches(archivist.stored)[0]
-    assert (first.name, first.marks, first.query.concept) == ("Search 1", {archivist.span(fence): True}, "")
+    assert (first.name, first.marks, first.query.concept) == ("Like still36", {archivist.span(fence): True}, "")
     assert (list(second.marks.values()), second.query.concept) == ([True, False], "water")
+
+
+def test_a_concept_takes_no_other_searchs_words(archivist):
+    archivist.press("Plus", "N")
+    archivist.control("F")
+    archivist.type("bank")
+    archivist.press("Return")
+    archivist.control("PageUp")
+    pick(archivist, "sun")
+    archivist.control("PageDown")
+    pick(archivist, "sun")
+    archivist.settle()
+    found = [(each.name, dict(each.terms)) for each in load_searches(archivist.stored)[0][1:]]
+    assert found == [('"bank"', {"said": '"bank"'}), ("sun", {"concept": "sun"})]
+
+
+def test_a_training_from_before_the_embeddings_is_flagged(archivist):
+    concepts = archivist.session.concepts
+    assert not archivist.window.concepts.hint.text().startswith("Trained before")
+    concepts.report.notices.append(NO_EMBEDDINGS)
+    concepts.labels_changed.emit()
+    assert archivist.window.concepts.hint.isVisible() and "before embedding" in archivist.window.concepts.hint.text()
+    assert all(precision.startswith("(") for _, _, precision in archivist.concept_rows())
 
 
 def test_labelled_shots_can_be_hidden_and_a_find_labelled_with_one_key(archivist):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMessageBox
 from rankings import ranking_of
 
 from shotseek.engine.library.catalogue import span_array
+from shotseek.gui.panes.export.actions import ExportActions
 from shotseek.gui.panes.export.dialog import ExportDialog
 from shotseek.gui.state.listing import Listing
 
@@ -59,6 +60,11 @@ def test_the_top_results_and_then_a_selection_by_keyboard(user, actions, tmp_pat
     confirm(user, dialog, tmp_path / "cut.otio")
     clips = otio.adapters.read_from_file(str(tmp_path / "cut.otio")).tracks[0]
     assert [(clip.name, clip.duration().value) for clip in clips] == [("a-reel.mp4", 49), ("back0.mp4", 36)]
+    again = ExportActions(
+        user.window, user.session.lanes, user.session.library, user.session.searches, user.window._preferences
+    )
+    again.export(listing, span_array([]))
+    assert shown(user, ExportDialog).options.format == "otio"  # as in the next window
     assert actions.said == [f"Exported 2 shots to {tmp_path / name}." for name in ("top.csv", "cut.otio")]
 
 

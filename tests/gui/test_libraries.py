@@ -77,7 +77,7 @@ def test_changes_made_while_the_library_is_reopened_stay_on_show(user):
     session.searches.toggle_mark(span, True)
     session.concepts.label(span, frozenset({"sky"}))
     user.settle()
-    assert (session.searches.current.name, user.wanted) == ("Search 2", [span])
+    assert (session.searches.current.name, user.wanted) == ("Like rise0", [span])
     assert session.concepts.labelling.labels == {span: {"sky"}}
     assert len(session.library.catalogue.videos) == 15
 
@@ -138,6 +138,7 @@ def test_a_video_is_removed_after_asking_and_the_library_can_be_checked(user):
     videos = user.window.videos
     user.click(videos.viewport(), QPointF(videos.visualRect(videos.model().index(1, 0)).center()))
     user.window.commands["remove"].trigger()
+    user.settle()
     question = user.window.findChild(QMessageBox)
     assert "a-reel.mp4" in question.text() and "1 mark" in question.text()
     next(button for button in question.buttons() if button.text() == "Remove").click()

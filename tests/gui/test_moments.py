@@ -2,6 +2,7 @@ from itertools import chain, pairwise
 
 import pytest
 from footage import action, write_video
+from PySide6.QtCore import Qt
 
 from shotseek.engine.indexing.indexer import index_footage
 
@@ -84,7 +85,9 @@ def test_a_selection_keeps_its_times_and_a_corrected_range_replaces_its_mark(wat
     watcher.press("Plus", "Return")
     watcher.settle()
     assert [track.seconds(span.end) for span in watcher.wanted] == [3]
-    watcher.press("Down", "P", "Down", "P")
+    for _ in range(2):
+        watcher.press("Down")
+        watcher.press("P", modifier=Qt.KeyboardModifier.ShiftModifier)
     chosen = picks.spans.tolist()
     watcher.press("Down", "Minus", "N")
     assert not len(picks.spans)

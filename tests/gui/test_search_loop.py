@@ -242,7 +242,7 @@ def test_teach_offers_unmarked_shots_and_keeps_the_ones_just_marked_in_view(rank
 
 def test_what_was_chosen_is_shown_and_can_be_overruled(ranked):
     chosen, choices = ranked.session.results.ranking.choices, ranked.browser.notes.shares
-    assert f"the HMM counts for {chosen.weights['order']:.0%}" in ranked.browser.notes.note.text()
+    assert f"the HMM counts for {chosen.weights['order']:.0%}" in ranked.browser.notes.shares.summary.text()
     ranked.qtbot.keyClick(choices.sliders["order"], Qt.Key.Key_End)
     ranked.qtbot.keyClick(choices.controls["states"], Qt.Key.Key_Up)
     ranked.settle()

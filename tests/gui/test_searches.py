@@ -1,5 +1,3 @@
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox
 
 from shotseek.engine.search.saved import load_searches
 
@@ -43,21 +41,34 @@ def test_each_search_keeps_its_marks_settings_ranking_and_place(user):
     )
 
 
-def test_a_name_in_use_is_refused_and_deleting_asks_first(user):
+def test_a_name_in_use_is_refused_and_deleting_can_be_undone(user):
     rank(user, "rise0.mp4")
     user.control("D")
     user.settle()
     user.press("F2")
-    user.answer("search 1")
+    user.answer("like RISE0")
     assert "already has" in user.window.notice.message.text()
     assert user.wanted == [user.span("rise0.mp4")]
-    user.window.commands["delete_search"].trigger()
-    assert names(user) == ["Search 1", "Search 2"]
-    question = user.window.findChild(QMessageBox)
-    user.qtbot.mouseClick(
-        next(each for each in question.buttons() if each.text() == "Delete"), Qt.MouseButton.LeftButton
-    )
-    assert names(user) == ["Search 1"] == [user.session.searches.current.name]
+    for left in (["Like rise0"], ["Search 2"]):
+        user.window.commands["delete_search"].trigger()
+        assert names(user) == left == [user.session.searches.current.name]
+    assert not user.window.notice.isVisible() and not user.wanted
+    user.control("Z")
+    user.control("Z")
+    assert names(user) == ["Like rise0", "Like rise0 2"]
+    assert [len(each.marks()) for each in user.session.library.api.searches()] == [1, 1]
+
+
+def test_a_search_names_itself_until_a_person_does(user):
+    user.mark("rise0.mp4", "rise1.mp4")
+    assert names(user) == ["Like rise0"]
+    user.control("Z")
+    user.control("Z")
+    assert names(user) == ["Search 1"]
+    user.press("F2")
+    user.answer("Search 9")
+    user.mark("sink0.mp4")
+    assert names(user) == ["Search 9"]
 
 
 def test_a_search_is_exported_and_imported_by_dialog(user, tmp_path):
@@ -69,7 +80,7 @@ def test_a_search_is_exported_and_imported_by_dialog(user, tmp_path):
         user.window.commands["clear_marks"].trigger()
         user.window.commands["import_search"].trigger()
         user.choose_file(tmp_path / "mine.shotseek-search")
-    assert names(user) == ["Search 1", "Search 2"] and user.listed()[0] == "rise0"
+    assert names(user) == ["Search 1", "Like rise0"] and user.listed()[0] == "rise0"
 
 
 def test_work_on_the_library_sees_marks_that_are_still_being_saved(user, tmp_path):

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from PySide6.QtCore import QPointF
 
@@ -34,7 +36,7 @@ def listener(user, tmp_path):
 
 
 def test_words_find_their_shot_and_are_lit_in_the_transcript(listener):
-    search(listener, 'landing -"plane')
+    search(listener, 'landing" "-plane')
     view = listener.window.details.transcript
     assert listener.listed() == ["a-reel"] and listener.player.span == listener.span("a-reel.mp4@1.5")
     assert view.isVisible() and view.toPlainText().startswith("Good morning 🙂 & welcome.\n")
@@ -59,7 +61,7 @@ def test_a_spoken_hit_opens_at_its_words(listener):
 
 
 def test_a_click_on_a_line_goes_to_it(listener):
-    listener.control("6")
+    listener.control("7")
     view = listener.window.details.transcript
     listener.until(lambda: view.transcript)
     _, box = list(view.lines_in_sight())[2]
@@ -71,8 +73,7 @@ def test_a_click_on_a_line_goes_to_it(listener):
 def test_words_that_nobody_says_are_explained_and_clearing_them_goes_back(listener):
     search(listener, "helicopter")
     assert not listener.listed() and "Nobody says" in listener.browser.page.empty_text
-    listener.control("F")
-    listener.press("Delete")
+    listener.press("D", "Delete")
     assert listener.browser.page is listener.browser.everything
 
 
@@ -83,6 +84,20 @@ def test_enter_takes_in_what_another_program_has_added(listener, tmp_path):
     listener.press("Return")
     listener.settle()
     assert listener.listed() == ["rise0"]
+
+
+def test_words_that_may_still_be_read_are_not_said_to_be_absent(listener, tmp_path):
+    (tmp_path / "rise0.srt").write_text("1\n00:00:00,100 --> 00:00:01,000\nA helicopter!\n")
+    go_on = threading.Event()
+    listener.session.indexing.submit(
+        lambda library, _: go_on.wait(20) and library.import_subtitles(tmp_path / "rise0.srt")
+    )
+    listener.control("F")
+    listener.type("helicopter\r")
+    listener.until(lambda: listener.session.results.ranking is not None)
+    assert "still being read" in listener.browser.page.empty_text
+    go_on.set()
+    listener.until(lambda: listener.listed() == ["rise0"])
 
 
 def test_a_library_without_transcripts_says_so(user):

@@ -21,6 +21,7 @@ _EDIT = re.compile(r"(\d{1,6})\s+\S+\s+(\S+)\s+\S+(?:\s+\d+)?(?:\s+\d\d(?:[:;]\d
 _PICTURE_CHANNEL = re.compile(r"B|.*V.*")
 _NAMING = re.compile(r"\*\s*(?:(?:FROM|TO) CLIP NAME|FROM CLIP|FROM FILE|OTIO REFERENCE \w+)\s*:")
 _SOURCE_FILE = re.compile(r"\*\s*SOURCE FILE\s*:\s*(.+)")
+_SOURCE_RATE = re.compile(r"\*\s*SOURCE RATE\s*:\s*(\d+(?:\.\d+)?)")
 _LEADER = "9999999 BL V C 00:00:00:00 00:00:00:00 00:00:00:00 00:00:00:00"  # something to dissolve from
 
 
@@ -40,6 +41,7 @@ class ListEntry:
     start: Time
     end: Time
     clock: Clock
+    rate: float | None = None  # at which its timecodes count, where the list says
 
 
 @dataclass
@@ -75,6 +77,7 @@ def read_edl(path: Path, text: str) -> Iterator[ListEntry]:
         except (otio.exceptions.OTIOError, ValueError) as error:
             raise ShotseekError(f"{event.place}cannot read the event ({str(error).rstrip('.')}).") from error
         files = [match[1] for match in map(_SOURCE_FILE.match, event.notes) if match]
+        rate = next((float(match[1]) for match in map(_SOURCE_RATE.match, event.notes) if match), None)
         drop = any(";" in timecode for timecode in event.edits[-1].split()[-4:-2])
         for clip in _picture_clips(timeline):
             # The adapter calls a nameless clip by its event's number, and an incoming one by the outgoing's name.
@@ -85,7 +88,8 @@ def read_edl(path: Path, text: str) -> Iterator[ListEntry]:
                 Timecode(round(time.value) // _LABEL_RATE, round(time.value) % _LABEL_RATE, drop)
                 for time in (clip.source_range.start_time, clip.source_range.end_time_exclusive())
             )
-            yield ListEntry(event.place, tuple(filter(None, [*media, name, _reel(clip)])), start, end, event.clock)
+            names = tuple(filter(None, [*media, name, _reel(clip)]))
+            yield ListEntry(event.place, names, start, end, event.clock, rate)
 
 
 def _events(path: Path, text: str) -> list[_Event]:

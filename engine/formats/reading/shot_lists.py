@@ -161,6 +161,11 @@ def _ranges(video: Video, entries: list[ListEntry]) -> list[tuple[Fraction, Frac
     first_label = parse_timecode(track.timecode or "")
     from_zero, from_label = [], []
     for entry in entries:
+        if entry.rate and not track.is_one_frame and not math.isclose(entry.rate, track.rate, rel_tol=0.01):
+            raise ShotseekError(
+                f"{entry.place}the list counts {entry.rate:g} frames a second, and {video.path.name} has "
+                f"{float(track.rate):.5g}, so its cuts would move. Use OpenTimelineIO, or a table of seconds."
+            )
         drop = first_label.drop if first_label else entry.clock is Clock.SOURCE_DROP
         drop = drop or any(isinstance(time, Timecode) and time.drop for time in (entry.start, entry.end))
         start, end = (_elapsed(time, entry, track, drop) for time in (entry.start, entry.end))

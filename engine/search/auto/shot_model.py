@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 
 import numpy as np
+from scipy.stats import median_abs_deviation
 from sklearn.svm import SVC
 
 from shotseek.engine.library.catalogue import Catalogue
@@ -22,6 +23,7 @@ from shotseek.engine.streams.local.local_motion import ORDER
 from shotseek.engine.streams.local.vectors import VECTOR_PARTS
 
 USUAL_C = 3.0
+_OUTLYING = 4  # standard deviations
 _USUAL_LIKENESS, _USUAL_SPREAD = 0.3, 0.09
 _MOST_KEPT = 48  # marks of each kind, for a second look at the best candidates
 
@@ -157,9 +159,13 @@ def _fit_svm(products: np.ndarray, training: TrainingPieces, settings: Settings)
 
 
 def _spread(products: np.ndarray, training: TrainingPieces) -> float:
+    """A match that is left in a small sample would count for more than all the rest, so it is passed over."""
     lengths, count, first = np.sqrt(np.diag(products)) + 1e-6, training.positives, len(training.marked_vectors)
     likeness = (products[first:, :count] / lengths[:count]).mean(axis=1) / lengths[first:]
-    return float(likeness.std()) + 0.01 if len(likeness) > 1 else _USUAL_SPREAD
+    if len(likeness) < 2:
+        return _USUAL_SPREAD
+    usual = likeness <= np.median(likeness) + _OUTLYING * median_abs_deviation(likeness, scale="normal")
+    return float(likeness[usual].std()) + 0.01
 
 
 def _for_scanning(weights: Weights) -> Weights:

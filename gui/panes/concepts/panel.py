@@ -79,7 +79,8 @@ class ConceptPanel(QWidget):
         form.addRow(self.precisions)
         buttons = QHBoxLayout()
         buttons.addWidget(self.train)
-        buttons.addWidget(popover("Options…", options))
+        buttons.addWidget(options_button := popover("Options…", options))
+        self._buttons = self.train, options_button
         buttons.addStretch()
         foot = QVBoxLayout()
         foot.setContentsMargins(8, 4, 8, 8)
@@ -150,13 +151,13 @@ class ConceptPanel(QWidget):
             "\n".join(_precision(each, doubtful=concepts.trained_too_soon) for each in trained)
         )
         self.precisions.setVisible(bool(trained))
-        if concepts.trained_too_soon and concepts.labelling.counts:
+        if concepts.trained_too_soon:
             self.hint.setText(_TOO_SOON)
-        elif not concepts.labelling.counts:
-            self.hint.setText("Press T on a shot to label what it shows.")
         else:
             self.hint.setText("The labels have changed." if due and concepts.report else noted)
-        self.hint.setVisible(bool(self.hint.text()))
+        self.hint.setVisible(bool(self.hint.text() and concepts.labelling.counts))
+        for button in self._buttons:
+            button.setVisible(bool(concepts.labelling.counts or concepts.report))
         self.train.setEnabled(bool(concepts.labelling.counts) and not concepts.training.busy)
         self.train.setObjectName("primary" if due else "")
         self.train.style().polish(self.train)

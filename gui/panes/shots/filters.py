@@ -18,6 +18,7 @@ from shotseek.gui.widgets.labels import plain_label, plain_tip
 _FACES = {"With or without": (False, False), "With a face": (False, True), "Without a face": (True, False)}
 _OPERATORS = {"=": "is", "!=": "is not", "~": "contains", "!~": "lacks", ">=": "from", "<=": "up to"}
 _FILTERS = ("where", "min_seconds", "max_seconds", "no_faces", "only_faces", "zone")
+_HINT = "Choose a field and a value above, and press Add."
 _LONGEST_SECONDS = 360_000
 
 
@@ -48,6 +49,7 @@ class Filters(QWidget):
         self._form = form = QFormLayout(self)
         form.addRow(self._condition_row())
         self.problem, self.conditions = plain_label(style="quiet", wrap=True), QListWidget()
+        self.conditions.setObjectName("box")
         self.conditions.setAccessibleName("Conditions")
         self.conditions.setToolTip("Double-click one to take it away")
         self.conditions.itemActivated.connect(lambda item: self._remove(self.conditions.row(item)))
@@ -81,6 +83,7 @@ class Filters(QWidget):
         self.field.currentIndexChanged.connect(self._offer_values)
         add.clicked.connect(self._add)
         if line := self.value.lineEdit():
+            line.setPlaceholderText("Type or choose")
             line.returnPressed.connect(self._add)
         return row
 
@@ -142,7 +145,7 @@ class Filters(QWidget):
         )
         self.conditions.clear()
         self.conditions.addItems(list(map(_in_words, settings.where)))
-        self.problem.setText("All must hold. Double-click one to take it away." if settings.where else "")
+        self.problem.setText("All must hold. Double-click one to take it away." if settings.where else _HINT)
         self.button.setText("Filtered…" if (lit := settings.filters or bool(settings.zone)) else "Filter…")
         self.button.setToolTip(plain_tip("\n".join(map(_in_words, settings.where))) if settings.where else "")
         self.button.setProperty("lit", lit)

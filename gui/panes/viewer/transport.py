@@ -48,7 +48,7 @@ class Transport(QWidget):
         self._show_state()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        roomy = self.width() > 27 * self.fontMetrics().height()
+        roomy = self.width() > 36 * self.fontMetrics().height()
         for positive, button in self._marks.items():
             button.setText(("+ Wanted" if positive else "− Not")[: None if roomy else 1])
         self._show_time()

@@ -5,6 +5,7 @@ from itertools import pairwise
 import ir_measures
 import pympi
 import pytest
+from footage import numbered, write_video
 
 from shotseek.engine.library.marks import load_marks
 from shotseek.engine.search.saved import SavedSearch, add_search
@@ -100,3 +101,11 @@ def test_mistakes_are_explained_and_write_nothing(export, tmp_path):
         status, _, message = export(*arguments.split())
         assert status == 2 and cause in message, arguments
     assert not list((tmp_path / "out").iterdir())
+
+
+def test_an_edl_that_cannot_count_a_videos_frames_is_not_imported(shotseek, tmp_path):
+    library, edl = tmp_path / "slow", tmp_path / "slow.edl"
+    assert shotseek("index", library, write_video(tmp_path / "slow.mp4", numbered(60), rate=120))[0] == 0
+    assert shotseek("export", library, "--shots", "slow.mp4@0.25-0.5", "-o", edl)[0] == 0
+    status, _, message = shotseek("import", library, "--shots", edl)
+    assert status == 2 and "counts 60 frames a second, and slow.mp4 has 120" in message
