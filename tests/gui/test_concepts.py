@@ -48,7 +48,8 @@ def test_labels_are_imported_trained_and_searched(blank, bare, scenes):
     user.window.concepts.system.setCurrentText("rows")
     user.control("T")
     assert user.window.status.activities["training"].isVisible()
-    user.until(user.listed)
+    user.until(lambda: user.session.results.ranking)
+    user.settle()
     assert best_unlabelled(user, 6) == with_concept("sun", UNLABELLED)
     assert user.concept_rows()[2] == ("sun", "12", "(1.00)")
     assert load_report(user.stored).settings.system == "rows"

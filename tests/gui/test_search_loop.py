@@ -246,7 +246,7 @@ def test_what_was_chosen_is_shown_and_can_be_overruled(ranked):
     ranked.qtbot.keyClick(choices.sliders["order"], Qt.Key.Key_End)
     ranked.qtbot.keyClick(choices.controls["states"], Qt.Key.Key_Up)
     ranked.settle()
-    assert "order alone, 1 phase; the HMM counts for 100%" in ranked.browser.notes.note.text()
+    assert "order alone, 1 phase; the HMM counts for 100%" in choices.summary.text()
     choices.reset.click()
     ranked.settle()
     assert ranked.session.results.ranking.choices == chosen

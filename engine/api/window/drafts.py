@@ -76,8 +76,13 @@ def search_for(searches: Collection[SavedSearch], current: SavedSearch, **terms:
 
 
 def unused_search(searches: Collection[SavedSearch], terms: Mapping[str, str]) -> SavedSearch:
-    spare = [each for each in searches if not (each.marks or each.named) and each.terms in (terms, {})]
-    return max(spare, key=lambda each: (bool(each.terms), each.id)) if spare else new_search(searches)
+    """One that only has a concept serves for any other, or stepping down their list would leave a trail of searches."""
+
+    def serves(search: SavedSearch) -> bool:
+        return search.terms in (terms, {}) or bool(terms and {*terms, *search.terms} <= {"concept", "label"})
+
+    spare = [each for each in searches if not (each.marks or each.named) and serves(each)]
+    return max(spare, key=lambda each: (each.terms == terms, bool(each.terms), each.id), default=new_search(searches))
 
 
 def self_named(search: SavedSearch, searches: Iterable[SavedSearch], catalogue: Catalogue) -> SavedSearch:
