@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 BACKDROP = QColor("#0b0c0e")
 FOUND = QColor("#3fe0ff")
-_MOST_CROPPED = 1.36  # a 4:3 picture fills a 16:9 box; a portrait one is shown whole
+# Pictures from 4:3 to 2:1 fill a 16:9 box. No usual shape is near a limit, or one strip's cells would differ.
+_NARROWEST, _WIDEST = 0.73, 1.18
 
 
 def fitted(image: QImage, box: QRectF, mode: Qt.AspectRatioMode = Qt.AspectRatioMode.KeepAspectRatio) -> QRectF:
@@ -40,7 +41,7 @@ def paint_thumbnail(painter: QPainter, box: QRectF, image: QImage | None, part: 
         painter.fillRect(box, QColor(128, 128, 128, 40))
         return
     mismatch = image.width() / image.height() * box.height() / box.width()
-    crop = 1 / _MOST_CROPPED < mismatch < _MOST_CROPPED
+    crop = _NARROWEST < mismatch < _WIDEST
     mode = Qt.AspectRatioMode.KeepAspectRatioByExpanding if crop else Qt.AspectRatioMode.KeepAspectRatio
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
 from shotseek.engine.api import Alignment
 from shotseek.gui.panes.why.gallery import StateGallery
@@ -74,7 +74,10 @@ class WhyPanel(QStackedWidget):
             self._hint.setText("This ranking uses no HMM, so it has no states to show.")
         else:
             self._hint.setText("Select a shot to see why it ranks where it does.")
-        self.setCurrentWidget(self._details if ranking and ranking.aligner and span else self._hint)
+        explained = bool(ranking and ranking.aligner and span)
+        self.setCurrentWidget(self._details if explained else self._hint)
+        room = QSizePolicy.Policy.Preferred if explained else QSizePolicy.Policy.Ignored
+        self._details.setSizePolicy(room, room)  # or the hint would be scrolled, for plots that are not there
         alignment = self._results.alignment(span) if span else None
         if alignment is not self.alignment:
             self.alignment = alignment
