@@ -45,7 +45,7 @@ MENUS: Menus[Window] = {
         Command("models", "Choose Neural Models…", (), lambda w: w.neural.choose_models()),
         Command("go_on", "Go On Updating the Library", (), lambda w: w.session.catch_up.go_on()),
         None,
-        Command("import_catalogue", "Import a Catalogue…", (), lambda w: w.archive.import_catalogue()),
+        Command("import_catalogue", "Import a Catalogue…", (), lambda w: w.imports.import_catalogue(w.session.archive)),
         Command("import_shots", "Import Shot Boundaries…", (), lambda w: w.imports.import_shots(w.videos.video)),
         Command("import_marks", "Import Marks…", (), lambda w: w.imports.import_marks()),
         Command("import_labels", "Import Labels, BORIS or ELAN…", (), lambda w: w.exchange.import_labels()),

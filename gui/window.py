@@ -178,14 +178,14 @@ class Window(QMainWindow):
         state, dialogs, cuttings = self.session, FileDialogs(self), CuttingGroup(self, self.commands)
         library, indexing, searches, concepts = state.library, state.indexing, state.searches, state.concepts
         self.files = FileActions(self, dialogs, state.open, library, indexing, cuttings)
-        self.imports = ImportActions(dialogs, library, indexing, searches)
+        self.imports = ImportActions(self, dialogs, state.lanes, library, indexing, searches)
         self.exports = ExportActions(self, state.lanes, library, searches, self._preferences)
         self.exchange = ExchangeActions(self, dialogs, state.lanes, library, state.coding, self.exports)
         self.models = ModelActions(self, dialogs, self.exchange.lane, library, state.coding, self.exports)
         self.search_actions = SearchActions(self, library, searches, self.exports)
         self.shot = ShotActions(library, searches, concepts, state.bins, self.player, self.boxes, self.browser)
         self.bin_actions = BinActions(self, state.bins, self.reel, self.browser, self.bins)
-        self.archive = ArchiveActions(self, dialogs, indexing, state.archive, state.watching, cuttings)
+        self.archive = ArchiveActions(self, dialogs, indexing, state.watching, cuttings)
 
     def _make_bars(self) -> None:
         state = self.session

@@ -10,6 +10,7 @@ from shotseek.engine.api.changes import Step, saved
 from shotseek.engine.api.results import Change, ImportedLabels, Outcome
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.reading.catalogues import merged, read_catalogue
+from shotseek.engine.formats.reading.columns import Headings, Reading
 from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.discovery import absolute
 from shotseek.engine.library.descriptions import Description, load_descriptions, save_descriptions
@@ -32,10 +33,13 @@ class LibraryArchive:
     def __init__(self, library: StoredLibrary) -> None:
         self._library = library
 
-    def import_catalogue(self, file: FilePath) -> CatalogueOutcome:
+    def import_catalogue(
+        self, file: FilePath, *, encoding: str | None = None, columns: Headings | None = None
+    ) -> CatalogueOutcome:
         """A table with a file or identifier column. Its columns replace those of the same name, and others stay."""
         catalogue = self._library.catalogue()
-        table = read_catalogue(path_of(file), catalogue)
+        with Reading.of(encoding, columns).explaining() as reading:
+            table = read_catalogue(path_of(file), catalogue, reading)
         with self._library.database.as_one():
             old = load_descriptions(self._library)
             new = {each: merged(old.get(each, {}), cells) for each, cells in table.descriptions.items()}
@@ -47,7 +51,7 @@ class LibraryArchive:
         else:
             headings = ", ".join(next(iter(table.descriptions.values())))
             summary = f"Described {len(new):,} of {counted(len(catalogue.footage), 'video')}, with {headings}."
-        return CatalogueOutcome(summary, table.notes, _change=change, unmatched=table.unmatched)
+        return CatalogueOutcome(summary, reading.notes + table.notes, _change=change, unmatched=table.unmatched)
 
     def remove_catalogue(self, videos: Videos | None = None) -> CatalogueOutcome:
         """What imported catalogues said of these videos or folders, or of all."""

@@ -7,6 +7,7 @@ from shotseek.engine.api.results import ImportedLabels, Outcome
 from shotseek.engine.formats.coding import exporting
 from shotseek.engine.formats.coding.importing import plan_import, read_files
 from shotseek.engine.formats.coding.placing import ImportOptions
+from shotseek.engine.formats.reading.columns import Reading
 from shotseek.engine.formats.writing.files import new_file
 from shotseek.engine.formats.writing.protected import refuse_library_files
 from shotseek.engine.formats.writing.table import write_rows
@@ -16,8 +17,11 @@ from shotseek.engine.phrases import counted
 from shotseek.engine.study.segmentation import Segmentation
 
 
-def import_labels(library: StoredLibrary, path: Path, options: ImportOptions) -> ImportedLabels:
-    file = read_files([path])
+def import_labels(
+    library: StoredLibrary, path: Path, options: ImportOptions, reading: Reading | None = None
+) -> ImportedLabels:
+    with (reading := reading or Reading()).explaining():
+        file = read_files([path], reading)
     with library.database.as_one():
         planned = plan_import(library.catalogue(), load_coding(library), file, options)
         change = changes.save_coding_changes(library, planned.changes)

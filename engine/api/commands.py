@@ -1,7 +1,7 @@
 """For the command line, and not promised: what a process that does one thing and ends needs beyond `Library`."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from shotseek.engine.api.arguments import FilePath, stretches_of
 from shotseek.engine.api.bins import Bin
@@ -67,13 +67,14 @@ def each_shot(library: Library) -> Iterator[Shot]:
     return map(catalogue.shot, range(catalogue.listed))
 
 
-def import_marks_into(library: Library, file: FilePath, name: str | None) -> Outcome:
+def import_marks_into(library: Library, file: FilePath, name: str | None, **how: Any) -> Outcome:
     """As `Search.import_marks`, but a search that is not there is made, and stays only if the import succeeds."""
     with library._stored.database.as_one():
         if name is None or any(folded(each.name) == folded(plain_name(name, "search")) for each in library.searches()):
-            return library.saved_search(name).import_marks(file)
+            return library.saved_search(name).import_marks(file, **how)
         search = library.create_search(name)
-        return Outcome(search.import_marks(file).summary, [f'They are in a new search, "{search.name}".'])
+        outcome = search.import_marks(file, **how)
+        return Outcome(outcome.summary, [f'They are in a new search, "{search.name}".', *outcome.notes])
 
 
 def bin_called(library: Library, name: str) -> Bin:

@@ -32,6 +32,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.coding.exporting import export_labels
 from shotseek.engine.formats.coding.placing import ImportOptions
 from shotseek.engine.formats.reading import annotations
+from shotseek.engine.formats.reading.columns import Headings, Reading
 from shotseek.engine.formats.reading.shot_lists import read_shot_list
 from shotseek.engine.formats.reading.topics import Topics, read_topics
 from shotseek.engine.formats.searches import import_search
@@ -257,9 +258,10 @@ class Library:
         check_query(self._stored, self._stored.catalogue(), query)
         return query
 
-    def read_topics(self, file: FilePath) -> Topics:
+    def read_topics(self, file: FilePath, *, encoding: str | None = None) -> Topics:
         """The queries of a topics file, by name. All are checked."""
-        return read_topics(path_of(file), self.query)
+        with Reading(encoding).explaining() as reading:
+            return read_topics(path_of(file), self.query, reading)
 
     def rank(self, query: Query, settings: Settings | None = None, *, progress: Progress | None = None) -> Ranking:
         from shotseek.engine.search.searching import search
@@ -279,6 +281,8 @@ class Library:
         top: int = 0,
         judged_only: bool = False,
         overlap: float = 0.5,
+        encoding: str | None = None,
+        columns: Headings | None = None,
         progress: Progress | None = None,
     ) -> "Evaluation":
         """Measure a query, or several by name, and compare other methods with that of `settings`.
@@ -292,7 +296,10 @@ class Library:
         rules, catalogue = Rules(top=top, judged_only=judged_only, overlap=overlap), self._stored.catalogue()
         systems = systems_for(settings or Settings(), [compare] if isinstance(compare, str) else compare)
         table = labels if isinstance(labels, bool) else path_of(labels)
-        judgements = judgements_from(self._stored, catalogue, table, None if qrels is None else path_of(qrels))
+        with Reading.of(encoding, columns).explaining() as reading:
+            judgements = judgements_from(
+                self._stored, catalogue, table, None if qrels is None else path_of(qrels), reading
+            )
         examination = Examination(self._stored, catalogue, Topics.of(queries), judgements, relevant, folds)
         return examination.evaluate(systems, rules, progress or Progress())
 
@@ -441,23 +448,35 @@ class Library:
         fully_coded: bool = False,
         modifiers: bool = False,
         with_machine: bool = False,
+        encoding: str | None = None,
+        columns: Headings | None = None,
     ) -> ImportedLabels:
         """From a table, BORIS or ELAN. `only` names observations or tiers, and `video` is the one that they are of."""
         found = None if video is None else video_of(self._stored.catalogue(), video)
         options = ImportOptions(
             found, [only] if isinstance(only, str) else [*only], fully_coded, modifiers, with_machine
         )
-        return coding_files.import_labels(self._stored, path_of(file), options)
+        return coding_files.import_labels(self._stored, path_of(file), options, Reading.of(encoding, columns))
 
-    def import_transcripts(self, file: FilePath) -> Outcome:
-        return Outcome(annotations.import_transcripts(self._stored, path_of(file)))
+    def import_transcripts(
+        self, file: FilePath, *, encoding: str | None = None, columns: Headings | None = None
+    ) -> Outcome:
+        with Reading.of(encoding, columns).explaining() as reading:
+            return Outcome(annotations.import_transcripts(self._stored, path_of(file), reading), reading.notes)
 
-    def import_sources(self, file: FilePath) -> Outcome:
-        return Outcome(annotations.import_sources(self._stored, path_of(file)))
+    def import_sources(
+        self, file: FilePath, *, encoding: str | None = None, columns: Headings | None = None
+    ) -> Outcome:
+        with Reading.of(encoding, columns).explaining() as reading:
+            return Outcome(annotations.import_sources(self._stored, path_of(file), reading), reading.notes)
 
-    def import_subtitles(self, file: FilePath, video: VideoName | None = None) -> Outcome:
+    def import_subtitles(
+        self, file: FilePath, video: VideoName | None = None, *, encoding: str | None = None
+    ) -> Outcome:
         """With no `video`, they are for the one that the file is named after."""
-        return Outcome(annotations.import_subtitles(self._stored, path_of(file), self._name_of(video)))
+        with Reading(encoding).explaining() as reading:
+            summary = annotations.import_subtitles(self._stored, path_of(file), self._name_of(video), reading)
+        return Outcome(summary, reading.notes)
 
     def import_shots(
         self,
@@ -466,10 +485,14 @@ class Library:
         *,
         progress: Progress | None = None,
         report: IndexReport | None = None,
+        encoding: str | None = None,
+        columns: Headings | None = None,
     ) -> IndexReport:
         """Cut videos as a shot list says. `video` is the one that it is for, if it does not say."""
-        cuts = read_shot_list(path_of(file), self._stored.catalogue(), self._name_of(video))
+        with Reading.of(encoding, columns).explaining() as reading:
+            cuts = read_shot_list(path_of(file), self._stored.catalogue(), self._name_of(video), reading)
         report = import_cuts(self._stored, cuts, progress := progress or Progress(), report)
+        report.notes += reading.notes
         return self._follow_change([each.id for each in cuts], progress, report)
 
     def import_search(self, file: FilePath, *, progress: Progress | None = None) -> ImportedSearch:

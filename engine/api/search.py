@@ -7,6 +7,7 @@ from shotseek.engine.api.arguments import FilePath, Shots, path_of
 from shotseek.engine.api.examples import examples_of
 from shotseek.engine.api.results import Change, Outcome
 from shotseek.engine.formats.reading.annotations import import_marks
+from shotseek.engine.formats.reading.columns import Headings, Reading
 from shotseek.engine.formats.searches import export_search
 from shotseek.engine.formats.writing.annotations import export_marks
 from shotseek.engine.library.library import StoredLibrary
@@ -95,8 +96,9 @@ class Search:
         library, saved = self._library, self._now()
         return search(library, library.catalogue(), saved.query, Settings(**saved.settings), progress or Progress())
 
-    def import_marks(self, file: FilePath) -> Outcome:
-        return Outcome(import_marks(self._library, path_of(file), self._now().id))
+    def import_marks(self, file: FilePath, *, encoding: str | None = None, columns: Headings | None = None) -> Outcome:
+        with Reading.of(encoding, columns).explaining() as reading:
+            return Outcome(import_marks(self._library, path_of(file), self._now().id, reading), reading.notes)
 
     def export_marks(self, file: FilePath, *, overwrite: bool = False) -> Outcome:
         return Outcome(export_marks(self._library, path_of(file), self._now().id, overwrite=overwrite))

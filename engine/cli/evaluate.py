@@ -12,6 +12,7 @@ from shotseek.engine.api.options import CUTOFFS
 from shotseek.engine.api.wording import clock, counted, p_text
 from shotseek.engine.cli import terminal
 from shotseek.engine.cli.queries import add_query_flags, read_queries
+from shotseek.engine.cli.text_flags import add_column_flag, chosen_columns
 
 if TYPE_CHECKING:
     from shotseek.engine.api import Evaluation
@@ -31,6 +32,7 @@ def configure(parser: ArgumentParser) -> None:
     source.add_argument("--qrels", metavar="FILE", type=Path, help="TREC qrels: TOPIC 0 SHOT RELEVANCE")
     source.add_argument("--folds", metavar="N", type=int, help="hold the marks out in this many turns (default: 5)")
     truth.add_argument("--relevant", metavar="NAME", help="the concept of the labels, or the topic of the qrels")
+    add_column_flag(truth)
 
     rules = parser.add_argument_group("measuring")
     methods = "others to measure, such as fisher, rbf/colour or auto/order=0; paper is its four on both streams"
@@ -50,6 +52,11 @@ def run(options: Namespace) -> int:
     _check(options)
     names = ("labels", "qrels", "relevant", "folds", "compare", "top", "judged_only", "overlap")
     flags = {name: value for name in names if (value := getattr(options, name)) is not None}
+    if options.qrels or isinstance(options.labels, Path):  # the encoding is then the truth's, and not the topics'
+        flags |= {"encoding": options.encoding, "columns": chosen_columns(options)}
+        options.encoding = None
+    elif options.column:
+        raise ShotseekError("--column goes with a file of labels or qrels.")
     with Library(options.library) as library:
         topics, settings = read_queries(options, library)
         with terminal.progress_bar() as progress:

@@ -2,10 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
 
 from shotseek.engine.api import Library, ShotseekError
 from shotseek.engine.api.commands import import_marks_into
 from shotseek.engine.cli.terminal import progress_bar, say_outcome, say_report
+from shotseek.engine.cli.text_flags import add_column_flag, add_encoding_flag, chosen_columns
 
 _FLAGS = {
     "--labels": ("FILE", "a shot,concept table, a BORIS project or export, an ELAN document, or a folder of those"),
@@ -34,6 +36,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--saved", metavar="NAME", help="the search that the marks are for, new or not (default: the open one)"
     )
+    add_column_flag(parser)
+    add_encoding_flag(parser, "the file")
     labels = parser.add_argument_group("with --labels")
     labels.add_argument("--only", metavar="NAME", nargs="+", action="extend", help="these observations or tiers alone")
     for flag, meaning in _LABEL_SWITCHES.items():
@@ -53,19 +57,22 @@ def run(options: Namespace) -> int:
     for_labels = {flag: getattr(options, flag[2:].replace("-", "_")) for flag in ("--only", *_LABEL_SWITCHES)}
     if kind != "labels" and any(for_labels.values()):
         raise ShotseekError(f"{next(filter(for_labels.get, for_labels))} goes with --labels.")
+    if kind == "subtitles" and options.column:
+        raise ShotseekError("--column goes with a table.")
+    how: dict[str, Any] = {"encoding": options.encoding, "columns": chosen_columns(options)}
     with Library(options.library) as library:
         if kind == "labels":
             given = {flag[2:].replace("-", "_"): value for flag, value in for_labels.items() if value}
-            return say_outcome(library.import_labels(path, options.video, **given))
+            return say_outcome(library.import_labels(path, options.video, **given, **how))
         if kind == "shots":
             with progress_bar() as progress:
-                report = library.import_shots(path, options.video, progress=progress)
+                report = library.import_shots(path, options.video, progress=progress, **how)
             return say_report(report)
         if kind == "subtitles":
-            return say_outcome(library.import_subtitles(path, options.video))
+            return say_outcome(library.import_subtitles(path, options.video, encoding=options.encoding))
         if kind == "marks":
-            return say_outcome(import_marks_into(library, path, options.saved))
+            return say_outcome(import_marks_into(library, path, options.saved, **how))
         if kind == "catalogue":
-            return say_outcome(library.archive.import_catalogue(path))
+            return say_outcome(library.archive.import_catalogue(path, **how))
         tables = {"transcripts": library.import_transcripts, "sources": library.import_sources}
-        return say_outcome(tables[kind](path))
+        return say_outcome(tables[kind](path, **how))

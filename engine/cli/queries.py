@@ -10,6 +10,7 @@ from shotseek.engine.api import Library, Search, Settings, ShotseekError
 from shotseek.engine.api.commands import Topics
 from shotseek.engine.api.options import METHODS, shares, single_streams
 from shotseek.engine.cli import terminal
+from shotseek.engine.cli.text_flags import add_encoding_flag
 
 
 def add_query_flags(parser: ArgumentParser) -> None:
@@ -28,6 +29,7 @@ def add_query_flags(parser: ArgumentParser) -> None:
     query.add_argument("--said", metavar="WORDS", nargs="+", action="extend", help="words in the transcript")
     query.add_argument("--saved", metavar="NAME", help="a saved search, with its settings; other flags add to it")
     query.add_argument("--topics", metavar="FILE", type=Path, help="several queries, one JSON object a line")
+    add_encoding_flag(query, "a file of labels or qrels, or else of topics")
 
     scope = parser.add_argument_group("what is ranked")
     add_where_flag(scope)
@@ -99,7 +101,12 @@ def read_queries(options: Namespace, library: Library) -> tuple[Topics, Settings
     if options.topics:
         if options.like or options.unlike or terms or saved:
             raise ShotseekError("Give --topics or a query of your own, not both.")
-        return library.read_topics(options.topics), settings
+        topics = library.read_topics(options.topics, encoding=options.encoding)
+        for note in topics.notes:
+            terminal.say(note)
+        return topics, settings
+    if options.encoding:
+        raise ShotseekError("--encoding goes with a file of topics, labels or qrels.")
     name, base = (saved.name, saved.query) if saved else (None, None)
     if not (options.like or terms or base):
         raise ShotseekError(

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from shotseek.engine.comparison.comparing import Comparer, Comparison, Rules
 from shotseek.engine.comparison.systems import System
-from shotseek.engine.comparison.trials import NothingToFindError, Trial, topic_for
+from shotseek.engine.comparison.trials import NothingToFindError, Trial, notices_of, topic_for
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.evaluation.measures import CUTOFFS, Measures
+from shotseek.engine.formats.reading.columns import Reading
 from shotseek.engine.formats.reading.judgements import Judgements, read_labels, read_qrels
 from shotseek.engine.formats.reading.topics import TopicName, Topics
 from shotseek.engine.library.catalogue import Catalogue
@@ -49,16 +50,16 @@ class Evaluation:
 
 
 def judgements_from(
-    library: StoredLibrary, catalogue: Catalogue, labels: Path | bool, qrels: Path | None
+    library: StoredLibrary, catalogue: Catalogue, labels: Path | bool, qrels: Path | None, reading: Reading
 ) -> Judgements | None:
     """`labels` is a table's file, or whether to take the library's own."""
     if labels and qrels:
         raise ShotseekError("Measure against labels or qrels, not both.")
     if isinstance(labels, Path):
-        return read_labels(labels, catalogue)
+        return read_labels(labels, catalogue, reading)
     if labels:
         return Judgements.of_coding(load_coding(library))
-    return read_qrels(qrels, catalogue) if qrels else None
+    return read_qrels(qrels, catalogue, reading) if qrels else None
 
 
 class Examination:
@@ -79,6 +80,7 @@ class Examination:
             raise ShotseekError("There must be 2 folds or more.")
         self._library, self._trials, self._skipped = library, dict[TopicName, Trial](), dict[TopicName, str]()
         coding = load_coding(library) if any(query.label for query in topics.values()) else Coding()
+        measured = []
         for name, query in topics.items():
             query.require_library(library.folder)
             try:
@@ -86,6 +88,7 @@ class Examination:
                     self._trials[name] = Trial.of_own(library, catalogue, query, coding, folds)
                 else:
                     topic = topic_for(judgements, query, relevant, hint=_hint(topics, name, judgements))
+                    measured.append(topic)
                     self._trials[name] = Trial.of_judgements(library, catalogue, query, judgements, topic)
             except NothingToFindError as error:
                 if len(topics) == 1:
@@ -94,6 +97,7 @@ class Examination:
         if not self._trials:
             causes = [f"{topics.places.get(name, f'{name}: ')}{cause}" for name, cause in self._skipped.items()]
             raise ShotseekError(f"No topic can be measured.{listed(causes)}")
+        self._notices = notices_of(library, judgements, measured) if judgements else []
 
     def evaluate(self, systems: Sequence[System], rules: Rules, progress: Progress) -> Evaluation:
         names, trials = list(self._trials), list(self._trials.values())
@@ -110,7 +114,8 @@ class Examination:
                 for name, outcome in zip(names, result.outcomes, strict=True)
             ),
         )
-        return Evaluation(methods, topics, trials[0].about, comparison.notices, self._skipped, comparison, names)
+        notices = [*self._notices, *comparison.notices]
+        return Evaluation(methods, topics, trials[0].about, notices, self._skipped, comparison, names)
 
 
 def _hint(topics: Topics, name: TopicName, judgements: Judgements) -> str | None:

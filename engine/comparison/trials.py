@@ -150,6 +150,11 @@ def topic_for(judgements: Judgements, query: Query, name: str | None = None, *, 
     raise NothingToFindError(f"{cause}. These are in {judgements.source}:{listed(topics)}")
 
 
+def notices_of(library: StoredLibrary, judgements: Judgements, measured: Sequence[str]) -> list[str]:
+    coding = load_coding(library)
+    return judgements.notices(measured, {*coding.ethogram}.union(*coding.labels.values()))
+
+
 def _covered(relevant: set[Span], examples: Sequence[Span]) -> int:
     return sum(
         span in relevant

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 import numpy as np
 
@@ -22,6 +23,7 @@ SLACK_SECONDS = 0.0006  # a time printed to the millisecond still names its own 
 _TIMED = re.compile(rf"(.+?)\s*@\s*({SECONDS_PATTERN})(?:\s*[-–]\s*({SECONDS_PATTERN}))?", re.DOTALL)
 _TIMECODE = re.compile(r"\d[:;]\d\d[:;]\d\d[:;]\d")
 _ID = re.compile(r"\d{1,18}")
+_URL = re.compile(r"file:(?://localhost(?=/)|//(?=/))?(?:/(?=[A-Za-z]:))?", re.IGNORECASE)
 
 
 def find_mark(catalogue: Catalogue, name: str) -> Span:
@@ -155,7 +157,23 @@ def only_shot(catalogue: Catalogue, video: Video, name: str) -> Span:
 
 def _matching_videos(catalogue: Catalogue, name: str) -> list[Video]:
     """The best of: the file at that path, paths that end so, and paths that end so in another case."""
-    path = Path(name.replace("\\", "/"))
+    if found := _with_ending(catalogue, Path(name)):  # outside Windows, a name may hold a backslash
+        return found
+    if "\\" in name:
+        return _with_ending(catalogue, Path(name.replace("\\", "/")))
+    return _with_ending(catalogue, Path(from_url(name))) if _URL.match(name) else []
+
+
+def as_url(name: str) -> str:
+    """For a path, or the end of one, that text cannot hold."""
+    return f"file:{quote(os.fsencode(name))}"
+
+
+def from_url(name: str) -> str:
+    return unquote(name[url.end() :], errors="surrogateescape") if (url := _URL.match(name)) else name
+
+
+def _with_ending(catalogue: Catalogue, path: Path) -> list[Video]:
     videos, file_name, ends = catalogue.videos.values(), folded(path.name), len(path.parts)
     by_name = catalogue.derived("videos by name", lambda: _grouped(videos, lambda each: folded(each.name)))
     alike = by_name.get(file_name, [])
@@ -169,7 +187,8 @@ def _matching_videos(catalogue: Catalogue, name: str) -> list[Video]:
         return catalogue.derived((feature, file_name, ends), lambda: _grouped(alike, key)).get(key(path), [])
 
     return (
-        (sharing("videos by file", os.path.realpath) if ends > 1 and "\0" not in name else [])
+        (sharing("videos by ending", lambda each: each.parts[-ends:]) if path.is_absolute() else [])
+        or (sharing("videos by file", os.path.realpath) if ends > 1 and "\0" not in str(path) else [])
         or sharing("videos by ending", lambda each: each.parts[-ends:])
         or sharing("videos by folded ending", lambda each: folded("/".join(each.parts[-ends:])))
     )

@@ -83,9 +83,9 @@ def load_stamps(library: StoredLibrary, origin: Origin) -> dict[int, dict[str, s
 
 
 def with_written_text(library: StoredLibrary) -> set[int]:
-    """The videos that have subtitles or imported text."""
-    query = """SELECT video_id FROM transcripts
-               WHERE origin != ? AND EXISTS (SELECT 1 FROM cues WHERE transcript_id = transcripts.id)"""
+    """The videos that have subtitles or imported text, other than past their end."""
+    query = """SELECT video_id FROM transcripts JOIN videos ON videos.id = video_id WHERE transcripts.origin != ?
+               AND EXISTS (SELECT 1 FROM cues WHERE transcript_id = transcripts.id AND cues.start < duration)"""
     with library.database.reading() as connection:
         return {video_id for (video_id,) in connection.execute(query, (Origin.RECOGNISED,))}
 

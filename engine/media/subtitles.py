@@ -3,14 +3,14 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import pysubs2
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.media.text import read_text, without_controls
+from shotseek.engine.media.text import Decoding, read_text, without_controls
 
 SUFFIXES = frozenset({".srt", ".vtt", ".ass", ".ssa"})
 
@@ -32,6 +32,14 @@ _MARKUP = re.compile(r"\{\s*(?:\\|[a-zA-Z]:)[^{}]*\}|<rt>[^<]*|</?[a-zA-Z][^<>]*
 _BREAK = re.compile(r"\\[Nn]|\n|<br ?/?>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _UNSEEN = re.compile(r"[\u200e\u200f\u202a-\u202e\ufeff]")
+# Such as "iso : 100", "F/2.8" and "SS 141"
+_READING = re.compile(r"[A-Za-z] ?[:=(/] ?[-+]?\d|\b(?:ISO|SS|EV|DZOOM|GPS|[DH]|[HV]\.S) \(?[-+]?\d")
+_NMEA = re.compile(r"\$?G[NP](?:RMC|GGA),")  # a dashboard camera's
+_TELEMETRY_SHARE = 0.8  # of the cues
+
+
+class NotSpeechError(ShotseekError):
+    """The file has the form of subtitles, but holds a camera's readings."""
 
 
 class Subtitle(NamedTuple):
@@ -42,9 +50,9 @@ class Subtitle(NamedTuple):
     text: str
 
 
-def read_subtitles(path: Path) -> list[Subtitle]:
+def read_subtitles(path: Path, decoding: Decoding | None = None) -> list[Subtitle]:
     """In order of time. The format is told from the text, since files are often misnamed."""
-    text = re.sub(r"\r*\n|\r", "\n", without_controls(read_text(path)))
+    text = re.sub(r"\r*\n|\r", "\n", without_controls(read_text(path, decoding)))
     is_ass = bool(_ASS_EVENTS.search(text)) and "-->" not in text[: text.lower().index("[events]")]
     lines, form = (_as_ass(path, text), "ass") if is_ass else (_as_srt(path, text), "srt")
     events = pysubs2.SSAFile.from_string("\n".join(lines), form, keep_html_tags=True)
@@ -52,7 +60,16 @@ def read_subtitles(path: Path) -> list[Subtitle]:
     subtitles = plain_subtitles(timed, is_ass=is_ass)
     if not subtitles:
         raise ShotseekError(f"{path} holds no subtitles. SRT, WebVTT, ASS and SSA files can be read.")
+    if is_telemetry(subtitles):
+        raise NotSpeechError(f'{path} holds a camera\'s readings, such as "{subtitles[0].text[:60]}", and not speech.')
     return subtitles
+
+
+def is_telemetry(subtitles: Sequence[Subtitle]) -> bool:
+    """Drones write their position and exposure as subtitles."""
+    sample = [each.text for each in subtitles[:: len(subtitles) // 100 + 1]]
+    readings = sum(len(_READING.findall(text)) >= 3 or bool(_NMEA.search(text)) for text in sample)
+    return readings > _TELEMETRY_SHARE * len(sample)
 
 
 def plain_subtitles(marked_up: Iterable[Subtitle], *, is_ass: bool) -> list[Subtitle]:

@@ -11,7 +11,7 @@ from av.subtitles.stream import SubtitleStream
 from av.subtitles.subtitle import AssSubtitle
 
 from shotseek.engine.media.container import open_container
-from shotseek.engine.media.subtitles import Subtitle, plain_subtitles
+from shotseek.engine.media.subtitles import Subtitle, is_telemetry, plain_subtitles
 
 _DECODERS = frozenset({"ass", "mov_text", "srt", "ssa", "subrip", "text", "webvtt"})
 _UNSTATED_SECONDS = 2  # for a cue with no duration
@@ -41,7 +41,8 @@ def read_text_tracks(path: Path, zero: float, on_packet: Callable[[], None]) -> 
                 if packet.size and packet.stream_index in streams:
                     with suppress(av.FFmpegError):
                         found[packet.stream_index] += _decoded(streams[packet.stream_index], packet, zero)
-    return list(filter(None, (plain_subtitles(track, is_ass=True) for track in found.values())))
+    tracks = (plain_subtitles(track, is_ass=True) for track in found.values())
+    return [track for track in tracks if track and not is_telemetry(track)]
 
 
 def _decoded(stream: SubtitleStream, packet: av.Packet, zero: float) -> list[Subtitle]:

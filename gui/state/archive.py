@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from shotseek.engine.api import Change, Library, Outcome, Progress
 from shotseek.engine.api.window.archive import Inventory, inventory_of
+from shotseek.engine.api.window.text_files import TextChoices
 from shotseek.gui.state.indexing import Indexing
 from shotseek.gui.state.lanes import Lanes
 from shotseek.gui.state.library import OpenLibrary
@@ -29,9 +30,9 @@ class Archive(QObject):
         self._lane.withdraw()
         self.inventory = inventory
 
-    def import_catalogue(self, file: Path) -> None:
+    def import_catalogue(self, file: Path, how: TextChoices) -> None:
         def work(library: Library, _: Progress) -> Outcome:
-            outcome = library.archive.import_catalogue(file)
+            outcome = library.archive.import_catalogue(file, encoding=how.encoding, columns=how.columns)
             steps.append(outcome.undo)
             return outcome
 

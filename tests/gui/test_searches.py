@@ -1,4 +1,3 @@
-
 from shotseek.engine.search.saved import load_searches
 
 

@@ -1,12 +1,12 @@
 """`Library.evaluate` in steps, so that one more method costs one more ranking."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from shotseek.engine.api.window.answers import Question
 from shotseek.engine.comparison.comparing import OVERLAP, TREC_TOP, Comparer, Comparison, Move, Rules
 from shotseek.engine.comparison.systems import System, systems_for
-from shotseek.engine.comparison.trials import NothingToFindError, Trial, topic_for
+from shotseek.engine.comparison.trials import NothingToFindError, Trial, notices_of, topic_for
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.evaluation.measures import RECALLS
 from shotseek.engine.formats.reading.judgements import Judgements, read_judgements
@@ -71,4 +71,6 @@ class Measurer:
             except NothingToFindError as error:
                 remedy = "Choose above what is relevant." if self._topics else f"{error} Label some shots first."
                 raise ShotseekError(remedy) from error
-        return Trial.of_judgements(self._library, self._catalogue, self._query, judgements, self._topic)
+        trial = Trial.of_judgements(self._library, self._catalogue, self._query, judgements, self._topic)
+        notices = [*filter(None, [trial.notice]), *notices_of(self._library, judgements, [self._topic])]
+        return replace(trial, notice=" ".join(notices).replace(":\n  ", ": ").replace("\n  ", "; "))

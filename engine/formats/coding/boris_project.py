@@ -23,15 +23,16 @@ from shotseek.engine.formats.coding.observations import (
     read_bytes,
 )
 from shotseek.engine.formats.writing.timelines import sound_channels
+from shotseek.engine.media.text import Decoding, decoded
 
 LARGEST_BYTES = 128 << 20  # unpacked; about a million events
 
 Json = dict[str, Any]
 
 
-def read(path: Path) -> CodingFile:
+def read(path: Path, decoding: Decoding | None = None) -> CodingFile:
     try:
-        project = json.loads(read_bytes(path, LARGEST_BYTES))
+        project = json.loads(decoded(path, read_bytes(path, LARGEST_BYTES), decoding or Decoding()))
     except (ValueError, RecursionError) as error:
         raise ShotseekError(f"{path} is not a BORIS project, or is damaged: {error}.") from error
     if not isinstance(project, dict) or "observations" not in project:

@@ -21,6 +21,7 @@ from shotseek.engine.formats.coding.observations import (
     modifiers_in,
     pair,
 )
+from shotseek.engine.formats.reading.columns import Reading, time_headings
 from shotseek.engine.formats.reading.tables import (
     Header,
     Row,
@@ -29,7 +30,6 @@ from shotseek.engine.formats.reading.tables import (
     has_header,
     read_each,
     read_table,
-    time_headings,
 )
 from shotseek.engine.formats.writing.table import write_table
 from shotseek.engine.times import parse_seconds
@@ -43,7 +43,7 @@ _NEEDED = {
     "start": time_headings("start", "time"),
 }
 _OTHERS = {
-    "stop": time_headings("stop"),
+    "stop": time_headings("stop", "end"),
     "observation": ["observation id"],
     "source": ["source"],
     "file": ["media file path", "media file", "media file name"],
@@ -69,14 +69,14 @@ _AFTER_A_FILE = re.compile(r"(?<=\.\w{3});|(?<=\.\w{2});|(?<=\.\w{4});")  # a na
 _STARTS = {"start": True, "stop": False, "point": None, "state": None}
 
 
-def read(path: Path, text: str) -> CodingFile | None:
+def read(path: Path, text: str, reading: Reading | None = None) -> CodingFile | None:
     """None if the table is not one of BORIS's."""
     headed = any(has_header(text, {**_NEEDED, each: _OTHERS[each]}) for each in ("observation", "source", "file"))
     header = None if headed else _missing_header(text)
     if not headed and not header:
         return None
     numeric = ("start", "stop", "total length")
-    rows = read_table(path, text, _NEEDED | _OTHERS, optional=_OTHERS, numeric=numeric, header=header)
+    rows = read_table(path, text, _NEEDED | _OTHERS, optional=_OTHERS, numeric=numeric, header=header, reading=reading)
     if not rows:
         raise ShotseekError(f"{path} has no rows under its header.")
     above, found = _above_header(text), defaultdict(list)

@@ -17,6 +17,7 @@ from shotseek.engine.formats.writing.excerpts import one_line
 from shotseek.engine.formats.writing.markup import child
 from shotseek.engine.library.ethogram import Behaviour
 from shotseek.engine.library.labels import LONGEST_CONCEPT, tidy_name
+from shotseek.engine.media.text import Decoding, decoded
 from shotseek.engine.phrases import counted
 
 LARGEST_BYTES = 64 << 20  # about 200,000 annotations
@@ -56,9 +57,9 @@ class _Builder(TreeBuilder):
         raise ParseError("it has a DOCTYPE, which ELAN never writes")
 
 
-def read(paths: Sequence[Path]) -> list[CodingFile]:
+def read(paths: Sequence[Path], encoding: str | None = None) -> list[CodingFile]:
     """Documents are read together, so that a tier's labels are the same in all of them."""
-    documents = [(path, *_document(path)) for path in paths]
+    documents = [(path, *_document(path, encoding)) for path in paths]
     apart = {name for *_, tiers in documents for name in _told_apart([tier for tier in tiers if not tier.doubt])}
     files = []
     for path, players, tiers in documents:
@@ -72,10 +73,11 @@ def read(paths: Sequence[Path]) -> list[CodingFile]:
     return files
 
 
-def _document(path: Path) -> tuple[list[list[Medium]], list[_Tier]]:
+def _document(path: Path, encoding: str | None) -> tuple[list[list[Medium]], list[_Tier]]:
     try:
         parser = XMLParser(target=_Builder())
-        parser.feed(read_bytes(path, LARGEST_BYTES).lstrip())
+        data = read_bytes(path, LARGEST_BYTES)  # a document names its own encoding
+        parser.feed(decoded(path, data, Decoding(encoding)).lstrip() if encoding else data.lstrip())
         root = parser.close()
         if root.tag != "ANNOTATION_DOCUMENT":
             raise ParseError("it is XML of another kind")

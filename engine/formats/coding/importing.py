@@ -9,6 +9,7 @@ from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.coding import boris_project, boris_table, elan
 from shotseek.engine.formats.coding.observations import CodingFile
 from shotseek.engine.formats.coding.placing import ImportOptions, NeedsOptionError, Placed, place
+from shotseek.engine.formats.reading.columns import Reading
 from shotseek.engine.formats.reading.label_table import LabelTable, read_label_table
 from shotseek.engine.library import coding_rules as rules
 from shotseek.engine.library.catalogue import Catalogue
@@ -30,6 +31,7 @@ class TableText:
 
     path: Path
     text: str
+    reading: Reading = field(default_factory=Reading)
 
 
 @dataclass(frozen=True)
@@ -42,21 +44,24 @@ class Import:
     hints: list[str] = field(default_factory=list)  # of flags that would change the outcome
 
 
-def read_files(paths: Sequence[Path]) -> CodingFile | TableText:
+def read_files(paths: Sequence[Path], reading: Reading | None = None) -> CodingFile | TableText:
     """Several must be BORIS's or ELAN's, which have a file for each video. A folder stands for those in it."""
     alone = len(paths) == 1 and not os.path.isdir(paths[0])  # noqa: PTH112 (never raises)
     source = paths[0] if len(paths) == 1 else paths[0].parent
     paths = paths if alone or len(paths) > 1 else _files_in(source)
-    files, others = elan.read([path for path in paths if path.suffix.lower() == ".eaf"]), []
+    reading = reading or Reading()
+    if reading.columns and (not alone or source.suffix.lower() in (".boris", ".gz", ".eaf")):
+        raise ShotseekError("Columns can be chosen only in a single table.")
+    files, others = elan.read([path for path in paths if path.suffix.lower() == ".eaf"], reading.encoding), []
     for path in paths:
         if path.suffix.lower() in (".boris", ".gz"):
-            files.append(boris_project.read(path))
+            files.append(boris_project.read(path, reading))
         elif path.suffix.lower() != ".eaf":
-            text = read_text(path)
-            if found := boris_table.read(path, text):
+            text = read_text(path, reading)
+            if found := not reading.columns and boris_table.read(path, text, reading):
                 files.append(found)
             elif alone:
-                return TableText(path, text)
+                return TableText(path, text, reading)
             else:
                 others.append(path.name)
     if not files:
@@ -68,7 +73,7 @@ def read_files(paths: Sequence[Path]) -> CodingFile | TableText:
     notes += [f"Left out tables that are not BORIS's:{listed(others)}"] if others else []
     used = {event.code.name for each in observations for event in each.events}
     unused = [code for file in files for code in file.unused if code.name not in used]
-    return CodingFile(source, files[0].part, observations, unused, notes)
+    return CodingFile(source, files[0].part, observations, unused, [*reading.notes, *notes])
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -130,7 +135,8 @@ def _new_behaviours(coding: Coding, placed: Placed) -> CodingChanges:
 def _from_table(catalogue: Catalogue, coding: Coding, file: TableText, options: ImportOptions) -> Import:
     for flag in (flag for flag in ("video", "only", "modifiers") if getattr(options, flag)):
         raise ShotseekError(f"--{flag} goes with BORIS's and ELAN's files, and {file.path} is a plain table of labels.")
-    table = read_label_table(catalogue, file.path, file.text, machine=options.machine)
+    with replace(file.reading, notes=[*file.reading.notes]).explaining() as reading:  # it may be planned again
+        table = read_label_table(catalogue, file.path, file.text, reading, machine=options.machine)
     if table.machines and options.fully_coded:
         raise ShotseekError(f"{file.path} has the machine's segments. Without them it is not fully coded.")
     changes = CodingChanges({span: coding.labels.get(span, frozenset()) | own for span, own in table.labels.items()})
@@ -153,7 +159,9 @@ def _from_table(catalogue: Catalogue, coding: Coding, file: TableText, options: 
         raise NeedsOptionError(f"Nothing was imported. {notes[0]}", _WITH_MACHINE)
     looked = f"Noted {shots} as looked at" if changes else f"Nothing changed: {shots} had been looked at already"
     planned = Import(changes, what, _summary(what, changes) if what else f"{looked}. The concept column is empty.")
-    return replace(planned, notes=notes, hints=[_WITH_MACHINE]) if table.machines else planned
+    return replace(
+        planned, notes=reading.notes + notes * bool(table.machines), hints=[_WITH_MACHINE] * bool(table.machines)
+    )
 
 
 def _completed(behaviour: Behaviour, coding: Coding, table: LabelTable) -> Behaviour:

@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from shotseek.engine.formats.coding.observations import Medium
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.names import folded, videos_called
+from shotseek.engine.library.names import folded
+from shotseek.engine.library.path_ends import PathEnds
 from shotseek.engine.library.records import Video
+
+_MOST_SPELLINGS = 10  # of one name in one folder, which differ only in letter case
 
 
 class Match(NamedTuple):
@@ -24,7 +27,9 @@ def file_name(name: str) -> str:
 
 def match_media(catalogue: Catalogue, media: Iterable[Medium], folder: Path) -> dict[tuple[str, ...], Match]:
     """By each medium's names. Relative ones count from `folder`."""
-    matches = {names: _best(catalogue, names, folder) for names in {medium.names for medium in media} if names}
+    videos = catalogue.footage.values()
+    finders = PathEnds(videos, lambda path: path.name), PathEnds(videos, lambda path: path.stem)
+    matches = {names: _best(finders, names, folder) for names in {medium.names for medium in media} if names}
     claims = defaultdict(list)
     for names, match in matches.items():
         if match.video:
@@ -40,27 +45,29 @@ def match_media(catalogue: Catalogue, media: Iterable[Medium], folder: Path) -> 
     return matches
 
 
-def _best(catalogue: Catalogue, names: tuple[str, ...], folder: Path) -> Match:
+def _best(finders: tuple[PathEnds, PathEnds], names: tuple[str, ...], folder: Path) -> Match:
     """The same file name, or else the same but for its suffix; and of those, the one whose folders agree furthest."""
-    found: dict[Video, tuple[bool, int]] = {}
+    found = defaultdict(list)
     for path in map(_path, names):
-        exact = videos_called(catalogue, path.name)
-        beside = PurePosixPath(posixpath.normpath(folder.absolute().as_posix() / path))
-        for video in exact or videos_called(catalogue, path.stem):
-            agreeing = max(_agreeing(video.path.parts, each.parts) for each in (path, beside))
-            found[video] = max(found.get(video, (False, 0)), (bool(exact), agreeing))
+        for parts in (path.parts, PurePosixPath(posixpath.normpath(folder.absolute().as_posix() / path)).parts):
+            tries = (
+                (exact, name, finder) for exact, name in ((True, path.name), (False, path.stem)) for finder in finders
+            )
+            for exact, name, finder in tries:
+                agreeing, videos = finder.nearest(name, parts[:-1])
+                if videos:
+                    found[exact, agreeing].append(videos)
+                    break
     if not found:
         return Match(None, f"the library has no {file_name(names[-1])}")
-    most = max(found.values())
-    best = [video for video, score in found.items() if score == most]
+    best = max(groups := found[most := max(found)], key=len)
+    if len(best) == 1:
+        best = list({each[0].id: each[0] for each in groups}.values())
+    elif len(best) < _MOST_SPELLINGS:
+        best = [video for video in best if video.path.name == file_name(names[-1])] or best
     if len(best) > 1:
         return Match(None, f"{file_name(names[-1])} could be any of {len(best):,} videos")
     return Match(best[0], "", most[1])
-
-
-def _agreeing(one: tuple[str, ...], other: tuple[str, ...]) -> int:
-    pairs = list(zip(one[-2::-1], other[-2::-1], strict=False))
-    return next((count for count, (own, theirs) in enumerate(pairs) if folded(own) != folded(theirs)), len(pairs))
 
 
 def _path(name: str) -> PurePosixPath:

@@ -11,23 +11,26 @@ from typing import TypeVar
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.cells import from_text
+from shotseek.engine.formats.reading.columns import Columns, Reading, with_plurals
 from shotseek.engine.formats.reading.places import (
     FILE_HEADINGS,
-    PLACE_COLUMNS,
     SHOT_HEADINGS,
-    TIME_COLUMNS,
+    localise,
     named_video,
+    names_video,
+    read_places,
     row_mark,
     row_span,
 )
-from shotseek.engine.formats.reading.tables import Columns, Row, checked, read_each, read_table, with_plurals
+from shotseek.engine.formats.reading.tables import Row, checked, read_each, read_table
+from shotseek.engine.indexing.sidecars import cues_for
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import load_marks, save_marks
 from shotseek.engine.library.names import find_called, videos_called
 from shotseek.engine.library.records import Video
 from shotseek.engine.library.sources import save_sources
-from shotseek.engine.library.transcripts import Cue, Origin, Transcript, cues_in, load_named, save_transcripts
+from shotseek.engine.library.transcripts import Cue, Origin, Transcript, load_named, save_transcripts
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.media.subtitles import read_subtitles, video_names
 from shotseek.engine.media.text import read_text
@@ -51,10 +54,10 @@ Named = TypeVar("Named")
 Value = TypeVar("Value")
 
 
-def import_marks(library: StoredLibrary, path: Path, search: int | None = None) -> str:
+def import_marks(library: StoredLibrary, path: Path, search: int | None = None, reading: Reading | None = None) -> str:
     """Adds to a search's marks, or to those of the open one. Where a shot has a mark already, the table's wins."""
     catalogue, marks = library.catalogue(), dict[Span, bool]()
-    for span, mark in _read_shots(catalogue, path, _MARKS, _mark, row_mark):
+    for span, mark in read_marks(catalogue, path, reading or Reading()):
         if marks.setdefault(span, mark) != mark:
             video = catalogue.videos[span.video_id]
             raise ShotseekError(
@@ -67,11 +70,11 @@ def import_marks(library: StoredLibrary, path: Path, search: int | None = None) 
     return _summary(counted(len(marks), "mark"), bool(changes))
 
 
-def import_transcripts(library: StoredLibrary, path: Path) -> str:
+def import_transcripts(library: StoredLibrary, path: Path, reading: Reading | None = None) -> str:
     """A shot's rows replace what earlier tables gave for it. Empty text takes that away."""
     with LibraryWriter(library):
         catalogue, cues = library.catalogue(), defaultdict(list)
-        rows = _read_shots(catalogue, path, _TRANSCRIPTS, _one_line)
+        rows = read_transcripts(catalogue, path, reading or Reading())
         for span, text in dict.fromkeys(rows):
             cues[span.video_id].append(Cue(span.start, span.end, text))
         transcripts = {
@@ -85,34 +88,29 @@ def import_transcripts(library: StoredLibrary, path: Path) -> str:
     return _summary(what, bool(changed), f"{counted(silent, 'shot')} with no text from a table" if silent else "")
 
 
-def import_subtitles(library: StoredLibrary, path: Path, video: str | None = None) -> str:
+def import_subtitles(
+    library: StoredLibrary, path: Path, video: str | None = None, reading: Reading | None = None
+) -> str:
     """Replaces what a file of the same name gave the video."""
-    subtitles = read_subtitles(path)
+    (reading := reading or Reading()).check_choices(())
+    subtitles = read_subtitles(path, reading)
     with LibraryWriter(library):
         catalogue = library.catalogue()
         chosen = _implied_video(catalogue, path) if video is None else find_called(catalogue, video)
         track = chosen.track
-        cues = cues_in(track, subtitles)
+        cues = cues_for(chosen, path, subtitles, reading.notes)
         late = sum(cue.start >= track.duration for cue in cues)
-        if late == len(cues):
-            raise ShotseekError(
-                f"The subtitles in {path} start at {clock(max(0, subtitles[0].start))}, and {chosen.path.name} "
-                f"lasts {clock(track.seconds(track.duration))}. Check that they are for that video."
-            )
         transcripts = {chosen.id: [Transcript(path.name, cues)]}
         changed = save_transcripts(library, Origin.IMPORTED, transcripts, keep_others=True)
     beyond = f", leaving out {late:,} past its end" if late else ""
     return _summary(f"{counted(len(cues) - late, 'subtitle')} for {chosen.path.name}{beyond}", bool(changed))
 
 
-def import_sources(library: StoredLibrary, path: Path) -> str:
+def import_sources(library: StoredLibrary, path: Path, reading: Reading | None = None) -> str:
     """An empty source takes a video's away."""
     with LibraryWriter(library):
         catalogue, sources = library.catalogue(), dict[int, str]()
-        rows = read_table(path, read_text(path), _SOURCES)
-        for video, source in _read(
-            path, rows, lambda row: named_video(catalogue, from_text(row.cells["video"])), "source", _one_line
-        ):
+        for video, source in read_sources(catalogue, path, reading or Reading()):
             if sources.setdefault(video.id, source) != source:
                 raise ShotseekError(
                     f'{path} gives {video.path.name} two sources, "{sources[video.id]}" and "{source}". Keep one.'
@@ -124,14 +122,30 @@ def import_sources(library: StoredLibrary, path: Path) -> str:
     return _summary(what, changed, f"{counted(without, 'video')} with no source" if without else "")
 
 
+def read_marks(catalogue: Catalogue, path: Path, reading: Reading) -> list[tuple[Span, bool]]:
+    return _read_shots(catalogue, path, reading, _MARKS, _mark, row_mark)
+
+
+def read_transcripts(catalogue: Catalogue, path: Path, reading: Reading) -> list[tuple[Span, str]]:
+    return _read_shots(catalogue, path, reading, _TRANSCRIPTS, _one_line)
+
+
+def read_sources(catalogue: Catalogue, path: Path, reading: Reading) -> list[tuple[Video, str]]:
+    text = read_text(path, reading)
+    rows = read_table(path, text, _SOURCES, reading=reading, is_name=partial(names_video, catalogue))
+    localise(catalogue, rows, ["video"], reading)
+    return _read(path, rows, lambda row: named_video(catalogue, from_text(row.cells["video"])), "source", _one_line)
+
+
 def _read_shots(
     catalogue: Catalogue,
     path: Path,
+    reading: Reading,
     columns: Columns,
     clean: Callable[[str], Value],
     find: Callable[[Catalogue, Row], Span] = row_span,
 ) -> list[tuple[Span, Value]]:
-    rows = read_table(path, read_text(path), {**columns, **PLACE_COLUMNS}, optional=PLACE_COLUMNS, numeric=TIME_COLUMNS)
+    rows = read_places(catalogue, path, read_text(path, reading), columns, reading)
     _, value = columns
     return _read(path, rows, partial(find, catalogue), value, clean)
 

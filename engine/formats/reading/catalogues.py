@@ -3,14 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.cells import from_text
+from shotseek.engine.formats.reading.columns import ColumnError, Reading, plain_heading
 from shotseek.engine.formats.reading.listed_files import Fit, VideoFinder
 from shotseek.engine.formats.reading.places import FILE_HEADINGS
-from shotseek.engine.formats.reading.tables import Row, read_whole_table
+from shotseek.engine.formats.reading.tables import Row, likely_layout, read_whole_table
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.descriptions import Description
 from shotseek.engine.library.spelling import heading_key, plain
@@ -21,6 +22,7 @@ _FILE_KEYS = [key for key in map(heading_key, FILE_HEADINGS) if not key.endswith
 _FILE_WORDS = frozenset({"file", "filename", "filepath", "path"})
 _ID_WORDS = frozenset({"identifier", "id", "ref", "reference", "accession", "number", "no", "code", "name"})
 _FOLDER_KEYS = ("folder", "directory")
+_CHOICES = ("file", "identifier")
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
@@ -31,14 +33,24 @@ class CatalogueTable:
     notes: list[str]
 
 
-def read_catalogue(path: Path, catalogue: Catalogue) -> CatalogueTable:
+def read_catalogue(path: Path, catalogue: Catalogue, reading: Reading | None = None) -> CatalogueTable:
     """A row goes by its file, or failing that, by an identifier that is a file's name without the suffix."""
     if path.suffix.lower() in _WORKBOOKS:
         raise ShotseekError(f"{path} is a workbook. Save its sheet as CSV, and import that.")
-    if not (table := read_whole_table(path, read_text(path), _is_header)):
-        raise ShotseekError(
-            f"{path} has no header row with a file or identifier column and at least one other. "
-            "The table should begin like this: file,identifier,title,rights"
+    (reading := reading or Reading()).check_choices(_CHOICES)
+    text, chosen = read_text(path, reading), {name: plain_heading(each) for name, each in reading.columns.items()}
+    wanted = set(filter(None, chosen.values()))
+
+    def is_header(cells: list[str]) -> bool:
+        return len(cells) > 1 and wanted <= set(map(plain_heading, cells)) if wanted else _is_header(cells)
+
+    if not (table := read_whole_table(path, text, is_header, reading)):
+        reading.layout = likely_layout(text, dict.fromkeys(_CHOICES, ()))
+        sought = " and ".join(f'"{each}"' for each in reading.columns.values() if each) or "file or identifier"
+        raise ColumnError(
+            f"{path} has no header row with a {sought} column and at least one other. "
+            "The table should begin like this: file,identifier,title,rights\n"
+            "Or say which column is which, as in --column file=HEADING."
         )
     headings, rows = table
     finder = VideoFinder(catalogue.footage.values())
@@ -50,9 +62,23 @@ def read_catalogue(path: Path, catalogue: Catalogue) -> CatalogueTable:
         (place for place, heading in enumerate(headings) if _identifies(heading) and place not in files),
         key=lambda place: "identifier" not in heading_key(headings[place]),
     )
+    for name, places in (("file", files), ("identifier", identifiers)):
+        if name in chosen:
+            places[:] = [place for place, each in enumerate(headings) if plain_heading(each) == chosen[name]]
+        else:
+            places[:] = [place for place in places if plain_heading(headings[place]) not in wanted]
     folder = next((place for place, heading in enumerate(headings) if heading_key(heading) in _FOLDER_KEYS), None)
     by_file = _likeliest({place: [finder.by_path(_path(row, place, folder)) for row in rows] for place in files})
     by_id = _likeliest({place: [finder.by_stem(from_text(row.others[place])) for row in rows] for place in identifiers})
+    if layout := reading.layout:
+        used_as = {
+            name: plain_heading(headings[found[0]]) if found else None
+            for name, found in zip(_CHOICES, (by_file, by_id), strict=True)
+        }
+        spelt: dict[str | None, int] = {plain_heading(each): place for place, each in enumerate(layout.headings)}
+        reading.layout = replace(layout, places={name: spelt.get(heading) for name, heading in used_as.items()})
+    if not by_file and not by_id:
+        raise ColumnError(f"{path} needs a column of files or of identifiers.")
     columns = [fits for _, fits in filter(None, (by_file, by_id))]
     fits = [_best_of(own) for own in zip(*columns, strict=True)]
 

@@ -42,6 +42,7 @@ class ListEntry:
     end: Time
     clock: Clock
     rate: float | None = None  # at which its timecodes count, where the list says
+    fastest: float = math.inf  # the rate up to which its kind of list can count
 
 
 @dataclass
@@ -89,7 +90,15 @@ def read_edl(path: Path, text: str) -> Iterator[ListEntry]:
                 for time in (clip.source_range.start_time, clip.source_range.end_time_exclusive())
             )
             names = tuple(filter(None, [*media, name, _reel(clip)]))
-            yield ListEntry(event.place, names, start, end, event.clock, rate)
+            yield ListEntry(
+                event.place,
+                names,
+                start,
+                end,
+                event.clock,
+                rate,
+                math.inf if event.clock is Clock.WALL else _LABEL_RATE,
+            )
 
 
 def _events(path: Path, text: str) -> list[_Event]:

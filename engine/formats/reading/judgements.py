@@ -5,20 +5,29 @@ import io
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.cells import from_text
+from shotseek.engine.formats.reading.columns import Columns, Reading
 from shotseek.engine.formats.reading.label_table import LABELS, read_label_table
-from shotseek.engine.formats.reading.places import PLACE_COLUMNS, SHOT_HEADINGS, TIME_COLUMNS, named_span, row_span
-from shotseek.engine.formats.reading.tables import Columns, Row, read_each, read_table
+from shotseek.engine.formats.reading.places import (
+    SHOT_HEADINGS,
+    localise,
+    named_span,
+    read_places,
+    row_span,
+)
+from shotseek.engine.formats.reading.tables import Row, read_each
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import EVERY_LABEL, Coding
 from shotseek.engine.library.labelling import Names
 from shotseek.engine.media.text import read_text, without_controls
+from shotseek.engine.phrases import counted, listed
 from shotseek.engine.timeline import Span
 
 _QRELS = {
@@ -32,6 +41,7 @@ _UNUSED = re.compile(r"Q?\d{1,2}(?:[.,]\d{1,2})?", re.IGNORECASE)
 _MOMENT = re.compile(r"(\d+)@(.+)")  # as an exported run names one: its shot's id, and times in the video
 _YES_OR_NO = {"true": 1, "yes": 1, "false": 0, "no": 0}
 _HEADER_LINES = 100
+_MOST_COMPARED = 1000
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,7 @@ class Judgements:
     judged: Mapping[str, Collection[Span]]  # relevant or not
     are_labels: bool
     coding: Coding | None = None  # the library's own, if they are from that
+    notes: Sequence[str] = ()  # of how their file was read
 
     @classmethod
     def of_labels(cls, source: str, labels: Mapping[Span, Collection[str]]) -> "Judgements":
@@ -64,6 +75,20 @@ class Judgements:
             return name
         return next((each for each in self.relevant if _plain(each) == _plain(name)), None)
 
+    def notices(self, measured: Iterable[str], known: Iterable[str]) -> list[str]:
+        """With a word on a file's labels or topics that are neither measured nor the library's, as typing slips are."""
+        names = {_plain(each): each for each in (*known, *measured)}
+        lines: dict[str, bool] = {}  # with whether each can come last
+        for topic in () if self.coding else sorted(self.relevant):
+            if _plain(topic) not in names:
+                others = (each for each in names if re.sub(r"\d", "", each) != re.sub(r"\d", "", _plain(topic)))
+                near = get_close_matches(_plain(topic), list(others), 1, 0.7) if len(lines) < _MOST_COMPARED else []
+                guess = f', perhaps for "{names[near[0]]}"' if near else ""
+                lines[f'"{topic}", on {counted(len(self.relevant[topic]), "shot")}{guess}'] = not near
+        what = counted(len(lines), "label" if self.are_labels else "topic")
+        unknown = f"{self.source} has {what} that the library does not know, and that nothing was measured against:"
+        return [*self.notes, *[unknown + listed(sorted(lines, key=lines.__getitem__))] * bool(lines)]
+
 
 @lru_cache(1024)
 def _plain(topic: str) -> str:
@@ -72,14 +97,17 @@ def _plain(topic: str) -> str:
 
 def read_judgements(path: Path, catalogue: Catalogue) -> Judgements:
     """Labels if the file has their header, and otherwise qrels."""
-    return (read_labels if _header(_lines(read_text(path)), LABELS) else read_qrels)(path, catalogue)
+    with Reading().explaining() as reading:
+        return (read_labels if _header(_lines(read_text(path)), LABELS) else read_qrels)(path, catalogue, reading)
 
 
-def read_labels(path: Path, catalogue: Catalogue) -> Judgements:
-    return Judgements.of_labels(path.name, read_label_table(catalogue, path, read_text(path)).labels)
+def read_labels(path: Path, catalogue: Catalogue, reading: Reading | None = None) -> Judgements:
+    text = read_text(path, reading := reading or Reading())
+    labels = read_label_table(catalogue, path, text, reading).labels
+    return replace(Judgements.of_labels(path.name, labels), notes=reading.notes)
 
 
-def read_qrels(path: Path, catalogue: Catalogue) -> Judgements:
+def read_qrels(path: Path, catalogue: Catalogue, reading: Reading | None = None) -> Judgements:
     """As in trec_eval, 1 or more is relevant, 0 is not, and less than 0 is unjudged."""
     find, spellings = cache(partial(_shot, catalogue)), dict[str, str]()
     relevant, judged = dict[str, set[Span]](), defaultdict[str, set[Span]](set)
@@ -90,7 +118,9 @@ def read_qrels(path: Path, catalogue: Catalogue) -> Judgements:
             raise ShotseekError(_FORM)
         grade, span = (
             _grade(cells["relevance"]),
-            row_span(catalogue, row) if cells.get("start") else find(cells["shot"]),
+            row_span(catalogue, row)
+            if cells.get("start") or cells.get("end") or cells.get("other unit")
+            else find(cells["shot"]),
         )
         topic = spellings.setdefault(_plain(cells["topic"]), cells["topic"])
         if grade >= 0:
@@ -100,10 +130,10 @@ def read_qrels(path: Path, catalogue: Catalogue) -> Judgements:
             judged[topic].add(span)
             wanted.update([span] * (grade > 0))
 
-    text = read_text(path)
+    text = read_text(path, reading := reading or Reading())
     lines = _lines(text)
-    if _header(lines, _QRELS):
-        rows = read_table(path, text, {**_QRELS, **PLACE_COLUMNS}, optional=PLACE_COLUMNS, numeric=TIME_COLUMNS)
+    if reading.columns or _header(lines, _QRELS):
+        rows = read_places(catalogue, path, text, _QRELS, reading)
         if (
             rows
             and rows[0].headings["relevance"] == "score"
@@ -113,11 +143,11 @@ def read_qrels(path: Path, catalogue: Catalogue) -> Judgements:
     elif _header(lines, LABELS):
         raise ShotseekError(f"{path} is a table of labels, not qrels. Give it with --labels.")
     else:
-        rows = list(_plain_rows(path, lines))
+        localise(catalogue, rows := list(_plain_rows(path, lines)), ["shot"], reading)
     if not rows:
         raise ShotseekError(f"{path} has no judgements. Labels begin with the header shot,concept. {_FORM}")
     read_each(path, rows, add)
-    return Judgements(path.name, relevant, dict(judged), False)
+    return Judgements(path.name, relevant, dict(judged), False, notes=reading.notes)
 
 
 def _lines(text: str) -> list[str]:

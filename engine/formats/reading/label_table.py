@@ -7,8 +7,9 @@ from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.cells import from_text, items
-from shotseek.engine.formats.reading.places import PLACE_COLUMNS, SHOT_HEADINGS, TIME_COLUMNS, row_span
-from shotseek.engine.formats.reading.tables import Row, checked, has_header, read_each, read_table, with_plurals
+from shotseek.engine.formats.reading.columns import Reading, with_plurals
+from shotseek.engine.formats.reading.places import PLACE_COLUMNS, SHOT_HEADINGS, read_places, row_span
+from shotseek.engine.formats.reading.tables import Row, checked, has_header, read_each
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import EVERY_LABEL
 from shotseek.engine.library.coding_rules import one_frame
@@ -40,13 +41,19 @@ class LabelTable:
     machines: int = 0  # rows that were left out as the machine's
 
 
-def read_label_table(catalogue: Catalogue, path: Path, text: str, *, machine: bool = False) -> LabelTable:
-    spelt = has_header(text, {"shot": LABELS["shot"], "behaviour": DETAILS["behaviour"]})
-    named = spelt and not has_header(text, LABELS)
+def read_label_table(
+    catalogue: Catalogue, path: Path, text: str, reading: Reading, *, machine: bool = False
+) -> LabelTable:
+    known = reading.applied_to({**LABELS, **PLACE_COLUMNS, **DETAILS})
+    shot = {"shot": [*known["shot"], *known["file"]]}
+    spelt = has_header(text, {**shot, "behaviour": known["behaviour"]}) or bool(reading.columns.get("behaviour"))
+    named = spelt and not has_header(text, {**shot, "concept": known["concept"]})
     details = DETAILS if spelt else {"absent": DETAILS["absent"]}  # without a behaviour, the rest are the person's own
-    columns = {**LABELS, **PLACE_COLUMNS, **details, "by": ["by"]}
+    columns = {**LABELS, **details, "by": ["by"]}
     optional = set(columns) - {"shot", "behaviour" if named else "concept"}
-    rows = read_table(path, text, columns, optional=optional, numeric=TIME_COLUMNS)
+    for name in reading.columns.keys() & DETAILS.keys() - details.keys():
+        raise ShotseekError(f'The column "{name}" goes with "behaviour". Choose that too.')
+    rows = read_places(catalogue, path, text, columns, reading, optional)
     if not rows:
         raise ShotseekError(f"{path} has no rows under its header.")
     table = LabelTable(details=set(rows[0].headings) & set(details))
@@ -112,5 +119,7 @@ def _absent(cell: str) -> set[str]:
 
 def _concepts(cell: str) -> set[str]:
     """An apostrophe before a cell says that it is text, whatever it looks like."""
+    if cell in ("NA", "NULL"):  # R's and SQL's way to say that there is none
+        return set()
     text = from_text(cell)
     return {concept_name(checked(item) if text == cell else item) for item in items(text)} - {""}

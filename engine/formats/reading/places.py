@@ -2,12 +2,19 @@
 
 import math
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
+from pathlib import Path
 
+from shotseek.engine.boxes import FRAGMENT
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.cells import from_text
-from shotseek.engine.formats.reading.tables import Row, time_headings, with_plurals
+from shotseek.engine.formats.reading.columns import ENDS, STARTS, Columns, Reading, time_headings, with_plurals
+from shotseek.engine.formats.reading.foreign_paths import LooseFinder
+from shotseek.engine.formats.reading.tables import Row, read_table
+from shotseek.engine.formats.reading.unread_times import refuse_unread_times
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.names import (
     find_called,
@@ -16,9 +23,11 @@ from shotseek.engine.library.names import (
     only_shot,
     span_at,
     videos_called,
+    with_times,
     without_box,
 )
 from shotseek.engine.library.records import Track, Video
+from shotseek.engine.phrases import counted, listed
 from shotseek.engine.timeline import Span
 from shotseek.engine.times import Time, Timecode, parse_time, parse_timecode
 
@@ -30,9 +39,9 @@ FILE_HEADINGS = with_plurals(
 )
 SHOT_HEADINGS = [*with_plurals(["shot", "shot id", "shot name"]), *FILE_HEADINGS, "id"]
 TIME_COLUMNS = {
-    "start": time_headings("start", "begin", "source in", "in", "from", "time", "timecode", "timestamp"),
-    "end": time_headings("end", "stop", "source out", "out", "to"),
-    "duration": time_headings("duration"),
+    "start": [*STARTS, *time_headings("time", "timecode", "timestamp")],
+    "end": ENDS,
+    "duration": time_headings("duration", "dur"),
 }
 PLACE_COLUMNS = {  # all optional, beside the shot's
     "file": FILE_HEADINGS,
@@ -42,6 +51,66 @@ PLACE_COLUMNS = {  # all optional, beside the shot's
 
 _NUMBER = re.compile(r"(\d+)(?:[.,]00?)?")  # a spreadsheet may add the zeros
 _DAY = Timecode(24 * 3600, 0, drop=False)
+
+
+def read_places(
+    catalogue: Catalogue, path: Path, text: str, columns: Columns, reading: Reading, optional: Collection[str] = ()
+) -> list[Row]:
+    """A table whose rows each name a shot or a range, beside `columns`."""
+    columns = {**columns, **PLACE_COLUMNS}
+    if reading.columns.get("file") and "shot" not in reading.columns:
+        reading.columns = {**reading.columns, "shot": reading.columns["file"]}
+    rows = read_table(
+        path,
+        text,
+        columns,
+        optional={*optional, *PLACE_COLUMNS},
+        numeric=TIME_COLUMNS,
+        reading=reading,
+        is_name=partial(names_video, catalogue),
+    )
+    localise(catalogue, rows, ("shot", "file"), reading)
+    refuse_unread_times(path, rows, reading, partial(_length, catalogue))
+    return rows
+
+
+def names_video(catalogue: Catalogue, cell: str) -> bool:
+    return bool(videos_called(catalogue, with_times(cell)[0]))
+
+
+def localise(catalogue: Catalogue, rows: list[Row], columns: Collection[str], reading: Reading) -> None:
+    """Puts this library's paths in the place of another computer's."""
+    files: dict[str, tuple[str, str]] = {}  # each cell's file, and what follows it
+    for cell in {row.cells[column] for row in rows for column in columns}:
+        if "/" in cell or "\\" in cell:
+            name = from_text(cell)
+            file = name
+            if not videos_called(catalogue, name):
+                file = with_times(boxed[1] if (boxed := FRAGMENT.fullmatch(name)) else name)[0]
+            files[cell] = file, name[len(file) :]
+    if not (foreign := {file for file, _ in files.values() if not videos_called(catalogue, file)}):
+        return
+    found = LooseFinder(catalogue.footage.values()).match((file,) for file, _ in files.values())
+    for row in rows:
+        for column in columns:
+            file, rest = files.get(row.cells[column], ("", ""))
+            videos = found[file,].videos if file in foreign else []
+            if len(videos) > 1:
+                choices = listed([str(each.path) for each in videos])
+                raise ShotseekError(f"{row.place}{file} could be any of these videos:{choices}")
+            if videos:
+                row.cells[column] = f"{videos[0].path}{rest}"
+    if astray := sorted(file for file in foreign if found[file,].videos and found[file,].fit == 1):
+        reading.notes.append(f"Matched {counted(len(astray), 'path')} by the file's name alone:{listed(astray)}")
+
+
+def _length(catalogue: Catalogue, row: Row) -> float | None:
+    """Seconds of the video that a row names, or 0 for a shot's id. None for a still, or a name with its own times."""
+    videos = videos_called(catalogue, from_text(row.cells["file"] or row.cells["shot"]))
+    if not videos:
+        return None if "@" in row.cells["shot"] else 0
+    track = videos[0].track
+    return None if track.is_one_frame else track.seconds(track.duration)
 
 
 def row_span(catalogue: Catalogue, row: Row, *, instant: bool = False) -> Span:
@@ -54,7 +123,7 @@ def row_span(catalogue: Catalogue, row: Row, *, instant: bool = False) -> Span:
     if row.cells["other unit"] and not timed:
         raise ShotseekError(f'"{row.headings["other unit"]}" is not read. Give start and end as seconds or timecode.')
     numbered = bool(_NUMBER.fullmatch(name))
-    if file and (not name or row.headings["shot"] in FILE_HEADINGS or (numbered and timed)):
+    if file and (not name or _is_of_files(row) or (numbered and timed)):
         name, numbered = file, False
     if not name:
         raise ShotseekError("No shot is named.")
@@ -72,12 +141,17 @@ def row_span(catalogue: Catalogue, row: Row, *, instant: bool = False) -> Span:
     return span
 
 
+def _is_of_files(row: Row) -> bool:
+    return row.headings["shot"] == row.headings["file"] or row.headings["shot"] in FILE_HEADINGS
+
+
 def row_mark(catalogue: Catalogue, row: Row) -> Span:
     """As `row_span`, where the shot may end in a box."""
     name, region = without_box(catalogue, from_text(row.cells["shot"]))
     if not region:
         return row_span(catalogue, row)
-    span = row_span(catalogue, replace(row, cells={**row.cells, "shot": name}))
+    file = name if row.cells["file"] == row.cells["shot"] else row.cells["file"]
+    span = row_span(catalogue, replace(row, cells={**row.cells, "shot": name, "file": file}))
     track = catalogue.videos[span.video_id].track
     return replace(span, box=region.in_picture(track.width, track.height))
 

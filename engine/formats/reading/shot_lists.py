@@ -5,61 +5,68 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from fractions import Fraction
-from itertools import takewhile
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.formats.cells import from_text
+from shotseek.engine.formats.reading.columns import ENDS, STARTS, Reading
 from shotseek.engine.formats.reading.edit_lists import Clock, ListEntry, edl_title, looks_like_edl, read_edl, read_otio
-from shotseek.engine.formats.reading.tables import read_table, time_headings
+from shotseek.engine.formats.reading.foreign_paths import LooseFinder
+from shotseek.engine.formats.reading.tables import read_table
 from shotseek.engine.library.catalogue import Catalogue
-from shotseek.engine.library.names import find_video, folded
+from shotseek.engine.library.names import find_called
 from shotseek.engine.library.records import Track, Video
 from shotseek.engine.media.text import read_text
 from shotseek.engine.phrases import listed
 from shotseek.engine.times import Time, Timecode, parse_time, parse_timecode
 
 _COLUMNS = {
-    "video": ["video", "video name", "video file", "video path", "file", "file name", "path", "source", "clip"],
-    "start": time_headings("start", "begin", "source in", "in", "from"),
-    "end": time_headings("end", "stop", "source out", "out", "to"),
+    "video": [
+        *("video", "video name", "video file", "video path", "file", "file name", "path", "source", "clip"),
+        *("file path", "video file name", "source file", "media file", "media", "movie"),
+    ],
+    "start": STARTS,
+    "end": ENDS,
 }
 _SAME_BOUNDARY_FRAMES = Fraction(3, 2)  # an inclusive out point, and rounding
 _OVERRUN_SECONDS = Fraction(1, 10)  # other tools measure a video's length a little differently
 _MIDNIGHT = Timecode(24 * 3600, 0, drop=False)
 
-Names = tuple[str, ...]
 
-
-def read_shot_list(path: Path, catalogue: Catalogue, video: str | None) -> dict[Video, list[int]]:
+def read_shot_list(
+    path: Path, catalogue: Catalogue, video: str | None, reading: Reading | None = None
+) -> dict[Video, list[int]]:
     """Each listed video's boundaries in its ticks: sorted, unique, and without its start and end."""
-    text = read_text(path)
+    text = read_text(path, reading := reading or Reading())
     likely_names = [re.sub(r"-scenes$", "", path.stem, flags=re.IGNORECASE)]
     if path.suffix.lower() == ".otio" or text.lstrip().startswith("{"):
+        reading.check_choices(())
         entries = list(read_otio(path, text))
     elif path.suffix.lower() == ".edl" or looks_like_edl(text):
+        reading.check_choices(())
         entries = list(read_edl(path, text))
         likely_names.insert(0, edl_title(text))
     else:
-        entries = _table_entries(path, text)
+        entries = _table_entries(path, text, reading)
     if not entries:
         raise ShotseekError(f"{path} lists no shots.")
 
-    finder = _Finder(catalogue)
+    finder = LooseFinder(catalogue.videos.values())
     if video is not None:
-        chosen = finder.chosen(video)
+        chosen = find_called(catalogue, video)
         groups = {chosen: _entries_of(chosen, entries, finder, path)}
     elif any(entry.names for entry in entries):
         groups = _by_video(entries, finder)
     else:
-        groups = {finder.implied(likely_names, path): entries}
+        groups = {_implied(catalogue, finder, likely_names, path): entries}
     return {each: _boundaries(each.track, _ranges(each, own)) for each, own in groups.items()}
 
 
-def _table_entries(path: Path, text: str) -> list[ListEntry]:
+def _table_entries(path: Path, text: str, reading: Reading) -> list[ListEntry]:
     entries = []
-    for row in read_table(path, text, _COLUMNS, optional=["video"], numeric=["start", "end"]):
+    for row in read_table(path, text, _COLUMNS, optional=["video"], numeric=["start", "end"], reading=reading):
         start, end = (parse_time(row.cells[edge], row.place, edge) for edge in ("start", "end"))
-        names = (row.cells["video"],) if row.cells["video"] else ()
+        names = (from_text(row.cells["video"]),) if row.cells["video"] else ()
         entries.append(
             ListEntry(row.place, names, start, end, Clock.SOURCE if type(start) is Timecode else Clock.VIDEO)
         )
@@ -68,65 +75,18 @@ def _table_entries(path: Path, text: str) -> list[ListEntry]:
     return entries
 
 
-class _Finder:
-    """Looser than `find_video`: lists leave out suffixes, and hold paths from other machines."""
-
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
-        self._by_name: defaultdict[str, list[Video]] = defaultdict(list)
-        self._by_stem: defaultdict[str, list[Video]] = defaultdict(list)
-        for video in catalogue.videos.values():
-            self._by_name[folded(video.path.name)].append(video)
-            self._by_stem[folded(video.path.stem)].append(video)
-
-    def chosen(self, name: str) -> Video:
-        by_stem = [] if folded(name) in self._by_name else self._by_stem.get(folded(name), [])
-        return by_stem[0] if len(by_stem) == 1 else find_video(self._catalogue, name)
-
-    def implied(self, likely_names: list[str], path: Path) -> Video:
-        for videos in [*(self._best(name)[1] for name in likely_names), list(self._catalogue.footage.values())]:
-            if len(videos) == 1:
-                return videos[0]
-        raise ShotseekError(f"{path} does not say which video it describes. Name one with --video.")
-
-    def match(self, entries: list[ListEntry]) -> dict[Names, list[Video]]:
-        """The videos that each way of naming one could mean."""
-        found = {}
-        for names in {entry.names for entry in entries}:
-            found[names] = next((best for best in map(self._best, names) if best[1]), (0, []))
-        # Cameras reuse file names: card2/C0001.MP4 is not the library's video where card1/C0001.MP4 fits better.
-        closest: defaultdict[Video, int] = defaultdict(int)
-        for fit, videos in found.values():
-            for video in videos:
-                closest[video] = max(closest[video], fit)
-        return {
-            names: [video for video in videos if fit == closest[video] or fit == len(PureWindowsPath(names[0]).parts)]
-            if names and len(PureWindowsPath(names[0]).parts) > 1
-            else videos
-            for names, (fit, videos) in found.items()
-        }
-
-    def _best(self, name: str) -> tuple[int, list[Video]]:
-        """How many parts at the end of the path agree, and the videos with that many."""
-        written = PureWindowsPath(name)  # which takes either slash
-        key = folded(written.name)
-        folders = [folded(part) for part in reversed(written.parent.parts) if part != ".."]
-        fits = {}
-        for video in self._by_name.get(key) or self._by_stem.get(key, []):
-            pairs = zip(folders, map(folded, reversed(video.path.parent.parts)), strict=False)
-            agreeing = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-            if written.anchor or agreeing == len(folders):
-                fits[video] = 1 + agreeing
-        best = max(fits.values(), default=0)
-        videos = [video for video, fit in fits.items() if fit == best]
-        return best, [video for video in videos if written.name in (video.path.name, video.path.stem)] or videos
+def _implied(catalogue: Catalogue, finder: LooseFinder, likely_names: list[str], path: Path) -> Video:
+    for videos in [*(finder.best(name).videos for name in likely_names), list(catalogue.footage.values())]:
+        if len(videos) == 1:
+            return videos[0]
+    raise ShotseekError(f"{path} does not say which video it describes. Name one with --video.")
 
 
-def _by_video(entries: list[ListEntry], finder: _Finder) -> dict[Video, list[ListEntry]]:
-    matches = finder.match(entries)
+def _by_video(entries: list[ListEntry], finder: LooseFinder) -> dict[Video, list[ListEntry]]:
+    matches = finder.match(entry.names for entry in entries)
     groups = defaultdict(list)
     for entry in entries:
-        videos = matches[entry.names]
+        videos = matches[entry.names].videos
         if not entry.names:
             raise ShotseekError(f"{entry.place}no video is named here, though one is elsewhere.")
         if not videos:
@@ -140,15 +100,16 @@ def _by_video(entries: list[ListEntry], finder: _Finder) -> dict[Video, list[Lis
     return groups
 
 
-def _entries_of(video: Video, entries: list[ListEntry], finder: _Finder, path: Path) -> list[ListEntry]:
-    matches = finder.match(entries)
+def _entries_of(video: Video, entries: list[ListEntry], finder: LooseFinder, path: Path) -> list[ListEntry]:
+    matches = {names: found.videos for names, found in finder.match(entry.names for entry in entries).items()}
     named = sorted({names[0] for names in matches if names})
     if named and () in matches:
         place = next(entry.place for entry in entries if not entry.names)
         raise ShotseekError(f"{place}no video is named here, though one is elsewhere.")
     if len(named) <= 1 and not any(matches.values()):  # a tape's name, or a file since renamed
         return entries
-    if own := [entry for entry in entries if video in matches[entry.names]]:
+    holding = {key for key, videos in {id(each): each for each in matches.values()}.items() if video in videos}
+    if own := [entry for entry in entries if id(matches[entry.names]) in holding]:
         return own
     raise ShotseekError(f"{path} has no shots of {video.path.name}. It names:{listed(named)}")
 
@@ -164,6 +125,13 @@ def _ranges(video: Video, entries: list[ListEntry]) -> list[tuple[Fraction, Frac
         if entry.rate and not track.is_one_frame and not math.isclose(entry.rate, track.rate, rel_tol=0.01):
             raise ShotseekError(
                 f"{entry.place}the list counts {entry.rate:g} frames a second, and {video.path.name} has "
+                f"{float(track.rate):.5g}, so its cuts would move. Use OpenTimelineIO, or a table of seconds."
+            )
+        if round(track.rate) > entry.fastest and any(
+            isinstance(each, Timecode) and each.frames for each in (entry.start, entry.end)
+        ):
+            raise ShotseekError(
+                f"{entry.place}an EDL counts {entry.fastest:g} frames a second at most, and {video.path.name} has "
                 f"{float(track.rate):.5g}, so its cuts would move. Use OpenTimelineIO, or a table of seconds."
             )
         drop = first_label.drop if first_label else entry.clock is Clock.SOURCE_DROP

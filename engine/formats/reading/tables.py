@@ -11,15 +11,26 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.formats.cells import MISSING
+from shotseek.engine.formats.reading.columns import (
+    ColumnError,
+    Columns,
+    Layout,
+    Reading,
+    choosable,
+    found_in,
+    in_other_unit,
+    plain_heading,
+)
+from shotseek.engine.formats.reading.runaways import swallowed_line
 from shotseek.engine.media.text import without_controls
 from shotseek.engine.phrases import counted, listed
 
-Columns = Mapping[str, Sequence[str]]  # each column's possible headings, best first
 Read = TypeVar("Read")
 
-_TIME_HEADINGS = ("{} time seconds", "{} seconds", "{} sec", "{} s", "{}", "{} time", "{} timecode", "{} tc")
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 100
+_ROWS_SHOWN = 20
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([ '’\xa0\u202f])\d{3}(?:\1\d{3})*(?:[.,]\d+)?|(,\d{3})+\.\d+|(\.\d{3})+,\d+)")
 _DECIMAL = re.compile(r"\d*([.,])\d+")
 _DECIMAL_OR_GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -32,12 +43,13 @@ class Row:
     cells: dict[str, str]  # every column asked for: "" where the row or the table lacks it
     headings: Mapping[str, str] = field(default_factory=dict)  # the one that each column was found by
     others: Sequence[str] = ()  # the cells of columns not asked for
+    other_headings: Sequence[str] = ()  # theirs, as they are spelt
 
 
 class Header(NamedTuple):
     line: int  # from 0
     delimiter: str
-    headings: list[str]
+    headings: list[str]  # as they are spelt
 
 
 def read_table(
@@ -48,42 +60,66 @@ def read_table(
     optional: Collection[str] = (),
     numeric: Collection[str] = (),
     header: Header | None = None,
+    reading: Reading | None = None,
+    is_name: Callable[[str], bool] = lambda _: False,
 ) -> list[Row]:
     """The rows under the header. Numbers in `numeric` columns get a decimal point and lose their grouping.
 
-    For a table that has no header row, `header` stands in for one.
+    For a table that has no header row, `header` stands in for one. `is_name` says whether a cell names a video.
     """
+    reading = reading or Reading()
     lines = io.StringIO(without_controls(text) + "\n", newline=None).readlines()
-    top, delimiter, names = header or _header(path, text, columns, optional)
-    found = _found(names, columns)
+    columns = reading.applied_to(columns) if reading.columns and columns else columns
+    optional = [name for name in optional if not reading.columns.get(name)]
+    top, delimiter, spelt = header or _header(path, text, columns, optional, reading)
+    names = list(map(plain_heading, spelt))
+    found = found_in(names, columns)
+    reading.layout = _layout(text, Header(top, delimiter, spelt), columns)
     positions = {name: position for name, (position, _) in found.items()}
     headings = {name: heading for name, (_, heading) in found.items()}
     unasked = [position for position in range(len(names)) if position not in positions.values()]
-    for position in positions.values():
+    for name, position in positions.items():
         if names.count(names[position]) > 1:
             raise ShotseekError(f'{path}, line {top + 1}: two columns are called "{names[position]}".')
+        if name in numeric and name in reading.columns and in_other_unit(spelt[position]):
+            raise ColumnError(f'{path}: "{spelt[position]}" is not read. Give times as seconds or timecode.')
 
-    rows = []
+    rows, other_headings, missing = [], [spelt[position] for position in unasked], list[str]()
     for place, cells in _records(path, lines, top + 1, delimiter):
-        repeated = _heading(cells[0]) == names[0] and list(map(_heading, cells)) == names  # as in joined files
+        repeated = plain_heading(cells[0]) == names[0] and list(map(plain_heading, cells)) == names  # in joined files
         if repeated or not any(cells):
             continue
-        if cells[0].startswith("#") and not any(cells[1:]):
+        if cells[0].startswith("#") and not any(cells[1:]) and "\n" not in cells[0]:
             continue
         if any(cells[len(names) :]):
             raise ShotseekError(
                 f"{place}the row has {len(cells)} cells and the header has {len(names)}. "
                 f"Put quotes around values that contain {delimiter!r}."
             )
-        cells += [""] * len(names)
+        cells = (cells + [""] * len(names))[: len(names)]
+        if line := swallowed_line(cells, delimiter, is_name):
+            raise ShotseekError(
+                f"{place}a quotation opens here, and runs on over what looks like another row: {line[:60]}\n"
+                'Close it in its own row, and write a quote inside a cell as "". If it is all one cell, join its lines.'
+            )
+        if not MISSING.isdisjoint(cells):
+            missing += [cells[each] for each in (positions.values() if columns else unasked) if cells[each] in MISSING]
+            cells = ["" if cell in MISSING else cell for cell in cells]
+            if not any(cells):
+                continue
         asked = {name: cells[positions[name]] if name in positions else "" for name in columns}
-        rows.append(Row(place, asked, headings, [cells[position] for position in unasked]))
+        rows.append(Row(place, asked, headings, [cells[position] for position in unasked], other_headings))
+    if missing:
+        reading.notes.append(
+            f"{missing[0]} was read as empty, in {counted(len(missing), 'cell')} of {path.name}. "
+            "An apostrophe before it keeps it as text."
+        )
     _standardise_numbers(rows, numeric)
     return rows
 
 
 def read_whole_table(
-    path: Path, text: str, is_header: Callable[[list[str]], bool]
+    path: Path, text: str, is_header: Callable[[list[str]], bool], reading: Reading
 ) -> tuple[list[str], list[Row]] | None:
     """For a table with any columns: the headings as they are spelt, and rows with every cell in `others`.
 
@@ -92,7 +128,7 @@ def read_whole_table(
     for number, partings in groupby(first_rows(text), key=itemgetter(0)):
         _, delimiter, cells = max(partings, key=lambda parting: len(parting[2]))
         if is_header(cells):
-            rows = read_table(path, text, {}, header=Header(number, delimiter, list(map(_heading, cells))))
+            rows = read_table(path, text, {}, header=Header(number, delimiter, cells), reading=reading)
             used = [place for place, cell in enumerate(cells) if cell or any(row.others[place] for row in rows)]
             headings = [" ".join(cells[place].split()) or f"Column {place + 1}" for place in used]
             return headings, [Row(row.place, {}, others=[row.others[place] for place in used]) for row in rows]
@@ -110,14 +146,6 @@ def read_each(path: Path, rows: Iterable[Row], read: Callable[[Row], Read], open
     if problems:
         raise ShotseekError(f"{opening}{path} has a problem in {counted(len(problems), 'row')}:{listed(problems)}")
     return results
-
-
-def with_plurals(headings: Iterable[str]) -> list[str]:
-    return [each for heading in headings for each in (heading, f"{heading}s")]
-
-
-def time_headings(*words: str) -> list[str]:
-    return [form.format(word) for word in words for form in _TIME_HEADINGS]
 
 
 def checked(cell: str) -> str:
@@ -138,41 +166,56 @@ def first_rows(text: str) -> Iterator[tuple[int, str, list[str]]]:
 
 
 def has_header(text: str, columns: Columns) -> bool:
-    return any(len(_found(list(map(_heading, cells)), columns)) == len(columns) for *_, cells in first_rows(text))
+    return any(
+        len(found_in(list(map(plain_heading, cells)), columns)) == len(columns) for *_, cells in first_rows(text)
+    )
 
 
-def _header(path: Path, text: str, columns: Columns, optional: Collection[str]) -> Header:
+def likely_layout(text: str, columns: Columns) -> Layout | None:
+    """For a table whose header lacks something: by the first line with the most known headings, or else the fullest."""
+
+    def promise(row: tuple[int, str, list[str]]) -> tuple[int, int]:
+        filled = sum(map(bool, row[2]))
+        return len(found_in(list(map(plain_heading, row[2])), columns)) * (filled > 1), filled
+
+    row = max(first_rows(text), key=promise, default=None)
+    return _layout(text, Header(*row), columns) if row and promise(row)[1] > 1 else None
+
+
+def _layout(text: str, header: Header, columns: Columns) -> Layout:
+    lines = islice(io.StringIO(text, newline=None), header.line + 1, header.line + 1 + _ROWS_SHOWN)
+    starts = (without_controls(line[: csv.field_size_limit() // _ROWS_SHOWN]) for line in lines)
+    rows = list(filter(any, csv.reader(starts, delimiter=header.delimiter, skipinitialspace=True)))
+    found = found_in(list(map(plain_heading, header.headings)), columns)
+    return Layout(
+        header.headings, rows, {name: found[name][0] if name in found else None for name in choosable(columns)}
+    )
+
+
+def _header(path: Path, text: str, columns: Columns, optional: Collection[str], reading: Reading) -> Header:
     required = [name for name in columns if name not in optional]
-    closest, fault = (0, 0), f"{path} has no header row with the columns {' and '.join(required)}"
+
+    def called(names: list[str]) -> list[str]:
+        return [f'"{reading.columns[name]}"' if reading.columns.get(name) else name for name in names]
+
+    closest, fault = (0, 0), f"{path} has no header row with the columns {' and '.join(called(required))}"
     for number, delimiter, cells in first_rows(text):
-        header = list(map(_heading, cells))
-        found = _found(header, columns)
+        found = found_in(list(map(plain_heading, cells)), columns)
         if not (missing := [name for name in required if name not in found]):
-            return Header(number, delimiter, header)
+            return Header(number, delimiter, cells)
         named = [f'"{cell[:40]}"' for cell in cells if cell]
         if len(missing) < len(required) and (len(found), len(named)) > closest:
             closest = len(found), len(named)
             fault = (
-                f"{path}, line {number + 1}: the header has no {' or '.join(missing)} column, "
+                f"{path}, line {number + 1}: the header has no {' or '.join(called(missing))} column, "
                 f"only {', '.join(named[:8])}{'…' * (len(named) > 8)}"
             )
-    example = list(columns)[: list(columns).index(required[-1]) + 1]
-    raise ShotseekError(f"{fault}. The table should begin: {','.join(example)}")
-
-
-def _heading(cell: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", cell.casefold()))
-
-
-def _found(header: list[str], columns: Columns) -> dict[str, tuple[int, str]]:
-    """Each column's position, and which of its headings stands there."""
-    squeezed = [heading.replace(" ", "") for heading in header]
-    found: dict[str, tuple[int, str]] = {}
-    for name, headings in columns.items():
-        for heading in headings:
-            if (joined := heading.replace(" ", "")) in squeezed:
-                found.setdefault(name, (squeezed.index(joined), heading))
-    return found
+    example = [name for name in columns if name in required or name == next(iter(columns))]
+    reading.layout = likely_layout(text, columns)
+    raise ColumnError(
+        f"{fault}. The table should begin: {','.join(example)}\n"
+        f"Or say which column is which, as in --column {required[-1]}=HEADING."
+    )
 
 
 def _records(path: Path, lines: list[str], first: int, delimiter: str) -> Iterator[tuple[str, list[str]]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.media.text import read_text
+from shotseek.engine.media.text import Decoding, read_text
 from shotseek.engine.search.query import Query
 
 _TERMS = ("label", "concept", "said", "text")
@@ -25,6 +25,7 @@ class Topics(dict[TopicName, Query]):
     def __init__(self, queries: Mapping[TopicName, Query] | None = None) -> None:
         super().__init__(queries or {})
         self.places: dict[TopicName, str] = {}  # where each was written, as the start of a message
+        self.notes: list[str] = []  # of how their file was read
 
     @classmethod
     def of(cls, queries: Query | Mapping[TopicName, Query]) -> "Topics":
@@ -33,10 +34,11 @@ class Topics(dict[TopicName, Query]):
         )
 
 
-def read_topics(path: Path, query_of: Callable[..., Query]) -> Topics:
+def read_topics(path: Path, query_of: Callable[..., Query], decoding: Decoding | None = None) -> Topics:
     """`query_of` is given each topic's `like` and `unlike` as shots' names, and its terms as keywords."""
     topics, seen = Topics(), set()
-    for line, entry in _entries(path):
+    topics.notes = (decoding := decoding or Decoding()).notes
+    for line, entry in _entries(path, decoding):
         place = f"{path}, line {line}: "
         try:
             fields = _fields(entry)
@@ -53,8 +55,8 @@ def read_topics(path: Path, query_of: Callable[..., Query]) -> Topics:
     return topics
 
 
-def _entries(path: Path) -> Iterator[tuple[int, Any]]:
-    text = _LINE_END.sub("\n", read_text(path))
+def _entries(path: Path, decoding: Decoding) -> Iterator[tuple[int, Any]]:
+    text = _LINE_END.sub("\n", read_text(path, decoding))
     decoder = json.JSONDecoder()
     line, counted_to, position = 1, 0, 0
     while (gap := _BETWEEN.match(text, position)) and gap.end() < len(text):

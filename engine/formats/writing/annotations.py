@@ -1,13 +1,12 @@
 """Marks and labels as the tables that `import` reads."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.cells import as_item
 from shotseek.engine.formats.reading.label_table import ALL_OTHERS, DETAILS
-from shotseek.engine.formats.writing.excerpts import Excerpt, one_line
+from shotseek.engine.formats.writing.excerpts import one_line
 from shotseek.engine.formats.writing.files import new_file
 from shotseek.engine.formats.writing.protected import refuse_library_files
 from shotseek.engine.formats.writing.table import write_table
@@ -15,7 +14,7 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import Coding
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import load_marks
-from shotseek.engine.library.names import find_video
+from shotseek.engine.library.names import as_url, videos_called
 from shotseek.engine.library.records import Track, Video
 from shotseek.engine.phrases import counted
 from shotseek.engine.timeline import Span
@@ -59,21 +58,20 @@ def _span_name(catalogue: Catalogue, span: Span) -> str:
     """By file and time, which hold in another library of the same footage, as an id would not."""
     video = catalogue.videos[span.video_id]
     name = catalogue.derived(("shortest name", video.id), lambda: _video_name(catalogue, video))
-    if not name and (excerpt := Excerpt.of(catalogue, span)).whole:
-        return str(excerpt.shot_id)
-    if name and video.track.is_one_frame and not name.isdigit():
+    if video.track.is_one_frame and not name.isdigit():
         return name
-    return f"{name or video.path}@{_time(video.track, span.start)}-{_time(video.track, span.end)}"
+    return f"{name}@{_time(video.track, span.start)}-{_time(video.track, span.end)}"
 
 
 def _video_name(catalogue: Catalogue, video: Video) -> str:
-    """The shortest end of its path that a table can hold and that means no other video. Empty if there is none."""
+    """The shortest end of its path that means no other video, as a URL if a table could not hold it as it is."""
     for length in range(1, len(video.path.parts) + 1):
         name = Path(*video.path.parts[-length:]).as_posix()
-        with suppress(ShotseekError):
-            if name == one_line(name).strip() and find_video(catalogue, name) == video:
-                return name
-    return ""
+        if name != one_line(name).strip() or "\\" in name or name.lower().startswith("file:"):
+            name = as_url(name)
+        if videos_called(catalogue, name) == [video]:
+            break
+    return name
 
 
 def _time(track: Track, ticks: int) -> str:

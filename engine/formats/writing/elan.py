@@ -1,24 +1,30 @@
 """ELAN annotation files, one for each video: the excerpts on one tier, and their HMM states on another under it."""
 
 import math
-import mimetypes
 import os
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePath
 from xml.etree.ElementTree import Element
 
 from shotseek.engine.formats.writing.excerpts import Excerpt, Export, one_line
 from shotseek.engine.formats.writing.logs import Log, flowed, logs_of
 from shotseek.engine.formats.writing.markup import child, fill, write_xml
 from shotseek.engine.formats.writing.naming import distinct_stems
+from shotseek.engine.indexing.discovery import is_still
 from shotseek.engine.progress import Progress
 
 Annotation = tuple[int, int, str]  # milliseconds, and text
 
+_TYPES = {  # all that ELAN tells apart.
+    **dict.fromkeys((".mp4", ".mpg4"), "video/mp4"),
+    **dict.fromkeys((".mpg", ".mpeg"), "video/mpeg"),
+    **dict.fromkeys((".mov", ".qt"), "video/quicktime"),
+    **dict.fromkeys((".jpg", ".jpeg"), "image/jpeg"),
+}
 _SCHEMA = {
     "{http://www.w3.org/2001/XMLSchema-instance}noNamespaceSchemaLocation": "http://www.mpi.nl/tools/elan/EAFv3.0.xsd"
 }
@@ -77,10 +83,16 @@ def _value(excerpt: Excerpt, log: Log) -> str:
     return "; ".join(filter(None, [standing, flowed(log.note), ", ".join(log.keywords), *log.facts]))
 
 
+def media_url(video: PurePath) -> str:
+    """ELAN does not decode percent signs in these addresses. A share's has two slashes, and any other three."""
+    path = video.as_posix()
+    return f"file:{path}" if path.startswith("//") else f"file:///{path.lstrip('/')}"
+
+
 def _add_media(header: Element, video: Path, folder: Path) -> None:
-    """ELAN does not decode percent signs in these addresses."""
-    address = f"file:///{video.as_posix().lstrip('/')}"
-    media = child(header, "MEDIA_DESCRIPTOR", MEDIA_URL=address, MIME_TYPE=mimetypes.guess_type(video)[0] or "video/*")
+    suffix = video.suffix.lower()
+    kind = _TYPES.get(suffix, f"image/{suffix[1:]}" if is_still(video) else "video/*")
+    media = child(header, "MEDIA_DESCRIPTOR", MEDIA_URL=media_url(video), MIME_TYPE=kind)
     with suppress(ValueError):  # on another drive
         relative = Path(os.path.relpath(video, folder)).as_posix()
         media.set("RELATIVE_MEDIA_URL", one_line(relative if relative.startswith("../") else f"./{relative}"))

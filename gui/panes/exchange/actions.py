@@ -11,8 +11,10 @@ from shotseek.engine.api.options import CODING_FORMATS
 from shotseek.engine.api.window import importing
 from shotseek.engine.api.window.coding import Coding
 from shotseek.engine.api.window.importing import CodingFile, Import, ImportOptions, TableText
+from shotseek.engine.api.window.text_files import TextChoices, check_for
 from shotseek.gui.panes.exchange.export_dialog import CodingExportDialog
 from shotseek.gui.panes.exchange.import_dialog import ImportDialog
+from shotseek.gui.panes.exchange.table_dialog import ask_how_to_read
 from shotseek.gui.panes.export.actions import ExportActions
 from shotseek.gui.state.coding import OpenCoding
 from shotseek.gui.state.lanes import Lanes
@@ -42,10 +44,15 @@ class ExchangeActions(QObject):
         library.leaving.connect(self.lane.withdraw)
 
     def import_labels(self) -> None:
-        def read(paths: list[Path]) -> None:
-            self.lane.submit(lambda _: importing.read_files(paths), self._take_file)
+        def read(paths: list[Path], choices: TextChoices) -> None:
+            self.lane.submit(lambda _: importing.read_files(paths, choices.reading()), self._take_file)
 
-        self._dialogs.ask_for_files("Import Labels", _KINDS, read)
+        def ask(paths: list[Path]) -> None:
+            if catalogue := self._library.catalogue:
+                check = check_for("labels", catalogue, paths)
+                ask_how_to_read(self._window, self.lane, f"Import {paths[0].name}", check, partial(read, paths))
+
+        self._dialogs.ask_for_files("Import Labels", _KINDS, ask)
 
     def _take_file(self, file: CodingFile | TableText) -> None:
         if isinstance(file, TableText):

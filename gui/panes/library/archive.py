@@ -1,4 +1,4 @@
-"""Looking after the archive: offline footage, watched folders, catalogues, and files that were passed over."""
+"""Looking after the archive: offline footage, watched folders, and files that were passed over."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
 from shotseek.engine.api import Library, Outcome, Progress
 from shotseek.engine.api.wording import counted
 from shotseek.gui.panes.library.cuttings import CuttingGroup
-from shotseek.gui.state.archive import Archive
 from shotseek.gui.state.browsing import Browsing
 from shotseek.gui.state.indexing import Indexing
 from shotseek.gui.state.library import OpenLibrary
@@ -74,13 +73,12 @@ class ArchiveActions(QObject):
         window: QWidget,
         dialogs: FileDialogs,
         indexing: Indexing,
-        archive: Archive,
         watching: Watching,
         cuttings: CuttingGroup,
     ) -> None:
         super().__init__(window)
         self._window, self._dialogs, self._cuttings = window, dialogs, cuttings
-        self._indexing, self._archive, self._watching = indexing, archive, watching
+        self._indexing, self._watching = indexing, watching
 
     def relink(self) -> None:
         def work(folder: Path, library: Library, progress: Progress) -> Outcome:
@@ -107,9 +105,6 @@ class ArchiveActions(QObject):
             ask_for_choice(self._window, "Watched Folders", question, folders, self._watching.unwatch)
         else:
             self.refused.emit("No folder is being watched.")
-
-    def import_catalogue(self) -> None:
-        self._dialogs.ask_for_file("Import a Catalogue", "Tables (*.csv *.tsv *.txt)", self._archive.import_catalogue)
 
     def list_passed_over(self) -> None:
         passed = list(self._indexing.passed_over.items())
