@@ -23,8 +23,7 @@ class Workspace(QSplitter):
         side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         for each in lists:
             side.addWidget(each)
-        side.setSizes([340, 110, 100, 150])
-        side.setStretchFactor(0, 2)
+        side.setSizes([310, 130, 100, 210])
         for place, (part, stretch, least) in enumerate(((side, 0, 176), (middle, 3, 360), (viewer, 2, 400))):
             part.setMinimumWidth(least)
             panes.addWidget(part)
