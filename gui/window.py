@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import (
     QMainWindow,
     QMenu,
@@ -255,7 +255,10 @@ class Window(QMainWindow):
         self.commands["mute"].toggled.connect(self.player.set_muted)
         self.commands["hide_timeline"].toggled.connect(self.timeline.setHidden)
         self.timeline.room_needed.connect(self._workspace.make_room)
-        self.timeline.in_use.connect(self.viewer.set_coding)
+        self.timeline.use_changed.connect(self._share_height)
+        browser.page_changed.connect(self._share_height)
+        if isinstance(application := QGuiApplication.instance(), QGuiApplication):
+            application.applicationStateChanged.connect(self._look_again)
         self.editor.moved_to.connect(self.shot.show_time)
         library.opened.connect(self._show_library)
         library.leaving.connect(self._note_segmenting)
@@ -309,6 +312,18 @@ class Window(QMainWindow):
         )
         for signal in (state.searches.marks_changed, self.browser.page_changed):
             signal.connect(self._suggest)
+
+    def _share_height(self) -> None:
+        """Labels on a bin's clips are no reason to take room from the player."""
+        coding = self.timeline.is_in_use and self.browser.page is not self.browser.bin
+        self.viewer.set_coding(coding)
+        self._workspace.set_coding(coding)
+
+    def _look_again(self, state: Qt.ApplicationState) -> None:
+        """The person may have been at the command line."""
+        if state == Qt.ApplicationState.ApplicationActive and not self.session.library.editing.busy:
+            self.session.library.refresh()
+            self.session.library.outdated.emit()
 
     def _follow_footage(self) -> None:
         """Some that was offline is back."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any, overload
 
 from shotseek.engine.api import changes
@@ -10,11 +11,15 @@ from shotseek.engine.api.results import Change
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.library.bins import BinChanges, StoredBins, StoredClip, load_bins
+from shotseek.engine.library.catalogue import span_array
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.ratings import load_ratings
-from shotseek.engine.library.records import Shot
+from shotseek.engine.library.records import Shot, Track
+from shotseek.engine.search.conditions import Conditions, listed_conditions
+from shotseek.engine.search.filtering import Filter
 from shotseek.engine.table import Table
 from shotseek.engine.timeline import Span
+from shotseek.engine.times import Timecode, parse_time
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,11 @@ class Bin(Sequence[Clip]):
     def name(self) -> str:
         return self._now().names[self._id]
 
+    def clips(self, where: Conditions | None = None) -> list[Clip]:
+        """Those that meet the conditions, in their order."""
+        clips, passing = self[:], Filter.of(self._library, self._library.catalogue(), listed_conditions(where))
+        return list(compress(clips, passing.spans(span_array([clip.span for clip in clips]))))
+
     def table(self) -> Table:
         def row(number: int, clip: Clip) -> tuple:
             track = videos[clip.span.video_id].track
@@ -103,16 +113,16 @@ class Bin(Sequence[Clip]):
 
         return self._change(rule)
 
-    def trim(self, clip: Clip | int, start: float | None = None, end: float | None = None) -> Change:
-        """To those seconds of its video, which may lie outside its shot. None leaves an end as it is."""
+    def trim(self, clip: Clip | int, start: float | str | None = None, end: float | str | None = None) -> Change:
+        """To those seconds or timecodes of its video, which may lie outside its shot. None leaves an end as it is."""
 
         def rule(bins: StoredBins) -> BinChanges:
             (key,) = self._keys(bins, clip)
             old = bins.clips[key].span
             track = self._library.catalogue().videos[old.video_id].track
             first, last = (
-                track.seconds(old.start) if start is None else start,
-                track.seconds(old.end) if end is None else end,
+                track.seconds(old.start) if start is None else _seconds(track, start),
+                track.seconds(old.end) if end is None else _seconds(track, end),
             )
             length = track.seconds(track.duration)
             inside = 0 <= first < last <= length + 1 / track.rate
@@ -154,6 +164,14 @@ class Bin(Sequence[Clip]):
         if self._id not in (bins := load_bins(self._library)).names:
             raise ShotseekError("That bin is no longer in the library.")
         return bins
+
+
+def _seconds(track: Track, given: float | str) -> float:
+    time = parse_time(given.strip(), "", "time") if isinstance(given, str) else given
+    if not isinstance(time, Timecode):
+        return float(time)
+    clock = FrameClock.of(track)
+    return float((clock.from_label(time.seconds, time.frames).first - clock.first) / clock.rate)
 
 
 def as_clips(library: StoredLibrary, clips: Iterable[StoredClip]) -> list[Clip]:

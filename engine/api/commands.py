@@ -8,7 +8,6 @@ from shotseek.engine.api.bins import Bin
 from shotseek.engine.api.library import Library
 from shotseek.engine.api.results import Outcome
 from shotseek.engine.formats.reading.topics import TopicName, Topics
-from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.discovery import existing
 from shotseek.engine.indexing.neural import NeuralChoice
@@ -21,7 +20,6 @@ from shotseek.engine.library.stretches import by_video
 from shotseek.engine.library.titles import plain_name
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
-from shotseek.engine.times import Timecode, parse_time
 
 if TYPE_CHECKING:
     from shotseek.engine.concepts.stored import ConceptReport
@@ -37,7 +35,6 @@ __all__ = [
     "index_into",
     "segments_at",
     "trained_concepts",
-    "typed_seconds",
 ]
 
 
@@ -82,15 +79,6 @@ def bin_called(library: Library, name: str) -> Bin:
     with library._stored.database.as_one():
         known = any(folded(each.name) == folded(plain_name(name, "bin")) for each in library.bins())
         return library.bin(name) if known else library.create_bin(name)
-
-
-def typed_seconds(library: Library, shot: Shot, text: str) -> float:
-    """Of a time, or of a timecode in the shot's video."""
-    time, track = parse_time(text.strip(), "", "time"), library._stored.catalogue().videos[shot.span.video_id].track
-    if not isinstance(time, Timecode):
-        return float(time)
-    clock = FrameClock.of(track)
-    return float((clock.from_label(time.seconds, time.frames).first - clock.first) / clock.rate)
 
 
 def segments_at(

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from itertools import islice
 
 from shotseek.engine.api import Bin, Library, Outcome, ShotseekError
-from shotseek.engine.api.commands import bin_called, typed_seconds
+from shotseek.engine.api.commands import bin_called
 from shotseek.engine.api.wording import clock, counted
 from shotseek.engine.cli import terminal
 from shotseek.engine.cli.queries import add_query_flags, read_queries
@@ -116,14 +116,7 @@ def _change(library: Library, options: Namespace) -> str:
         case "trim":
             if options.start is None and options.end is None:
                 raise ShotseekError("Give --start, --end or both.")
-            clip = chosen[places[0]]
-            chosen.trim(
-                clip,
-                *(
-                    None if text is None else typed_seconds(library, clip, text)
-                    for text in (options.start, options.end)
-                ),
-            )
+            chosen.trim(places[0], options.start, options.end)
             return f"Clip {options.numbers[0]} runs from {chosen[places[0]].start:g} to {chosen[places[0]].end:g} s."
         case "note":
             chosen.set_note(places[0], options.text)

@@ -76,6 +76,7 @@ def _check_flags(options: Namespace) -> None:
         raise ShotseekError(f"--format {options.format} goes with --labels or --segments.")
     if not options.segments and (options.video or options.only or options.no_machine):
         raise ShotseekError("--video, --only and --no-machine go with --segments.")
+    given = [name for name in given if not (name == "where" and (options.bin or options.all))]
     if (instead := next((name for name in _INSTEAD if getattr(options, name)), None)) and given:
         raise ShotseekError(f"--{given[0].replace('_', '-')} does not go with --{instead}.")
     if not instead and not set(given) - set(_SELECTION):
@@ -98,10 +99,13 @@ def _export_shots(library: Library, options: Namespace) -> Outcome:
     flags = {name: getattr(options, name) for name in ("format", *_SELECTION, "handles", "overwrite")}
     with terminal.progress_bar() as progress:
         if options.bin:
-            clips = library.bin(options.bin)
-            return library.export(clips, options.output, title=clips.name, progress=progress, **flags)
+            chosen = library.bin(options.bin)
+            return library.export(
+                chosen.clips(options.where), options.output, title=chosen.name, progress=progress, **flags
+            )
         if options.all or options.shots:
-            return library.export(options.shots or each_shot(library), options.output, progress=progress, **flags)
+            shots = options.shots or (library.shots(options.where) if options.where else each_shot(library))
+            return library.export(shots, options.output, progress=progress, **flags)
         title = None if options.saved is None else library.saved_search(options.saved).name
         return library.export(
             _Rankings(library, options, progress), options.output, title=title, progress=progress, **flags

@@ -1,5 +1,6 @@
 """What a search looks for."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -63,7 +64,8 @@ class Query:
 
     @property
     def terms_in_words(self) -> str:
-        return " and ".join(f"{_IN_WORDS.get(name, name)} “{words}”" for name, words in self.terms.items())
+        plain = {name: words[1:-1] if re.fullmatch(r'"[^"]*"', words) else words for name, words in self.terms.items()}
+        return " and ".join(f"{_IN_WORDS.get(name, name)} “{words}”" for name, words in plain.items())
 
     def require_library(self, folder: Path | None) -> None:
         """In another, its spans would be of other videos."""

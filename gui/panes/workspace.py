@@ -8,7 +8,7 @@ from shotseek.gui.state.preferences import Preferences
 
 _MOST_FOR_TIMELINE = 0.45  # of the height, unless the person gives it more
 _ROOM_FOR_PANES = 460  # pixels, with the viewer's details. They have it once the timeline has the room below.
-_ROOM_FOR_LANES = 200
+_ROOM_FOR_LANES, _ROOM_FOR_PICTURES = 200, 130  # while a study is being coded, and otherwise
 
 
 class Workspace(QSplitter):
@@ -18,7 +18,7 @@ class Workspace(QSplitter):
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         self._preferences = preferences
         self._chosen_height: int = preferences.get("timeline", int)  # 0 until it is dragged
-        self._needed_height = 0
+        self._needed_height, self._coding = 0, False
         panes = QSplitter(childrenCollapsible=False, handleWidth=1)
         side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         for each in lists:
@@ -41,11 +41,17 @@ class Workspace(QSplitter):
         self._needed_height = max(self._needed_height, height)
         self._share_height()
 
+    def set_coding(self, coding: bool) -> None:
+        if coding != self._coding:
+            self._coding = coding
+            self._share_height()
+
     def _take_height(self) -> None:
         self._chosen_height = self.sizes()[1]
 
     def _share_height(self) -> None:
-        most = min(int(_MOST_FOR_TIMELINE * self.height()), max(_ROOM_FOR_LANES, self.height() - _ROOM_FOR_PANES))
+        least = _ROOM_FOR_LANES if self._coding else _ROOM_FOR_PICTURES
+        most = min(int(_MOST_FOR_TIMELINE * self.height()), max(least, self.height() - _ROOM_FOR_PANES))
         height = self._chosen_height or min(self._needed_height, most)
         self.setSizes([max(1, self.height() - height - self.handleWidth()), max(1, height)])
 

@@ -65,6 +65,8 @@ class ShotEditor(QObject):
     def _refusal(self, span: Span) -> str:
         if self._indexing.lane.busy:
             return "Shots can be edited once the indexing has finished."
+        if self._player.is_clip:
+            return "This is a clip in a bin, which I and O trim. Cuts are corrected under All shots."
         if not self._library.editing.busy and self._library.shot_at(span) != span:
             return "This is only part of a shot. Press U for the whole, where I and O correct the part."
         return ""

@@ -27,6 +27,7 @@ class Reel(QObject):
         self._next: dict[int, int] = {}  # each clip's follower, while the reel is played
         player.trimmed.connect(self._trim)
         player.played_out.connect(self._go_on)
+        player.failed.connect(self._pass_over)
         bins.changed.connect(self._follow_bin)
 
     @property
@@ -44,11 +45,18 @@ class Reel(QObject):
         self._load(clips[0], once=True)
         self._player.set_rate(1)
 
-    def _load(self, clip: StoredClip, *, once: bool) -> None:
+    def reach(self, moment: Span) -> None:
+        """Brings a time of the clip's video within reach of its in and out points."""
+        if clip := self.clip:
+            self._load(clip, once=False, reaching=moment)
+
+    def _load(self, clip: StoredClip, *, once: bool, reaching: Span | None = None) -> None:
         catalogue, self._shown = self._library.catalogue, clip.id
         if not catalogue or not catalogue.holds(clip.span):
             return
-        self._player.load_clip(catalogue.videos[clip.span.video_id], self._around(clip.span), clip.span, once=once)
+        both = clip.span, reaching or clip.span
+        around = self._around(Span(clip.span.video_id, min(s.start for s in both), max(s.end for s in both)))
+        self._player.load_clip(catalogue.videos[clip.span.video_id], around, clip.span, once=once)
         if once:
             self.moved_on.emit(clip.id)
             if (follower := self._follower()) and catalogue.holds(follower.span):
@@ -70,6 +78,12 @@ class Reel(QObject):
             self._load(follower, once=True)
         else:
             self._player.set_rate(0)
+
+    def _pass_over(self, in_a_reel: bool) -> None:
+        """One clip that is offline does not end the reel."""
+        if in_a_reel and self._player.problem and (follower := self._follower()):
+            self._load(follower, once=True)
+            self._player.set_rate(1)
 
     def _trim(self) -> None:
         if (clip := self.clip) and (chosen := self._player.chosen):

@@ -1,10 +1,11 @@
 """A line of text in a window whose commands have single keys."""
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QKeyCombination, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit
 
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_EXPORT = QKeyCombination(Qt.KeyboardModifier.ControlModifier, Qt.Key.Key_E)
 
 
 class TextBox(QLineEdit):
@@ -37,6 +38,8 @@ class TextBox(QLineEdit):
                 event.accept()
                 return True
             if event.matches(QKeySequence.StandardKey.Undo) and not self.isModified():
+                return False
+            if event.keyCombination() == _EXPORT:  # on X11, a line of text takes it to mean End
                 return False
         return super().event(event)
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import av
 import pytest
-from footage import number_of
+from footage import number_of, numbered, write_video
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent, QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QMenu
@@ -243,3 +243,59 @@ def test_a_typed_timecode_is_gone_to(user):
     user.press("Return")
     user.until(lambda: user.frame() == 62)
     assert (user.window.timecode.text(), user.browser.page.position) == ("00:00:02:12", 2)
+
+
+def show_bin(user, *shots):
+    """It is made by another program, as on the command line, and the person then comes back to the window."""
+    with Library(user.stored.folder) as other:
+        other.create_bin("Reel", shots)
+    QGuiApplication.instance().applicationStateChanged.emit(Qt.ApplicationState.ApplicationActive)
+    user.until(lambda: user.session.bins.clips)
+    user.control("4")
+    user.settle()
+
+
+@pytest.mark.parametrize("box", ["note_box", "label_box"])
+def test_a_reel_stays_on_the_clip_that_is_being_written_about(user, box):
+    show_bin(user, "a-reel.mp4@0-0.2", "a-reel.mp4@2-2.2")
+    frames = []
+    user.player.picture_changed.connect(lambda: frames.append(user.frame()))
+    user.press("Space", modifier=SHIFT)
+    getattr(user.window, box).begin()
+    user.until(lambda: len(frames) > 12)
+    assert {*frames} - {None} <= {*range(5)}
+
+
+def test_a_clip_is_stepped_to_its_shots_ends_and_let_out_across_a_cut_by_timecode(user):
+    show_bin(user, "a-reel.mp4@1.24-2.12")
+    user.press("K", *["Left"] * 4)
+    user.until(lambda: user.frame() == 30)
+    user.press("I", *["Right"] * 28)
+    user.until(lambda: user.frame() == 54)
+    user.qtbot.wait(100)
+    user.press("O", "S")
+    assert saved(user) == [("a-reel", 30, 55, "", 0)] and "clip in a bin" in user.window.notice.message.text()
+    user.control("J")
+    user.type("210")
+    user.press("Return", "O")
+    assert saved(user) == [("a-reel", 30, 61, "", 0)]
+
+
+def test_a_reel_passes_over_an_offline_clip(user, tmp_path):
+    with Library(user.stored.folder) as other:
+        other.index(gone := write_video(tmp_path / "gone.mp4", numbered(5)), whole_files=True, workers=1)
+    gone.unlink()
+    show_bin(user, "a-reel.mp4@0-0.2", "gone.mp4", "a-reel.mp4@2-2.2")
+    user.press("Space", modifier=SHIFT)
+    user.until(lambda: user.frame() == 54 and not user.player.rate)
+    assert user.browser.bin.position == 2
+
+
+def test_a_bin_is_offered_whole_and_for_an_editing_program(user):
+    show_bin(user, "rise0.mp4", "rise1.mp4")
+    user.press("N", modifier=SHIFT)
+    user.type("last word")
+    user.control("E")
+    (dialog,) = [each for each in user.window.findChildren(ExportDialog) if each.isVisible()]
+    assert (dialog.format.currentData(), dialog.shots.currentText()) == ("premiere", "“Reel”, as listed (2 clips)")
+    assert not dialog.count.isVisible() and saved(user)[0][3] == "last word"

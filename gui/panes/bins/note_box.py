@@ -13,7 +13,7 @@ from shotseek.gui.widgets.text_box import TextBox
 class NoteBox(TextBox):
     def __init__(self, library: OpenLibrary, bins: OpenBins, reel: Reel, player: Player) -> None:
         super().__init__("Note", "It goes into exports, as a marker")
-        self._bins, self._reel = bins, reel
+        self._bins, self._reel, self._player = bins, reel, player
         self._clip_id: int | None = None
         self.setMaxLength(LONGEST_NOTE)
         self.setPlaceholderText("Press Shift+N to write one")
@@ -38,6 +38,10 @@ class NoteBox(TextBox):
             self.accept()
         if not self.isModified():
             self.show_current()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._player.keep_to_shot()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.accept()

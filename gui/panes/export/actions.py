@@ -86,7 +86,7 @@ class ExportActions(QObject):
         if not (library := self._library.api) or not len(listing.rows):
             self.refused.emit("The bin has no clips to export.")
             return
-        dialog = ExportDialog(self._window, listing, len(selected), False, 0, self._last)
+        dialog = ExportDialog(self._window, listing, len(selected), False, 0, self._last, bin_name=name)
 
         def proceed() -> None:
             options = self._remember(dialog.options)

@@ -20,12 +20,12 @@ from shotseek.engine.api.wording import counted
 from shotseek.gui.state.listing import Listing
 from shotseek.gui.widgets.labels import plain_label
 
-TOP, SELECTION, MATCHES = "top", "selection", "matches"
+TOP, ALL, SELECTION, MATCHES = "top", "all", "selection", "matches"
 
 
 @dataclass(frozen=True)
 class ExportOptions:
-    format: str = "csv"
+    format: str = ""  # until one has been chosen
     top: int | None = None  # None for the format's own
     handles: float = 0
 
@@ -40,9 +40,8 @@ class ExportDialog(QDialog):
         matches: int,
         last: ExportOptions,
         *,
-        format: str | None = None,
+        bin_name: str = "",
     ) -> None:
-        """It starts on `format`, if there is one of that name, or else on the last one."""
         super().__init__(parent)
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -50,7 +49,10 @@ class ExportDialog(QDialog):
         self._top = last.top
         self.shots = QComboBox()
         self.shots.setAccessibleName("Shots")
-        self.shots.addItem("The top results" if listing.ranking else "The first in the list", TOP)
+        if bin_name:
+            self.shots.addItem(f"“{bin_name}”, as listed ({counted(count, 'clip')})", ALL)
+        else:
+            self.shots.addItem("The top results" if listing.ranking else "The first in the list", TOP)
         if selected or playing:
             text = f"The selection ({counted(selected, 'shot')})" if selected else "What is in the player"
             self.shots.addItem(text, SELECTION)
@@ -60,7 +62,7 @@ class ExportDialog(QDialog):
         self.count = QSpinBox(minimum=1, maximum=count, suffix=f" of {count:,}")
         self.count.setAccessibleName("Number of shots")
         self.format = _formats_box()
-        self.format.setCurrentIndex(self.format.findData(format if format in FORMATS else last.format))
+        self.format.setCurrentIndex(self.format.findData(last.format or ("premiere" if bin_name else "csv")))
         self._purpose = plain_label(style="quiet")
         self._purpose.setMinimumWidth(
             max(self.fontMetrics().size(0, kind.purpose).width() for kind in FORMATS.values())
@@ -83,6 +85,7 @@ class ExportDialog(QDialog):
         form.addRow("&Number", self.count)
         form.addRow("&Handles", self.handles)
         form.addRow(buttons)
+        form.setRowVisible(self.count, not bin_name)
         self.format.setFocus()
 
         self._follow_options()

@@ -137,8 +137,7 @@ class ShotActions(QObject):
     def go_to(self, moment: Span) -> None:
         """Paused, and without leaving what is in the player if it holds that time."""
         self._player.set_rate(0)
-        span = self._player.span
-        if span and span.video_id == moment.video_id and span.start <= moment.start < span.end:
+        if self._browser.reach(moment):
             self._player.seek(moment.start)
         else:
             self.show_time(moment)

@@ -137,6 +137,14 @@ class Browser(QWidget):
         if (catalogue := self._library.catalogue) and catalogue.holds(span):
             self._player.load(catalogue.videos[span.video_id], span)
 
+    def reach(self, moment: Span) -> bool:
+        """Whether the player holds that time. A clip's reach is widened to any time of its video."""
+        if not (span := self._player.span) or span.video_id != moment.video_id:
+            return False
+        if not (inside := span.start <= moment.start < span.end):
+            self._reel.reach(moment)
+        return inside or self._player.is_clip
+
     def _show_clip(self, clip_id: int | None) -> None:
         """The bin comes forward only for a change that the other lists do not show."""
         if self.bin.listing and (position := self.bin.listing.position_of_clip(clip_id)) is not None:

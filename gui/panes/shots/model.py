@@ -17,10 +17,11 @@ def length_of(video: Video, span: Span) -> str:
     return "" if is_still(video.path) else f"{video.track.seconds(span.end - span.start):.1f} s"
 
 
-def time_range(video: Video, span: Span) -> str:
+def time_range(video: Video, span: Span, *, is_clip: bool = False) -> str:
+    """A bin's are all timecode, as in its exports."""
     if is_still(video.path):
         return "still"
-    if video.track.timecode:
+    if video.track.timecode or is_clip:
         return f"{timecode_at(video.track, span.start)} – {timecode_at(video.track, span.end)}"
     return f"{clock(video.track.seconds(span.start))} – {clock(video.track.seconds(span.end))}"
 
@@ -59,7 +60,7 @@ class EntryModel(QAbstractTableModel):
         if not wanted or (position := self.position(index)) is None:
             return None
         entry = self.entry(position)
-        times = time_range(entry.video, entry.span)
+        times = time_range(entry.video, entry.span, is_clip=bool(entry.clip))
         if role == Qt.ItemDataRole.ToolTipRole:
             return plain_tip(f"{entry.video.path}\n{times}\n{entry.clip.note if entry.clip else ''}".rstrip())
         return (f"Rank {entry.rank}, " if entry.rank else "") + f"{entry.video.path.name}, {times}"

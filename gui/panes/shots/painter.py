@@ -140,8 +140,13 @@ class ShotPainter(QObject):
 
     def _caption(self, painter: QPainter, box: QRectF, entry: Entry) -> None:
         theme, metrics = current_theme(), painter.fontMetrics()
-        times = f"{time_range(entry.video, entry.span)}     {length_of(entry.video, entry.span)}".rstrip()
-        times = times if 2 * metrics.horizontalAdvance(times) < box.width() else times.split()[0]
+        edges, length = (
+            time_range(entry.video, entry.span, is_clip=bool(entry.clip)),
+            length_of(entry.video, entry.span),
+        )
+        start = edges.split()[0]
+        choices = [f"{edges}     {length}".rstrip(), f"{start}     {length}".rstrip(), length if entry.clip else start]
+        times = next((each for each in choices if 2 * metrics.horizontalAdvance(each) < box.width()), choices[-1])
         painter.setPen(QColor(theme.quiet))
         painter.drawText(box, _RIGHT, times)
         room = int(box.width()) - metrics.horizontalAdvance(times) - 2 * PAD

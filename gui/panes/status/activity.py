@@ -71,10 +71,13 @@ class Notice(QFrame):
             self.hide()
 
     def tell(self, message: str, details: list[str] | None = None, topic: str = "") -> None:
+        """The topic "outcome" is for notes on work that succeeded, which are not shown in red."""
         self._topic = topic
+        self.setProperty("calm", topic == "outcome")
+        self.style().polish(self)
         self.message.setText(message)
         self.details.setPlainText("\n".join(details or []))
-        self.details.setFixedHeight(12 + self.fontMetrics().lineSpacing() * min(len(details or []), 5))
+        self.details.setFixedHeight(12 + self.fontMetrics().lineSpacing() * min(self.details.blockCount(), 5))
         self.details.setVisible(bool(details))
         self.show()
 

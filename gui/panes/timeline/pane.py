@@ -28,7 +28,7 @@ _BUTTONS = (
 
 class TimelinePane(QWidget):
     room_needed = Signal(int)  # the height at which every row is in sight
-    in_use = Signal(bool)  # it is on show, with behaviours to code
+    use_changed = Signal()
     refused = Signal(str)
     segmented = Signal(Outcome)  # after the person asked for it
 
@@ -72,10 +72,14 @@ class TimelinePane(QWidget):
         bars = self._bar.sizeHint().height() + self.view.horizontalScrollBar().sizeHint().height()
         rows = [row for row in self.view.rows if self._video_coding.has_behaviours or not isinstance(row, LabelRow)]
         self.room_needed.emit(bars + sum(row.height for row in [self.view.ruler, *rows]) + 4)
-        self.in_use.emit(not self.isHidden() and self._video_coding.has_behaviours)
+        self.use_changed.emit()
+
+    @property
+    def is_in_use(self) -> bool:
+        return not self.isHidden() and self._video_coding.has_behaviours
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.in_use.emit(not self.isHidden() and self._video_coding.has_behaviours)
+        self.use_changed.emit()
 
     def _follow_lane(self) -> None:
         before, self._lane = self._lane, self._video_coding.label

@@ -112,7 +112,7 @@ class ScrubBar(QWidget):
         span, part, whole = self._player.span, self._player.part, QRectF(self.rect())
         band = whole.adjusted(0, 3, 0, -3)
         with QPainter(self) as painter:
-            paint_ribbon(painter, band, self._results.alignment(span) if span else None)
+            paint_ribbon(painter, band, self._results.alignment(span) if span and not self._player.is_clip else None)
             if not span:
                 return
             if part:

@@ -13,7 +13,7 @@ from shotseek.gui.state.bins import OpenBins
 from shotseek.gui.state.playback.player import Player
 from shotseek.gui.state.results import Results
 from shotseek.gui.state.searches import Searches
-from shotseek.gui.widgets.labels import ElidedLabel, plain_tip
+from shotseek.gui.widgets.labels import ElidedLabel, plain_label, plain_tip
 
 _ROOM_FOR_PLAYER = 320  # pixels high, for the picture and its controls. The details have only what is left.
 _ROOM_FOR_CODING = 500  # likewise, while a study is being coded and there is no search to explain
@@ -36,7 +36,7 @@ class Viewer(QWidget):
         super().__init__()
         self._searches, self._player, self._details = searches, player, details
         self._coding = False
-        self._title = ElidedLabel("heading")
+        self._title, self._times = ElidedLabel("heading"), plain_label(style="heading")
         self.picture = picture
         self.transport = Transport(searches, player, timecode, actions)
         self.scrub_bar = ScrubBar(searches, results, bins, player)
@@ -50,9 +50,13 @@ class Viewer(QWidget):
         actions["where"].toggled.connect(where.setChecked)
         actions["where"].toggled.connect(self.picture.overlay.set_shown)
         actions["where"].setChecked(True)
-        results.changed.connect(lambda: where.setVisible(bool(results.ranking and results.ranking.glow)))
+        for signal in (results.changed, player.shot_changed):
+            signal.connect(
+                lambda: where.setVisible(bool(results.ranking and results.ranking.glow and not player.is_clip))
+            )
         header = QHBoxLayout()
         header.addWidget(self._title, 1)
+        header.addWidget(self._times)
         header.addWidget(where)
         column.addLayout(header)
         column.addWidget(self.picture, 1)
@@ -87,5 +91,6 @@ class Viewer(QWidget):
             if video
             else ""
         )
-        self._title.setText(f"{name}   {time_range(video, span)}" if video and span else "")
+        self._title.setText(name)
+        self._times.setText(time_range(video, span, is_clip=self._player.is_clip) if video and span else "")
         self._title.setToolTip(plain_tip(str(video.path)) if video else "")

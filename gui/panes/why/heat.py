@@ -53,7 +53,7 @@ class HeatOverlay(QObject):
     def _follow(self) -> None:
         ranking, span, picture = self._results.ranking, self._player.span, self._player.picture
         piece = None
-        if self._shown and ranking and ranking.glow and span and picture:
+        if self._shown and ranking and ranking.glow and span and picture and not self._player.is_clip:
             piece = ranking.glow.piece_at(Span(span.video_id, picture.start, picture.start + 1))
         if (piece, span) == (self._piece, self._hit) and ranking is self._ranking:
             return

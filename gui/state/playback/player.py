@@ -26,6 +26,7 @@ class Player(QObject):
     crossed = Signal(Span)  # into another shot, while running through the video
     ran_out = Signal()  # of video, running forwards
     played_out = Signal()  # a clip that is to be played once
+    failed = Signal(bool)  # to play it; and whether it was playing a clip once
     trimmed = Signal()  # a person has moved the in or the out point
 
     def __init__(self, parent: QObject) -> None:
@@ -144,6 +145,7 @@ class Player(QObject):
             self._begin(self.video, self.span, self.time)
 
     def keep_to_shot(self) -> None:
+        self._once = False
         if self._through:
             self._through = None
             self.seek(self.time)
@@ -218,7 +220,7 @@ class Player(QObject):
             self.state_changed.emit()
 
     def step(self, direction: int) -> None:
-        """Pause, and move one frame. Past either end of a loop it comes round to the other."""
+        """Pause, and move one frame. Past either end of a shot it comes round to the other, but not of a clip."""
         self.set_rate(0)
         self._steps += direction
         self._timer.start()
@@ -245,6 +247,11 @@ class Player(QObject):
             return False
         return self.picture.end >= self._bounds.end if way > 0 else self.picture.start <= 0
 
+    def _cannot_step(self) -> bool:
+        if not (self.is_clip and self.video and self.span and self.picture):
+            return self._at_end(self._steps)
+        return self.picture.last if self._steps > 0 else self.picture.start <= _first_tick(self.video, self.span)
+
     def _go_to(self, ticks: int, *, forward: bool) -> None:
         self._forward, self._seeking, self._due = forward, True, None
         self._speaker.stop()
@@ -261,7 +268,7 @@ class Player(QObject):
 
     def _tick(self) -> None:
         shown = self.picture
-        while self._steps and self._heading(self._steps) and (self._at_end(self._steps) or self._advance()):
+        while self._steps and self._heading(self._steps) and (self._cannot_step() or self._advance()):
             self._steps -= 1 if self._steps > 0 else -1
         if not self._steps and self._heading(self.rate) and self.rate:
             self._follow_clock()
@@ -313,9 +320,10 @@ class Player(QObject):
     def _advance(self) -> bool:
         item = self._feed.take()
         if isinstance(item, str):
-            self.problem, self.rate = item, 0
+            self.problem, self.rate, in_a_reel = item, 0, self._once and self.rate > 0
             self._speaker.stop()
             self.state_changed.emit()
+            QTimer.singleShot(0, self, lambda: self.failed.emit(in_a_reel))  # a listener may load another
         elif item:
             self.picture = item
         return isinstance(item, Picture)

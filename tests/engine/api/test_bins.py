@@ -127,6 +127,11 @@ def test_the_command_line_makes_a_reel(library, shotseek, tmp_path):
     assert shotseek("export", folder, "--bin", "reel", "-o", tmp_path / "reel.csv")[0] == 0
     rows = list(csv.DictReader((tmp_path / "reel.csv").read_text("utf-8-sig").splitlines()))
     assert [row["timecode_in"] for row in rows] == ["00:00:00:00", "00:00:01:10"]
+    for which, start in (("--bin=reel", "1.4"), ("--all", "1.2")):
+        assert (
+            shotseek("export", folder, which, "--where", "rating>=4", "-o", best := tmp_path / f"{start}.csv")[0] == 0
+        )
+        assert [row["start"] for row in csv.DictReader(best.read_text("utf-8-sig").splitlines())] == [start]
     for arguments, message in (
         (("remove", folder, "Reel", 0), "no number 0"),
         (("add", folder, "New", "nothing.mp4"), "nothing.mp4"),
