@@ -34,6 +34,8 @@ MENUS: Menus[Window] = {
         None,
         Command("add_files", "Add Files…", ("Ctrl+I",), lambda w: w.files.add_files()),
         Command("add_folder", "Add Folder…", ("Ctrl+Shift+I",), lambda w: w.files.add_folder()),
+        Command("add_sequence", "Add Image Sequences or Stacks…", (), lambda w: w.files.add_sequence()),
+        Command("add_sequences", "Add a Folder of Image Sequences…", (), lambda w: w.files.add_sequence_folder()),
         Command("watch", "Add a Folder and Watch It…", (), lambda w: w.archive.watch()),
         Command("unwatch", "Stop Watching a Folder…", (), lambda w: w.archive.unwatch()),
         Command("passed_over", "List the Files Passed Over", (), lambda w: w.archive.list_passed_over()),

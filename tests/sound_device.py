@@ -9,6 +9,9 @@ import os
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
+
+from PySide6.QtMultimedia import QAudioFormat
 
 from shotseek.gui.state.playback import sound_output
 
@@ -22,6 +25,9 @@ class Sink:
         self.path = FOLDER / f"{time.monotonic():020.6f}-{os.getpid()}.raw"
         self.file, self.hangs = self.path.open("wb", buffering=0), False
         return self
+
+    def format(self):
+        return sound_output.format_for(SimpleNamespace(isFormatSupported=lambda _: True, preferredFormat=QAudioFormat))
 
     def bytesFree(self):
         return 4096

@@ -72,9 +72,9 @@ def models(monkeypatch, tmp_path):
         vectors = np.array([np.tile(np.mean(frames, axis=(0, 1, 2)) ** 2, 4) for frames in windows])
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
-    def transcribe(_, samples, is_last):
+    def transcribe(_, samples, is_last, language=""):
         asked.seconds += (seconds := len(samples) / RATE)
-        return [(1.0, 2.0, f"pitch {pitch(samples[RATE : 2 * RATE], RATE):.0f}")], seconds
+        return [(1.0, 2.0, f"pitch {pitch(samples[RATE : 2 * RATE], RATE):.0f} {language}".strip())], seconds
 
     functions = {
         "hub.fetch": fetch,
@@ -83,6 +83,7 @@ def models(monkeypatch, tmp_path):
         "embeddings.of_words": lambda _, text: (np.tile([float(each in text) for each in COLOURS], 4) / 2, True),
         "windows.describe": lambda _, name: 12,
         "windows.embed": of_windows,
+        "speech.language_code": lambda _, language: {"german": "de"}.get(language, language),
         "speech.transcribe": transcribe,
     }
 

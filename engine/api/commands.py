@@ -18,6 +18,7 @@ from shotseek.engine.library.networks import Network
 from shotseek.engine.library.records import Shot
 from shotseek.engine.library.stretches import by_video
 from shotseek.engine.library.titles import plain_name
+from shotseek.engine.media.sequences import sequence_rate_of
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
 
@@ -46,16 +47,19 @@ def index_into(
     *,
     whole_files: bool,
     sensitivity: float | None,
+    sequence_rate: str | None,
     workers: int | None,
     scheduler: str | None,
 ) -> IndexReport:
     """As `Library.index`, but a new library is made only when nothing is left to refuse."""
     existing(paths)
     Cutting.asked_for(whole_files, sensitivity)
+    if sequence_rate is not None:
+        sequence_rate_of(sequence_rate)
     networks = None if neural.on is None else neural.networks(_chosen(folder, may_be_new=bool(paths)), progress)
     options = {"whole_files": whole_files, "sensitivity": sensitivity, "workers": workers, "scheduler": scheduler}
     with Library(folder, create=True) as library:
-        return library._index(paths, networks, progress, IndexReport(), **options)
+        return library._index(paths, networks, progress, IndexReport(), sequence_rate=sequence_rate, **options)
 
 
 def each_shot(library: Library) -> Iterator[Shot]:

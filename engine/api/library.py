@@ -1,6 +1,7 @@
 """A library, and all that can be done with one."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -111,27 +112,30 @@ class Library:
         *paths: FilePath,
         whole_files: bool = False,
         sensitivity: float | None = None,
+        sequence_rate: float | str | Fraction | None = None,
         workers: int | None = None,
         scheduler: str | None = None,
         neural: bool | None = None,
         image_model: str | None = None,
         speech_model: str | None = None,
         video_model: str | None = None,
+        speech_language: str | None = None,
         progress: Progress | None = None,
         report: IndexReport | None = None,
     ) -> IndexReport:
         """Add files and folders. Files that cannot be read are listed in the report, not raised.
 
         With no paths and no choice about the neural extra, it looks at the watched folders.
+        With `sequence_rate`, numbered pictures and stacks are videos of so many frames a second.
         A `report` that is given is filled in as the work goes, so it tells how far cancelled work got.
         """
-        choice = NeuralChoice(neural, image_model, speech_model, video_model)
+        choice = NeuralChoice(neural, image_model, speech_model, video_model, speech_language)
         progress, networks = progress or Progress(), None
         if choice.on is not None:
             self._stored.database.require_writable()
             networks = choice.networks(chosen_networks(self._stored), progress)
         options = {"whole_files": whole_files, "sensitivity": sensitivity, "workers": workers, "scheduler": scheduler}
-        return self._index(paths, networks, progress, report or IndexReport(), **options)
+        return self._index(paths, networks, progress, report or IndexReport(), sequence_rate=sequence_rate, **options)
 
     def catch_up(self, *, progress: Progress | None = None, report: IndexReport | None = None) -> IndexReport:
         """Make the file facts, streams, embeddings and transcripts that are lacking, from where it was stopped."""

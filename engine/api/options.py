@@ -7,7 +7,8 @@ from shotseek.engine.formats.searches import SUFFIX as SEARCH_SUFFIX
 from shotseek.engine.formats.writing.exporting import LONGEST_HANDLES, implied_format
 from shotseek.engine.formats.writing.registry import FORMATS, Format
 from shotseek.engine.indexing.discovery import SUFFIXES as FOOTAGE_SUFFIXES
-from shotseek.engine.neural.models import IMAGE_MODEL, NO_MODEL, SPEECH_MODEL, VIDEO_MODEL
+from shotseek.engine.media.sequences import PICTURE_SUFFIXES, sequence_rate_of
+from shotseek.engine.neural.models import ANY_LANGUAGE, IMAGE_MODEL, NO_MODEL, SPEECH_MODEL, VIDEO_MODEL
 from shotseek.engine.search.settings import METHODS, MOST_GAUSSIANS, MOST_STATES
 from shotseek.engine.streams.local.vocabulary import STEP_SIZE as MOST_DIMENSIONS
 from shotseek.engine.streams.registry import shares, single_streams
@@ -17,6 +18,7 @@ from shotseek.engine.study.parts import files_for as study_files
 MODEL_FORMAT = CodingFormat("Shotseek model", (".shotseek-model",), "To label another library's footage.")
 
 __all__ = [
+    "ANY_LANGUAGE",
     "CODING_FORMATS",
     "CUTOFFS",
     "FOOTAGE_SUFFIXES",
@@ -29,6 +31,7 @@ __all__ = [
     "MOST_GAUSSIANS",
     "MOST_STATES",
     "NO_MODEL",
+    "PICTURE_SUFFIXES",
     "SEARCH_SUFFIX",
     "SPEECH_MODEL",
     "STUDY_PARTS",
@@ -37,6 +40,7 @@ __all__ = [
     "CodingFormat",
     "Format",
     "implied_format",
+    "sequence_rate_of",
     "shares",
     "single_streams",
     "study_files",

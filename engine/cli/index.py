@@ -5,7 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from shotseek.engine.api import Library, ShotseekError
 from shotseek.engine.api.archive import watchable
 from shotseek.engine.api.commands import NeuralChoice, index_into
-from shotseek.engine.api.options import IMAGE_MODEL, NO_MODEL, SPEECH_MODEL, VIDEO_MODEL
+from shotseek.engine.api.options import ANY_LANGUAGE, IMAGE_MODEL, NO_MODEL, SPEECH_MODEL, VIDEO_MODEL
 from shotseek.engine.cli.terminal import DONE, SOME_SKIPPED, print_table, progress_bar, say_outcome, say_report
 
 
@@ -17,6 +17,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--whole-files", action="store_true", help="make each file one shot")
     more = "0 to 1; higher finds more cuts (default: 0.5)"
     parser.add_argument("--sensitivity", metavar="S", type=float, help=more)
+    as_video = "index numbered pictures and stacks as video, at so many frames a second"
+    parser.add_argument("--sequence-rate", metavar="FPS", help=as_video)
     parser.add_argument("--scheduler", metavar="ADDRESS", help="do the work on this Dask cluster")
     parser.add_argument(
         "--workers", metavar="N", type=_at_least_one, help="processes to use (default: one for each core)"
@@ -33,6 +35,8 @@ def configure(parser: ArgumentParser) -> None:
     neural.add_argument("--image-model", metavar="MODEL", help=image)
     speech = f"likewise, or {NO_MODEL} (default: {SPEECH_MODEL})"
     neural.add_argument("--speech-model", metavar="MODEL", help=speech)
+    language = f"a name or a code, such as German or de (default: {ANY_LANGUAGE}, which detects it)"
+    neural.add_argument("--speech-language", metavar="LANGUAGE", help=language)
     video = f"an X-CLIP model likewise, or {NO_MODEL} (default: {VIDEO_MODEL})"
     neural.add_argument("--video-model", metavar="MODEL", help=video)
 
@@ -44,15 +48,21 @@ def _at_least_one(text: str) -> int:
 
 
 def run(options: Namespace) -> int:
-    choice = NeuralChoice(options.neural, options.image_model, options.speech_model, options.video_model)
+    choice = NeuralChoice(
+        options.neural, options.image_model, options.speech_model, options.video_model, options.speech_language
+    )
     if (options.watch or options.unwatch) and not options.paths:
         raise ShotseekError(f"Name the folders to {'watch' if options.watch else 'stop watching'}.")
+    if options.watch and options.sequence_rate is not None:
+        raise ShotseekError("A watched folder keeps no sequence rate. Index it with the rate first, and then watch it.")
     if options.unwatch:
         return _unwatch(options)
     if not options.paths and choice.on is None and not _watches(options.library):
         raise ShotseekError("Name the files or folders to index.")
     folders = list(map(watchable, options.paths)) if options.watch else []
-    flags = {name: getattr(options, name) for name in ("whole_files", "sensitivity", "workers", "scheduler")}
+    flags = {
+        name: getattr(options, name) for name in ("whole_files", "sensitivity", "sequence_rate", "workers", "scheduler")
+    }
     with progress_bar() as progress:
         report = index_into(options.library, options.paths, choice, progress, **flags)
     if options.list_passed and report.passed_over:

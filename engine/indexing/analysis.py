@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
@@ -59,9 +60,11 @@ def analyse(
     vocabulary: bytes,
     outputs: Outputs,
     seconds: tuple[int, int | None] | None = None,
+    sequence_rate: Fraction | None = None,
+    end: int = 0,
 ) -> Split | None:
     """Cuts, and all the outputs, in one pass, for a short video or a segment of a long one."""
-    with VideoReader(path, threads=1, for_analysis=True) as reader:
+    with VideoReader(path, threads=1, for_analysis=True, sequence_rate=sequence_rate, end=end) as reader:
         if seconds is None and len(starts := segment_starts(reader.stated_seconds)) > 1:
             return Split([{"seconds": pair} for pair in pairwise([*starts, None])])
         first, last = seconds or (0, None)
@@ -71,12 +74,12 @@ def analyse(
         def reached(ticks: int) -> None:
             report(min(1.0, max(0.0, (float(ticks * reader.time_base) - first) / length)))
 
-        facts = None if first else reader.facts()
+        facts, notes = (None, []) if first else (reader.facts(), reader.notes())
         segment = analyse_range(reader, folder, within, cutting, record, vocabulary, outputs, reached)
         if reader.has_text and not first and outputs.text:  # the first segment reads all of it
             track = segment.track
             segment.texts.extend(read_text_tracks(path, track.seconds(track.origin), lambda: reached(track.duration)))
-        replace(segment, facts=facts).save(folder)
+        replace(segment, facts=facts, notes=notes).save(folder)
     return None
 
 

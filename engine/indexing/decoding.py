@@ -8,13 +8,12 @@ from dataclasses import replace
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.indexing.analysis import analyse
 from shotseek.engine.indexing.planning import AnalysisJob
-from shotseek.engine.indexing.segments import join
+from shotseek.engine.indexing.segments import Analysis, join
 from shotseek.engine.indexing.tasks import Task
 from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.records import SourceFile
 from shotseek.engine.library.vocabularies import VocabularyRecord
-from shotseek.engine.library.writer import AnalysedVideo
 from shotseek.engine.progress import Progress
 
 
@@ -29,13 +28,14 @@ def decode(
     jobs: list[AnalysisJob],
     progress: Progress,
     verb: str,
-) -> Iterator[tuple[AnalysisJob, AnalysedVideo | UnreadableVideoError]]:
+) -> Iterator[tuple[AnalysisJob, Analysis | UnreadableVideoError]]:
     if not jobs:
         return
     vocabulary = catalogue.mapped(record.store("vocabulary")).tobytes()
     tasks = {}
     for job in jobs:
         options = {"cutting": job.cutting, "record": record, "outputs": job.outputs}
+        options |= {"sequence_rate": job.source.sequence_rate, "end": job.end}
         key = task_key(job.source, job.cutting, job.outputs.stores(record))
         tasks[Task(job.source.path, job.source.size, analyse, options | {"vocabulary": vocabulary}, key)] = job
     while tasks:

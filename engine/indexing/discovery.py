@@ -1,6 +1,8 @@
 """Which files under some paths are footage."""
 
 import os
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -10,18 +12,25 @@ from shotseek.engine.library.catalogue import GUESTS
 from shotseek.engine.library.database import FILE_NAME
 from shotseek.engine.library.stores import FOLDER as STORES
 from shotseek.engine.library.writer import SCRATCH
+from shotseek.engine.media.sequences import FRAME_SUFFIXES, STILL_SUFFIXES
+from shotseek.engine.media.sequences import is_still as is_still
+from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
 
-_VIDEOS = """264 265 3g2 3gp asf avi divx dv f4v flv gif h264 h265 hevc ivf m1v m2t m2ts m2v m4v mjpeg mkv mod mov mp4
-             mpe mpeg mpg mts mxf nut ogm ogv ps qt rm rmvb tod ts vob vro webm wmv wtv y4m"""
-_STILLS = "avif bmp jpeg jpg png tif tiff webp"
+_VIDEOS = """264 265 360 3g2 3gp asf avi cine dav divx dv f4v flv gif h264 h265 hevc insv ivf m1v m2t m2ts m2v m4v mj2
+             mjpeg mjpg mkv mod mov mp4 mpe mpeg mpg mts mxf nut ogm ogv osv ps qt rm rmvb tod ts vob vro webm wmv wtv
+             y4m"""
 _SOUNDS = "aac ac3 aif aiff amr bwf caf flac m4a mka mp2 mp3 oga ogg opus w64 wav wma"
-SUFFIXES = frozenset(f".{suffix}" for suffix in f"{_VIDEOS} {_STILLS}".split())
-# Previews and recycle bins, which a NAS or Windows hides without a dot.
-_HIDDEN = frozenset(
-    {"@eadir", "@recycle", "@recently-snapshot", "#recycle", "#snapshot", "$recycle.bin", "system volume information"}
-    | {"lost+found", "thumbs.db", "desktop.ini"}
+_RAW = "ari arw braw cr2 cr3 crm czi dng jxl lif nd2 nef nev oib oir orf r3d raf rw2 seq"  # cameras' and microscopes'
+SUFFIXES = STILL_SUFFIXES | {f".{suffix}" for suffix in _VIDEOS.split()}
+# Previews, snapshots and recycle bins, which a NAS, Windows or macOS hides without a dot.
+_SYSTEM_FOLDERS = frozenset(
+    {"@eadir", "@recycle", "@recently-snapshot", "@sharebin", "@tmp", "@transcode", "@__thumb", "#recycle", "#snapshot"}
+    | {"~snapshot", "$recycle.bin", "recycler", "system volume information", "lost+found", "trashbox", "__macosx"}
+    | {"network trash folder", "temporary items"}
 )
+_HIDDEN = _SYSTEM_FOLDERS | {"thumbs.db", "desktop.ini"}
+_DOTTED_BINS = re.compile(r"\.(trash(es|-\d+)?|recycle|snapshots?|zfs|@__thumb|appledouble)")
 
 
 class Found(NamedTuple):
@@ -30,13 +39,33 @@ class Found(NamedTuple):
     errors: list[OSError]  # from folders that could not be listed
 
 
-def is_still(path: PurePath) -> bool:
-    return path.suffix[1:].lower() in _STILLS.split()
+def is_discarded(path: PurePath) -> bool:
+    """Whether it is in a recycle bin, a snapshot or a folder of previews."""
+    return any(name in _SYSTEM_FOLDERS or _DOTTED_BINS.fullmatch(name) for name in map(str.lower, path.parent.parts))
+
+
+def notes_on(others: list[Path]) -> list[str]:
+    """Of the files passed over, those that a person would take for footage."""
+    notes = []
+    if raw := [path for path in others if path.suffix[1:].lower() in _RAW.split()]:
+        notes.append(f"Passed over {_by_suffix(raw)}, whose format cannot be read. Convert such files first.")
+    if frames := [path for path in others if path.suffix.lower() in FRAME_SUFFIXES]:
+        notes.append(f"Passed over {_by_suffix(frames)}. Numbered ones are indexed if you give a sequence rate.")
+    return notes
+
+
+def _by_suffix(paths: list[Path]) -> str:
+    counts = Counter(path.suffix.lower() for path in paths)
+    return ", ".join(counted(count, f"{suffix} file") for suffix, count in sorted(counts.items()))
 
 
 def why_not_footage(path: Path) -> str:
     if path.suffix[1:].lower() in _SOUNDS.split():
         return "it is sound only"
+    if path.suffix[1:].lower() in _RAW.split():
+        return "its format cannot be read"
+    if path.suffix.lower() in FRAME_SUFFIXES:
+        return "it is read only as a frame of a numbered sequence"
     return f"{path.suffix.lower()} is not a video's or a picture's suffix" if path.suffix else "it has no suffix"
 
 
@@ -56,6 +85,8 @@ def existing(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
 def find_footage(roots: list[Path], progress: Progress) -> Found:
     """A file that is named outright is tried whatever its suffix. In folders, hidden files are not seen."""
     errors: list[OSError] = []
+    if len(roots) > 1:  # a shell's * names these too
+        roots = [root for root in roots if not (root.name.lower() in _SYSTEM_FOLDERS and root.is_dir())]
     named = {root for root in roots if not root.is_dir()}
     inside = {file for root in roots if root not in named for file in files_under(root, errors, progress)}
     files = named.union(map(Path, filter(has_footage_suffix, inside)))

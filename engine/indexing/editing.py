@@ -14,7 +14,6 @@ from shotseek.engine.library.records import Video
 from shotseek.engine.library.recutting import Layout, Stretch, read_extents, replace_shots, swap_layout
 from shotseek.engine.library.stores import Extent
 from shotseek.engine.library.writer import LibraryWriter
-from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import STEPS_PER_SECOND, Span, step_count
@@ -84,7 +83,7 @@ def move(catalogue: Catalogue, video_id: int, boundary_ticks: int, to_ticks: int
 def frame_at(video: Video, ticks: int) -> tuple[int, int]:
     """The start and end of the frame on show at a time. It reads the file."""
     _require_file(video)
-    with VideoReader(video.path) as reader:
+    with video.open() as reader:
         frame = next(reader.frames(ticks), None)
     if frame is None:
         raise ShotseekError("That time is outside the video.")

@@ -18,7 +18,6 @@ from shotseek.engine.library.embeddings import Embedded, save_embeddings
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.networks import CLOSEUPS, IMAGE, VIDEO
 from shotseek.engine.library.records import Video
-from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.neural.host import Host
 from shotseek.engine.neural.models import fetch_same
 from shotseek.engine.parallel import in_threads
@@ -89,7 +88,7 @@ def _pictures(report: IndexReport, progress: Progress, wanted: Wanted) -> dict[t
     for video, own in groupby(wanted, itemgetter(0)):
         sightings = [each for _, each in own]
         try:
-            with VideoReader(video.path, threads=1, for_analysis=True) as reader:
+            with video.open(threads=1, for_analysis=True) as reader:
                 found = pictures_of(reader, sightings, progress)
         except UnreadableVideoError:
             found = {}

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Container, Iterable, Mapping
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,8 @@ from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.indexing.carrying import MarkCarrier
 from shotseek.engine.indexing.cutting import Cutting
 from shotseek.engine.indexing.decoding import decode
-from shotseek.engine.indexing.discovery import existing, find_footage
+from shotseek.engine.indexing.discovery import existing, find_footage, notes_on
+from shotseek.engine.indexing.gathering import drop_stills, gather, with_their_frames
 from shotseek.engine.indexing.planning import AnalysisJob, is_in_place, plan
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.sidecars import passed_over, update_sidecars, without_sidecars
@@ -21,6 +23,7 @@ from shotseek.engine.library.records import Video
 from shotseek.engine.library.watched import Stamp, decline, load_declined, load_watched
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.media.container import cause_of
+from shotseek.engine.media.sequences import sequence_rate_of
 from shotseek.engine.progress import Progress
 
 
@@ -30,6 +33,7 @@ def index_footage(
     *,
     whole_files: bool = False,
     sensitivity: float | None = None,
+    sequence_rate: float | str | Fraction | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -43,19 +47,27 @@ def index_footage(
     """
     progress, report = progress or Progress(), report or IndexReport()
     asked = Cutting.asked_for(whole_files, sensitivity)
+    rate = None if sequence_rate is None else sequence_rate_of(sequence_rate)
     roots = existing(paths)
     found, others, errors = find_footage(roots, progress)
+    sequences = gather(library, {path for path in (*found, *others) if str(path) not in leaving}, rate, progress)
+    others = sorted(set(others) - sequences.files)
     report.passed_over |= passed_over(found, others)
+    report.notes += notes_on(others)
+    if rate and not sequences.sources:
+        report.notes.append("Found no numbered pictures and no stacks, so the sequence rate was not used.")
     report.passed_over |= {path: "it was removed from the library" for path in found if str(path) in leaving}
     files = without_sidecars([path for path in found if str(path) not in leaving])
     stamps = _stamps(files, progress)
     report.skipped |= {Path(error.filename): cause_of(error) for error in errors}
     with LibraryWriter(library) as writer, Workers(writer.scratch, count=workers, scheduler=scheduler) as pool:
-        jobs = plan(writer, files, asked, report, progress)
+        jobs = plan(writer, files := sequences.among(files), sequences, asked, report, progress)
         known = {video.path for video in library.catalogue().videos.values()}.difference(files)
+        known -= {video.path for video in sequences.renamed.values()}
         folders = set(roots)
         report.missing = sorted(path for path in known if folders.intersection(path.parents) and not path.exists())
         run_jobs(writer, pool, jobs, report, progress)
+        drop_stills(writer, sequences, report)
         _decline_the_rest(library, stamps)
         update_sidecars(library, files, report, progress)
     return report
@@ -66,7 +78,7 @@ def index_watched(library: StoredLibrary, progress: Progress, report: IndexRepor
     folders = {each.path: os.path.isdir(each.path) for each in load_watched(library)}  # noqa: PTH112 (never raises)
     report.notes += [f"The watched folder {path} is out of reach." for path, there in folders.items() if not there]
     if roots := [path for path, there in folders.items() if there]:
-        removed = {path for path, declined in load_declined(library).items() if declined.removed}
+        removed = with_their_frames({path: each for path, each in load_declined(library).items() if each.removed})
         index_footage(library, roots, progress=progress, report=report, leaving=removed, **options)
 
 
@@ -118,8 +130,11 @@ def run_jobs(
             report.skipped[path] = str(outcome)
             continue
         changed = old and old.source.fingerprint != job.source.fingerprint
-        carrier = MarkCarrier(catalogue, old, outcome) if old and changed else None
-        writer.add(job.source, outcome, replacing=old, cutting=job.cutting.label, carry=carrier, guest=job.guest)
+        retimed = old and changed and old.source.sequence_rate and old.source.contents == job.source.contents
+        carrier = MarkCarrier(catalogue, old, outcome) if old and changed and not retimed else None
+        carry = (lambda span, _: span) if retimed else carrier  # a sequence's ticks count its frames
+        writer.add(job.source, outcome, replacing=old, cutting=job.cutting.label, carry=carry, guest=job.guest)
+        report.notes += outcome.notes
         report.added.append(path)
         report.shots += len(outcome.shots)
         if outcome.damage:

@@ -12,15 +12,16 @@ from shotseek.engine.progress import Progress
 
 @dataclass(frozen=True)
 class NeuralChoice:
-    """What is None stays as the library had it. Naming a model turns the extra on."""
+    """What is None stays as the library had it. Naming a model or a language turns the extra on."""
 
     on: bool | None = None
     image_model: str | None = None
     speech_model: str | None = None
     video_model: str | None = None
+    speech_language: str | None = None
 
     def __post_init__(self) -> None:
-        if {self.image_model, self.speech_model, self.video_model} != {None}:
+        if {self.image_model, self.speech_model, self.video_model, self.speech_language} != {None}:
             if self.on is False:
                 raise ShotseekError("Name a model or turn the neural extra off, not both.")
             object.__setattr__(self, "on", True)
@@ -41,10 +42,20 @@ class NeuralChoice:
             found += [replace(found[0], kind=CLOSEUPS, id=0), *self._video(chosen, host, progress)]
             name = speech if self.speech_model is None else models.full_name(self.speech_model)
             if name.lower() == models.NO_MODEL:
+                if self._language(""):
+                    raise ShotseekError("A speech language needs a speech model, and this library has none.")
                 return found
-            if name != speech:  # the usual one is downloaded only when there is sound to transcribe
-                models.fetch_whisper(host, name, progress)
-            return [*found, Network(SPEECH, name, name)]
+            before = models.language_of(chosen.get(SPEECH))
+            language = self._language(before)
+            # The usual one is downloaded only when there is sound to transcribe.
+            if name != speech or language not in ("", before):
+                folder = models.fetch_whisper(host, name, progress)
+                language = language and host.call(progress, "speech.language_code", folder, language)
+            return [*found, models.speech_network(name, language)]
+
+    def _language(self, otherwise: str) -> str:
+        language = otherwise if self.speech_language is None else self.speech_language.strip().lower()
+        return "" if language == models.ANY_LANGUAGE else language
 
     def _video(self, chosen: Mapping[str, Network], host: Host, progress: Progress) -> list[Network]:
         """The usual one is done without where it cannot be had, as the extra has always worked offline once set up."""
@@ -60,6 +71,10 @@ class NeuralChoice:
                 return []
             raise
         return [Network(VIDEO, name, fingerprint, host.call(progress, "windows.describe", folder, name))]
+
+
+def language_name(chosen: Mapping[str, Network]) -> str:
+    return models.language_of(chosen.get(SPEECH)) or models.ANY_LANGUAGE
 
 
 def video_model_name(chosen: Mapping[str, Network]) -> str:

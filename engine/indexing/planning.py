@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from shotseek.engine.indexing.cutting import Cutting
+from shotseek.engine.indexing.discovery import is_discarded
+from shotseek.engine.indexing.gathering import Sequences
 from shotseek.engine.indexing.outputs import Outputs
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.watching import cutting_for
@@ -26,6 +28,12 @@ class AnalysisJob:
     outputs: Outputs = field(default_factory=Outputs.of_new_video)
     guest: bool = False
 
+    @property
+    def end(self) -> int:
+        """Where the same content was found to end before, if it was."""
+        old = self.replacing
+        return old.track.duration if old and old.source.fingerprint == self.source.fingerprint else 0
+
     @classmethod
     def again(cls, catalogue: Catalogue, video: Video, outputs: Outputs) -> "AnalysisJob":
         """With the cuts that it has."""
@@ -33,11 +41,19 @@ class AnalysisJob:
 
 
 def plan(
-    writer: LibraryWriter, files: list[Path], asked: Cutting | None, report: IndexReport, progress: Progress
+    writer: LibraryWriter,
+    files: list[Path],
+    sequences: Sequences,
+    asked: Cutting | None,
+    report: IndexReport,
+    progress: Progress,
 ) -> list[AnalysisJob]:
     """Settle the files that need no decoding, and return the rest. Content counts before a name does."""
     catalogue = writer.library.catalogue()
     by_path = {video.path: video for video in catalogue.videos.values()}
+    for path, video in sequences.renamed.items():
+        if by_path.pop(video.path, None):
+            by_path[path] = video
     by_content = defaultdict(list)
     for video in catalogue.footage.values():
         by_content[video.source.fingerprint].append(video)
@@ -46,7 +62,7 @@ def plan(
     for number, path in enumerate(files):
         progress.report("Checking files", number / len(files))
         try:
-            sources.append(_identify(path, by_path.get(path)))
+            sources.append(sequences.sources.get(path) or _identify(path, by_path.get(path)))
         except OSError as error:
             report.skipped[path] = cause_of(error)
 
@@ -91,11 +107,14 @@ def _identify(path: Path, known: Video | None) -> SourceFile:
 def _moves(
     sources: list[SourceFile], by_path: dict[Path, Video], by_content: dict[str, list[Video]]
 ) -> dict[Video, SourceFile]:
-    """Videos whose content has left their path and turned up at another. A copy is a new video."""
+    """Videos whose content has left their path and turned up at another. A copy is a new video.
+
+    One in a recycle bin or a snapshot has been deleted, and not moved.
+    """
     moves: dict[Video, SourceFile] = {}
     for source in sources:
         twins = by_content[source.fingerprint]
-        if by_path.get(source.path) not in twins:
+        if by_path.get(source.path) not in twins and twins and not is_discarded(source.path):
             left = (twin for twin in twins if twin not in moves and not is_in_place(twin))
             if moved := next(left, None):
                 moves[moved] = source

@@ -42,8 +42,9 @@ _SAME_LIGHTNESS = 0.05  # of 0 to 10; it forgives another machine's rounding
 class _StraightReader(VideoReader):
     """Reads from the first frame, for a file in which a seek goes astray."""
 
-    def __init__(self, path: Path, progress: Progress) -> None:
-        super().__init__(path, for_analysis=True)
+    def __init__(self, video: Video, progress: Progress) -> None:
+        rate, end = video.source.sequence_rate, video.track.duration
+        super().__init__(video.path, for_analysis=True, sequence_rate=rate, end=end)
         self._progress = progress
 
     def frames(self, start: int = 0) -> Iterator[Frame]:
@@ -110,7 +111,7 @@ class Reanalysis:
     def _seams(self, piece_starts: list[int]) -> list[int]:
         """Where the video's segments meet. It has none if indexing had to read it straight through."""
         track = self.video.track
-        with VideoReader(self.video.path, threads=1) as reader:
+        with self.video.open(threads=1) as reader:
             seams = [int(seconds / track.time_base) for seconds in segment_starts(reader.stated_seconds)[1:]]
         seams = [seam for seam in seams if self._step(seam) < self._step(track.duration)]
         return seams if set(seams) <= set(piece_starts) else []
@@ -135,8 +136,7 @@ class Reanalysis:
             self.progress.report(_STAGE, min(1.0, max(0.0, (ticks - start) / (end - start))))
 
         for seeking in (True, False):
-            path = self.video.path
-            reader = VideoReader(path, for_analysis=True) if seeking else _StraightReader(path, self.progress)
+            reader = self.video.open(for_analysis=True) if seeking else _StraightReader(self.video, self.progress)
             with reader, serial_blas:
                 for spool, within in zip(spools, pairwise(edges), strict=True):
                     spool.mkdir(parents=True, exist_ok=True)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 from pathlib import Path
 
 from shotseek.engine.indexing.tasks import Split
@@ -20,9 +21,9 @@ _SMALL = 0.05  # of the picture
 _POINTS = 500  # for each piece
 
 
-def probe(path: Path, folder: Path, *, report: Callable[[float], None]) -> None:
+def probe(path: Path, folder: Path, *, report: Callable[[float], None], sequence_rate: Fraction | None = None) -> None:
     """Raises unless the file has a frame to show."""
-    VideoReader(path, threads=1).close()
+    VideoReader(path, threads=1, sequence_rate=sequence_rate).close()
 
 
 def sample_points(
@@ -33,9 +34,10 @@ def sample_points(
     least: float,
     most: int,
     starts: list[float] | None = None,
+    sequence_rate: Fraction | None = None,
 ) -> list[Points] | Split:
     """From `least` to `most` evenly spaced windows, if the video holds them. A short video is taken whole."""
-    with VideoReader(path, threads=1, for_analysis=True) as reader:
+    with VideoReader(path, threads=1, for_analysis=True, sequence_rate=sequence_rate) as reader:
         seconds = reader.stated_seconds or 0
         room = max(1, round(seconds / _WINDOW_SECONDS))
         if starts is None:

@@ -46,6 +46,7 @@ class Segment:
     next_frame: str | None  # the same for the frame after it; None if the video ends here
     texts: list[list[Subtitle]] = field(default_factory=list)  # the whole video's text tracks, best first
     facts: FileFacts | None = None  # in the first segment
+    notes: list[str] = field(default_factory=list)  # likewise
 
     def save(self, spool: Path) -> None:
         (spool / _FILE).write_text(json.dumps(asdict(self), default=str))
@@ -58,7 +59,12 @@ class Segment:
         return cls(**fields | {"track": Track(**fields["track"] | ratios), "facts": facts})
 
 
-def join(spools: list[Path]) -> AnalysedVideo | None:
+@dataclass(frozen=True)
+class Analysis(AnalysedVideo):
+    notes: list[str] = field(default_factory=list)  # on what the file holds and was not read
+
+
+def join(spools: list[Path]) -> Analysis | None:
     """None if the segments do not meet frame to frame, as when a file's clock restarts and a seek goes astray."""
     segments = [Segment.load(spool) for spool in spools]
     if any(earlier.next_frame != later.first_frame for earlier, later in pairwise(segments)):
@@ -76,7 +82,7 @@ def join(spools: list[Path]) -> AnalysedVideo | None:
     track = replace(segments[0].track, duration=parts[-1][1].track.duration)
     edges = [0, *(cut for _, segment in parts for cut in segment.cuts), track.duration]
     faces = np.diff(np.searchsorted([time for time, face, *_ in keyframes if face], edges)) > 0
-    return AnalysedVideo(
+    return Analysis(
         track,
         [(start, end, face) for (start, end), face in zip(pairwise(edges), faces.tolist(), strict=True)],
         keyframes,
@@ -84,4 +90,5 @@ def join(spools: list[Path]) -> AnalysedVideo | None:
         next((segment.damage for _, segment in parts if segment.damage), None),
         [Transcript(str(place), cues_in(track, text), place) for place, text in enumerate(segments[0].texts)],
         segments[0].facts,
+        segments[0].notes,
     )

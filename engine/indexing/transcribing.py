@@ -9,9 +9,9 @@ import av
 import numpy as np
 
 from shotseek.engine.errors import UnreadableVideoError
-from shotseek.engine.indexing.discovery import is_still
 from shotseek.engine.indexing.planning import is_in_place
 from shotseek.engine.indexing.report import IndexReport
+from shotseek.engine.library.file_facts import FileFacts, load_file_facts
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.networks import SPEECH
 from shotseek.engine.library.records import Video
@@ -24,14 +24,16 @@ from shotseek.engine.library.transcripts import (
     save_recognised,
     with_written_text,
 )
+from shotseek.engine.media.sequences import is_picture
 from shotseek.engine.media.sound import CHANNELS, sound
 from shotseek.engine.neural.host import Host
-from shotseek.engine.neural.models import fetch_whisper
+from shotseek.engine.neural.models import fetch_whisper, language_of
 from shotseek.engine.neural.utterances import RATE, Utterance
 from shotseek.engine.progress import Progress
 
 CHUNK_SECONDS = 120.0  # of sound: what is held in memory
 _FINISHED = "all"  # a transcript's stamp is this, or else the seconds that it has reached
+_ALL_TRACKS = "all tracks"  # the same for a video of which an earlier release heard one track, or none
 _QUIET_AT_ONCE = 200  # videos with nothing said, in one transaction
 
 Listener = Callable[[np.ndarray, bool], tuple[list[Utterance], float]]
@@ -41,20 +43,24 @@ def transcribe_videos(library: StoredLibrary, host: Host, report: IndexReport, p
     catalogue = library.catalogue()
     if not (network := catalogue.networks.get(SPEECH)):
         return
-    name, written = network.name, with_written_text(library)
+    name, written = network.fingerprint, with_written_text(library)
     stamps = {video_id: own.get(name, "0") for video_id, own in load_stamps(library, Origin.RECOGNISED).items()}
+    mixed = {video_id for video_id, facts in load_file_facts(library).items() if _is_mixed(facts)}
+    finished = {video_id: _ALL_TRACKS if video_id in mixed else _FINISHED for video_id in catalogue.footage}
     starts = {
-        video: float(stamps.get(video.id, 0))
+        video: 0.0 if stamp == _FINISHED else float(stamp)
         for video in catalogue.footage.values()
-        if video.id not in written and stamps.get(video.id) != _FINISHED and not is_still(video.path)
+        if (stamp := stamps.get(video.id, "0")) not in (finished[video.id], _ALL_TRACKS)
+        and not (video.id in written or is_picture(video.path))
     }
+    language = list(filter(None, [language_of(network)]))
 
     @cache
     def folder() -> Path:
-        return fetch_whisper(host, name, progress)
+        return fetch_whisper(host, network.name, progress)
 
     def listen(samples: np.ndarray, is_last: bool) -> tuple[list[Utterance], float]:
-        return host.call(progress, "speech.transcribe", folder(), samples, is_last)
+        return host.call(progress, "speech.transcribe", folder(), samples, is_last, *language)
 
     total, before, unsaved = sum(map(_seconds, starts)), 0.0, dict[Video, Transcript]()
     try:
@@ -64,9 +70,9 @@ def transcribe_videos(library: StoredLibrary, host: Host, report: IndexReport, p
             try:
                 for lines, reached in _chunks(video, start, listen):
                     cues += cues_in(video.track, lines)
-                    stamp = str(reached) if reached < _seconds(video) else _FINISHED
+                    stamp = str(reached) if reached < _seconds(video) else finished[video.id]
                     unsaved[video] = Transcript(name, cues, stamp=stamp)
-                    if lines or stamp != _FINISHED or len(unsaved) >= _QUIET_AT_ONCE:
+                    if lines or stamp != finished[video.id] or len(unsaved) >= _QUIET_AT_ONCE:
                         save_recognised(library, unsaved)
                         unsaved = {}
                     progress.report(stage, (before + reached) / total)
@@ -77,6 +83,10 @@ def transcribe_videos(library: StoredLibrary, host: Host, report: IndexReport, p
     finally:
         if unsaved:
             save_recognised(library, unsaved)
+
+
+def _is_mixed(facts: FileFacts) -> bool:
+    return len(facts.sound) > 1 and any(track.channels < 2 for track in facts.sound)
 
 
 def _seconds(video: Video) -> float:

@@ -6,7 +6,6 @@ import numpy as np
 
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.indexing.decoding import decode, task_key
-from shotseek.engine.indexing.discovery import is_still
 from shotseek.engine.indexing.outputs import Outputs
 from shotseek.engine.indexing.planning import AnalysisJob, is_in_place
 from shotseek.engine.indexing.report import IndexReport
@@ -84,7 +83,7 @@ def ready_vocabulary(
 
 def _size(sources: list[SourceFile]) -> tuple[int, int]:
     """Files and bytes of footage that moves. Stills say nothing about motion."""
-    sizes = [source.size for source in sources if not is_still(source.path)]
+    sizes = [source.size for source in sources if not source.is_still]
     return len(sizes), sum(sizes)
 
 
@@ -98,7 +97,10 @@ def _outgrown(record: VocabularyRecord, sources: list[SourceFile]) -> bool:
 
 def _unreadable(pool: Workers, sources: list[SourceFile], progress: Progress) -> dict[Path, str]:
     largest = sorted(sources, key=lambda source: -source.size)[:_PROBED]
-    tasks = [Task(source.path, 1, probe, {}, task_key(source, "probe")) for source in largest]
+    tasks = [
+        Task(source.path, 1, probe, {"sequence_rate": source.sequence_rate}, task_key(source, "probe"))
+        for source in largest
+    ]
     return {
         task.path: str(found) for task, found in pool.run(tasks, "Checking", progress) if not isinstance(found, list)
     }
@@ -110,7 +112,7 @@ def _learn(
     """Returns the vocabulary, and the files that could not be read with their causes."""
     # In order of content: as good as a seeded draw, and the same whatever the files are called.
     ordered = sorted(sources, key=lambda source: source.fingerprint)
-    kinds = [[source for source in ordered if is_still(source.path) == still] for still in (False, True)]
+    kinds = [[source for source in ordered if source.is_still == still] for still in (False, True)]
     unreadable: dict[Path, str] = {}
     # This goes round again only if none could be read.
     for chosen in (kind[first : first + MOST_PIECES] for kind in kinds for first in range(0, len(kind), MOST_PIECES)):
@@ -121,7 +123,11 @@ def _learn(
                 source.path,
                 share,
                 sample_points,
-                {"least": _LEAST_PIECES * share, "most": max(1, int(MOST_PIECES * share))},
+                {
+                    "least": _LEAST_PIECES * share,
+                    "most": max(1, int(MOST_PIECES * share)),
+                    "sequence_rate": source.sequence_rate,
+                },
                 task_key(source, "sample"),
             )
             for source, share in zip(chosen, shares.tolist(), strict=True)

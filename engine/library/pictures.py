@@ -10,7 +10,6 @@ from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.records import Video
 from shotseek.engine.media.geometry import Size, inside, resized, size_of
 from shotseek.engine.media.keyframes import STRIP_LENGTH
-from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.timeline import Span
 
 _STRIP_BOX = (192, 144)
@@ -54,7 +53,7 @@ def _decoded(video: Video, times: list[int], box: Size | None) -> list[np.ndarra
     """All of them, or none."""
     pictures: list[np.ndarray] = []
     full = video.track.width, video.track.height
-    with suppress(UnreadableVideoError), VideoReader(video.path) as reader:
+    with suppress(UnreadableVideoError), video.open() as reader:
         for frame in reader.frames(times[0]):
             if due := sum(time < frame.end for time in times[len(pictures) :]):
                 pictures += [reader.picture(frame, inside(full, box) if box else full)] * due

@@ -2,11 +2,16 @@
 
 import hashlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from shotseek.engine.media.sequences import Numbered, is_still
 from shotseek.engine.timeline import Span
+
+if TYPE_CHECKING:
+    from shotseek.engine.media.reader import VideoReader
 
 _FINGERPRINT_BLOCKS = 16
 _FINGERPRINT_BLOCK_BYTES = 1 << 16
@@ -14,7 +19,11 @@ _FINGERPRINT_BLOCK_BYTES = 1 << 16
 
 @dataclass(frozen=True)
 class SourceFile:
-    """A file as it was when indexed."""
+    """A file as it was when indexed. Numbered pictures that are one video go by the first one's path.
+
+    Pictures at another rate are another video, so the rate is in their fingerprint: DIGEST@RATE for a stack, and
+    DIGEST*FILES@RATE for numbered ones.
+    """
 
     path: Path
     fingerprint: str
@@ -32,6 +41,31 @@ class SourceFile:
                 digest.update(file.read(_FINGERPRINT_BLOCK_BYTES))
         return cls(path, digest.hexdigest(), status.st_size, status.st_mtime_ns)
 
+    @classmethod
+    def of_numbered(cls, pictures: Numbered) -> "SourceFile":
+        stamp = pictures.stamp()
+        return cls(pictures.files[0], f"{pictures.digest()}*{len(pictures.files)}", *stamp)
+
+    def at_rate(self, rate: Fraction | None) -> "SourceFile":
+        return replace(self, fingerprint=f"{self.contents}@{rate}") if rate else self
+
+    @property
+    def contents(self) -> str:
+        return self.fingerprint.partition("@")[0]
+
+    @property
+    def sequence_rate(self) -> Fraction | None:
+        """Of pictures that are played as video."""
+        return Fraction(rate) if (rate := self.fingerprint.partition("@")[2]) else None
+
+    @property
+    def is_numbered(self) -> bool:
+        return "*" in self.fingerprint
+
+    @property
+    def is_still(self) -> bool:
+        return is_still(self.path) and "@" not in self.fingerprint
+
     @property
     def stamp(self) -> tuple[int, int]:
         return self.size, self.modified
@@ -39,12 +73,18 @@ class SourceFile:
     def is_untouched(self) -> bool:
         """By its size and date alone."""
         with suppress(OSError):
-            status = self.path.stat()
-            return (status.st_size, status.st_mtime_ns) == self.stamp
+            return self.stamp_now() == self.stamp
         return False
 
+    def stamp_now(self) -> tuple[int, int]:
+        status = self.path.stat()
+        return Numbered.around(self.path).stamp() if self.is_numbered else (status.st_size, status.st_mtime_ns)
+
     def as_now(self) -> "SourceFile":
-        return self if self.is_untouched() else SourceFile.of(self.path)
+        if self.stamp_now() == self.stamp:
+            return self
+        now = self.of_numbered(Numbered.around(self.path)) if self.is_numbered else self.of(self.path)
+        return replace(now, path=self.path).at_rate(self.sequence_rate)
 
 
 @dataclass(frozen=True)
@@ -82,6 +122,13 @@ class Video:
     @property
     def path(self) -> Path:
         return self.source.path
+
+    def open(self, *, threads: int = 0, for_analysis: bool = False) -> "VideoReader":
+        """To read it as it was indexed."""
+        from shotseek.engine.media.reader import VideoReader
+
+        rate, end = self.source.sequence_rate, self.track.duration
+        return VideoReader(self.path, threads=threads, for_analysis=for_analysis, sequence_rate=rate, end=end)
 
 
 @dataclass(frozen=True)

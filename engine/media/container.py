@@ -32,3 +32,7 @@ def open_container(path: Path) -> InputContainer:
 def cause_of(error: av.FFmpegError | OSError) -> str:
     cause = error.strerror or str(error)
     return cause[:1].lower() + cause[1:]
+
+
+def too_large(width: int, height: int, most_pixels: int) -> str:
+    return f"its {width}×{height} picture is over the limit of {most_pixels // 10**6} megapixels"

@@ -39,6 +39,13 @@ class Geometry:
             return cls(height, width, transpose=True, flip_x=c < 0, flip_y=b < 0)
         return cls(width, height, flip_x=a < 0, flip_y=d < 0)
 
+    @classmethod
+    def oriented(cls, frame: VideoFrame, orientation: int) -> "Geometry":
+        """By EXIF's number for it."""
+        if orientation in (5, 6, 7, 8):
+            return cls(frame.height, frame.width, True, orientation in (6, 7), orientation in (7, 8))
+        return cls(frame.width, frame.height, False, orientation in (2, 3), orientation in (3, 4))
+
     @property
     def mirrored(self) -> bool:
         """Left to right, after the `rotation`."""

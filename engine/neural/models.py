@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.library.networks import Network
+from shotseek.engine.library.networks import SPEECH, Network
 from shotseek.engine.library.records import SourceFile
 from shotseek.engine.neural.host import Host
 from shotseek.engine.progress import Progress
@@ -14,6 +14,7 @@ IMAGE_MODEL = "google/siglip-base-patch16-224"
 VIDEO_MODEL = "microsoft/xclip-base-patch32"
 SPEECH_MODEL = "openai/whisper-base"
 NO_MODEL = "none"
+ANY_LANGUAGE = "auto"
 
 
 def full_name(name: str) -> str:
@@ -48,6 +49,16 @@ def fetch_same(host: Host, network: Network, progress: Progress) -> Path:
             f"{network.name} has changed since this library used it: `shotseek index LIB --neural` embeds afresh."
         )
     return folder
+
+
+def speech_network(name: str, language: str) -> Network:
+    """Its fingerprint names its transcripts, so another language makes them again, as another model does."""
+    return Network(SPEECH, name, f"{name} ({language})" if language else name)
+
+
+def language_of(network: Network | None) -> str:
+    """A speech model's code for it, or nothing where it is detected."""
+    return network.fingerprint.removeprefix(network.name).strip(" ()") if network else ""
 
 
 def fetch_whisper(host: Host, name: str, progress: Progress) -> Path:

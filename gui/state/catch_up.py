@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, Signal
 from shotseek.engine.api import IndexReport, Outcome, Progress
 from shotseek.engine.api.window.archive import lacks_facts
 from shotseek.engine.api.window.footage import Catalogue, catalogue_of, is_writable, lacks_streams
-from shotseek.engine.api.window.networks import Network, NeuralChoice
+from shotseek.engine.api.window.networks import Network, NeuralChoice, video_model_name
 from shotseek.gui.state.indexing import Indexing, outcome_of
 from shotseek.gui.state.lane import Lane
 from shotseek.gui.state.lanes import Lanes
@@ -57,9 +57,17 @@ class CatchUp(QObject):
         if not (library := self._library.api):
             return
 
+        # Unless it is named, the usual video model is done without where it cannot be had.
+        video_model = None if choice.video_model == video_model_name(self.chosen) else choice.video_model
+
         def work(progress: Progress) -> Catalogue:
             library.index(
-                neural=choice.on, image_model=choice.image_model, speech_model=choice.speech_model, progress=progress
+                neural=choice.on,
+                image_model=choice.image_model,
+                speech_model=choice.speech_model,
+                video_model=video_model,
+                speech_language=choice.speech_language,
+                progress=progress,
             )
             return catalogue_of(library)
 

@@ -35,13 +35,25 @@ class Indexing(QObject):
         library.watch(self.lane, _REFRESH_MILLISECONDS)
         library.writer_due.connect(lambda lane: lane.wait_for(self.lane))
 
-    def add_footage(self, paths: list[Path], *, whole_files: bool, sensitivity: float | None = None) -> None:
+    def add_footage(
+        self,
+        paths: list[Path],
+        *,
+        whole_files: bool,
+        sensitivity: float | None = None,
+        sequence_rate: str | None = None,
+    ) -> None:
         report = IndexReport()
 
         def add(library: Library, progress: Progress) -> Outcome:
             return outcome_of(
                 library.index(
-                    *paths, whole_files=whole_files, sensitivity=sensitivity, progress=progress, report=report
+                    *paths,
+                    whole_files=whole_files,
+                    sensitivity=sensitivity,
+                    sequence_rate=sequence_rate,
+                    progress=progress,
+                    report=report,
                 )
             )
 

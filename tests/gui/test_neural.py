@@ -121,3 +121,15 @@ def test_a_mistyped_model_does_not_stop_the_work_on_the_one_before(user, models)
     user.settle()
     assert "There is no model" in user.window.notice.message.text()
     assert user.window.neural.isChecked() and models.pictures == 24
+
+
+def test_the_language_and_the_video_model_are_chosen_in_the_dialog(user, models):
+    user.click(user.window.neural)
+    (dialog,) = user.window.findChildren(ModelsDialog)
+    for box, text in ((dialog.language, "German"), (dialog.video, "none")):
+        box.selectAll()
+        user.qtbot.keyClicks(box, text)
+    agree(user)
+    user.until(lambda: "Transcribed" in user.window.status.line.text())
+    library = user.session.library.api
+    assert library.transcript("take.mp4")[0]["text"] == "pitch 400 de" and "video" not in library.neural_models()

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+from camera_files import write_sequence
 from footage import numbered, write_video
+from PySide6.QtWidgets import QInputDialog
 
 from shotseek.engine.indexing.indexer import index_footage
 
@@ -56,3 +58,20 @@ def test_a_missing_video_is_named_and_can_still_be_marked(blank, empty_library, 
     blank.until(lambda: "gone.mp4: no such file" in blank.player.problem)
     blank.press("Space", "Right", "Minus")
     assert (blank.player.rate, list(blank.session.searches.current.marks.values())) == (0, [False])
+
+
+def test_a_sequence_is_added_at_a_typed_rate_and_plays(user, tmp_path):
+    paths = write_sequence(tmp_path / "frames", numbers=range(1, 9))
+    user.window.commands["add_sequence"].trigger()
+    user.choose_file(paths[3])
+    (asked,) = [each for each in user.window.findChildren(QInputDialog) if each.isVisible()]
+    asked.setTextValue("fast")
+    asked.accept()
+    user.answer("16")
+    user.until(lambda: "run_0001" in user.listed())
+    user.settle()
+    user.go_to("run_0001.png")
+    user.until(lambda: user.player.video.path == paths[0] and user.frame() == 0)
+    assert user.player.video.track.rate == 16
+    user.press("Space")
+    user.until(lambda: user.frame() == 7)

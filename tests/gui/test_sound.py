@@ -3,15 +3,17 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
 import pytest
 from footage import numbered, pitch, write_video
 from PySide6.QtCore import QObject
+from PySide6.QtMultimedia import QAudioFormat
 
 from shotseek.engine.media.sound import SAMPLE_RATE
-from shotseek.gui.state.playback import speaker
+from shotseek.gui.state.playback import sound_output, speaker
 
 SECONDS = 40  # of a tone: longer than the process can take to start
 
@@ -128,3 +130,25 @@ def test_the_real_process_takes_a_cue_and_ends_with_the_window(tone):
     cue = json.dumps(speaker.SoundCue(str(tone), 0, 0, 0))
     done = subprocess.run([sys.executable, *speaker._ARGUMENTS], input=f"{cue}\n", text=True, timeout=60)
     assert done.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("kind", "stored", "zero", "unit", "channels"),
+    [
+        ("Float", "f4", 0, 1, 6),
+        ("Int32", "i4", 0, 2**31, 2),
+        ("Int16", "i2", 0, 2**15, 1),
+        ("UInt8", "u1", 128, 128, 2),
+    ],
+)
+def test_a_device_that_refuses_our_format_is_given_its_own(tone, kind, stored, zero, unit, channels):
+    own = QAudioFormat()
+    own.setSampleRate(22_050)
+    own.setChannelCount(channels)
+    own.setSampleFormat(getattr(QAudioFormat.SampleFormat, kind))
+    device = SimpleNamespace(isFormatSupported=lambda layout: layout == own, preferredFormat=lambda: own)
+    cue = speaker.SoundCue(str(tone), 1, 2, time.monotonic() + 3600)
+    data = b"".join(sound_output._in_step(cue, sound_output.format_for(device)))
+    heard = (np.frombuffer(data, stored).reshape(22_050, channels).astype(float) - zero) / unit
+    assert pitch(heard[:, 0] - heard[:, 0].mean(), 22_050) == 400
+    assert 0.2 < heard[:, 0].max() < 0.5 and not heard[:, 2:].any()

@@ -204,3 +204,24 @@ def test_a_misspelt_name_is_told_and_a_stalled_download_is_cancelled(hub):
                 models.fetch(downloader, name, progress)
         with pytest.raises(CancelledError):
             models.fetch(downloader, "a/slow", progress)
+
+
+@pytest.mark.parametrize("lacking", ["alignment_heads", "generation_config.json"])
+def test_a_whisper_without_its_settings_still_times_words_in_a_named_language(host, tmp_path, lacking):
+    whisper, own = models.fetch_whisper(host, "openai/whisper-tiny", Progress()), tmp_path / "whisper"
+    own.mkdir()
+    for file in whisper.iterdir():
+        if file.name != "generation_config.json":
+            (own / file.name).symlink_to(file)
+        elif lacking != file.name:
+            (own / file.name).write_text(json.dumps({**json.loads(file.read_text()), lacking: None}))
+    speech = np.concatenate([np.zeros(2 * SOUND_RATE), spoken(SENTENCES[1], tmp_path)])
+    samples = (resample_poly(speech, 16_000, SOUND_RATE) * 32_000).astype(np.int16)
+    for language in ("", "en"):
+        ((start, end, text), *_), _ = host.call(Progress(), "speech.transcribe", own, samples, True, language)
+        assert "london" in text.lower() and 1.5 < start < 2.5 < end
+    heard, _ = host.call(Progress(), "speech.transcribe", own, samples, True, "ru")
+    assert not any("train" in text for *_, text in heard)
+    assert [host.call(Progress(), "speech.language_code", own, each) for each in ("german", "pt-br")] == ["de", "pt"]
+    with pytest.raises(ShotseekError, match="knows no language"):
+        host.call(Progress(), "speech.language_code", own, "klingon")

@@ -4,7 +4,6 @@ import os
 
 from shotseek.engine.api.library import Library
 from shotseek.engine.indexing.backfilling import incomplete_videos
-from shotseek.engine.indexing.discovery import is_still
 from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.records import Video
 from shotseek.engine.library.removing import WouldLoseWorkError, refuse_losing_work
@@ -17,7 +16,6 @@ __all__ = [
     "Video",
     "catalogue_of",
     "covered",
-    "is_still",
     "is_writable",
     "lacks_streams",
     "rows_holding",

@@ -6,7 +6,7 @@ from pathlib import Path
 from shotseek.engine.formats.writing.clips import write_clip
 from shotseek.engine.formats.writing.copies import copy_clip, suffix_for
 from shotseek.engine.formats.writing.cutting import check_source
-from shotseek.engine.formats.writing.encoding import H264, Codec
+from shotseek.engine.formats.writing.encoding import H264, PRORES, Codec
 from shotseek.engine.formats.writing.excerpts import STILL_SECONDS, Export
 from shotseek.engine.formats.writing.logs import logs_of
 from shotseek.engine.formats.writing.naming import distinct_stems
@@ -35,12 +35,17 @@ def write(export: Export, path: Path, progress: Progress, *, codec: Codec = H264
 
 
 def copy_suffix(export: Export) -> str:
-    return suffix_for(export.excerpts[0].video)
+    video = export.excerpts[0].video
+    return ".mov" if video.source.sequence_rate else suffix_for(video)
 
 
 def copy(export: Export, path: Path, progress: Progress) -> None:
     (excerpt,), (log,) = export.excerpts, logs_of(export)
     video, span, track = excerpt.video, excerpt.with_handles(export.handles), excerpt.video.track
+    if video.source.sequence_rate:
+        write(export, path, progress, codec=PRORES)
+        export.notes.append(f"{video.path.name} is a sequence of pictures, so its clip is ProRes and not a copy.")
+        return
     held, lost_sound = copy_clip(video, span, path, progress, log.tags)
     clock = FrameClock.of(track)
     asked, got = (clock.frames(track, each.start, each.end) for each in (span, held))

@@ -13,7 +13,7 @@ from shotseek.engine.formats.writing.encoding import H264, Codec, Pictures, Sign
 from shotseek.engine.formats.writing.hearing import layouts_in, played, recorded
 from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.library.records import Video
-from shotseek.engine.media.reader import Frame, VideoReader
+from shotseek.engine.media.reader import Frame
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
 
@@ -33,7 +33,7 @@ def write_clip(
     Returns the range that the clip holds, which is `span` moved to the nearest frames.
     """
     track, size, counting = video.track, shown_size(video.track), FrameClock.of(video.track)
-    with cutting(video), VideoReader(video.path) as reader, ExitStack() as stack:
+    with cutting(video), video.open() as reader, ExitStack() as stack:
         (first, frames), end = frames_of(reader, track, span), span.end
         if track.is_one_frame and still_seconds:
             end, step = track.ticks(still_seconds), first.end

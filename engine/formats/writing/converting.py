@@ -5,7 +5,7 @@ import cv2
 from av.filter import Graph
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
-from shotseek.engine.formats.writing.encoding import BT709, Codec, Signal
+from shotseek.engine.formats.writing.encoding import Codec, Signal
 from shotseek.engine.library.records import Track
 from shotseek.engine.media.facts import PROGRESSIVE
 from shotseek.engine.media.geometry import Size, inside
@@ -15,7 +15,6 @@ from shotseek.engine.media.tone import HLG, PQ
 _LARGEST = 8192, 8192
 _LARGEST_STILL = 3840, 2160
 _RGB, _UNSPECIFIED, _BT601 = 0, 2, 6  # matrices, as ITU-T H.273 numbers them
-_SD_LINES = 576
 
 
 def shown_size(track: Track) -> Size:
@@ -95,9 +94,9 @@ class Converter:
 
 
 def _matrix(frame: av.VideoFrame) -> int:
-    """Where a frame does not say, it is what players assume for its size."""
+    """The reader has tagged HD that does not say."""
     if frame.format.is_rgb or frame.format.has_palette:
         return _RGB
     if frame.colorspace not in (_RGB, _UNSPECIFIED):
         return frame.colorspace
-    return BT709 if frame.height > _SD_LINES else _BT601
+    return _BT601

@@ -123,6 +123,7 @@ def _find_run(video: Video, span: Span, progress: Progress) -> tuple[_Run, int]:
 def _scan(source: InputContainer, track: Track, start: int, end: int, progress: Progress) -> _Run | None:
     """From the last keyframe at or before `start`, until every frame before `end` is there and none is missing."""
     picture, run, latest = _picture(source), None, 0
+    enough, out_of_turn = None, False  # a track copied out of an AVI is stamped as stored too, and never out of turn
     reordered, nominal = picture.codec_context.has_b_frames, max(1, round(1 / (track.rate * track.time_base)))
     to_keyframe = reordered and source.format.name in _TIMED_AS_STORED
     for packet in filter(_is_timed, source.demux(picture)):
@@ -130,12 +131,17 @@ def _scan(source: InputContainer, track: Track, start: int, end: int, progress: 
         time = _time(packet)
         # Once a frame comes that is shown after all so far, none is still to come that is shown among them.
         complete = time > latest and (latest + nominal if reordered else time) >= end
+        out_of_turn |= bool(run) and time < latest
+        if enough and out_of_turn and not to_keyframe:
+            return enough
         if packet.is_keyframe and (time <= start or not run):
             run, latest = _Run(time, time, 0), time
         elif not run:
             continue
-        elif complete and (packet.is_keyframe or not to_keyframe):
+        elif complete and (packet.is_keyframe or not (to_keyframe or (reordered and not out_of_turn))):
             break
+        elif complete:
+            enough = enough or run
         latest = max(latest, time)
         run = _Run(run.start, max(run.end, time + (packet.duration or nominal)), run.packets + 1)
     return run

@@ -9,6 +9,7 @@ import numpy as np
 from av.filter import Graph
 
 from shotseek.engine.media.container import open_container
+from shotseek.engine.media.sequences import is_picture
 from shotseek.engine.media.sound import SAMPLE_RATE, sound
 
 Blocks = Generator[np.ndarray, None, None]  # each (samples, channels)
@@ -24,6 +25,8 @@ def played(path: Path, start: float, end: float) -> Blocks:
 
 def layouts_in(path: Path) -> dict[int, str]:
     """Of the streams that can be decoded, by their index."""
+    if is_picture(path):
+        return {}
     with open_container(path) as container:
         streams = [stream for stream in container.streams.audio if stream.codec_context and stream.channels]
         return {

@@ -20,7 +20,6 @@ from shotseek.engine.formats.writing.timelines import FASTEST_TIMELINE, commones
 from shotseek.engine.library.records import Track, Video
 from shotseek.engine.media.container import cause_of
 from shotseek.engine.media.geometry import inside
-from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
 
@@ -74,7 +73,7 @@ class _Reel:
 
     def add(self, video: Video, span: Span, progress: Progress) -> None:
         track, opening = video.track, self.time
-        with cutting(video), VideoReader(video.path) as reader:
+        with cutting(video), video.open() as reader:
             size = shown_size(track)
             size = size if even(size) == self._canvas else inside(size, self._canvas)
             converted = Converter(reader, self._codec, size, self._canvas, Signal())

@@ -1,12 +1,16 @@
 """An OpenTimelineIO timeline. Each clip keeps its source's own rate."""
 
+import os
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from shotseek.engine.formats.writing.excerpts import Export, one_line
 from shotseek.engine.formats.writing.logs import in_lines
+from shotseek.engine.formats.writing.sources import SourceClip
 from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.formats.writing.timelines import Event, Timeline
+from shotseek.engine.media.sequences import Numbered
 from shotseek.engine.progress import Progress
 
 
@@ -33,7 +37,9 @@ def _clip(event: Event, plain_path: bool) -> Any:
 
     excerpt, source = event.excerpt, event.source
     address = one_line(excerpt.video.path) if plain_path else excerpt.video.path.as_uri()
-    media = schema.ExternalReference(address, _range(source.clock, range(source.length)))
+    media = _sequence(source, plain_path)
+    media = schema.ExternalReference(address) if media is None else media
+    media.available_range = _range(source.clock, range(source.length))
     about: dict[str, object] = {"id": excerpt.shot_id, "topic": one_line(excerpt.topic)}
     about |= {"rank": excerpt.rank, "score": excerpt.score}
     about |= {"box": excerpt.written_box} if excerpt.box else {}
@@ -42,6 +48,23 @@ def _clip(event: Event, plain_path: bool) -> Any:
     about |= {name: value for name, value in (logged | {"reel": one_line(source.facts.reel)}).items() if value}
     return schema.Clip(
         one_line(excerpt.video.path.name), media, _range(source.clock, event.frames), {"shotseek": about}
+    )
+
+
+def _sequence(source: SourceClip, plain_path: bool) -> Any:
+    """For numbered pictures that are in reach, and whose names follow the format's pattern."""
+    from opentimelineio import schema
+
+    video = source.video
+    if not (video.source.is_numbered and source.clock.follows(video.track) and video.source.is_untouched()):
+        return None
+    if not (pattern := Numbered.around(video.path).pattern):
+        return None
+    folder = f"{one_line(video.path.parent)}{os.sep}" if plain_path else f"{video.path.parent.as_uri()}/"
+    before, after = (one_line(each) if plain_path else quote(os.fsencode(each)) for each in pattern[:2])
+    hold = schema.ImageSequenceReference.MissingFramePolicy.hold
+    return schema.ImageSequenceReference(
+        folder, before, after, pattern.first, 1, float(source.clock.rate), pattern.digits, hold
     )
 
 

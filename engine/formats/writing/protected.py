@@ -8,6 +8,7 @@ from pathlib import Path
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.database import FILE_NAME
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.media.sequences import Numbered
 
 
 def refuse_library_files(library: StoredLibrary, paths: Iterable[Path]) -> None:
@@ -20,3 +21,6 @@ def refuse_library_files(library: StoredLibrary, paths: Iterable[Path]) -> None:
             with suppress(OSError):
                 if (video.source.size == size or video.path.name == path.name) and path.samefile(video.path):
                     raise ShotseekError(f"{path} is one of the library's videos. Choose another name.")
+                beside = video.source.is_numbered and video.path.parent.samefile(folder)
+                if beside and video.path.with_name(path.resolve().name) in Numbered.around(video.path).files:
+                    raise ShotseekError(f"{path} is a frame of one of the library's videos. Choose another name.")

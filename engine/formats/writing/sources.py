@@ -10,7 +10,6 @@ from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.library.file_facts import load_file_facts
 from shotseek.engine.library.records import Video
 from shotseek.engine.media.facts import BOTTOM_FIRST, PROGRESSIVE, TOP_FIRST, FileFacts
-from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.progress import Progress
 
@@ -63,6 +62,11 @@ def sources_of(export: Export, still_rate: Fraction, fastest: int | None, progre
         sources[video_id] = SourceClip(video, clock, length, known.get(video_id, FileFacts()))
     if recounted:
         export.notes.append(f"Timecode cannot count at some frame rates, so check these cuts:{listed(recounted)}")
+    if pictures := [video.path.name for video in export.videos.values() if video.source.sequence_rate]:
+        export.notes.append(
+            "An editing program may link these as one still. If so, import each there as an image sequence at the "
+            f"same rate and relink it, or export ProRes clips instead:{listed(pictures)}"
+        )
     return sources
 
 
@@ -74,7 +78,7 @@ def _facts(export: Export, progress: Progress) -> dict[int, FileFacts]:
         progress.report("Reading the sources", number / len(videos))
         if video.id not in known or not video.source.is_untouched():
             try:
-                with VideoReader(video.path, threads=1) as reader:
+                with video.open(threads=1) as reader:
                     known[video.id] = reader.facts()
             except UnreadableVideoError:
                 (offline if video.id in known else unknown).append(str(video.path))

@@ -3,10 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
-
-import av
 
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.formats.writing.excerpts import Excerpt, Export
@@ -15,6 +14,8 @@ from shotseek.engine.formats.writing.sources import Raster, SourceClip, sources_
 from shotseek.engine.formats.writing.timecodes import FrameClock
 from shotseek.engine.library.records import Video
 from shotseek.engine.media.container import open_container
+from shotseek.engine.media.sequences import is_picture
+from shotseek.engine.media.sound import heard_tracks
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
 
@@ -103,11 +104,10 @@ def commonest(values: Iterable[Value]) -> Value:
     return Counter(values).most_common(1)[0][0]
 
 
-def sound_channels(video: Video) -> int | None:
-    """None if the video cannot be read."""
-    try:
-        with open_container(video.path) as container:
-            track = container.streams.best("audio")
-            return min(2, track.channels) if isinstance(track, av.AudioStream) and track.codec_context else 0
-    except UnreadableVideoError:
-        return None
+def sound_channels(video: Video) -> int:
+    """Of what the player plays."""
+    with suppress(UnreadableVideoError):
+        if not is_picture(video.path):
+            with open_container(video.path) as container:
+                return min(2, sum(track.channels for track in heard_tracks(container)))
+    return 0

@@ -16,7 +16,6 @@ from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.media.geometry import Size, resized, size_of, with_area
 from shotseek.engine.media.pieces import pieces as cut_into_pieces
-from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.choices import Choices
 from shotseek.engine.streams.actors.change import Changes
@@ -66,7 +65,7 @@ class Glow:
         """Only what raised the score shows, and only where the picture changes. It reads the video."""
         video = self.catalogue.videos[piece.video_id]
         try:
-            with VideoReader(video.path, for_analysis=True) as reader:
+            with video.open(for_analysis=True) as reader:
                 decoded = next(cut_into_pieces(reader, cuts=(), within=(piece.start, piece.end)))
         except UnreadableVideoError as error:
             raise ShotseekError(f"Cannot read {video.path}: {error}.") from error

@@ -8,13 +8,13 @@ from typing import Protocol
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from shotseek.engine.api import Library, Outcome, Progress, open_demo
-from shotseek.engine.api.options import FOOTAGE_SUFFIXES
+from shotseek.engine.api import Library, Outcome, Progress, ShotseekError, open_demo
+from shotseek.engine.api.options import FOOTAGE_SUFFIXES, PICTURE_SUFFIXES, sequence_rate_of
 from shotseek.engine.api.window.footage import Video, work_in
 from shotseek.gui.panes.library.cuttings import CuttingGroup
 from shotseek.gui.state.indexing import Indexing
 from shotseek.gui.state.library import OpenLibrary
-from shotseek.gui.widgets.dialogs import confirm
+from shotseek.gui.widgets.dialogs import ask_for_name, confirm
 from shotseek.gui.widgets.file_dialogs import FileDialogs
 
 
@@ -39,6 +39,7 @@ class FileActions(QObject):
         super().__init__(window)
         self._window, self._dialogs, self._open, self._cuttings = window, dialogs, opener, cuttings
         self._library, self._indexing = library, indexing
+        self._rate = "25"  # as it was last typed
 
     def new_library(self, then: Callable[[], object] = lambda: None) -> None:
         create = partial(self._open, create=True, then=then)
@@ -56,6 +57,26 @@ class FileActions(QObject):
 
     def add_folder(self) -> None:
         self._dialogs.ask_for_folder("Add a Folder of Footage", lambda folder: self._add([folder]))
+
+    def add_sequence(self) -> None:
+        patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(PICTURE_SUFFIXES))
+        title = "Choose Any Picture of Each Sequence, or Stacks"
+        self._dialogs.ask_for_files(title, f"Pictures ({patterns})", self._ask_for_rate)
+
+    def add_sequence_folder(self) -> None:
+        self._dialogs.ask_for_folder("Add a Folder of Sequences or Stacks", lambda folder: self._ask_for_rate([folder]))
+
+    def _ask_for_rate(self, paths: list[Path], refusal: str = "") -> None:
+        def add(text: str) -> None:
+            self._rate = text
+            try:
+                sequence_rate_of(text)
+            except ShotseekError as error:
+                self._ask_for_rate(paths, str(error))
+            else:
+                self._add(paths, text)
+
+        ask_for_name(self._window, "Sequence Rate", refusal or "Frames a second:", self._rate, add)
 
     def remove(self, video: Video | None) -> None:
         if video is None:
@@ -89,9 +110,11 @@ class FileActions(QObject):
         else:
             self.new_library(partial(self._add, paths))
 
-    def _add(self, paths: list[Path]) -> None:
+    def _add(self, paths: list[Path], sequence_rate: str | None = None) -> None:
         cutting = self._cuttings.chosen
-        self._indexing.add_footage(paths, whole_files=cutting.whole_files, sensitivity=cutting.sensitivity)
+        self._indexing.add_footage(
+            paths, whole_files=cutting.whole_files, sensitivity=cutting.sensitivity, sequence_rate=sequence_rate
+        )
 
 
 def _build_demo(progress: Progress) -> Path:

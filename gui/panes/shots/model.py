@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
-from shotseek.engine.api.window.footage import Span, Video, is_still
+from shotseek.engine.api.window.footage import Span, Video
 from shotseek.engine.api.window.timecodes import timecode_at
 from shotseek.engine.api.wording import clock
 from shotseek.gui.state.listing import Entry
@@ -14,12 +14,12 @@ from shotseek.gui.widgets.labels import plain_tip
 
 
 def length_of(video: Video, span: Span) -> str:
-    return "" if is_still(video.path) else f"{video.track.seconds(span.end - span.start):.1f} s"
+    return "" if video.source.is_still else f"{video.track.seconds(span.end - span.start):.1f} s"
 
 
 def time_range(video: Video, span: Span, *, is_clip: bool = False) -> str:
     """A bin's are all timecode, as in its exports."""
-    if is_still(video.path):
+    if video.source.is_still:
         return "still"
     if video.track.timecode or is_clip:
         return f"{timecode_at(video.track, span.start)} – {timecode_at(video.track, span.end)}"

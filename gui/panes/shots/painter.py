@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QObject, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from shotseek.engine.api.window.drafts import labels_in_words
-from shotseek.engine.api.window.footage import Span, is_still
+from shotseek.engine.api.window.footage import Span
 from shotseek.engine.api.window.pictures import STRIP_LENGTH
 from shotseek.gui.panes.ribbon import paint_binned, paint_marked_ranges, paint_playhead, paint_ribbon
 from shotseek.gui.panes.shots.layouts import PAD, CellLayout
@@ -180,7 +180,7 @@ class ShotPainter(QObject):
         """The one under the pointer gives way to the frame that is that far through the shot."""
         entry, span, box, share = cell.entry, cell.entry.span, cell.layout.strip, cell.pointer
         images = self._thumbnails.strips.get(span)
-        if is_still(entry.video.path):
+        if entry.video.source.is_still:
             room = box if cell.grid else QRectF(box.left(), box.top(), box.width() / STRIP_LENGTH, box.height())
             paint_thumbnail(painter, room, images[0] if images else None)
             return

@@ -4,8 +4,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from shotseek.engine.api.options import IMAGE_MODEL, NO_MODEL, SPEECH_MODEL, VIDEO_MODEL
-from shotseek.engine.api.window.networks import INSTALLING, NeuralChoice, has_extra, model_names, video_model_name
+from shotseek.engine.api.options import ANY_LANGUAGE, IMAGE_MODEL, NO_MODEL, SPEECH_MODEL, VIDEO_MODEL
+from shotseek.engine.api.window.networks import (
+    INSTALLING,
+    NeuralChoice,
+    has_extra,
+    language_name,
+    model_names,
+    video_model_name,
+)
 from shotseek.gui.state.catch_up import CatchUp
 from shotseek.gui.state.library import OpenLibrary
 from shotseek.gui.widgets.labels import plain_label
@@ -15,8 +22,9 @@ _ABOUT = (
     "and videos without subtitles are transcribed. It all runs on this computer, in the background."
 )
 _NAMING = (
-    "Each is a name on the Hugging Face Hub, or a folder. A model is downloaded once: about 820, 790 and 300 MB for "
-    f"the usual three. To do without the video or the speech model, write {NO_MODEL}."
+    "A model is a name on the Hugging Face Hub, or a folder. Each is downloaded once: about 820, 790 and 300 MB "
+    f"for the usual three. To do without the video or the speech model, write {NO_MODEL}. The language is a name or "
+    f"a code, such as German or de, or {ANY_LANGUAGE} to have it detected."
 )
 
 
@@ -54,6 +62,7 @@ class NeuralSwitch(QCheckBox):
             self.window(),
             *model_names(self._catch_up.chosen),
             video_model_name(self._catch_up.chosen),
+            language_name(self._catch_up.chosen),
             is_on=self._catch_up.is_on,
         )
         dialog.accepted.connect(lambda: self._catch_up.turn(dialog.choice))
@@ -65,13 +74,14 @@ class NeuralSwitch(QCheckBox):
 
 
 class ModelsDialog(QDialog):
-    def __init__(self, window: QWidget, image: str, speech: str, video: str, *, is_on: bool) -> None:
+    def __init__(self, window: QWidget, image: str, speech: str, video: str, language: str, *, is_on: bool) -> None:
         super().__init__(window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Neural Models")
         self.image = QLineEdit(image, placeholderText=IMAGE_MODEL)
         self.speech = QLineEdit(speech, placeholderText=SPEECH_MODEL)
         self.video = QLineEdit(video, placeholderText=VIDEO_MODEL)
+        self.language = QLineEdit(language, placeholderText=ANY_LANGUAGE)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         go = buttons.addButton("Use These" if is_on else "Turn On", QDialogButtonBox.ButtonRole.AcceptRole)
         go.setObjectName("primary")
@@ -82,7 +92,8 @@ class ModelsDialog(QDialog):
         form.setContentsMargins(18, 16, 18, 14)
         form.setVerticalSpacing(10)
         form.addRow(plain_label(_ABOUT, wrap=True))
-        for title, box in (("&Image model", self.image), ("&Video model", self.video), ("&Speech model", self.speech)):
+        titles = "&Image model", "&Video model", "&Speech model", "Speech &language"
+        for title, box in zip(titles, (self.image, self.video, self.speech, self.language), strict=True):
             box.setObjectName("box")
             box.setMinimumWidth(26 * self.fontMetrics().height())
             form.addRow(title, box)
@@ -91,6 +102,6 @@ class ModelsDialog(QDialog):
 
     @property
     def choice(self) -> NeuralChoice:
-        return NeuralChoice(
-            True, *(box.text().strip() or box.placeholderText() for box in (self.image, self.speech, self.video))
-        )
+        boxes = self.image, self.speech, self.video, self.language
+        image, speech, video, language = (box.text().strip() or box.placeholderText() for box in boxes)
+        return NeuralChoice(True, image, speech, video, None if speech.lower() == NO_MODEL else language)

@@ -128,8 +128,9 @@ class Feed:
     def _reader_for(self, video: Video) -> VideoReader:
         if self._reader is None or video != self._video:
             self._close_reader()
-            self._reader, self._video = VideoReader(video.path), video
-            if self._reader.time_base != video.track.time_base or video.path.stat().st_size != video.source.size:
+            self._reader, self._video = video.open(), video
+            retimed = self._reader.time_base != video.track.time_base and not video.source.is_still
+            if retimed or video.source.stamp_now()[0] != video.source.size:
                 raise ShotseekError("it has changed since it was indexed. Add it again")
         return self._reader
 

@@ -16,8 +16,9 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 import av
+import numpy as np
 from PySide6.QtCore import QCoreApplication
-from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
+from PySide6.QtMultimedia import QAudioDevice, QAudioFormat, QAudioSink, QMediaDevices
 
 from shotseek.engine.api.window.sound import CHANNELS, SAMPLE_RATE, UnreadableVideoError, sound
 from shotseek.gui.state.playback.speaker import SoundCue
@@ -33,13 +34,34 @@ def default_sink() -> QAudioSink | None:
     device = QMediaDevices.defaultAudioOutput()
     if device.isNull():
         return None
+    layout = format_for(device)
+    sink = QAudioSink(device, layout)
+    sink.setBufferSize(layout.bytesForDuration(_BUFFER_MICROSECONDS))
+    return sink
+
+
+def format_for(device: QAudioDevice) -> QAudioFormat:
+    """Ours if the device takes it. On Windows and macOS, many take only their own."""
     layout = QAudioFormat()
     layout.setSampleRate(SAMPLE_RATE)
     layout.setChannelCount(CHANNELS)
     layout.setSampleFormat(QAudioFormat.SampleFormat.Int16)
-    sink = QAudioSink(device, layout)
-    sink.setBufferSize(layout.bytesForDuration(_BUFFER_MICROSECONDS))
-    return sink
+    preferred = device.preferredFormat()
+    return layout if device.isFormatSupported(layout) or not preferred.isValid() else preferred
+
+
+def converted(block: np.ndarray, layout: QAudioFormat) -> bytes:
+    """From int16 in stereo. With more channels, the first two are the front left and right."""
+    samples = np.zeros((len(block), layout.channelCount()), np.int32)
+    samples[:, :CHANNELS] = block if layout.channelCount() > 1 else block.mean(axis=1, keepdims=True)
+    match layout.sampleFormat():
+        case QAudioFormat.SampleFormat.UInt8:
+            return ((samples >> 8) + 128).astype(np.uint8).tobytes()
+        case QAudioFormat.SampleFormat.Int32:
+            return (samples << 16).tobytes()
+        case QAudioFormat.SampleFormat.Float:
+            return (samples / 2**15).astype(np.float32).tobytes()
+    return samples.astype(np.int16).tobytes()
 
 
 def serve(open_sink: Callable[[], QAudioSink | None]) -> None:
@@ -76,7 +98,7 @@ def _listen(cues: SimpleQueue[SoundCue | None]) -> None:
 class _Output:
     def __init__(self, sink: QAudioSink, cue: SoundCue) -> None:
         self._sink, self._device = sink, sink.start()
-        self._blocks = _in_step(cue)
+        self._blocks = _in_step(cue, sink.format())
         self._unwritten = b""
 
     def fill(self) -> None:
@@ -90,18 +112,18 @@ class _Output:
         self._sink.reset()
 
 
-def _in_step(cue: SoundCue) -> Iterator[bytes]:
+def _in_step(cue: SoundCue, layout: QAudioFormat) -> Iterator[bytes]:
     """A cue's samples, less those that the picture has passed by the time that they are asked for."""
 
     def passed() -> float:
         return cue.start + time.monotonic() - cue.shown - _MOST_LATE_SECONDS
 
-    position = min(max(cue.start, passed()), cue.end)
+    position, rate = min(max(cue.start, passed()), cue.end), layout.sampleRate()
     with suppress(UnreadableVideoError, av.FFmpegError, ValueError):  # the picture says so if the file is the trouble
-        for block in sound(Path(cue.path), position, cue.end):
-            if (late := round((passed() - position) * SAMPLE_RATE)) < len(block):
-                yield block[max(0, late) :].tobytes()
-            position += len(block) / SAMPLE_RATE
+        for block in sound(Path(cue.path), position, cue.end, rate):
+            if (late := round((passed() - position) * rate)) < len(block):
+                yield converted(block[max(0, late) :], layout)
+            position += len(block) / rate
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import shutil
 import av
 import numpy as np
 import pytest
+from camera_files import with_tracks
 from filelock import FileLock
 from footage import action, pitch, write_video
 from stand_in_models import tinted
@@ -232,3 +233,25 @@ def test_sound_that_changes_its_form_or_cancels_itself_is_heard(embedded, shotse
     monkeypatch.setattr(transcribing, "CHUNK_SECONDS", 3)
     assert shotseek("index", embedded, path)[0] == 0
     assert [text for _, text in said_in(embedded, "a.ts")] == ["pitch 500", "pitch 800"]
+
+
+def test_the_language_is_remembered_and_another_transcribes_again(embedded, models, shotseek):
+    def said(*flags):
+        assert shotseek("index", embedded, *flags)[0] == 0
+        with Library(embedded) as library:
+            return library.transcript("take.mp4")[0]["text"], round(models.seconds)
+
+    assert said("--speech-language", "German") == said("--neural") == ("pitch 400 de", 60)
+    assert said("--speech-language", "auto") == ("pitch 400", 90)
+    assert shotseek("index", embedded, "--speech-model", "none", "--speech-language", "de")[0] == 2
+
+
+def test_a_second_microphone_is_transcribed_even_where_an_earlier_release_missed_it(embedded, models, tmp_path):
+    card = with_tracks(tmp_path / "card.mxf", [{"pitch": 0}, {"pitch": 700}], frames=55)
+    with Library(embedded) as library:
+        library.index(card, workers=1)
+        assert library.transcript("card.mxf")[0]["text"] == "pitch 700"
+        assert library.catch_up().transcribed == []
+        with library._stored.database.writing() as connection:
+            connection.execute("UPDATE transcripts SET stamp = 'all'")
+        assert library.catch_up().transcribed == [card]
