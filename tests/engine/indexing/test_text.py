@@ -14,7 +14,7 @@ from shotseek.engine.library.labels import load_labels, save_labels
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span, find_video
 from shotseek.engine.library.sources import load_sources
-from shotseek.engine.library.transcripts import load_transcript
+from shotseek.engine.library.transcripts import load_transcript, with_written_text
 
 
 def transcript(library, name):
@@ -129,3 +129,21 @@ def test_labels_follow_their_pictures_and_imported_text_stays(films, tmp_path):
     assert sorted(load_labels(library).values(), key=len) == [set(), {"up", "square"}]
     assert transcript(library, "moved.mp4") == [(1, "spoken")]
     assert list(load_sources(library).values()) == ["News"]
+
+
+def test_readings_and_subtitles_of_another_time_are_named_and_leave_room_for_transcription(
+    empty_library, clips, tmp_path
+):
+    (folder := tmp_path / "card").mkdir()
+    readings = "[iso : 100] [shutter : 1/640.0] [fnum : 280]"
+    for name, take in (("drone", "rise0"), ("late", "rise1"), ("spoken", "rise2")):
+        shutil.copy(clips / f"{take}.mp4", folder / f"{name}.mp4")
+    with_text_tracks(clips / "rise3.mp4", folder / "inside.mkv", "subrip", [("default", {200: readings.encode()})])
+    subtitle(folder / "drone.SRT", readings)
+    (folder / "late.srt").write_text("1\n01:00:00,200 --> 01:00:01,000\nhello\n")
+    (folder / "spoken.srt").write_bytes("1\n00:00:00,200 --> 00:00:01,000\nFähre\n".encode("cp1252"))
+    report = index_footage(empty_library, [folder], workers=1)
+    notes = "\n".join(report.notes)
+    assert "drone.SRT" in notes and "late.srt start at" in notes and "spoken.srt is not Unicode" in notes
+    assert with_written_text(empty_library) == {find_video(empty_library.catalogue(), "spoken.mp4").id}
+    assert report.subtitled == [folder / "spoken.mp4"]

@@ -217,3 +217,18 @@ def test_every_format_gives_back_the_cuts(read, cuts, mode, first):
     }
     for name, text in texts.items():
         assert read(text, catalogue("a.mp4", rate=rate, timecode=label(0)), name=name) == {"a.mp4": cuts}
+
+
+def test_an_edl_cannot_count_the_frames_of_slow_motion(read):
+    with pytest.raises(ShotseekError, match=r"60 frames a second at most, and a\.mp4 has 120"):
+        read(event(1, "00:00:00:00", "00:00:01:30"), catalogue("a.mp4", rate=120), name="cut.edl")
+    assert read("start,end\n00:00:00:00,00:00:01:90\n", catalogue("a.mp4", rate=120)) == {"a.mp4": [210]}
+
+
+def test_cards_that_all_hold_one_name(read):
+    cards = catalogue(*(f"card{number}/CLIP/C0001.MP4" for number in range(50)))
+    rows = "".join(f"E:\\card{number}\\clip\\C0001.MP4,0,{number + 1}\n" for number in range(50))
+    expected = {f"card{number}/CLIP/C0001.MP4": [25 * (number + 1)] for number in range(50)}
+    assert read(f"video,TC In,TC Out\n{rows}", cards) == expected
+    with pytest.raises(ShotseekError, match="no video called"):
+        read("video,start,end\n/x/one/a.mp4,0,1\n/x/two/a.mp4,0,2\n", catalogue("a.mp4"))
