@@ -132,7 +132,9 @@ def _read(
             status = file.stat()
             stamp = f"{status.st_size} {status.st_mtime_ns} {video.track.timecode} {_READER}"
             if stamp != stamps.get(file.name) and file.is_file():
-                cues = cues_for(video, file, subtitles.read_subtitles(file, Decoding(notes=notes)), notes)
+                timed = subtitles.read_subtitles(file, decoding := Decoding())
+                cues = cues_for(video, file, timed, notes)
+                notes += decoding.notes
         except OSError as error:
             notes.append(f"Passed over some subtitles. Cannot read {file}: {cause_of(error)}.")
         except subtitles.NotSpeechError:

@@ -19,6 +19,7 @@ from shotseek.engine.phrases import counted, listed
 from shotseek.engine.timeline import Span
 from shotseek.engine.times import SECONDS_PATTERN, parse_seconds
 
+LONGEST_NAME = 4096  # characters, in a file
 SLACK_SECONDS = 0.0006  # a time printed to the millisecond still names its own frame
 _TIMED = re.compile(rf"(.+?)\s*@\s*({SECONDS_PATTERN})(?:\s*[-–]\s*({SECONDS_PATTERN}))?", re.DOTALL)
 _TIMECODE = re.compile(r"\d[:;]\d\d[:;]\d\d[:;]\d")

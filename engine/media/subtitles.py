@@ -118,7 +118,7 @@ def _as_srt(path: Path, text: str) -> list[str]:
             lines += ["", "0", "{}:{}:{},{} --> {}:{}:{},{}".format(*timing.groups("0"))]
         elif _LIKE_TIMING.match(line.strip()):
             raise ShotseekError(f"{path}, line {number}: write the times as 00:01:02,500 --> 00:01:04,000.")
-        else:
+        elif line.strip() or lines[-1].strip():  # pysubs2 is very slow on a long run of blank lines
             lines.append(_VTT_WORD_TIME.sub("", line))
     return [*lines, "", "0"]  # or a last line that is a number would be taken for the next cue's
 

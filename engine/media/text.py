@@ -1,6 +1,7 @@
 """Reading the text files that people bring."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -35,11 +36,11 @@ class Decoding:
 
     @contextmanager
     def explaining(self) -> Iterator[Self]:
-        """A refusal ends with the notes, since a wrong guess may be its cause."""
+        """A refusal names a guessed encoding, which may be its cause."""
         try:
             yield self
         except ShotseekError as error:
-            error.args = ("\n".join([str(error), *self.notes]),)
+            error.args = ("\n".join([str(error), *self.notes[: bool(self.guess)]]),)
             raise
 
 
@@ -74,11 +75,17 @@ def decoded(path: Path, data: bytes, decoding: Decoding) -> str:
     if not named and (not encoding.lower().startswith("utf") or "\ufffd" in text):
         word = next(_ODD_WORD.finditer(text, max(0, first - 12)))[0]
         decoding.guess = encoding.lower()
-        decoding.notes.append(
+        decoding.notes.insert(
+            0,
             f"{path.name} is not {'sound ' * ('utf' in decoding.guess)}Unicode, and was read as {decoding.guess}, "
-            f'which gives "{word}". If that is wrong, import it with --encoding, such as cp1252 or cp1250.'
+            f'which gives "{word}". If that is wrong, import it with --encoding, such as cp1252 or cp1250.',
         )
     return text
+
+
+def as_typed(text: str) -> str:
+    """One form for what looks the same: a Mac's accents, and the fixed spaces of pasted text."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def without_controls(text: str) -> str:

@@ -1,6 +1,7 @@
 """Coding as another program holds it, before it is laid on the library's videos. Times are seconds."""
 
 import gzip
+import unicodedata
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -83,11 +84,15 @@ class Spellings(dict[str, str]):
 
     def __init__(self, defined: Iterable[str] = ()) -> None:
         super().__init__((name, name) for name in defined)
-        self._first = {folded(tidy_name(name)): name for name in reversed(self)}
+        self._first = {_plain(name): name for name in reversed(self)}
 
     def __missing__(self, name: str) -> str:
-        self[name] = self._first.setdefault(folded(tidy_name(name)), name)
+        self[name] = self._first.setdefault(_plain(name), name)
         return self[name]
+
+
+def _plain(name: str) -> str:
+    return folded(unicodedata.normalize("NFKC", tidy_name(name))).removesuffix(".")
 
 
 def pair(observation: Observation, edges: Sequence[tuple[Event, bool | None]]) -> None:

@@ -15,7 +15,7 @@ from shotseek.engine.formats.reading.tables import Row, likely_layout, read_whol
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.descriptions import Description
 from shotseek.engine.library.spelling import heading_key, plain
-from shotseek.engine.media.text import read_text
+from shotseek.engine.media.text import as_typed, read_text
 from shotseek.engine.phrases import counted, listed
 
 _FILE_KEYS = [key for key in map(heading_key, FILE_HEADINGS) if not key.endswith(("id", "ids"))]
@@ -175,5 +175,7 @@ def _described(headings: Sequence[str], places: Sequence[int], rows: Sequence[Ro
     """Columns with one heading, such as Dublin Core's subjects, are joined."""
     texts = defaultdict[str, dict[str, None]](dict)
     for place in places:
-        texts[headings[place]] |= dict.fromkeys(filter(None, (from_text(row.others[place]) for row in rows)))
+        texts[as_typed(headings[place])] |= dict.fromkeys(
+            filter(None, (as_typed(from_text(row.others[place])) for row in rows))
+        )
     return {heading: "; ".join(own) for heading, own in texts.items()}

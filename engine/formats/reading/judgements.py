@@ -26,7 +26,7 @@ from shotseek.engine.formats.reading.tables import Row, read_each
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import EVERY_LABEL, Coding
 from shotseek.engine.library.labelling import Names
-from shotseek.engine.media.text import read_text, without_controls
+from shotseek.engine.media.text import as_typed, read_text, without_controls
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.timeline import Span
 
@@ -122,7 +122,7 @@ def read_qrels(path: Path, catalogue: Catalogue, reading: Reading | None = None)
             if cells.get("start") or cells.get("end") or cells.get("other unit")
             else find(cells["shot"]),
         )
-        topic = spellings.setdefault(_plain(cells["topic"]), cells["topic"])
+        topic = spellings[_plain(cells["topic"])]
         if grade >= 0:
             wanted = relevant.setdefault(topic, set())
             if span in judged[topic] and (span in wanted) != (grade > 0):
@@ -146,6 +146,9 @@ def read_qrels(path: Path, catalogue: Catalogue, reading: Reading | None = None)
         localise(catalogue, rows := list(_plain_rows(path, lines)), ["shot"], reading)
     if not rows:
         raise ShotseekError(f"{path} has no judgements. Labels begin with the header shot,concept. {_FORM}")
+    written = dict.fromkeys(as_typed(row.cells["topic"]) for row in rows)
+    for topic in sorted(written, key=lambda each: not unicodedata.is_normalized("NFKC", each)):
+        spellings.setdefault(_plain(topic), topic)
     read_each(path, rows, add)
     return Judgements(path.name, relevant, dict(judged), False, notes=reading.notes)
 

@@ -49,7 +49,7 @@ def read_label_table(
     spelt = has_header(text, {**shot, "behaviour": known["behaviour"]}) or bool(reading.columns.get("behaviour"))
     named = spelt and not has_header(text, {**shot, "concept": known["concept"]})
     details = DETAILS if spelt else {"absent": DETAILS["absent"]}  # without a behaviour, the rest are the person's own
-    columns = {**LABELS, **details, "by": ["by"]}
+    columns = {**LABELS, **PLACE_COLUMNS, **details, "by": ["by"]}
     optional = set(columns) - {"shot", "behaviour" if named else "concept"}
     for name in reading.columns.keys() & DETAILS.keys() - details.keys():
         raise ShotseekError(f'The column "{name}" goes with "behaviour". Choose that too.')
@@ -122,4 +122,6 @@ def _concepts(cell: str) -> set[str]:
     if cell in ("NA", "NULL"):  # R's and SQL's way to say that there is none
         return set()
     text = from_text(cell)
+    if text == cell and text.startswith(("['", '["')) and items(text)[0].startswith(text[:2]):
+        raise ShotseekError(f"The list {text[:40]} is cut short, or its quotes do not pair.")
     return {concept_name(checked(item) if text == cell else item) for item in items(text)} - {""}

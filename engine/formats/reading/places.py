@@ -17,6 +17,7 @@ from shotseek.engine.formats.reading.tables import Row, read_table
 from shotseek.engine.formats.reading.unread_times import refuse_unread_times
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.names import (
+    LONGEST_NAME,
     find_called,
     find_instant,
     find_span,
@@ -81,10 +82,11 @@ def names_video(catalogue: Catalogue, cell: str) -> bool:
 def localise(catalogue: Catalogue, rows: list[Row], columns: Collection[str], reading: Reading) -> None:
     """Puts this library's paths in the place of another computer's."""
     files: dict[str, tuple[str, str]] = {}  # each cell's file, and what follows it
-    for cell in {row.cells[column] for row in rows for column in columns}:
+    for cell, row in {row.cells[column]: row for row in rows for column in columns}.items():
+        if len(cell) > LONGEST_NAME:
+            raise ShotseekError(f"{row.place}a shot's name can have {LONGEST_NAME:,} characters at most.")
         if "/" in cell or "\\" in cell:
-            name = from_text(cell)
-            file = name
+            file = name = from_text(cell)
             if not videos_called(catalogue, name):
                 file = with_times(boxed[1] if (boxed := FRAGMENT.fullmatch(name)) else name)[0]
             files[cell] = file, name[len(file) :]

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.media.text import Decoding, read_text
+from shotseek.engine.library.names import LONGEST_NAME
+from shotseek.engine.media.text import Decoding, as_typed, read_text, without_controls
 from shotseek.engine.search.query import Query
 
 _TERMS = ("label", "concept", "said", "text")
@@ -85,7 +86,7 @@ def _fields(entry: Any) -> dict[str, Any]:
 def _words(fields: dict[str, Any], key: str) -> str:
     if type(value := fields.get(key, "")) not in (str, int):
         raise ShotseekError(f'"{key}" must be text.')
-    return str(value)
+    return as_typed(without_controls(str(value))).strip()
 
 
 def _shots(fields: dict[str, Any], key: str) -> list[str]:
@@ -93,4 +94,6 @@ def _shots(fields: dict[str, Any], key: str) -> list[str]:
     shots = value if isinstance(value, list) else [value]
     if any(type(shot) not in (str, int) for shot in shots):
         raise ShotseekError(f'"{key}" must be a list of shot ids or names.')
+    if any(len(str(shot)) > LONGEST_NAME for shot in shots):
+        raise ShotseekError(f"a shot's name can have {LONGEST_NAME:,} characters at most.")
     return [str(shot) for shot in shots]

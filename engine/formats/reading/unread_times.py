@@ -18,14 +18,17 @@ _CLOCK = re.compile(
 )
 _RANGE = re.compile(rf"({SECONDS_PATTERN})\s*(?:[-–]+>?|to)\s*({SECONDS_PATTERN})|[\[(]([\d.]+),\s*([\d.]+)[\])]")
 _TIME_WORD = re.compile(
-    r"(?:t|tc|ts|pts|at|when|in|out|from|to|secs?|seconds?|tmin|tmax|position|moment|range|span|interval|segment"
-    r"|von|bis|ende|de|fin|fim|fine|desde|hasta)"
+    r"tc|ts|pts|secs?|seconds?|tmin|tmax"
     r"|t?(?:time|start|begin|stop|onset|offset|finish|anfang|d[eé]but|inici|início|inizio|temps|tiempo).*"
     r"|end(?:time|s|ing|frame|pos|sec)?|.*(?:time|zeit)"
 )
+_TIME_HEADING = re.compile(r"t|at|when|in|out|from|to|moment|von|bis|ende|de|fin|fim|fine|desde|hasta")  # all alone
+_RANGE_WORD = re.compile(r"range|span|interval|segment")
+_LENGTH_WORD = re.compile(r"dur.*|len(?:gth)?|dauer")
 _OTHER_WORD = re.compile(  # a fact of the file or of the judgement
     r"dur.*|len(?:gth)?|total|runtime|count|n|num|number|id|date|day|year|created|modified|updated|recorded|fps|rate"
     r"|ratio|aspect|size|width|height|score|conf.*|prob.*|weight|rating|rank|age|version|index|unnamed|[xywh]|[xy]m..?"
+    r"|cam(?:era)?|take|scene|trial|session|subject|coder|rater|group|fold|split|class|episode|season|channel|track"
 )
 
 
@@ -36,35 +39,40 @@ def refuse_unread_times(
     found = rows[0].headings if rows else {}
     if not rows or ("start" in found and found.keys() & {"end", "duration"}):
         return
-    if ("end" if "start" in found else "start") in reading.columns or not rows[0].others:
+    if (lacking := "end" if "start" in found else "start") in reading.columns or not rows[0].others:
         return
     sample = [(row, length) for row in rows[:: len(rows) // _ROWS + 1] if (length := length_of(row)) is not None]
-    places = sorted(set(_time_columns(sample))) if sample else []
+    places = sorted(set(_time_columns(sample, "start" in found))) if sample else []
     if not places:
         return
     headings = [f'"{rows[0].other_headings[place][:40]}"' for place in places[:4]]
     edges = ["end"] if "start" in found else ["start", "end"]
+    if "start" in found and any(map(_LENGTH_WORD.fullmatch, heading_words(headings[0]))):
+        edges = ["duration", "end"]
     flags = " ".join(f"--column {edge}={heading}" for edge, heading in zip(edges, headings, strict=False))
     remedy = f"Say which is which, as in {flags}"
     if units := [place for place in places if in_other_unit(rows[0].other_headings[place])]:
         remedy = f'"{rows[0].other_headings[units[0]].replace("_", " ")}" is not read: give seconds or timecode'
     raise ColumnError(
         f"{path} seems to have times under {' and '.join(headings)}, which would be ignored.\n"
-        f"{remedy}. If they are not times in the video, give --column {edges[0]}= to say that it has none."
+        f"{remedy}. If they are not times in the video, give --column {lacking}= to say that it has none."
     )
 
 
-def _time_columns(sample: list[tuple[Row, float]]) -> Iterator[int]:
+def _time_columns(sample: list[tuple[Row, float]], has_start: bool) -> Iterator[int]:
     lengths, numeric = [length for _, length in sample], []
     for place, heading in enumerate(sample[0][0].other_headings):
         cells, words = [row.others[place][:100] for row, _ in sample], heading_words(heading)
         filled = list(filter(None, cells))
-        if not filled or not _may_be_times(words) or (place == 0 and not heading and filled[0] == "0"):  # pandas' index
+        is_length = has_start and "total" not in words and any(map(_LENGTH_WORD.fullmatch, words))
+        is_index = place == 0 and not heading and filled[:1] == ["0"]  # pandas' own
+        if not filled or is_index or not (is_length or _may_be_times(words)):
             continue
-        named = any(map(_TIME_WORD.fullmatch, words)) or (in_other_unit(heading) and words != ["frames"])
+        named = is_length or _speaks_of_time(heading, is_flag=set(filled) <= {"0", "1"})
+        of_ranges = named or any(map(_RANGE_WORD.fullmatch, words))
         seconds = [None if (time := parse_seconds(cell)) is None else float(time) for cell in cells]
         numbers = sum(each is not None for each in seconds)
-        spans = sum(_is_range(cell, length, named) for cell, length in zip(cells, lengths, strict=True))
+        spans = sum(_is_range(cell, length, of_ranges) for cell, length in zip(cells, lengths, strict=True))
         clocks = sum(bool(_CLOCK.fullmatch(cell)) for cell in filled)
         if max(clocks, spans, numbers * named) >= _MOST * len(filled):
             yield place
@@ -78,6 +86,15 @@ def _time_columns(sample: list[tuple[Row, float]]) -> Iterator[int]:
         pairs = [(start, end) for start, end in zip(starts, ends, strict=True) if start is not None and end is not None]
         if pairs and sum(start < end for start, end in pairs) >= _MOST * len(pairs):
             yield from (one, other)
+
+
+def _speaks_of_time(heading: str, *, is_flag: bool) -> bool:
+    """Not where it only says yes or no, as "in frame" and "daytime" may."""
+    words = heading_words(heading)
+    if is_flag and {"start", "end", "onset"}.isdisjoint(words):
+        return False
+    alone = len(words) == 1 and bool(_TIME_HEADING.fullmatch(words[0]))
+    return alone or any(map(_TIME_WORD.fullmatch, words)) or (in_other_unit(heading) and words != ["frames"])
 
 
 def _may_be_times(words: list[str]) -> bool:

@@ -69,6 +69,7 @@ def test_times_that_would_be_ignored_are_refused_by_name(bring):
         ("first frame,last frame", "5,25", '"first frame" is not read'),
         ("frame_number", "5", '"frame number" is not read'),
         ("start,konec", "0.2,0:01", '--column end="konec"'),
+        ("start,length", "0.2,0.5", '--column duration="length"'),
         ("offset,duration", "0.2,1", '--column start="offset"'),
     ]:
         for kind, column in (("labels", "concept"), ("transcripts", "text")):
@@ -81,6 +82,7 @@ def test_times_that_would_be_ignored_are_refused_by_name(bring):
 def test_other_numbers_are_not_taken_for_times(bring):
     header = ",video,concept,confidence,width,height,coder,year,duration,date,cage,weight"
     bring(f"{header}\n0,rise0.mp4,a,0.9,360,640,1,2020,00:00:01,2020-03-01,10-12,1.5")
+    bring("video,concept,in frame,out of focus,segment,camera,take\nrise0.mp4,a,1,0,7,1,2")
     bring("shot,concept,checked\na-reel.mp4@0.5-1,b,14:30")
     assert bring.labels() == [("a-reel.mp4", 0.5, 1, "b"), ("rise0.mp4", 0, 1.44, "a")]
 
@@ -160,6 +162,8 @@ def test_what_pandas_writes_for_nothing_and_for_lists(bring):
     assert "NaN was read as empty, in 2 cells" in str(bring("\n".join(["shot,concept", *rows])))
     found = [(name, concept) for name, _, _, concept in bring.labels() if concept]
     assert found == [("rise1.mp4", "a"), ("rise1.mp4", "b"), ("rise4.mp4", "nan"), ("sink1.mp4", "[music]")]
+    with pytest.raises(ShotseekError, match="cut short"):
+        bring("shot,concept\nrise0,\"['a', 'b...\"")
     bring("shot,text\nrise0,nan", "transcripts")
     assert not bring.said("rise0")
 
@@ -175,6 +179,17 @@ def test_lists_as_programs_write_them():
 @given(st.lists(st.text("a1[](){}', ").map(str.strip).filter(bool) | st.sampled_from(["nan", "'nan", "set()"])))
 def test_names_that_look_like_those_survive_a_cell(texts):
     assert items(from_text(as_text(", ".join(map(as_item, texts))))) == texts
+
+
+def test_text_that_looks_the_same_is_the_same(bring):
+    bring("Media file,Behavior,Status,Time\nrise0.mp4,Walk,START,0.2\nrise0.mp4,\uff37alk.,STOP,1")
+    assert bring.labels() == [("rise0.mp4", 0.2, 1, "walk")]
+    bring.path.write_text("file,title\nrise0.mp4,Fa\u0308hre\xa0one", "utf-8")
+    bring.library.archive.import_catalogue(bring.path)
+    assert [row["title"] for row in bring.library.videos() if row["title"]] == ["Fähre one"]
+    bring("shot,text\nrise0,montée one", "transcripts")
+    bring.path.write_text('{"topic": 1, "like": "rise0.mp4", "said": "monte\u0301e\xa0one"}', "utf-8")
+    assert bring.library.read_topics(bring.path)[1].terms["said"] == "montée one"
 
 
 def test_another_computers_paths_are_matched_by_their_ends(bring):
