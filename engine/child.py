@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -13,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self, TypeVar
 
+import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from shotseek.engine.errors import ShotseekError
@@ -21,6 +23,7 @@ from shotseek.engine.progress import Progress
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.1
+_ORPHANS_ARE_ADOPTED = sys.platform != "win32"  # there, a process keeps the id of a parent that has ended
 # glibc would hand each task's arrays back to the system, and fault them in again for the next.
 _MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(256 << 20)}
 
@@ -77,11 +80,15 @@ def _prepare(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then stops us
     if hasattr(os, "nice"):
         os.nice(5)
-        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 
 
 def _end_with(parent: int) -> None:
     """A worker whose parent was killed must not go on writing."""
-    while os.getppid() == parent:
-        time.sleep(0.1)
+    if _ORPHANS_ARE_ADOPTED:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+    else:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
     os._exit(1)

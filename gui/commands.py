@@ -62,6 +62,7 @@ MENUS: Menus[Window] = {
         None,
         Command("remove", "Remove the Chosen Video…", (), lambda w: w.files.remove(w.videos.video)),
         Command("check", "Check and Repair the Library", (), lambda w: w.files.check()),
+        Command("compact", "Compact the Library", (), lambda w: w.files.compact()),
         None,
         Command("quit", "Quit", ("Ctrl+Q",), lambda w: w.close(), always=True),
     ],

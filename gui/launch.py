@@ -7,6 +7,8 @@ import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,9 +20,11 @@ if TYPE_CHECKING:
 
     from shotseek.gui.state.closing import Closing
     from shotseek.gui.state.preferences import Preferences
+    from shotseek.gui.state.unsaved import Unsaved
     from shotseek.gui.window import Window
 
 _PROBE = "from PySide6 import QtMultimedia, QtWidgets; QtWidgets.QApplication([])"
+_QUICK_SECONDS = 0.3  # a save that takes less needs no dialog
 _SWITCH_SECONDS = 0.0002  # how long a busy background thread can keep the GUI thread from Python
 
 
@@ -82,11 +86,48 @@ def _saved(closing: "Closing") -> bool:
     if closing.saving:
         log.warning("Your last changes are not saved yet. They are lost if Shotseek is stopped now.")
         wait_for_saving(lambda: closing.saving)
-    given_up, failures = closing.saving, closing.failures
+    given_up, failures, lost = closing.saving, closing.failures, closing.lost
     if failures:
         log.warning("Your last changes could not be saved. %s", " ".join(dict.fromkeys(failures)))
-        tell_of_unsaved(failures)
-    return not (given_up or failures)
+    if closing.unsaved.saves and not given_up and not _rescued(closing.unsaved):
+        return False
+    if causes := failures if given_up else lost:
+        tell_of_unsaved(causes)
+    return not (given_up or lost)
+
+
+def _rescued(unsaved: "Unsaved") -> bool:
+    """Asks until the changes are saved, or given up."""
+    from shotseek.gui.state.lane import message_for
+    from shotseek.gui.widgets.dialogs import wait_for_saving
+    from shotseek.gui.widgets.unsaved import Way, ask_for_folder, ask_how_to_save
+
+    cause = unsaved.saves[0].failure
+    while unsaved.saves:
+        way, thread = ask_how_to_save(cause), ThreadPoolExecutor(1, "shotseek-saving")
+        if way is Way.QUIT:
+            return False
+        if way is Way.AGAIN:
+            job = thread.submit(unsaved.try_again)
+        elif folder := ask_for_folder(f"{unsaved.saves[0].library.folder.name} copy"):
+            job = thread.submit(unsaved.save_in_copy, folder)
+        else:
+            continue
+        thread.shutdown(wait=False)
+        if not wait([job], _QUICK_SECONDS).done:
+            wait_for_saving(partial(_is_running, job))
+        if not job.done():
+            return False
+        if isinstance(error := job.exception(), Exception):
+            cause = message_for(error)
+        else:
+            place = f" in {folder}" if way is Way.COPY else ""
+            logging.getLogger("shotseek").warning("Your last changes are now saved%s.", place)
+    return True
+
+
+def _is_running(job: Future[None]) -> bool:
+    return not job.done()
 
 
 def _check_display() -> None:

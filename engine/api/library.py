@@ -49,6 +49,7 @@ from shotseek.engine.indexing.relinking import relink_footage
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.library.bins import load_bins
 from shotseek.engine.library.coding import load_coding
+from shotseek.engine.library.compacting import compact
 from shotseek.engine.library.embeddings import chosen_networks, use_networks
 from shotseek.engine.library.labels import concept_name, load_labels
 from shotseek.engine.library.library import StoredLibrary, is_library
@@ -57,6 +58,7 @@ from shotseek.engine.library.pictures import still
 from shotseek.engine.library.ratings import load_ratings
 from shotseek.engine.library.records import Shot
 from shotseek.engine.library.removing import refuse_losing_work, remove_imported_text
+from shotseek.engine.library.restoring import restore
 from shotseek.engine.library.writer import remove_videos
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
@@ -171,6 +173,20 @@ class Library:
         if report.lost_embeddings:
             report.notes += self._follow_change(self._stored.catalogue().videos, progress).problems()
         return report
+
+    def compact(self, *, progress: Progress | None = None) -> Outcome:
+        """Give back the space of videos that were removed, replaced or edited. No answer changes."""
+        return Outcome(str(compact(self._stored, progress or Progress())))
+
+    def back_up(self, *, progress: Progress | None = None) -> Path:
+        """Copy the database into the library's rotating backups now."""
+        return self._stored.database.back_up(progress or Progress())
+
+    @staticmethod
+    def restore(folder: FilePath, *, progress: Progress | None = None) -> Outcome:
+        """If its database is damaged: from its newest sound backup, and all that can still be read."""
+        done = restore(path_of(folder), progress or Progress())
+        return Outcome(done.summary, done.notes)
 
     @property
     def archive(self) -> LibraryArchive:

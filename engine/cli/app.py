@@ -10,11 +10,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 from shotseek.engine.api import Library, ShotseekError
-from shotseek.engine.api.refusals import AlreadyThereError
+from shotseek.engine.api.refusals import AlreadyThereError, DamagedLibraryError
 from shotseek.engine.cli import (
     bins,
     check,
     coding,
+    compact,
     concepts,
     demo,
     edit,
@@ -54,6 +55,7 @@ COMMANDS = {
     "relink": relink,
     "remove": remove,
     "check": check,
+    "compact": compact,
 }
 _INTERRUPTED = 130
 
@@ -96,8 +98,12 @@ def _library_to_open(arguments: Sequence[str]) -> Path | None:
     if len(arguments) > 1 or (near and not Path(first).exists()):
         hint = f"Did you mean {near[0]}?" if near else f"The commands are {', '.join(COMMANDS)}."
         raise ShotseekError(f"There is no command called {first}. {hint}")
-    with Library(first) as library:
-        return library.folder
+    try:
+        with Library(first) as library:
+            return library.folder
+    except DamagedLibraryError as error:
+        say(f"shotseek: {error}")
+        return error.folder  # the window offers to restore it
 
 
 def _parser() -> argparse.ArgumentParser:

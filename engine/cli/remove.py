@@ -1,4 +1,4 @@
-"""Take videos, or their imported text, out of a library. The files themselves are not touched."""
+"""Take videos, or their imported text, out of a library. The files are not touched. `compact` frees the space."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

@@ -42,7 +42,8 @@ def catch_up(
 
 def _add_facts(library: StoredLibrary, report: IndexReport, progress: Progress) -> None:
     try:
-        read_missing_facts(library, report, progress)
+        if library.database.writable:
+            read_missing_facts(library, report, progress)
     except ShotseekError as error:
         report.unfinished = f"Some videos still lack their file details. {error}"
 

@@ -10,6 +10,7 @@ from shotseek.engine.indexing.planning import is_in_place
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library import shot_cache
+from shotseek.engine.library.backups import DamagedLibraryError, fault_in
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.embeddings import drop_damaged_embeddings
 from shotseek.engine.library.library import StoredLibrary
@@ -41,10 +42,8 @@ def check_library(library: StoredLibrary, progress: Progress, indexing: IndexRep
     """Marks, cuts and shot ids are never changed. `indexing` is told which videos were rebuilt."""
     progress.report("Checking the database")
     with library.database.reading() as connection:
-        faults = [row[0] for row in connection.execute("PRAGMA integrity_check(3)") if row[0] != "ok"]
-        faults += [f"a row of {row[0]} has lost its video" for row in connection.execute("PRAGMA foreign_key_check")]
-    if faults:
-        raise ShotseekError(f"The database of {library.folder} is damaged ({faults[0]}). Restore it from a copy.")
+        if fault := fault_in(connection):
+            raise DamagedLibraryError(library.folder, fault)
 
     report, indexing = CheckReport(), indexing or IndexReport()
     with LibraryWriter(library) as writer, Workers(writer.scratch) as pool:

@@ -1,7 +1,6 @@
 """A unit of work on one file, and how any worker, here or on another machine, carries it out."""
 
 import faulthandler
-import os
 import shutil
 import threading
 import time
@@ -14,6 +13,7 @@ import av
 import cv2
 
 from shotseek.engine.errors import UnreadableVideoError
+from shotseek.engine.library.disks import flush
 from shotseek.engine.library.writer import FINISHED
 
 HANG_SECONDS = 120.0  # without a frame
@@ -104,5 +104,5 @@ def seal(spool: Path) -> None:
     """Mark a spool as finished, once what is in it would survive a power cut."""
     for path in spool.iterdir():
         with path.open("r+b") as file:
-            os.fsync(file.fileno())
+            flush(file.fileno())
     (spool / FINISHED).touch()

@@ -80,10 +80,10 @@ class Workers:
                 if each.done and isinstance(split := each.futures[0].result(), Split):
                     self._start(each, split.parts)
             share = (finished_weight + sum(each.weight_done() for each in in_hand)) / total
-            progress.report(f"{verb} {in_hand[0].task.path.name}, {finished + 1:,} of {len(tasks):,}", share)
-
             eligible = in_hand if time.monotonic() - first_since > _IN_ORDER_SECONDS else in_hand[:1]
             ready = next((each for each in eligible if each.done), None)
+            awaited = self._runner.awaited() if not ready and isinstance(self._runner, Cluster) else ""
+            progress.report(awaited or f"{verb} {in_hand[0].task.path.name}, {finished + 1:,} of {len(tasks):,}", share)
             if ready is None:
                 running = [future for each in in_hand for future in each.futures if not future.done()]
                 wait(running, _POLL_SECONDS, FIRST_COMPLETED)

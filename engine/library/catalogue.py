@@ -15,7 +15,7 @@ from shotseek.engine.library import shot_cache
 from shotseek.engine.library.networks import read_networks, read_runs
 from shotseek.engine.library.patches import PATCHES, Place, Splice, read_splices
 from shotseek.engine.library.records import Shot, SourceFile, Track, Video
-from shotseek.engine.library.stores import Store
+from shotseek.engine.library.stores import read_stores
 from shotseek.engine.library.vocabularies import VocabularyRecord
 from shotseek.engine.timeline import Span, steps_before
 
@@ -43,7 +43,7 @@ class Catalogue:
         self.footage = {video.id: video for video in self.videos.values() if not video.guest}
         unread = connection.execute("SELECT id FROM videos WHERE NOT guest EXCEPT SELECT video_id FROM file_facts")
         self.lacking_facts: list[int] = [video_id for (video_id,) in unread]  # indexed by an earlier release
-        self.stores = {name: Store(folder, name, size) for name, size in connection.execute("SELECT * FROM stores")}
+        self.stores = {name: store.held() for name, store in read_stores(folder, connection).items()}
         self.vocabularies = [VocabularyRecord(*row) for row in connection.execute("SELECT * FROM vocabularies")]
         self.vocabulary = next((each for each in self.vocabularies if each.active and each.readable), None)
         self.networks = {network.kind: network for network in read_networks(connection, "active")}

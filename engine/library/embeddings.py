@@ -13,7 +13,7 @@ import numpy as np
 from shotseek.engine.library.database import new_revision
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.networks import UNIT, Network, read_networks
-from shotseek.engine.library.stores import TIME_TYPE, Store
+from shotseek.engine.library.stores import TIME_TYPE, read_stores
 
 Embedded = dict[int, np.ndarray]  # vectors of unit length, by their keyframes' ticks
 
@@ -37,7 +37,8 @@ def use_networks(library: StoredLibrary, networks: list[Network]) -> None:
         after = read_networks(connection, "active")
         # Before its file is made, or a writer would tidy that away.
         connection.executemany(
-            "INSERT OR IGNORE INTO stores VALUES (?, 0)", ((each.store,) for each in after if each.dimensions)
+            "INSERT OR IGNORE INTO stores (name, size) VALUES (?, 0)",
+            ((each.store,) for each in after if each.dimensions),
         )
         if after != before:
             new_revision(connection)
@@ -46,8 +47,7 @@ def use_networks(library: StoredLibrary, networks: list[Network]) -> None:
 def save_embeddings(library: StoredLibrary, network: Network, by_fingerprint: Mapping[str, Embedded]) -> None:
     runs = [_as_bytes(np.array(list(embedded.values()))) for embedded in by_fingerprint.values()]
     with library.database.writing() as connection:
-        (offset,) = connection.execute("SELECT size FROM stores WHERE name = ?", (network.store,)).fetchone()
-        Store(library.folder, network.store, offset).append(runs)
+        offset = read_stores(library.folder, connection)[network.store].append(runs).offset
         for (fingerprint, embedded), run in zip(by_fingerprint.items(), runs, strict=True):
             row = network.id, fingerprint, offset, np.fromiter(embedded, TIME_TYPE).tobytes(), zlib.crc32(run)
             connection.execute("INSERT INTO embeddings VALUES (?, ?, ?, ?, ?)", row)
@@ -60,9 +60,9 @@ def drop_damaged_embeddings(library: StoredLibrary) -> int:
     """Returns how many keyframes lost theirs."""
     damaged = {}
     with library.database.reading() as connection:
-        sizes = dict(connection.execute("SELECT name, size FROM stores"))
+        stores = read_stores(library.folder, connection)
         for network in read_networks(connection, "dimensions"):
-            stored = Store(library.folder, network.store, sizes[network.store]).mapped()
+            stored = stores[network.store].mapped()
             query = "SELECT fingerprint, offset, length(times), checksum FROM embeddings WHERE network_id = ?"
             for fingerprint, offset, size, checksum in connection.execute(query, (network.id,)):
                 count = size // TIME_TYPE.itemsize

@@ -23,7 +23,7 @@ class Stretch:
 
 @dataclass(frozen=True)
 class Layout:
-    """Where a stretch's features lie. Stores only grow, so going back to an earlier layout needs no analysis."""
+    """Where a stretch's features lie. Until a compaction, going back to an earlier layout needs no analysis."""
 
     span: Span
     keyframes: tuple[KeyframeRow, ...]
@@ -31,7 +31,8 @@ class Layout:
 
 
 def read_extents(connection: sqlite3.Connection, video_id: int) -> frozenset[Extent]:
-    query = "SELECT store, offset, size, checksum FROM extents WHERE video_id = ?"
+    query = """SELECT store, offset, extents.size, checksum, generation
+               FROM extents JOIN stores ON name = store WHERE video_id = ?"""
     return frozenset(Extent(*row) for row in connection.execute(query, (video_id,)))
 
 
@@ -47,7 +48,7 @@ def swap_layout(connection: sqlite3.Connection, layout: Layout) -> Layout:
     )
     connection.execute("DELETE FROM extents WHERE video_id = ?", (video_id,))
     connection.executemany(
-        "INSERT INTO extents VALUES (?, ?, ?, ?, ?)", ((video_id, *astuple(extent)) for extent in layout.extents)
+        "INSERT INTO extents VALUES (?, ?, ?, ?, ?)", ((video_id, *extent.row) for extent in layout.extents)
     )
     return old
 

@@ -282,11 +282,14 @@ MIGRATIONS = {
             removed INTEGER NOT NULL  -- by a person, so it stays out even if it changes
         ) WITHOUT ROWID;
     """,
+    "compaction": """
+        ALTER TABLE stores ADD COLUMN generation INTEGER NOT NULL DEFAULT 0;  -- ends its file's name, unless it is 0
+    """,
 }
 
 
 def needs_migration(connection: sqlite3.Connection) -> bool:
-    version = _version(connection)
+    version = version_of(connection)
     owner = connection.execute("PRAGMA application_id").fetchone()[0]
     if owner != APPLICATION_ID and connection.execute("SELECT 1 FROM sqlite_schema").fetchone():
         raise ShotseekError("its database was not made by Shotseek")
@@ -300,7 +303,7 @@ def needs_migration(connection: sqlite3.Connection) -> bool:
 
 def migrate(connection: sqlite3.Connection) -> None:
     """Call inside a transaction, so that a library is never left between two formats."""
-    for script in list(MIGRATIONS.values())[_version(connection) :]:
+    for script in list(MIGRATIONS.values())[version_of(connection) :]:
         statement = ""
         for line in script.splitlines(keepends=True):  # executescript would commit
             statement += line
@@ -311,5 +314,5 @@ def migrate(connection: sqlite3.Connection) -> None:
     connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
 
-def _version(connection: sqlite3.Connection) -> int:
+def version_of(connection: sqlite3.Connection) -> int:
     return connection.execute("PRAGMA user_version").fetchone()[0]

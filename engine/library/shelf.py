@@ -18,23 +18,27 @@ _WORK = {  # each one's table, and its other columns
 
 
 def carry_work(connection: sqlite3.Connection, old: Video, carry: Carry) -> None:
+    _carry(connection, old.id, old.source.fingerprint, carry)
+
+
+def _carry(connection: sqlite3.Connection, video_id: int, fingerprint: str, carry: Carry) -> None:
     for noun, (table, columns) in _WORK.items():
         query = f"DELETE FROM {table} WHERE video_id = ? RETURNING start, end, {columns}"
-        for start, end, *rest in connection.execute(query, (old.id,)).fetchall():
+        for start, end, *rest in connection.execute(query, (video_id,)).fetchall():
             slots = f"start, end, {columns}) VALUES (?, ?, ?{', ?' * len(rest)})"
-            if span := carry(Span(old.id, start, end), noun):
-                values = (old.id, span.start, span.end, *rest)
+            if span := carry(Span(video_id, start, end), noun):
+                values = (video_id, span.start, span.end, *rest)
                 connection.execute(f"INSERT OR IGNORE INTO {table} (video_id, {slots}", values)
             else:
-                values = (old.source.fingerprint, start, end, *rest)
+                values = (fingerprint, start, end, *rest)
                 connection.execute(f"INSERT INTO shelved_{table} (fingerprint, {slots}", values)
 
 
-def shelve_work(connection: sqlite3.Connection, video: Video) -> None:
+def shelve_work(connection: sqlite3.Connection, video_id: int, fingerprint: str) -> None:
     """With its description, which otherwise stays with the video whatever becomes of its pictures."""
-    carry_work(connection, video, lambda *_: None)
+    _carry(connection, video_id, fingerprint, lambda *_: None)
     query = "INSERT INTO shelved_descriptions SELECT ?, cells FROM descriptions WHERE video_id = ?"
-    connection.execute(query, (video.source.fingerprint, video.id))
+    connection.execute(query, (fingerprint, video_id))
 
 
 def restore_work(connection: sqlite3.Connection, video_id: int, fingerprint: str) -> None:

@@ -1,10 +1,11 @@
 """A copy of the sorted shot table, so that a large library opens at once. Deleting it loses nothing."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+
+from shotseek.engine.library.disks import flush
 
 LEAST_SHOTS = 20_000  # fewer are read from the database as quickly
 
@@ -24,7 +25,7 @@ def save(folder: Path, revision: int, shots: np.ndarray) -> None:
             with unfinished.open("wb") as file:
                 np.save(file, shots)
                 file.flush()
-                os.fsync(file.fileno())
+                flush(file.fileno())
             unfinished.replace(path)
 
 

@@ -5,8 +5,8 @@ import shutil
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import astuple, dataclass, field
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -22,7 +22,7 @@ from shotseek.engine.library.patches import PATCHES, Splice, record_of
 from shotseek.engine.library.records import SourceFile, Track, Video
 from shotseek.engine.library.recutting import Layout, Stretch, read_extents
 from shotseek.engine.library.shelf import Carry, carry_work, restore_work, shelve_work
-from shotseek.engine.library.stores import FOLDER, KEYFRAMES, Extent, Store
+from shotseek.engine.library.stores import KEYFRAMES, Extent, Store, files_in, read_stores
 from shotseek.engine.library.transcripts import Origin, Transcript, retime_cues, write_transcripts
 from shotseek.engine.library.vocabularies import VocabularyRecord
 from shotseek.engine.library.watched import decline_removed, forget_declined
@@ -47,21 +47,31 @@ class AnalysedVideo:
     facts: FileFacts | None = None
 
 
+@contextmanager
+def writer_lock(folder: Path) -> Iterator[None]:
+    lock = FileLock(folder / "writer.lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise ShotseekError(f"Another Shotseek is changing {folder}. Try again when it has finished.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 class LibraryWriter:
     """Use it in a `with` block, inside which a failure of the disk becomes a message."""
 
     def __init__(self, library: StoredLibrary) -> None:
         self.library = library
-        self._lock = FileLock(library.folder / "writer.lock", timeout=0)
+        self._held = ExitStack()
+        self._indexed = False
         self.scratch = library.folder / SCRATCH
 
     def __enter__(self) -> Self:
         try:
-            self._lock.acquire()
-        except Timeout:
-            raise ShotseekError(
-                f"Another Shotseek is changing {self.library.folder}. Try again when it has finished."
-            ) from None
+            self._held.enter_context(writer_lock(self.library.folder))
         except OSError as error:
             raise self._refusal(error) from error
         return self
@@ -71,10 +81,12 @@ class LibraryWriter:
         try:
             if isinstance(error, OSError):
                 shutil.rmtree(self.scratch, ignore_errors=True)
+            if self._indexed and not error:
+                self.library.back_up_quietly()
             with suppress(OSError, ShotseekError):
                 self._tidy()
         finally:
-            self._lock.release()
+            self._held.close()
         if isinstance(error, OSError):
             raise self._refusal(error) from error
 
@@ -87,13 +99,20 @@ class LibraryWriter:
         """Stores that were dropped are deleted only now, since a search may have been reading them."""
         catalogue = self.library.catalogue()
         shot_cache.save(self.library.folder, catalogue.revision, catalogue.shots)
-        for file in (self.library.folder / FOLDER).glob("*-v[0-9]*"):
-            if file.name not in catalogue.stores:
-                file.unlink()
+        self.delete_stray_files()
         for work in self.scratch.glob("*"):
             if not any(work.glob(f"*/{FINISHED}")) or time.time() - work.stat().st_mtime > _SCRATCH_KEPT_SECONDS:
                 shutil.rmtree(work)
         self.scratch.rmdir()
+
+    def delete_stray_files(self) -> None:
+        """Windows keeps one that a program has open, so that is left for the next time."""
+        files = files_in(self.library.folder)
+        with self.library.database.reading() as connection:
+            in_use = {store.path for store in read_stores(self.library.folder, connection).values()}
+        for file in set(files) - in_use:
+            with suppress(OSError):
+                file.unlink()
 
     def add(
         self,
@@ -111,7 +130,7 @@ class LibraryWriter:
         which `carry` moves if the content is new.
         With the same content, the shots that stay the same keep their ids too.
         """
-        extents = self._append(analysed.files)
+        extents, self._indexed = self._append(analysed.files), True
         with self.changing() as connection:
             video_id = _write_video(connection, source, analysed.track, cutting, replacing)
             connection.execute("UPDATE videos SET guest = 1 WHERE id = ? AND ?", (video_id, guest))
@@ -137,7 +156,7 @@ class LibraryWriter:
 
     def extend(self, video: Video, analysed: AnalysedVideo) -> None:
         """Give a video its part of some more stores, and leave the rest of it alone."""
-        extents = self._append(analysed.files)
+        extents, self._indexed = self._append(analysed.files), True
         with self.changing() as connection:
             _write_extents(connection, video.id, extents)
             if KEYFRAMES in analysed.files:
@@ -147,7 +166,7 @@ class LibraryWriter:
         """Append a stretch's bytes. Gives its layout, and what `changing` must record along with that."""
         catalogue, video_id = self.library.catalogue(), stretch.span.video_id
         new = {extent.store: extent for extent in self._append(stretch.files)}
-        splices = {name: Splice(*stretch.replaced.get(name, (0, 0)), *astuple(new[name])[1:]) for name in new}
+        splices = {name: Splice(*stretch.replaced.get(name, (0, 0)), *new[name].row[1:]) for name in new}
         patches = catalogue.stores.get(PATCHES) or Store(self.library.folder, PATCHES, 0)
         latest = patches.append([record_of(splices, catalogue.latest_patch(video_id))])
         with self.library.database.reading() as connection:
@@ -180,7 +199,7 @@ class LibraryWriter:
         """Point videos at the same content under new names or dates. They may be taking each other's."""
         with self.changing() as connection:
             for video in overwritten:
-                shelve_work(connection, video)
+                shelve_work(connection, video.id, video.source.fingerprint)
                 connection.execute("DELETE FROM videos WHERE id = ?", (video.id,))
             forget_declined(connection, (source.path for source in moves.values()))
             connection.executemany("UPDATE videos SET path = id WHERE id = ?", ((video.id,) for video in moves))
@@ -197,7 +216,7 @@ class LibraryWriter:
             row = connection.execute("INSERT INTO vocabularies VALUES (NULL, ?, ?, ?, ?, 0) RETURNING *", values)
             record = VocabularyRecord(*row.fetchone())
             extent = Store(self.library.folder, record.store("vocabulary"), 0).append([data])
-            connection.execute("INSERT INTO stores VALUES (?, ?)", (extent.store, extent.size))
+            connection.execute("INSERT INTO stores (name, size) VALUES (?, ?)", (extent.store, extent.size))
         return record
 
     def activate(self, record: VocabularyRecord) -> None:
@@ -207,9 +226,10 @@ class LibraryWriter:
 
     def _append(self, files: Mapping[str, list[Path]]) -> list[Extent]:
         with self.library.database.reading() as connection:
-            sizes = dict(connection.execute("SELECT name, size FROM stores"))
+            stores = read_stores(self.library.folder, connection)
         return [
-            Store(self.library.folder, name, sizes.get(name, 0)).append(_blocks(paths)) for name, paths in files.items()
+            stores.get(name, Store(self.library.folder, name, 0)).append(_blocks(paths))
+            for name, paths in files.items()
         ]
 
     @contextmanager
@@ -222,7 +242,7 @@ class LibraryWriter:
 
 
 def remove_videos(library: StoredLibrary, video_ids: Iterable[int]) -> None:
-    """With their shots, marks, labels and text. Their bytes stay in the stores, unused."""
+    """With their shots, marks, labels and text. Their bytes stay in the stores until those are compacted."""
     with LibraryWriter(library) as writer:
         writer.remove(video_ids)
 
@@ -235,7 +255,7 @@ def _blocks(paths: list[Path]) -> Iterator[bytes]:
 
 def _record_sizes(connection: sqlite3.Connection, appended: Iterable[Extent]) -> None:
     connection.executemany(
-        "INSERT INTO stores VALUES (?, ?) ON CONFLICT DO UPDATE SET size = excluded.size",
+        "INSERT INTO stores (name, size) VALUES (?, ?) ON CONFLICT DO UPDATE SET size = excluded.size",
         ((extent.store, extent.offset + extent.size) for extent in appended),
     )
 
@@ -250,7 +270,7 @@ def _write_keyframes(connection: sqlite3.Connection, video_id: int, analysed: An
 def _write_extents(connection: sqlite3.Connection, video_id: int, extents: list[Extent]) -> None:
     _record_sizes(connection, extents)
     connection.executemany(
-        "INSERT OR REPLACE INTO extents VALUES (?, ?, ?, ?, ?)", ((video_id, *astuple(extent)) for extent in extents)
+        "INSERT OR REPLACE INTO extents VALUES (?, ?, ?, ?, ?)", ((video_id, *extent.row) for extent in extents)
     )
 
 

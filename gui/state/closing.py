@@ -2,8 +2,10 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from shotseek.gui.state.lane import Lane
+from shotseek.gui.state.unsaved import Unsaved
 
 _WAIT_SECONDS = 5.0
 
@@ -14,12 +16,13 @@ class Closing:
     `last` is called, on another thread, once every lane has stopped.
     """
 
-    def __init__(self, lanes: Sequence[Lane], last: Callable[[], object]) -> None:
+    def __init__(self, lanes: Sequence[Lane], last: Callable[[], object], unsaved: Unsaved) -> None:
         def finish() -> None:
             for lane in lanes:
                 lane.join()
             last()
 
+        self.unsaved, unsaved.closing = unsaved, True
         self._jobs = [job for lane in lanes for job in lane.close()]
         thread = threading.Thread(target=finish, name="shotseek-closing", daemon=True)
         thread.start()
@@ -33,3 +36,12 @@ class Closing:
     def failures(self) -> list[str]:
         """Why changes could not be saved, of the jobs that have ended."""
         return [failure for job in self._jobs if job.done() and (failure := job.result())]
+
+    @property
+    def lost(self) -> list[str]:
+        """Those of them that cannot be tried again, such as a shot edit's."""
+        failures = self.failures
+        for save in self.unsaved.saves:
+            with suppress(ValueError):
+                failures.remove(save.failure)
+        return failures

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from shotseek.gui.state.closing import Closing
 from shotseek.gui.state.lane import Lane
+from shotseek.gui.state.unsaved import Unsaved
 
 
 class Lanes(QObject):
@@ -30,11 +31,11 @@ class Lanes(QObject):
             lane.failed.connect(self.failed)
         return lane
 
-    def close(self, last: Callable[[], object]) -> Closing:
+    def close(self, last: Callable[[], object], unsaved: Unsaved) -> Closing:
         """`last` is called once they have all stopped."""
         for lane in self._all:
             lane.blockSignals(True)
         for lane in self._all:
             if lane not in self._saving:
                 lane.cancel()
-        return Closing(self._all, last)
+        return Closing(self._all, last, unsaved)

@@ -8,8 +8,12 @@ from PySide6.QtGui import QUndoStack
 
 from shotseek.engine.api import Library
 from shotseek.engine.api.window.footage import Catalogue, Span, catalogue_of
+from shotseek.engine.api.window.upkeep import Damage, back_up_if_due
 from shotseek.gui.state.lane import Lane, Result
 from shotseek.gui.state.lanes import Lanes
+from shotseek.gui.state.unsaved import Save, Unsaved
+
+_BACKUP_MILLISECONDS = 5 * 60_000
 
 
 class OpenLibrary(QObject):
@@ -19,6 +23,7 @@ class OpenLibrary(QObject):
     catalogue_changed = Signal()  # after `recut`, and also when footage was only added
     refreshed = Signal(bool)  # the catalogue is up to date; and whether the work that was changing it has ended
     outdated = Signal()  # the searches, labels and transcripts that are stored may not be those on show
+    damaged = Signal(Damage)  # of this library, or of one that was to be opened
     writer_due = Signal(Lane)  # see `take_turn`. Whoever may be writing makes that lane wait.
 
     def __init__(self, lanes: Lanes) -> None:
@@ -28,6 +33,10 @@ class OpenLibrary(QObject):
         self.history = QUndoStack(self)
         self.saving = lanes.add(saves=True)
         self.editing = lanes.add(after=[self.saving], saves=True)
+        self.unsaved = Unsaved()
+        self._backing_up = lanes.add(after=[self.saving], quiet=True)
+        self.backup_timer = QTimer(self, interval=_BACKUP_MILLISECONDS)
+        self.backup_timer.timeout.connect(self._back_up)
         self._refreshing = lanes.add()
         self.editing.busy_changed.connect(self._refreshing.cancel)
         self.editing.busy_changed.connect(self._reload_when_idle)
@@ -43,6 +52,7 @@ class OpenLibrary(QObject):
             self.saving.submit(lambda _: previous.close())
         self.api, self.catalogue = api, catalogue
         self.history.clear()
+        self.backup_timer.start()
 
     def holds(self, span: Span) -> bool:
         return self.catalogue is not None and self.catalogue.holds(span)
@@ -52,8 +62,14 @@ class OpenLibrary(QObject):
 
     def save(self, work: Callable[[Library], object]) -> None:
         """For a change that is on show already. If it fails, what is really stored takes its place."""
-        if api := self.api:
-            self.saving.submit(lambda _: work(api), otherwise=self.outdated.emit)
+
+        def give_up() -> None:
+            self.unsaved.forget(save)
+            self.outdated.emit()
+
+        if self.api:
+            save = Save(self.api, work)
+            self.saving.submit(lambda _: self.unsaved.attempt(save), otherwise=give_up)
 
     def read(self, work: Callable[[Library], Result], then: Callable[[Result], object]) -> None:
         """It sees every change that was made before it was asked for."""
@@ -84,6 +100,10 @@ class OpenLibrary(QObject):
         """Not during an edit, which would be taken for another program's, and would cost the history."""
         if (api := self.api) and not self.editing.busy:
             self._refreshing.replace(lambda _: catalogue_of(api), partial(self._take_refreshed, ended))
+
+    def _back_up(self) -> None:
+        if self.api and not self._backing_up.busy:
+            self._backing_up.submit(partial(back_up_if_due, self.api))
 
     def _reload_when_idle(self, busy: bool) -> None:
         if not busy:

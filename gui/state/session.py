@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from shotseek.engine.api import Library, Progress
+from shotseek.engine.api.refusals import DamagedLibraryError
 from shotseek.engine.api.window.archive import Inventory, inventory_of
 from shotseek.engine.api.window.coding import StoredCoding
 from shotseek.engine.api.window.drafts import SavedSearch, load_searches
@@ -14,6 +15,7 @@ from shotseek.engine.api.window.footage import Catalogue, catalogue_of
 from shotseek.engine.api.window.networks import Network, chosen_networks
 from shotseek.engine.api.window.selects import Selects
 from shotseek.engine.api.window.training import StoredConcepts
+from shotseek.engine.api.window.upkeep import Damage
 from shotseek.gui.state.archive import Archive
 from shotseek.gui.state.bins import OpenBins
 from shotseek.gui.state.browsing import Browsing
@@ -85,8 +87,13 @@ class Session(QObject):
     ) -> None:
         """`folder` may be work that makes the library first."""
 
-        def read(progress: Progress) -> _Contents:
-            place = folder if isinstance(folder, Path) else folder(progress)
+        def read(progress: Progress) -> _Contents | Damage:
+            try:
+                return contents_of(folder if isinstance(folder, Path) else folder(progress), progress)
+            except DamagedLibraryError as error:
+                return Damage.of(error)
+
+        def contents_of(place: Path, progress: Progress) -> _Contents:
             progress.report("Opening the library")
             api = Library(place, create=create, auto_catch_up=False)
             searches, coding, concepts = load_searches(api), StoredCoding.of(api), StoredConcepts.of(api)
@@ -101,16 +108,19 @@ class Session(QObject):
                 inventory_of(api),
             )
 
-        def finish(contents: _Contents) -> None:
-            self._adopt(contents)
-            then()
+        def finish(contents: _Contents | Damage) -> None:
+            if isinstance(contents, Damage):
+                self.library.damaged.emit(contents)
+            else:
+                self._adopt(contents)
+                then()
 
         self.opening.replace(read, finish, request=(folder, create, then))
 
     def close(self) -> Closing:
         """Cancels everything but the saving of a person's work."""
         self.library.leaving.emit()
-        return self.lanes.close(self.library.api.close if self.library.api else lambda: None)
+        return self.lanes.close(self.library.api.close if self.library.api else lambda: None, self.library.unsaved)
 
     def _adopt(self, contents: _Contents) -> None:
         library, previous = self.library, self.library.api

@@ -1,10 +1,14 @@
+import signal
 import threading
 
 import pytest
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
+from shotseek.engine.api import Library, ShotseekError
+from shotseek.engine.library.database import Database
 from shotseek.engine.library.marks import load_marks
+from shotseek.gui import launch
 from shotseek.gui.state import closing
 from shotseek.gui.widgets.dialogs import wait_for_saving
 
@@ -85,3 +89,47 @@ def test_reading_that_is_still_going_on_is_not_taken_for_unsaved_work(user, monk
     disk.set()
     user.qtbot.waitUntil(lambda: not any(each.name.startswith("shotseek") for each in threading.enumerate()))
     assert not saving
+
+
+@pytest.mark.parametrize("way", ["again", "copy", "quit"])
+def test_saves_that_fail_at_closing_can_be_tried_again_or_saved_in_a_copy(user, library, monkeypatch, tmp_path, way):
+    def refuse(self):
+        if self._folder == library.folder and failing:
+            raise ShotseekError("The disk is full.")
+        return writing(self)
+
+    def answer():
+        if isinstance(box := QApplication.activeModalWidget(), QFileDialog):
+            box.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "copy"))
+            box.accept()
+        elif box and "could not be saved" in box.text():
+            user.qtbot.keyClick(box, Qt.Key.Key_Escape)
+            told.append(box.isVisible() and "The disk is full." in box.text())
+            wanted = "Try" if len(told) == 1 else {"again": "Try", "copy": "Copy", "quit": "Quit"}[way]
+            if len(told) == 2 and way == "again":
+                failing.clear()
+            next(button for button in box.buttons() if wanted in button.text()).click()
+
+    user.settle()
+    writing, failing, told, disk = Database.writing, [True], [], threading.Event()
+    monkeypatch.setattr(Database, "writing", refuse)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    monkeypatch.setattr(closing, "_WAIT_SECONDS", 0.05)
+    user.session.library.saving.submit(lambda _: disk.wait())
+    first, second = user.span("rise0.mp4"), user.span("rise1.mp4")
+    for span, wanted in ((first, True), (second, True), (first, False)):
+        user.session.searches.toggle_mark(span, wanted)
+    with user.qtbot.waitSignal(user.window.closed) as closed:
+        user.window.close()
+    disk.set()
+    user.until(lambda: not closed.args[0].saving)
+    timer = QTimer(interval=20, timeout=answer)
+    timer.start()
+    saved = launch._saved(closed.args[0])
+    timer.stop()
+    marks = {second: True, first: False}
+    assert (saved, told, load_marks(library)) == (way != "quit", [True, True], marks if way == "again" else {})
+    if way == "copy":
+        with Library(tmp_path / "copy") as copy:
+            assert (load_marks(copy._stored), copy.check().mended) == (marks, [])
+    user.until(lambda: not any(thread.name.startswith("shotseek") for thread in threading.enumerate()))

@@ -1,7 +1,5 @@
 """A library's videos and shots at one moment, as arrays."""
 
-import os
-
 from shotseek.engine.api.library import Library
 from shotseek.engine.indexing.backfilling import incomplete_videos
 from shotseek.engine.library.catalogue import Catalogue, span_array
@@ -31,7 +29,7 @@ def catalogue_of(library: Library) -> Catalogue:
 
 
 def is_writable(library: Library) -> bool:
-    return os.access(library.folder, os.W_OK)
+    return library._stored.database.writable
 
 
 def lacks_streams(catalogue: Catalogue) -> bool:

@@ -15,7 +15,7 @@ def refuse_library_files(library: StoredLibrary, paths: Iterable[Path]) -> None:
     own, videos = library.folder.resolve(), library.catalogue().videos.values()
     for path in filter(os.path.isfile, paths):
         folder, size = path.resolve().parent, path.stat().st_size
-        if folder == own / "stores" or (folder == own and path.name.startswith(FILE_NAME)):
+        if folder in (own / "stores", own / "backups") or (folder == own and path.name.startswith(FILE_NAME)):
             raise ShotseekError(f"{path} is part of the library. Choose another name.")
         for video in videos:
             with suppress(OSError):

@@ -1,6 +1,6 @@
-"""Choosing libraries, and adding, removing and checking their footage, by dialog or by drop."""
+"""Choosing libraries, and adding, removing, checking and compacting their footage, by dialog or by drop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from shotseek.engine.api import Library, Outcome, Progress, ShotseekError, open_demo
 from shotseek.engine.api.options import FOOTAGE_SUFFIXES, PICTURE_SUFFIXES, sequence_rate_of
+from shotseek.engine.api.refusals import DamagedLibraryError
 from shotseek.engine.api.window.footage import Video, work_in
+from shotseek.engine.api.window.upkeep import Damage
 from shotseek.gui.panes.library.cuttings import CuttingGroup
 from shotseek.gui.state.indexing import Indexing
 from shotseek.gui.state.library import OpenLibrary
@@ -40,6 +42,7 @@ class FileActions(QObject):
         self._window, self._dialogs, self._open, self._cuttings = window, dialogs, opener, cuttings
         self._library, self._indexing = library, indexing
         self._rate = "25"  # as it was last typed
+        library.damaged.connect(self._offer_restoring)
 
     def new_library(self, then: Callable[[], object] = lambda: None) -> None:
         create = partial(self._open, create=True, then=then)
@@ -94,12 +97,34 @@ class FileActions(QObject):
 
         self._library.read(lambda library: work_in(library, video), ask)
 
-    def check(self) -> None:
-        def work(library: Library, progress: Progress) -> Outcome:
-            found = library.check(progress=progress)
-            return Outcome(found.summary(), found.mended + found.remaining + found.notes)
+    def check(self, *, after: Sequence[str] = ()) -> None:
+        """`after` is what to tell first."""
 
-        self._indexing.submit(work)
+        def work(library: Library, progress: Progress) -> Outcome:
+            try:
+                found = library.check(progress=progress)
+            except DamagedLibraryError as error:
+                damage.append(Damage.of(error))
+                return Outcome(error.finding)
+            return Outcome(found.summary(), [*after, *found.mended, *found.remaining, *found.notes])
+
+        damage: list[Damage] = []
+        self._indexing.submit(work, lambda: self._offer_restoring(damage[0]) if damage else None)
+
+    def compact(self) -> None:
+        self._indexing.submit(lambda library, progress: library.compact(progress=progress))
+
+    def _offer_restoring(self, damage: Damage) -> None:
+        def restore(progress: Progress) -> Path:
+            if open_now:
+                open_now.close()  # Windows cannot replace a file that is open
+            done = Library.restore(damage.folder, progress=progress)
+            told.extend([done.summary, *done.notes])
+            return damage.folder
+
+        open_now, told = self._library.api, list[str]()
+        then = partial(self._open, restore, then=lambda: self.check(after=told))
+        confirm(self._window, f"{damage.finding} {damage.offer}", "Restore", then)
 
     def drop(self, paths: list[Path]) -> None:
         """A library is opened. Footage is added, to a new library if none is open."""

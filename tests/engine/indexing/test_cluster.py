@@ -2,9 +2,15 @@ import os
 import signal
 
 import numpy as np
+import pytest
 from distributed import Client, LocalCluster
 
+from shotseek.engine.errors import ShotseekError
+from shotseek.engine.indexing import cluster as clustering
+from shotseek.engine.indexing import roll_call
 from shotseek.engine.indexing.indexer import index_footage
+from shotseek.engine.indexing.tasks import Task
+from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.library.step_rows import StepRows
 from shotseek.engine.progress import Progress
@@ -23,9 +29,14 @@ def contents(library):
     )
 
 
-def test_a_cluster_that_loses_a_worker_makes_the_same_library(library, empty_library, clips):
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(**options) as cluster, Client(cluster) as client:
+@pytest.fixture(scope="module")
+def cluster():
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as local:
+        yield local
+
+
+def test_a_cluster_that_loses_a_worker_makes_the_same_library(cluster, library, empty_library, clips):
+    with Client(cluster) as client:
         doomed = [next(iter(client.run(os.getpid).values()))]
 
         def kill_one(stage, share):
@@ -41,3 +52,27 @@ def test_a_scheduler_with_no_workers_is_refused(shotseek, empty_library, clips):
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
         status, _, messages = shotseek("index", empty_library.folder, clips, "--scheduler", cluster.scheduler_address)
     assert status == 2 and "has no workers" in messages
+
+
+def test_a_frozen_workers_work_goes_to_another_and_with_none_left_it_stops(cluster, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(roll_call, "SILENT_SECONDS", 1.5)
+    monkeypatch.setattr(roll_call, "_CALL_SECONDS", 0.1)
+    tasks, stages = [Task(tmp_path, 1, lambda *_, report: os.getpid(), {}, f"task{number}") for number in range(6)], []
+    progress = Progress(lambda stage, _: stages.append(stage))
+    with Client(cluster) as client:
+        client.wait_for_workers(2)
+        client.run(lambda: __import__("shotseek.engine.indexing.cluster") and None)
+        frozen, other = client.run(os.getpid).values()
+        with Workers(tmp_path, scheduler=cluster.scheduler_address) as pool:
+            os.kill(frozen, signal.SIGSTOP)
+            try:
+                assert [found for _, found in pool.run(tasks, "Doing", progress)] == [[other]] * 6
+                assert "has stopped answering" in caplog.text
+                os.kill(other, signal.SIGSTOP)
+                monkeypatch.setattr(clustering, "_PATIENCE_SECONDS", 0.3)
+                with pytest.raises(ShotseekError, match=r"No Dask worker at .* answers"):
+                    list(pool.run(tasks, "Doing", progress))
+            finally:
+                for worker in (frozen, other):
+                    os.kill(worker, signal.SIGCONT)
+    assert stages[-1].startswith("Waiting for a Dask worker") and "Waiting for a Dask worker" in caplog.text
