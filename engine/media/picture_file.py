@@ -14,6 +14,7 @@ class PictureFile(ABC):
 
     codec: str  # as FFmpeg names it
     pages = 1
+    is_cut_short = False  # whether it promises more pages than it has
     orientation = 1  # as EXIF numbers it
     tags: dict[str, str]
 

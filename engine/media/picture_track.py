@@ -39,6 +39,8 @@ class PictureTrack(Decoder):
         except UnreadableVideoError:
             self.close()
             raise
+        if self._head.is_cut_short:
+            self.damage = self.damage or f"it is cut short after {counted(self._head.pages, 'page')}"
         self.stated_seconds = float((self._places[-1] + 1) / self.stated_rate)
 
     def _open_head(self) -> PictureFile:

@@ -35,6 +35,7 @@ class TiffPictures(PictureFile):
         self._file: Any = tifffile.TiffFile(path, _multifile=False, is_mmstack=False, is_ndtiff=False)
         try:
             self._series, self._planes = self._layout()
+            self.is_cut_short = self._series is None and self._promises_more()
         except Exception:
             self.close()
             raise
@@ -66,6 +67,14 @@ class TiffPictures(PictureFile):
             raise UnreadableVideoError(f"it is over the limit of {_MOST_PAGES:,} pages")
         whole = [number for number in range(len(file.pages)) if self._is_whole(number)]
         return None, np.array(whole or [0]).reshape(-1, 1, 1)
+
+    def _promises_more(self) -> bool:
+        """Each page says where the next is, and the last says nowhere."""
+        file = self._file
+        file.filehandle.seek(file.pages.next_page_offset)
+        return any(file.filehandle.read(file.tiff.offsetsize)) or (file.imagej_metadata or {}).get("images", 0) > len(
+            file.pages
+        )
 
     def _is_whole(self, number: int) -> bool:
         """Whether it is no preview or mask. One that is damaged counts, so that reading it tells."""

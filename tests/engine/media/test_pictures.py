@@ -125,6 +125,14 @@ def test_a_stack_is_video_at_a_rate_and_otherwise_says_what_was_left(tmp_path, n
     assert f"{name} holds 6 pictures" in said
 
 
+@pytest.mark.parametrize("name", ["plain.tif", "previews.tif", "one-header.tif", "channels.tif"])
+def test_a_stack_that_is_cut_short_says_so(tmp_path, name):
+    STACKS[name](path := tmp_path / name)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 6 // 10])
+    shown, said = pictures(path, 25)
+    assert number_of(np.uint8(shown[0])) == 0 and ("cut short" in said or "cannot be read" in said)
+
+
 def test_a_deep_stack_keeps_its_changes_of_brightness(tmp_path):
     tifffile.imwrite(tmp_path / "a.tif", np.uint16([RAMP * top for top in (0, 1000, 2000, 3000, 4000)]))
     brightest = [each.max() for each in pictures(tmp_path / "a.tif", 5)[0]]
