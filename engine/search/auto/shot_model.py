@@ -1,7 +1,9 @@
 """Training for one query: the HMMs, the streams' weights, and the SVM on their combined kernel."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.stats import median_abs_deviation
@@ -51,8 +53,8 @@ class ShotModel:
         subjects = Subjects.of(catalogue, examples, settings.zone)
         space = Space.of(catalogue, close=subjects.close)
         usual = usual_weights(settings, [*VECTOR_PARTS, *space.pooled, ORDER.name])
-        training = TrainingPieces.of(space, examples, subjects, _for_scanning(usual))
-        count = training.positives
+        trainings = (TrainingPieces.of(space, examples, own, _for_scanning(usual)) for own in subjects.dealt())
+        count = (training := next(trainings)).positives
         steps = space.framings.sequences(training.spans, training.actors)
         positive, dimensions = choose_model(steps[:count], steps, settings)
         progress.report("Training the negative HMM", 0.2)
@@ -65,33 +67,20 @@ class ShotModel:
         # The HMM was fitted to the examples, so its likelihood ratio would flatter one that is held out.
         to_examples[ORDER.name] = order_vectors[:, 1:] @ order_vectors[:count, 1:].T
         weights = choose_weights(to_examples, settings)
-        products = weighted_sum(kernels, weights)
-        coefficients, bias = _fit_svm(products, training, settings)
-        others = training.pooled | {ORDER.name: order_vectors}
-        parts = training.combined(space, coefficients), {name: coefficients @ own for name, own in others.items()}
+        fits = [_Fit.of(space, training, order_vectors, weights, settings)]
+        for further in trainings:
+            progress.check()
+            own = order_space.vectors(space.framings.sequences(further.spans, further.actors))
+            fits.append(_Fit.of(space, further, own, weights, settings))
 
-        scanning = _for_scanning(weights)
-        alone, _ = _fit_svm(weighted_sum(training.kernels, scanning), training, settings)
-        direction = training.combined(space, alone) * space.gains * by_value(scanning)
-        pooled = {name: scanning[name] * alone @ own for name, own in training.pooled.items() if scanning[name]}
+        others = training.pooled | {ORDER.name: order_vectors}
         kept = [
             own[:: 1 + len(own) // _MOST_KEPT] for own in np.split(np.arange(len(training.marked_vectors)), [count])
         ]
         some = np.concatenate(kept)
         marked = _joined(training.marked_vectors[some], {name: own[some] for name, own in others.items()}, weights)
-        return cls(
-            space,
-            subjects,
-            order_space,
-            weights,
-            *parts,
-            bias,
-            direction,
-            pooled,
-            marked,
-            len(kept[0]),
-            _spread(products, training),
-        )
+        spread = _spread(weighted_sum(kernels, weights), training)
+        return cls(space, subjects, order_space, weights, *_Fit.mean(fits), marked, len(kept[0]), spread)
 
     def scan(self) -> Scan:
         """What the first stage scores by."""
@@ -140,6 +129,38 @@ class ShotModel:
     @cached_property
     def _roots(self) -> np.ndarray:
         return np.sqrt(by_value(self.weights))
+
+
+class _Fit(NamedTuple):
+    """A `ShotModel`'s fields of these names."""
+
+    vector_part: np.ndarray
+    other_parts: dict[str, np.ndarray]
+    bias: float
+    direction: np.ndarray
+    pooled_directions: dict[str, np.ndarray]
+
+    @classmethod
+    def of(
+        cls, space: Space, training: TrainingPieces, order_vectors: np.ndarray, weights: Weights, settings: Settings
+    ) -> "_Fit":
+        kernels = training.kernels | {ORDER.name: order_vectors @ order_vectors.T}
+        coefficients, bias = _fit_svm(weighted_sum(kernels, weights), training, settings)
+        others = {name: coefficients @ own for name, own in (training.pooled | {ORDER.name: order_vectors}).items()}
+        scanning = _for_scanning(weights)
+        alone, _ = _fit_svm(weighted_sum(training.kernels, scanning), training, settings)
+        direction = training.combined(space, alone) * space.gains * by_value(scanning)
+        pooled = {name: scanning[name] * alone @ own for name, own in training.pooled.items() if scanning[name]}
+        return cls(training.combined(space, coefficients), others, bias, direction, pooled)
+
+    @classmethod
+    def mean(cls, fits: list["_Fit"]) -> "_Fit":
+        def of(values: Sequence[Any]) -> Any:
+            if isinstance(values[0], dict):
+                return {name: of([each[name] for each in values]) for name in values[0]}
+            return sum(values) / len(values)
+
+        return cls(*map(of, zip(*fits, strict=True)))
 
 
 def _joined(vectors: np.ndarray, others: dict[str, np.ndarray], weights: Weights) -> np.ndarray:

@@ -7,6 +7,7 @@ import numpy as np
 from shotseek.engine.library.actors import NOBODY
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.pieces import Pieces
+from shotseek.engine.search.auto.committee import MOST_AT_ONCE, dealt
 from shotseek.engine.search.auto.framings import Framings
 from shotseek.engine.search.auto.order import unit_rows
 from shotseek.engine.search.auto.space import Space, by_value
@@ -63,6 +64,13 @@ class Subjects:
         ]
         return cls(wanted, unwanted, close)
 
+    def dealt(self) -> list["Subjects"]:
+        """Among a committee."""
+        return [
+            Subjects([self.wanted[each] for each in wanted], [self.unwanted[each] for each in unwanted], self.close)
+            for wanted, unwanted in dealt(len(self.wanted), len(self.unwanted))
+        ]
+
 
 def _candidates(framings: Framings, span: Span, zone: str | None) -> list[int]:
     """The busiest first. NOBODY stands for any that the whole frame describes."""
@@ -100,8 +108,11 @@ def _cast(catalogue: Catalogue, parts: list[Span], bags: list[list[int]], *, tol
     subjects, cast = cast_of(few)
     chosen = cast.common()[0] if told else cast.favoured_over(shown(list(map(Subject, parts[few])), close=False))
     if chosen is not None and few.step > 1:
-        subjects, cast = cast_of(slice(None))
-        chosen = cast.common()[0]
+        found = dict[int, Subject]()
+        for first in range(turns := -(-len(parts) // MOST_AT_ONCE)):
+            subjects, cast = cast_of(slice(first, None, turns))
+            found |= zip(range(first, len(parts), turns), (subjects[each] for each in cast.common()[0]), strict=True)
+        return [found[place] for place in range(len(parts))]
     return None if chosen is None else [subjects[each] for each in chosen]
 
 

@@ -1,6 +1,7 @@
 """The SVM that scores any span, on its aspects and its Modified score."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from sklearn.svm import SVC
@@ -15,6 +16,7 @@ from shotseek.engine.parallel import in_threads
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.auto import order
 from shotseek.engine.search.auto.adaptation import Weights
+from shotseek.engine.search.auto.committee import dealt
 from shotseek.engine.search.auto.order import OrderSpace
 from shotseek.engine.search.auto.shot_model import USUAL_C
 from shotseek.engine.search.auto.training_pieces import costs_of
@@ -61,24 +63,19 @@ class SpanModel:
 
         described = describe(views, training.passages, training.shots, lanes)
         # The HMM was fitted to the examples, so its likelihood ratio would flatter one that is left out.
-        weighing = Weighing.chosen(views, described, scores[:, 1:], count, settings)
+        wanted, unwanted = (committee := dealt(count, marked - count))[0]
+        some = np.concatenate([wanted, count + unwanted, np.arange(marked, len(scores))])
+        of_some = [[own[some] for own in aspect] for aspect in described]
+        weighing = Weighing.chosen(views, of_some, scores[some, 1:], len(wanted), settings)
         suspects = _suspects(weighing.inside().vectors(described, scores), count, marked)
         vectors = np.delete(weighing.vectors(described, scores), suspects, axis=0)
-        kernel, costs = (vectors @ vectors.T).astype(np.float64), costs_of(count, marked - count, len(vectors) - marked)
-
-        def fit(left_out: np.ndarray) -> tuple[np.ndarray, float]:
-            kept = np.delete(np.arange(len(vectors)), left_out)
-            solver = SVC(C=settings.c or USUAL_C, kernel="precomputed", max_iter=1_000_000)
-            solver.fit(kernel[np.ix_(kept, kept)], kept < count, sample_weight=costs[kept])
-            return solver.dual_coef_[0].astype(np.float32) @ vectors[kept[solver.support_]], float(solver.intercept_[0])
-
-        def unseen(fold: np.ndarray) -> np.ndarray:
-            direction, bias = fit(fold)
-            return vectors[fold] @ direction + bias
-
-        folds = np.array_split(np.arange(count), min(count, _FOLDS)) if count > 1 else []
-        left_out = np.concatenate([np.empty(0), *map(unseen, folds)])
-        direction, bias = fit(np.empty(0, int))
+        sampled, left_out, fits = np.arange(marked, len(vectors)), np.zeros(count if count > 1 else 0), []
+        for wanted, unwanted in committee:
+            own = vectors[np.concatenate([wanted, count + unwanted, sampled])]
+            *fit, unseen = _fitted(own, len(wanted), len(unwanted), settings)
+            left_out[wanted[: len(unseen)]] = unseen
+            fits.append(fit)
+        direction, bias = (sum(values) / len(fits) for values in zip(*fits, strict=True))
         return cls(
             views,
             training.positives,
@@ -140,11 +137,30 @@ class SpanModel:
         return scores
 
 
+def _fitted(vectors: np.ndarray, wanted: int, unwanted: int, settings: Settings) -> tuple[Any, Any, np.ndarray]:
+    """An SVM's direction and bias, and each wanted example's score by one that has not seen it."""
+    kernel = (vectors @ vectors.T).astype(np.float64)
+    costs = costs_of(wanted, unwanted, len(vectors) - wanted - unwanted)
+
+    def fit(left_out: np.ndarray) -> tuple[np.ndarray, float]:
+        kept = np.delete(np.arange(len(vectors)), left_out)
+        solver = SVC(C=settings.c or USUAL_C, kernel="precomputed", max_iter=1_000_000)
+        solver.fit(kernel[np.ix_(kept, kept)], kept < wanted, sample_weight=costs[kept])
+        return solver.dual_coef_[0].astype(np.float32) @ vectors[kept[solver.support_]], float(solver.intercept_[0])
+
+    def unseen(fold: np.ndarray) -> np.ndarray:
+        direction, bias = fit(fold)
+        return vectors[fold] @ direction + bias
+
+    folds = np.array_split(np.arange(wanted), min(wanted, _FOLDS)) if wanted > 1 else []
+    return *fit(np.empty(0, int)), np.concatenate([np.empty(0), *map(unseen, folds)])
+
+
 def _suspects(vectors: np.ndarray, examples: int, marked: int) -> np.ndarray:
     """The places of the sampled negatives that are so like the examples that they may be matches."""
-    kernel = vectors @ vectors[:examples].T
-    among = kernel[:examples][~np.eye(examples, dtype=bool)].mean() if examples > 1 else kernel[0, 0]
-    likeness = kernel[marked:].mean(axis=1)
+    total, own = vectors[:examples].sum(axis=0), np.square(vectors[:examples]).sum()
+    among = (total @ total - own) / (examples * (examples - 1)) if examples > 1 else own
+    likeness = vectors[marked:] @ total / examples
     count = np.clip(
         np.sum(likeness > _SUSPECT * among), *np.multiply([_FEWEST_SUSPECTS, _MOST_SUSPECTS], len(likeness))
     )

@@ -13,6 +13,7 @@ from shotseek.engine.hmm.spotting import Durations, distinct, spot
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.names import find_span
 from shotseek.engine.library.writer import remove_videos
+from shotseek.engine.search.auto import committee
 from shotseek.engine.search.moments.threshold import Boundary
 
 TAKE = [("-", 2), ("ad", 2), ("-", 2), ("da", 2), ("-", 3), ("ad", 3), ("-", 2), ("da", 2), ("-", 2), ("ad", 2)]
@@ -49,6 +50,12 @@ def search(library, like, unlike=(), **settings):
         ]
 
     return rank(library, spans(like), spans(unlike), Settings(**settings))
+
+
+def test_many_marked_ranges_are_dealt_among_several_svms(libraries, monkeypatch):
+    monkeypatch.setattr(committee, "MOST_AT_ONCE", 3)
+    ranked = search(libraries[0], [FIRST, SLOW], [REVERSED, (16, 18), (25, 27)])
+    assert place_of(ranked, LAST) < 3
 
 
 def shots(ranked):
