@@ -3,7 +3,8 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -40,7 +41,8 @@ def read(path: Path, decoding: Decoding | None = None) -> CodingFile:
     place, observations, undefined = "its ethogram", [], set[str]()
     try:
         codes = _codes(project["behaviors_conf"].values())
-        subjects = Spellings(each["name"] for each in project.get("subjects_conf", {}).values() if "name" in each)
+        defined = (each["name"] for each in project.get("subjects_conf", {}).values() if "name" in each)
+        subjects = Spellings(defined, _subjects(project))
         for name, stored in project["observations"].items():
             place = f'the observation "{name[:80]}"'
             observations.append(_observation(name, stored, codes, subjects, undefined))
@@ -50,6 +52,13 @@ def read(path: Path, decoding: Decoding | None = None) -> CodingFile:
     unknown = ", ".join(sorted(undefined))[:200]
     notes = [f"Left out events of behaviours that the project's ethogram lacks: {unknown}."] if undefined else []
     return CodingFile(path, "observation", observations, [codes[name] for name in codes if name not in used], notes)
+
+
+def _subjects(project: Json) -> Iterator[str]:
+    """Damage is left for the observation's own reading to name."""
+    with suppress(LookupError, TypeError):
+        for stored in project["observations"].values():
+            yield from (_text(event[1]) for event in stored["events"])
 
 
 def _codes(entries: Iterable[Json]) -> dict[str, Code]:

@@ -80,11 +80,17 @@ class CodingFile:
 
 
 class Spellings(dict[str, str]):
-    """Gives each name as it was first spelt, whatever its case and spacing. Those given at the start stay distinct."""
+    """Gives each name as it was first spelt, whatever its case and spacing. Those that are `defined` stay distinct.
 
-    def __init__(self, defined: Iterable[str] = ()) -> None:
+    Of those `written`, one with a stray full stop or wide letters gives way to one without.
+    """
+
+    def __init__(self, defined: Iterable[str] = (), written: Iterable[str] = ()) -> None:
         super().__init__((name, name) for name in defined)
         self._first = {_plain(name): name for name in reversed(self)}
+        for name in dict.fromkeys(written):
+            if _plain(name) == folded(tidy_name(name)):
+                self._first.setdefault(_plain(name), name)
 
     def __missing__(self, name: str) -> str:
         self[name] = self._first.setdefault(_plain(name), name)

@@ -182,7 +182,7 @@ def test_names_that_look_like_those_survive_a_cell(texts):
 
 
 def test_text_that_looks_the_same_is_the_same(bring):
-    bring("Media file,Behavior,Status,Time\nrise0.mp4,Walk,START,0.2\nrise0.mp4,\uff37alk.,STOP,1")
+    bring("Media file,Behavior,Status,Time\nrise0.mp4,\uff37alk.,START,0.2\nrise0.mp4,Walk,STOP,1")
     assert bring.labels() == [("rise0.mp4", 0.2, 1, "walk")]
     bring.path.write_text("file,title\nrise0.mp4,Fa\u0308hre\xa0one", "utf-8")
     bring.library.archive.import_catalogue(bring.path)
