@@ -79,10 +79,12 @@ def read(path: Path, text: str, reading: Reading | None = None) -> CodingFile | 
     rows = read_table(path, text, _NEEDED | _OTHERS, optional=_OTHERS, numeric=numeric, header=header, reading=reading)
     if not rows:
         raise ShotseekError(f"{path} has no rows under its header.")
-    spellings = (Spellings(written=(from_text(row.cells[each]) for row in rows)) for each in ("behavior", "subject"))
+    names, subjects = (
+        Spellings(written=(from_text(row.cells[each]) for row in rows)) for each in ("behavior", "subject")
+    )
     above, found = _above_header(text), defaultdict(list)
     for row, edge in zip(
-        rows, read_each(path, rows, partial(_edge, *spellings), "Nothing was imported. "), strict=True
+        rows, read_each(path, rows, partial(_edge, names, subjects), "Nothing was imported. "), strict=True
     ):
         found[from_text(row.cells["observation"]) or next(iter(above["observation id"]), path.stem)].append((row, edge))
     return CodingFile(path, "observation", [_observation(name, own, above) for name, own in found.items()])
