@@ -70,6 +70,8 @@ class LibraryWriter:
         self.scratch = library.folder / SCRATCH
 
     def __enter__(self) -> Self:
+        if not self.library.database.writable:  # it may be read through a copy, which no longer fits the stores
+            self.library.database.require_writable()
         try:
             self._held.enter_context(writer_lock(self.library.folder))
         except OSError as error:
@@ -109,8 +111,10 @@ class LibraryWriter:
         """Windows keeps one that a program has open, so that is left for the next time."""
         files = files_in(self.library.folder)
         with self.library.database.reading() as connection:
-            in_use = {store.path for store in read_stores(self.library.folder, connection).values()}
-        for file in set(files) - in_use:
+            in_use = read_stores(self.library.folder, connection).values()
+        if any(store.is_cut_short() for store in in_use):
+            return  # the database may be an older copy, and the others a later one's
+        for file in set(files) - {store.path for store in in_use}:
             with suppress(OSError):
                 file.unlink()
 

@@ -128,3 +128,16 @@ os._exit(0) if sys.argv[2] == "True" else connection.close()"""
     with public:
         public.rate("rise0.mp4", 2)
         assert len(public.ratings()) == 2
+
+
+def test_an_older_library_with_no_room_to_upgrade_is_read_and_its_stores_are_left_alone(library, monkeypatch):
+    def no_room(*_, **__):
+        raise database.NoRoomError("The disk is full.")
+
+    as_format(library, 3)
+    monkeypatch.setattr(database, "make_backup", no_room)
+    with Library(library.folder) as public:
+        (later := library.folder / "stores" / "later-v1").write_bytes(b"from a program that found room")
+        with pytest.raises(ShotseekError, match="Cannot write"):
+            public.check()
+        assert len(public.shots()) == 18 and later.exists()

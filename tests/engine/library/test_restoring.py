@@ -223,3 +223,15 @@ def test_a_migration_is_backed_up_first_and_that_copy_stays(library):
     (library.folder / "library.sqlite").unlink()
     Library.restore(library.folder)
     assert len(work_in(library.folder)[0]) == 18
+
+
+def test_an_older_database_that_is_put_back_by_hand_deletes_no_later_store(folder):
+    older = (folder / "library.sqlite").read_bytes()
+    with Library(folder) as public:
+        public.remove("rise4.mp4")
+        public.compact()
+    (folder / "library.sqlite").write_bytes(older)
+    stores = contents(folder / "stores")
+    with Library(folder) as public:
+        public.remove("rise3.mp4")
+    assert contents(folder / "stores") == stores
