@@ -87,7 +87,8 @@ def read(path: Path, text: str, reading: Reading | None = None) -> CodingFile | 
         rows, read_each(path, rows, partial(_edge, names, subjects), "Nothing was imported. "), strict=True
     ):
         found[from_text(row.cells["observation"]) or next(iter(above["observation id"]), path.stem)].append((row, edge))
-    return CodingFile(path, "observation", [_observation(name, own, above) for name, own in found.items()])
+    observations = [_observation(name, own, above) for name, own in found.items()]
+    return CodingFile(path, "observation", observations, has_ethogram="group" in rows[0].headings)
 
 
 def _missing_header(text: str) -> Header | None:

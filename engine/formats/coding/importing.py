@@ -7,6 +7,7 @@ from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.formats.coding import boris_project, boris_table, elan
+from shotseek.engine.formats.coding.lone_subject import without_lone_subject
 from shotseek.engine.formats.coding.observations import CodingFile
 from shotseek.engine.formats.coding.placing import ImportOptions, NeedsOptionError, Placed, place
 from shotseek.engine.formats.reading.columns import Reading
@@ -73,7 +74,8 @@ def read_files(paths: Sequence[Path], reading: Reading | None = None) -> CodingF
     notes += [f"Left out tables that are not BORIS's:{listed(others)}"] if others else []
     used = {event.code.name for each in observations for event in each.events}
     unused = [code for file in files for code in file.unused if code.name not in used]
-    return CodingFile(source, files[0].part, observations, unused, [*reading.notes, *notes])
+    defined = any(file.has_ethogram for file in files)
+    return CodingFile(source, files[0].part, observations, unused, [*reading.notes, *notes], defined)
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -101,6 +103,8 @@ def plan_placed(
     if not placed.bouts and not (options.fully_coded and options.only and placed.observed):
         nothing = f"There is nothing to import from {file.path.name}."
         raise NeedsOptionError(nothing + listed(placed.notes), listed(causes, 20).lstrip("\n"), *hints)
+    if not file.has_ethogram:
+        placed = without_lone_subject(coding, placed)
     changes = _new_behaviours(coding, placed)
     changes = changes.then(rules.add_bouts(catalogue, coding.changed(changes), placed.bouts, _ROUNDING))
     notes = list(placed.notes)

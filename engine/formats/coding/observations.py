@@ -64,6 +64,7 @@ class CodingFile:
     observations: list[Observation]
     unused: list[Code] = field(default_factory=list)  # behaviours of its ethogram that were never coded
     notes: list[str] = field(default_factory=list)
+    has_ethogram: bool = True  # or it is only a list of events
 
     @property
     def folder(self) -> Path:

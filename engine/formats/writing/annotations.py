@@ -12,6 +12,7 @@ from shotseek.engine.formats.writing.protected import refuse_library_files
 from shotseek.engine.formats.writing.table import write_table
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import Coding
+from shotseek.engine.library.ethogram import Behaviour
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import load_marks
 from shotseek.engine.library.names import as_url, videos_called
@@ -39,7 +40,8 @@ def export_marks(library: StoredLibrary, path: Path, search: int | None = None, 
 
 def write_labels(catalogue: Catalogue, coding: Coding, path: Path) -> None:
     """An absence leaves its concept empty, so that a reader of the first two columns never takes it for a label."""
-    headings = ("shot", "concept", *(DETAILS if coding.ethogram or coding.absences else ()))
+    detailed = coding.absences or any(each != Behaviour(label) for label, each in coding.ethogram.items())
+    headings = ("shot", "concept", *(DETAILS if detailed else ()))
     write_table(path, headings, (row[: len(headings)] for row in _label_rows(catalogue, coding)))
 
 

@@ -72,9 +72,9 @@ class SpanModel:
         sampled, left_out, fits = np.arange(marked, len(vectors)), np.zeros(count if count > 1 else 0), []
         for wanted, unwanted in committee:
             own = vectors[np.concatenate([wanted, count + unwanted, sampled])]
-            *fit, unseen = _fitted(own, len(wanted), len(unwanted), settings)
+            direction, bias, unseen = _fitted(own, len(wanted), len(unwanted), settings)
             left_out[wanted[: len(unseen)]] = unseen
-            fits.append(fit)
+            fits.append((direction, bias))
         direction, bias = (sum(values) / len(fits) for values in zip(*fits, strict=True))
         return cls(
             views,

@@ -253,3 +253,21 @@ def test_an_export_says_which_edges_are_unpaired_and_which_rows_are_wrong(coder)
         coder.bring("a.csv", head + "x,rise0.mp4,,Walk,START\n1,rise0.mp4,,Walk,GO\n")
     with pytest.raises(ShotseekError, match=r'line 2: .*not "stat"'):
         coder.bring("a.tsv", TABLES["with no header"].replace("STATE", "STAT"))
+
+
+def test_a_lone_subject_is_not_in_the_labels_until_another_shares_its_video(coder):
+    def bring(subject, video, *bouts):
+        rows = "".join(f"\none,{video}.mp4,{subject},groom,STATE,{start},{end}" for start, end in bouts)
+        return coder.bring(
+            "a.csv", f"Observation id,Media file,Subject,Behavior,Behavior type,Start (s),Stop (s){rows}"
+        )
+
+    assert '"m1" is the only subject' in str(bring("m1", "rise0", (0, 0.4)))
+    bring("m1", "rise0", (0, 0.4), (0.8, 1))
+    bring("m2", "rise1", (0, 0.4))
+    coder.library.export_labels(path := coder.folder / "out.csv")
+    assert path.read_text("utf-8-sig").split()[1:] == [
+        f"{each},groom" for each in ("rise0.mp4@0-0.4", "rise0.mp4@0.8-1", "rise1.mp4@0-0.4")
+    ]
+    bring("m3", "rise1", (0.2, 0.6))
+    assert coder.labels()[-2:] == [("rise1", 0, 0.4, "groom"), ("rise1", 0.2, 0.6, "m3: groom")]
