@@ -46,7 +46,7 @@ def score_shots(request: Request, allowed: np.ndarray) -> ScoredShots:
     if not len(found):
         return ScoredShots(model, scan, scores, {})
     marked = np.isin(rows[owners], examples.marked_rows)
-    own, looked_at, kernel = _score(model, found, owners, marked, progress)
+    own, looked_at, kernel, order_vectors = _score(model, found, owners, marked, progress)
     best = np.full(len(rows), own.min())
     np.maximum.at(best, owners, own)
     # The rest keep the scan's order and spacing, below the last candidate.
@@ -58,9 +58,18 @@ def score_shots(request: Request, allowed: np.ndarray) -> ScoredShots:
     hits = np.flatnonzero((won & ~marked)[looked_at])
     hits = hits[np.argsort(-own[looked_at[hits]], kind="stable")[:HITS]]
     places, listed = len(model.marked) + hits, scores[rows[owners[looked_at[hits]]]]
-    threshold = threshold_for(model, listed, kernel[places, : model.wanted], kernel[np.ix_(places, places)])
+    shifts = _shifts(model, found[looked_at[hits]], order_vectors[looked_at[hits]])
+    threshold = threshold_for(model, listed, shifts, kernel[places, : model.wanted], kernel[np.ix_(places, places)])
     winners = dict(zip(rows[owners[won]].tolist(), found[won].tolist(), strict=True))
     return ScoredShots(model, scan, scores, winners, threshold)
+
+
+def _shifts(model: ShotModel, found: np.ndarray, order_vectors: np.ndarray) -> np.ndarray:
+    """Rank by rank, how much higher some hits would score if nothing had been rejected."""
+    if not model.unrejected or not len(found):
+        return np.zeros(len(found))
+    before, now = (np.sort(each.decide(found, order_vectors))[::-1] for each in (model.without_rejections(), model))
+    return before - now
 
 
 def score_framings(model: ShotModel, found: np.ndarray, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
@@ -78,8 +87,8 @@ def score_framings(model: ShotModel, found: np.ndarray, progress: Progress) -> t
 
 def _score(
     model: ShotModel, found: np.ndarray, owners: np.ndarray, marked: np.ndarray, progress: Progress
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """With the places of the best, and the kernel of the model's marks and then of those.
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """With the places of the best, the kernel of the model's marks and then of those, and every order vector.
 
     A framing of the kind that the examples do not favour counts only where it is clearly its shot's best.
     """
@@ -101,7 +110,7 @@ def _score(
         own[rest] += min(0, own[best].min() - own[rest].max(initial=-np.inf))
     scores[:] = own.min() - _OTHER_KIND
     scores[counted] = own
-    return scores, some, kernel
+    return scores, some, kernel, order_vectors
 
 
 def _looked_at_again(

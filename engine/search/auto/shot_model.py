@@ -1,7 +1,7 @@
 """Training for one query: the HMMs, the streams' weights, and the SVM on their combined kernel."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
@@ -43,6 +43,7 @@ class ShotModel:
     bias: float
     direction: np.ndarray  # for stored vectors, of an SVM that leaves order out: the first stage has no HMM
     pooled_directions: dict[str, np.ndarray]  # that SVM's
+    unrejected: "Decision | None"  # of an SVM that has none of the unwanted marks, if there are any
     marked: np.ndarray  # the `vectors` of some wanted examples, and then of some unwanted
     wanted: int  # how many of them are
     spread: float  # of the background's mean kernel to the wanted examples
@@ -80,7 +81,16 @@ class ShotModel:
         some = np.concatenate(kept)
         marked = _joined(training.marked_vectors[some], {name: own[some] for name, own in others.items()}, weights)
         spread = _spread(weighted_sum(kernels, weights), training)
-        return cls(space, subjects, order_space, weights, *_Fit.mean(fits), marked, len(kept[0]), spread)
+        plain = None
+        if subjects.unwanted and len(training.sampled):
+            plain = _decision(
+                space, training.unrejected(), order_vectors[training.unrejected_places], weights, settings
+            )
+        return cls(space, subjects, order_space, weights, *_Fit.mean(fits), plain, marked, len(kept[0]), spread)
+
+    def without_rejections(self) -> "ShotModel":
+        """For `decide`, on the scale that a search has before anything is rejected."""
+        return replace(self, **self.unrejected._asdict()) if self.unrejected else self
 
     def scan(self) -> Scan:
         """What the first stage scores by."""
@@ -131,6 +141,23 @@ class ShotModel:
         return np.sqrt(by_value(self.weights))
 
 
+class Decision(NamedTuple):
+    """A `ShotModel`'s fields of these names."""
+
+    vector_part: np.ndarray
+    other_parts: dict[str, np.ndarray]
+    bias: float
+
+
+def _decision(
+    space: Space, training: TrainingPieces, order_vectors: np.ndarray, weights: Weights, settings: Settings
+) -> Decision:
+    kernels = training.kernels | {ORDER.name: order_vectors @ order_vectors.T}
+    coefficients, bias = _fit_svm(weighted_sum(kernels, weights), training, settings)
+    others = {name: coefficients @ own for name, own in (training.pooled | {ORDER.name: order_vectors}).items()}
+    return Decision(training.combined(space, coefficients), others, bias)
+
+
 class _Fit(NamedTuple):
     """A `ShotModel`'s fields of these names."""
 
@@ -144,14 +171,11 @@ class _Fit(NamedTuple):
     def of(
         cls, space: Space, training: TrainingPieces, order_vectors: np.ndarray, weights: Weights, settings: Settings
     ) -> "_Fit":
-        kernels = training.kernels | {ORDER.name: order_vectors @ order_vectors.T}
-        coefficients, bias = _fit_svm(weighted_sum(kernels, weights), training, settings)
-        others = {name: coefficients @ own for name, own in (training.pooled | {ORDER.name: order_vectors}).items()}
         scanning = _for_scanning(weights)
         alone, _ = _fit_svm(weighted_sum(training.kernels, scanning), training, settings)
         direction = training.combined(space, alone) * space.gains * by_value(scanning)
         pooled = {name: scanning[name] * alone @ own for name, own in training.pooled.items() if scanning[name]}
-        return cls(training.combined(space, coefficients), others, bias, direction, pooled)
+        return cls(*_decision(space, training, order_vectors, weights, settings), direction, pooled)
 
     @classmethod
     def mean(cls, fits: list["_Fit"]) -> "_Fit":

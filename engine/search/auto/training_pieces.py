@@ -78,6 +78,20 @@ class TrainingPieces:
         return cls(all_spans, np.append(actors, in_background[sampled]), marked, sampled, pooled, kernels, len(wanted))
 
     @property
+    def unrejected_places(self) -> np.ndarray:
+        return np.r_[: self.positives, len(self.marked_vectors) : len(self.spans)]
+
+    def unrejected(self) -> "TrainingPieces":
+        """Without the marked negatives."""
+        kept = self.unrejected_places
+        pooled = {name: own[kept] for name, own in self.pooled.items()}
+        kernels = {name: own[np.ix_(kept, kept)] for name, own in self.kernels.items()}
+        wanted = self.marked_vectors[: self.positives]
+        return TrainingPieces(
+            self.spans[kept], self.actors[kept], wanted, self.sampled, pooled, kernels, self.positives
+        )
+
+    @property
     def costs(self) -> np.ndarray:
         return costs_of(self.positives, len(self.marked_vectors) - self.positives, len(self.sampled))
 
