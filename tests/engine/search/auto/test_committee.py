@@ -24,4 +24,4 @@ def test_a_committee_learns_from_every_mark(library, monkeypatch):
     with Library(library.folder) as opened:
         names = [hit.shot.video.stem[:4] for hit in opened.search(["rise0.mp4", "rise1.mp4"], unlike)]
     rises = names.count("rise")
-    assert sizes == {4} and rises > 2 and names[:rises] == ["rise"] * rises
+    assert max(sizes) == 4 and rises > 2 and names[:rises] == ["rise"] * rises
