@@ -9,6 +9,7 @@ It needs a POSIX system. A kill is not a power cut: what was written but not flu
 """
 
 import argparse
+import gc
 import os
 import random
 import shutil
@@ -362,6 +363,7 @@ def run_in_fork(activity, kill_after, faulty):
         try:
             if faulty:
                 activity.add_fault()
+            gc.freeze()  # or many kills would land in a collection of all that was imported
             tell(BEGUN)
             activity.run(tell)
             tell(ENDED)

@@ -29,6 +29,12 @@ def contents(library):
     )
 
 
+def test_a_scheduler_with_no_workers_is_refused(shotseek, empty_library, clips):
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
+        status, _, messages = shotseek("index", empty_library.folder, clips, "--scheduler", cluster.scheduler_address)
+    assert status == 2 and "has no workers" in messages
+
+
 @pytest.fixture(scope="module")
 def cluster():
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as local:
@@ -46,12 +52,6 @@ def test_a_cluster_that_loses_a_worker_makes_the_same_library(cluster, library, 
         report = index_footage(empty_library, [clips], scheduler=cluster.scheduler_address, progress=Progress(kill_one))
     assert (doomed, report.skipped) == ([], {})
     assert contents(empty_library) == contents(library)
-
-
-def test_a_scheduler_with_no_workers_is_refused(shotseek, empty_library, clips):
-    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
-        status, _, messages = shotseek("index", empty_library.folder, clips, "--scheduler", cluster.scheduler_address)
-    assert status == 2 and "has no workers" in messages
 
 
 def test_a_frozen_workers_work_goes_to_another_and_with_none_left_it_stops(cluster, tmp_path, monkeypatch, caplog):
