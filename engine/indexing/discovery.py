@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.backups import FOLDER as BACKUPS
 from shotseek.engine.library.catalogue import GUESTS
 from shotseek.engine.library.database import FILE_NAME
 from shotseek.engine.library.stores import FOLDER as STORES
@@ -109,7 +110,7 @@ def files_under(root: Path, errors: list[OSError], progress: Progress) -> Iterat
         visited.add(real)
         subfolders[:] = sorted(filter(_is_shown, subfolders))
         if FILE_NAME in names:  # a library may be kept among its footage
-            subfolders[:] = [name for name in subfolders if name not in (GUESTS, SCRATCH, STORES)]
+            subfolders[:] = [name for name in subfolders if name not in (BACKUPS, GUESTS, SCRATCH, STORES)]
             names = list(filter(has_footage_suffix, names))
         yield from (f"{folder.rstrip(os.sep)}{os.sep}{name}" for name in names if _is_shown(name))
 
