@@ -6,11 +6,12 @@ import numpy as np
 
 from shotseek.engine.api.library import Library
 from shotseek.engine.errors import UnreadableVideoError
+from shotseek.engine.formats.writing.cutting import only_brushes
 from shotseek.engine.library import pictures
 from shotseek.engine.library.records import Track
 from shotseek.engine.media.geometry import Size, inside
 from shotseek.engine.media.keyframes import STRIP_LENGTH
-from shotseek.engine.media.reader import Frame, VideoReader
+from shotseek.engine.media.reader import VideoReader
 from shotseek.engine.timeline import Span
 
 __all__ = [
@@ -44,10 +45,3 @@ def usual_frame(track: Track, ticks: int) -> tuple[int, int]:
     length = 1 / (track.rate * track.time_base)
     number = (ticks + Fraction(1, 2)) // length
     return min(round(number * length), ticks), min(max(round((number + 1) * length), ticks + 1), track.duration)
-
-
-def only_brushes(track: Track, span: Span, frame: Frame) -> bool:
-    """Whether an export of the span would leave the frame out."""
-    enough = min(1 / (2 * track.rate * track.time_base), Fraction(frame.end - frame.start, 2))
-    at_start = frame.end - span.start <= enough and frame.end < span.end
-    return at_start or (span.end - frame.start < enough and frame.start - span.start > enough)

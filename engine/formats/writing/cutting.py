@@ -47,13 +47,18 @@ def no_picture(track: Track, span: Span) -> UnreadableVideoError:
     return UnreadableVideoError(f"it has no picture at {clock(track.seconds(span.start))}")
 
 
+def only_brushes(track: Track, span: Span, frame: Frame) -> bool:
+    """Whether an export of the span would leave the frame out."""
+    enough = min(1 / (2 * track.rate * track.time_base), Fraction(frame.end - frame.start, 2))
+    at_start = frame.end - span.start <= enough and frame.end < span.end
+    return at_start or (span.end - frame.start < enough and frame.start - span.start > enough)
+
+
 def _nearest(reader: VideoReader, track: Track, span: Span) -> Iterator[Frame]:
     """Each end moves to the nearest frame's edge, unless that is far: a frame that is held for long is cut short."""
-    near, found = 1 / (2 * track.rate * track.time_base), False
+    near = 1 / (2 * track.rate * track.time_base)
     for frame in takewhile(lambda each: each.start < span.end, reader.frames(span.start)):
-        enough = min(near, Fraction(frame.end - frame.start, 2))
-        if (frame.end - span.start <= enough and frame.end < span.end) or (span.end - frame.start < enough and found):
+        if only_brushes(track, span, frame):
             continue
         start = span.start if span.start - frame.start > 2 * near else frame.start
         yield replace(frame, start=start, end=span.end if frame.end - span.end > 2 * near else frame.end)
-        found = True

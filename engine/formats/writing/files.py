@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from shotseek.engine.errors import ShotseekError
+from shotseek.engine.library.disks import flush
 from shotseek.engine.phrases import listed
 
 
@@ -39,7 +40,7 @@ def new_files(paths: Sequence[Path], *, overwrite: bool = False) -> Iterator[lis
         yield drafts
         for draft in drafts:
             with draft.open("r+b") as file:
-                os.fsync(file.fileno())
+                flush(file.fileno())
         for draft, path in zip(drafts, paths, strict=True):
             if overwrite:
                 draft.replace(path)
