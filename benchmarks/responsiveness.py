@@ -25,15 +25,19 @@ from shotseek.engine.library.marks import load_marks, save_marks
 
 SHOTS, LABELLED, SECONDS = 100_000, 600, 8
 FILES, LONGEST, CLIPS = 20_000, 9_000, 2_000
-ADDED, INDEXING_SECONDS = 40, 30
+BATCHES, ADDED, INDEXING_SECONDS = 5, 60, 30
 
 
 def prepare(folder):
     if not folder.exists():
         counts = np.diff(np.linspace(0, SHOTS - LONGEST, FILES).astype(int)).tolist()
         write_library(folder, SHOTS, blocks=True, counts=[LONGEST, *counts])
-        with Library(folder) as library:
-            library.create_bin("Selects", library.shots()[:: SHOTS // CLIPS])
+    with Library(folder) as library:
+        if added := [each["video"] for each in library.videos() if Path(each["video"]).parent != folder]:
+            library.remove(added, with_marks=True)
+        for earlier in library.bins():
+            earlier.delete()
+        library.create_bin("Selects", library.shots()[:: SHOTS // CLIPS])
     with StoredLibrary(folder) as library:
         catalogue, kinds = library.catalogue(), kind_of(np.arange(SHOTS))
         examples = {catalogue.span(row): True for row in np.flatnonzero(kinds == 7)[:3]}
@@ -42,9 +46,9 @@ def prepare(folder):
         save_labels(library, {catalogue.span(row): frozenset({f"concept {kinds[row] % 5}"}) for row in rows})
 
 
-def add_clips(library, folder, progress):
+def write_clips(parent):
     """Brief ones, so that commits come often."""
-    random = np.random.default_rng()
+    random, folder = np.random.default_rng(), Path(tempfile.mkdtemp(dir=parent))
     for number in range(ADDED):
         with av.open(folder / f"{number}.mp4", "w") as container:
             stream = container.add_stream("libx264", 25, width=160, height=120)
@@ -52,7 +56,7 @@ def add_clips(library, folder, progress):
             for left in range(25):
                 container.mux(stream.encode(av.VideoFrame.from_ndarray(scene[:, left : left + 160].copy(), "rgb24")))
             container.mux(stream.encode())
-    return Outcome(library.index(folder, whole_files=True, progress=progress).summary())
+    return folder
 
 
 def measure(folder):
@@ -64,6 +68,7 @@ def measure(folder):
     from shotseek.gui.launch import start_application
     from shotseek.gui.state.preferences import Preferences
 
+    batches = [write_clips(folder.parent) for _ in range(BATCHES)]
     application, window = start_application(Preferences(Path(tempfile.mkdtemp(dir=folder), "window.ini")))
     window.resize(1440, 900)
     window.session.open(folder)
@@ -108,9 +113,11 @@ def measure(folder):
         window.timeline.view.zoom(2 if step // 16 % 2 == 0 else 0.5)
 
     def index(step):
-        if not window.session.indexing.lane.busy:
-            clips = Path(tempfile.mkdtemp(dir=folder.parent))
-            window.session.indexing.submit(lambda library, progress: add_clips(library, clips, progress))
+        def add(library, progress):
+            return Outcome(library.index(batches.pop(), whole_files=True, progress=progress).summary())
+
+        if batches and not window.session.indexing.lane.busy:
+            window.session.indexing.submit(add)
         scroll(step, browser.everything)
 
     stalls(lambda _: None, 1000)  # the first pictures and plots
@@ -134,9 +141,10 @@ def measure(folder):
     found["editing the bin"] = stalls(press("next_shot", "clip_down", "rate_3", "delete", "undo", "undo", "undo"), 200)
     window.commands["all_shots"].trigger()
     found["indexing, and scrolling"] = stalls(index, 16, INDEXING_SECONDS)
-    assert len(window.session.bins.clips) >= CLIPS - 1 and len(window.session.library.catalogue.videos) > FILES
-    assert len(window.session.searches.query.unlike) > 3 and not window.notice.isVisible(), window.notice.message.text()
+    session, problem = window.session, window.notice.isVisible() and window.notice.message.text()
+    done = len(session.bins.clips), len(session.library.catalogue.videos), len(session.searches.query.unlike)
     window.close()
+    assert done[0] >= CLIPS - 1 and done[1] > FILES and done[2] > 3 and not problem, (done, problem)
     return found
 
 

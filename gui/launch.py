@@ -1,6 +1,5 @@
 """Starting Qt, or saying why it cannot start. Qt itself would abort the process."""
 
-import gc
 import logging
 import os
 import signal
@@ -32,6 +31,7 @@ def start_application(preferences: "Preferences") -> tuple["QApplication", "Wind
     from PySide6.QtWidgets import QApplication
 
     from shotseek.gui.commands import MENUS
+    from shotseek.gui.state.collecting import Collector
     from shotseek.gui.widgets.theme import apply_theme, theme_named
     from shotseek.gui.window import Window
 
@@ -43,7 +43,7 @@ def start_application(preferences: "Preferences") -> tuple["QApplication", "Wind
     window = Window(preferences, MENUS)
     window.show()
     window.player.prepare_sound()
-    gc.freeze()  # or each full collection would stall the window, going through all that was imported
+    Collector(application)
     return application, window
 
 

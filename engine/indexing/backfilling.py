@@ -1,5 +1,7 @@
 """Giving indexed videos the streams that they lack. What they have is neither computed nor written again."""
 
+import numpy as np
+
 from shotseek.engine.errors import UnreadableVideoError
 from shotseek.engine.indexing.decoding import decode
 from shotseek.engine.indexing.indexer import run_jobs
@@ -19,11 +21,15 @@ from shotseek.engine.timeline import Span
 
 def incomplete_videos(catalogue: Catalogue) -> list[Video]:
     """Those that lack a stream or their thumbnails. It looks at no file."""
+    return [catalogue.videos[each] for each in incomplete_ids(catalogue).tolist()]
+
+
+def incomplete_ids(catalogue: Catalogue) -> np.ndarray:
+    ids = np.fromiter(catalogue.videos, np.int64)
     if not catalogue.vocabulary:
-        return list(catalogue.videos.values())
-    ids, stores = list(catalogue.videos), Outputs.of_new_video().stores(catalogue.vocabulary)
-    whole = [catalogue.extents(store)[ids, 0] >= 0 for store in stores]
-    return [catalogue.videos[each] for each, *has in zip(ids, *whole, strict=True) if not all(has)]
+        return ids
+    stores = Outputs.of_new_video().stores(catalogue.vocabulary)
+    return ids[np.any([catalogue.extents(store)[ids, 0] < 0 for store in stores], axis=0)]
 
 
 def backfill(writer: LibraryWriter, pool: Workers, report: IndexReport, progress: Progress) -> None:

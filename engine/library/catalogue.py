@@ -37,9 +37,11 @@ class Catalogue:
     Guests, which are examples from outside, are among the `videos` but not the `footage`. Their shots come last.
     """
 
-    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
+    def __init__(self, folder: Path, connection: sqlite3.Connection, earlier: "Catalogue | None" = None) -> None:
+        """It shares what it can with an `earlier` one."""
         self.revision: int = connection.execute("SELECT revision FROM state").fetchone()[0]
-        self.videos = {video.id: video for video in _read_videos(folder, connection)}
+        self._by_row: dict[tuple, Video] = _read_videos(folder, connection, earlier._by_row if earlier else {})
+        self.videos = {video.id: video for video in self._by_row.values()}
         self.footage = {video.id: video for video in self.videos.values() if not video.guest}
         unread = connection.execute("SELECT id FROM videos WHERE NOT guest EXCEPT SELECT video_id FROM file_facts")
         self.lacking_facts: list[int] = [video_id for (video_id,) in unread]  # indexed by an earlier release
@@ -49,6 +51,10 @@ class Catalogue:
         self.networks = {network.kind: network for network in read_networks(connection, "active")}
         self.embedding_runs = {kind: read_runs(connection, network) for kind, network in self.networks.items()}
         self._derived: dict[Hashable, Any] = {}
+        # As `derived`, for what still holds when videos are added.
+        self.lasting: dict[Hashable, Any] = {}
+        if earlier and self.extends(earlier):
+            self.lasting = earlier.lasting
 
         slots = max(self.videos, default=0) + 1  # the arrays below are indexed by video id
         self._time_bases = np.ones((2, slots), np.int64)
@@ -104,7 +110,7 @@ class Catalogue:
 
     def extends(self, earlier: "Catalogue") -> bool:
         """Whether videos were only added since, and none edited, so that what was read of them still holds."""
-        return all(
+        return (self.lasting is earlier.lasting and self.revision >= earlier.revision) or all(
             (now := self.videos.get(video.id))
             and (now.source.fingerprint, now.cutting) == (video.source.fingerprint, video.cutting)
             for video in earlier.videos.values()
@@ -167,22 +173,23 @@ class Catalogue:
         return self._derived[key]
 
 
-def _read_videos(folder: Path, connection: sqlite3.Connection) -> list[Video]:
+def _read_videos(folder: Path, connection: sqlite3.Connection, known: dict[tuple, Video]) -> dict[tuple, Video]:
     rows = connection.execute(
         """SELECT id, path, fingerprint, size, modified, tick_numerator, tick_denominator,
                   origin, duration, width, height, rate, timecode, recorded, cutting, guest
            FROM videos ORDER BY guest, path"""
     )
-    return [
-        Video(
-            row[0],
-            SourceFile(_path_of(folder, Path(os.fsdecode(row[1])), guest=row[15]), *row[2:5]),
-            Track(Fraction(*row[5:7]), row[7], row[8], row[9], row[10], Fraction(row[11]), *row[12:14]),
-            row[14],
-            bool(row[15]),
-        )
-        for row in rows
-    ]
+    return {row: known.get(row) or _video(folder, row) for row in rows}
+
+
+def _video(folder: Path, row: tuple) -> Video:
+    return Video(
+        row[0],
+        SourceFile(_path_of(folder, Path(os.fsdecode(row[1])), guest=row[15]), *row[2:5]),
+        Track(Fraction(*row[5:7]), row[7], row[8], row[9], row[10], Fraction(row[11]), *row[12:14]),
+        row[14],
+        bool(row[15]),
+    )
 
 
 def _path_of(folder: Path, stored: Path, *, guest: bool) -> Path:

@@ -69,6 +69,7 @@ def compact(library: StoredLibrary, progress: Progress) -> CompactReport:
         report, compaction = CompactReport(_bytes_in(library)), _Compaction(writer, progress)
         writer.delete_stray_files()
         library.forget_catalogue()
+        gc.unfreeze()  # as the window leaves old objects out of collections
         gc.collect()  # a catalogue is in a cycle, and keeps the space of the files that it has open
         try:
             compaction.run()

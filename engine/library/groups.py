@@ -83,7 +83,7 @@ def stand_ins(catalogue: Catalogue, coding: Coding) -> set[str]:
 
 def labels_on_parts(catalogue: Catalogue, coding: Coding) -> set[str]:
     """Those on a range that is not exactly a shot."""
-    return _usage(catalogue, coding).on_parts
+    return set(_usage(catalogue, coding).on_parts)
 
 
 def _layers(labels: list[str], time: Mapping[str, float], overlapping: Mapping[str, set[str]]) -> list[list[str]]:
@@ -98,7 +98,10 @@ def _layers(labels: list[str], time: Mapping[str, float], overlapping: Mapping[s
 
 def _usage(catalogue: Catalogue, coding: Coding) -> _Usage:
     """A video's part is kept for as long as its labels are the same object, so one change costs one video."""
-    kept: dict[int, tuple[Mapping[Span, Names], _Usage]] = catalogue.derived("label usage", dict)
+    kept: dict[int, tuple[Mapping[Span, Names], _Usage]] = catalogue.lasting.setdefault("label usage", {})
+    labels, count, total = catalogue.lasting.get("total label usage", (None, 0, None))
+    if labels is coding.labels and count == len(catalogue.videos):
+        return total
     total = _Usage()
     for video_id, ranges in coding.labels.by_video.items():
         if video_id not in catalogue.videos:
@@ -108,6 +111,7 @@ def _usage(catalogue: Catalogue, coding: Coding) -> _Usage:
         _add(total.time, found[1].time)
         _add(total.together, found[1].together)
         total.on_parts |= found[1].on_parts
+    catalogue.lasting["total label usage"] = coding.labels, len(catalogue.videos), total
     return total
 
 

@@ -122,7 +122,7 @@ class StoredLibrary:
                     revision = connection.execute("SELECT revision FROM state").fetchone()[0]
                     if self._catalogue and self._catalogue.revision == revision:
                         return self._catalogue
-                    self._catalogue = Catalogue(self.folder, connection)
+                    self._catalogue = Catalogue(self.folder, connection, self._catalogue)
                 if all(store.is_held for store in self._catalogue.stores.values()):
                     return self._catalogue
 

@@ -1,9 +1,9 @@
 """Which videos are out of reach."""
 
+# ruff: noqa: PTH112, PTH113, PTH120 (os.path is several times as quick, and never raises)
 import os
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
 from shotseek.engine.library.records import Video
 from shotseek.engine.progress import Progress
@@ -13,12 +13,13 @@ def offline_ids(videos: Iterable[Video], progress: Progress) -> frozenset[int]:
     """Those with no file at their path. Nothing is asked under a folder that has gone, as each answer may be slow."""
 
     @cache
-    def is_there(folder: Path) -> bool:
-        return (folder == folder.parent or is_there(folder.parent)) and os.path.isdir(folder)  # noqa: PTH112 (never raises)
+    def is_there(folder: str) -> bool:
+        parent = os.path.dirname(folder)
+        return (folder == parent or is_there(parent)) and os.path.isdir(folder)
 
     missing = set()
     for video in videos:
         progress.check()
-        if not (is_there(video.path.parent) and os.path.isfile(video.path)):  # noqa: PTH113
+        if not (is_there(os.path.dirname(video.path)) and os.path.isfile(video.path)):
             missing.add(video.id)
     return frozenset(missing)

@@ -25,6 +25,7 @@ class Folder:
     folders: list["Folder"] = field(default_factory=list)
     videos: list[Row] = field(default_factory=list)  # its own
     depth: int = 0
+    _among: tuple[object, bool] = (None, False)
 
     @classmethod
     def of(cls, videos: Iterable[Video]) -> "Folder":
@@ -65,6 +66,12 @@ class Folder:
     def video_ids(self) -> np.ndarray:
         """Those in the folders below too."""
         return np.concatenate([np.fromiter(self.places, np.int64), *(each.video_ids for each in self.folders)])
+
+    def is_among(self, ids: frozenset[int]) -> bool:
+        """Whether all of its videos are. It is asked at each painting."""
+        if self._among[0] is not ids:
+            self._among = ids, self.places.keys() <= ids and all(each.is_among(ids) for each in self.folders)
+        return self._among[1]
 
     def rows(self, opened: Set[Path] | None, sought: Path | int | None) -> tuple[list[Row], int]:
         """Those that are in sight, and which of them is a folder's path or a video's id, or else 0. None opens all."""

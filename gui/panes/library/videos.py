@@ -73,7 +73,7 @@ class _VideoModel(SideModel[Row]):
         ids = self._offline.ids
         if isinstance(item, Video):
             return item.id in ids
-        return bool(ids and item.path) and all(each in ids for each in item.video_ids)
+        return bool(ids and item.path) and item.is_among(ids)
 
     def _tally(self, item: Folder | Video) -> Tally:
         if isinstance(item, Video):
