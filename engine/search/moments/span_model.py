@@ -75,7 +75,8 @@ class SpanModel:
             direction, bias, unseen = _fitted(own, len(wanted), len(unwanted), settings)
             left_out[wanted[: len(unseen)]] = unseen
             fits.append((direction, bias))
-        direction, bias = (sum(values) / len(fits) for values in zip(*fits, strict=True))
+        directions, biases = zip(*fits, strict=True)
+        direction, bias = np.mean(directions, axis=0), float(np.mean(biases))
         return cls(
             views,
             training.positives,
