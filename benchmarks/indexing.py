@@ -1,7 +1,7 @@
 """A full index of 1080p H.264, against PySceneDetect's adaptive detector finding cuts alone.
 
 Both are timed as whole commands, on footage made here by stringing FOOTAGE's videos together at 1080p and 25 frames a
-second, with grain. PySceneDetect gets an environment of its own, as its OpenCV clashes with ours.
+second, with grain and sound. PySceneDetect gets an environment of its own, as its OpenCV clashes with ours.
 """
 
 import argparse
@@ -20,7 +20,7 @@ import cv2
 import numpy as np
 import psutil
 
-RATE, SIZE = 25, (1920, 1080)
+RATE, SIZE, SOUND_RATE = 25, (1920, 1080), 48_000
 UNIT_SECONDS = 60  # encoded once, and then repeated
 SECONDS_A_SOURCE = 12
 
@@ -36,22 +36,32 @@ def write_unit(footage, path):
     with av.open(str(path), "w") as container:
         options = {"preset": "superfast", "g": str(2 * RATE)}
         stream = container.add_stream("libx264", RATE, options, width=SIZE[0], height=SIZE[1], bit_rate=8_000_000)
+        sound = container.add_stream("aac", SOUND_RATE, layout="stereo")
         for number, frame in enumerate(itertools.islice(frames, UNIT_SECONDS * RATE)):
             planes = cv2.add(frame.reformat(*SIZE, "yuv420p").to_ndarray(), grain[number % len(grain)])
             container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, "yuv420p")))
-        container.mux(stream.encode())
+            container.mux(sound.encode(noise(number)))
+        container.mux([*stream.encode(), *sound.encode()])
+
+
+def noise(number):
+    """The sound during one frame. It swells and fades."""
+    samples = np.random.default_rng(number).normal(0, 0.1 * np.sin(number / 9) ** 2, (2, SOUND_RATE // RATE))
+    frame = av.AudioFrame.from_ndarray(samples.astype(np.float32), "fltp", "stereo")
+    frame.sample_rate = SOUND_RATE
+    return frame
 
 
 def write_repeated(unit, path, minutes):
     with av.open(str(path), "w") as container:
         for repeat in range(minutes * 60 // UNIT_SECONDS):
             with av.open(str(unit)) as source:
-                track = source.streams.video[0]
-                stream = container.streams.video[0] if repeat else container.add_stream_from_template(track)
-                shift = int(repeat * UNIT_SECONDS / track.time_base)
-                for packet in filter(lambda packet: packet.size, source.demux(track)):
-                    packet.pts, packet.dts, packet.stream = packet.pts + shift, packet.dts + shift, stream
-                    container.mux(packet)
+                streams = container.streams if repeat else list(map(container.add_stream_from_template, source.streams))
+                for packet in filter(lambda packet: packet.size, source.demux()):
+                    shift, stream = int(repeat * UNIT_SECONDS / packet.time_base), streams[packet.stream_index]
+                    if packet.pts * packet.time_base < UNIT_SECONDS:  # the sound's encoder adds a little
+                        packet.pts, packet.dts, packet.stream = packet.pts + shift, packet.dts + shift, stream
+                        container.mux(packet)
 
 
 def measure(*command):
@@ -103,11 +113,13 @@ def main():
 
         index(folder, sorted(options.footage.glob("*.mp4"), key=os.path.getsize)[0])  # compiles the loops, once
         ours, memory = index(folder, video)
+        stored = (file for file in (folder / "library").rglob("*") if file.is_file() and "backups" not in file.parts)
+        disk = sum(file.stat().st_size for file in stored if "vocabulary" not in file.name) / 1e6 * 60 / options.minutes
         theirs, _ = measure(peer / "scenedetect", "--quiet", "-i", video, "detect-adaptive")
         print(
             f"{options.minutes} minutes of 1080p. Bare decoding: {decode(video):.1f} s. PySceneDetect: {theirs:.1f} s."
         )
-        print(f"Shotseek: {ours:.1f} s, with {memory:.0f} MB in its largest process.", flush=True)
+        print(f"Shotseek: {ours:.1f} s, with {memory:.0f} MB in its largest process. Disk: {disk:.0f} MB an hour.")
         if not options.no_scaling:
             write_repeated(unit, video, 10 * options.minutes)
             longer, more = index(folder, video)

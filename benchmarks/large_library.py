@@ -1,8 +1,9 @@
-"""A feedback round on a stored library of a million shots, against one float32 matrix-vector product.
+"""A feedback round on stored libraries of up to ten million shots, against one float32 matrix-vector product.
 
 A round saves a mark, ranks the library with the product's own search call, adaptation included, and picks the
 shots to teach. It starts from 3 examples and marks what Teach offers, so every round is a new query.
-The library takes 14 GB of disk while the benchmark runs.
+The libraries have sound and actors. They are sparse: a rehearsal in another process writes the rows that the rounds
+will read, and compares each round with an exact scan. They take 9 GB of disk while the benchmark runs.
 """
 
 import argparse
@@ -12,21 +13,28 @@ import tempfile
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
-from synthetic import add_embeddings, kind_of, write_library
+from synthetic import Filler, add_embeddings, kind_of, write_library
 
 from shotseek.engine.library.embeddings import use_networks
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.library.marks import save_marks
+from shotseek.engine.library.sketches import needs_sketches, update_sketches
 from shotseek.engine.progress import Progress
+from shotseek.engine.search.auto import ranker
+from shotseek.engine.search.auto.framings import Framings
 from shotseek.engine.search.query import Query
 from shotseek.engine.search.searching import search
 from shotseek.engine.search.settings import Settings
 
 ROUNDS = 30
+MILLION = 1_000_000
+SHOTS_A_VIDEO = 5000
 
 
 def timed(work, *arguments):
@@ -43,27 +51,64 @@ def watch_memory(peak):
         time.sleep(0.02)
 
 
+def ranked_by(library, marks):
+    like, unlike = ([span for span in marks if marks[span] is side] for side in (True, False))
+    return search(library, library.catalogue(), Query(like, unlike), Settings(), Progress())
+
+
+def rounds_in(library):
+    """Each one's marks and ranking."""
+    catalogue = library.catalogue()
+    changes, marks = {catalogue.span(row): True for row in np.flatnonzero(is_wanted(np.arange(5000)))[:3]}, {}
+    for _ in range(1 + ROUNDS):
+        save_marks(library, changes)
+        ranked = ranked_by(library, marks := marks | changes)
+        offered = ranked.rows[ranked.teaching_places()[0]]
+        yield marks, ranked
+        changes = {catalogue.span(offered): bool(is_wanted(offered))}
+
+
+def is_wanted(rows):
+    return kind_of(rows) == 7
+
+
+def rehearse(folder):
+    """Gives the mean share of an exact scan's top 100 that a round has in its own."""
+
+    def filling(read):
+        def fill_and_read(framings, which):
+            with lock:
+                filler.fill(framings.pieces_of(which))
+            return read(framings, which)
+
+        return fill_and_read
+
+    with StoredLibrary(folder) as library:
+        filler, lock, shares = Filler(library.catalogue()), threading.Lock(), []
+        Framings.stored, Framings.spans = filling(Framings.stored), filling(Framings.spans)
+        for marks, ranked in rounds_in(library):
+            with patch.object(ranker, "likely_shots", return_value=None):
+                exact = ranked_by(library, marks) if needs_sketches(ranked.catalogue) else ranked
+            shares.append(np.isin(exact.rows[:100], ranked.rows[:100]).mean())
+    return np.mean(shares)
+
+
+def make_sketches(folder):
+    with StoredLibrary(folder) as library:
+        return timed(update_sketches, library, Progress())[0]
+
+
 def measure_rounds(folder):
     peak = [0]
     threading.Thread(target=watch_memory, args=(peak,), daemon=True).start()
     opening, library = timed(StoredLibrary, folder)
     opening += timed(library.catalogue)[0]
-    wanted = kind_of(np.arange(len(library.catalogue().shots))) == 7
-    marks = {library.catalogue().span(row): True for row in np.flatnonzero(wanted)[:3]}
-
-    def feedback_round(changes):
-        save_marks(library, changes)
-        marks.update(changes)
-        like, unlike = ([span for span in marks if marks[span] is side] for side in (True, False))
-        ranked = search(library, library.catalogue(), Query(like, unlike), Settings(), Progress())
-        return ranked, ranked.rows[ranked.teaching_places()[0]]
-
-    first, (ranked, offered) = timed(feedback_round, dict(marks))
-    rounds = []
-    for _ in range(ROUNDS):
-        seconds, (ranked, offered) = timed(feedback_round, {ranked.catalogue.span(offered): bool(wanted[offered])})
-        rounds.append(seconds)
-    return opening, first, statistics.median(rounds), max(rounds), peak[0], wanted[ranked.rows[:20]].mean()
+    rounds, seconds = rounds_in(library), []
+    for _ in range(1 + ROUNDS):
+        took, (_, ranked) = timed(next, rounds)
+        seconds.append(took)
+    first, *later = seconds
+    return opening, first, statistics.median(later), max(later), peak[0], is_wanted(ranked.rows[:20]).mean()
 
 
 def measure_product():
@@ -103,30 +148,37 @@ def apart(work, *arguments):
         return pool.submit(work, *arguments).result()
 
 
+def report(name, folder):
+    recall, before = apart(rehearse, folder), apart(measure_product)
+    opening, first, median, slowest, memory, precision = apart(measure_rounds, folder)
+    product = (before + apart(measure_product)) / 2
+    times = f"{opening:5.2f} s {first:10.2f} s {1000 * median:10.1f} ms {1000 * slowest:5.0f} ms"
+    ratio = f"{median / product:.2f} of {1000 * product:.0f} ms"
+    print(f"{name:>10}{times} {memory:5.0f} MB {precision:10.2f} {recall:7.3f}  {ratio}", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, help="where to keep the libraries between runs")
+    parser.add_argument("--shots", type=int, nargs="+", default=[10_000, MILLION, 10 * MILLION])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        print("    shots   open  first round  median round  slowest   memory  precision at 20")
-        for shots in (10_000, 100_000, 1_000_000):
+        print("     shots   open  first round  median round  slowest   memory  precision  recall  products")
+        for shots in options.shots:
             folder = Path(options.folder or scratch, str(shots))
             if not folder.exists():
-                apart(write_library, folder, shots)
-            opening, first, median, slowest, memory, precision = apart(measure_rounds, folder)
-            times = f"{opening:5.2f} s {first:10.2f} s {1000 * median:10.1f} ms {1000 * slowest:5.0f} ms"
-            print(f"{shots:9,}{times} {memory:5.0f} MB {precision:16.2f}")
-        product = apart(measure_product)
-        usual, longest = apart(measure_scrolling, folder)
-        apart(add_embeddings, folder)
-        _, first, embedded, _, memory, _ = apart(measure_rounds, folder)
-        with StoredLibrary(folder) as library:
-            use_networks(library, [])
-    print(f"With embeddings: {first:.2f} s for the first round, then {1000 * embedded:.0f} ms, in {memory:.0f} MB.")
-    print(f"Scrolling a million results: {1000 * usual:.1f} ms a frame, and {1000 * longest:.0f} ms at most.")
-    print(f"A 1,000,000 × 256 float32 matrix times a vector: {1000 * product:.1f} ms.")
-    print(f"A round with embeddings, in such products: {embedded / product:.2f}")
-    print(f"A round on a million shots, in such products: {median / product:.2f}")
+                counts = [min(shots, SHOTS_A_VIDEO)] * -(-shots // SHOTS_A_VIDEO)
+                apart(partial(write_library, folder, shots, counts=counts, sparse=True))
+                if (seconds := apart(make_sketches, folder)) > 1:
+                    print(f"Indexing it with FAISS: {seconds:.0f} s")
+            report(f"{shots:,}", folder)
+            if shots == MILLION:
+                usual, longest = apart(measure_scrolling, folder)
+                apart(add_embeddings, folder)
+                report("embedded", folder)
+                with StoredLibrary(folder) as library:
+                    use_networks(library, [])
+                print(f"Scrolling its results: {1000 * usual:.1f} ms a frame, and {1000 * longest:.0f} ms at most.")
 
 
 if __name__ == "__main__":

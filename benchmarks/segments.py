@@ -68,8 +68,8 @@ def accuracy(library, tested):
     return "{:.3f} (F1 {:.3f})".format(*segment_figures(found, tested))
 
 
-def multiply(folder):
-    """Enters each video `COPIES` times, with its labels. The copies read the same stored rows."""
+def multiply(folder, copies):
+    """Enters each video so many times, with its labels. The copies read the same stored rows."""
     with closing(sqlite3.connect(folder / FILE_NAME)) as database, database:
         last = database.execute("SELECT max(id) FROM videos").fetchone()[0]
         for table, key in ("videos", "id"), ("shots", "video_id"), ("extents", "video_id"), ("labels", "video_id"):
@@ -77,7 +77,7 @@ def multiply(folder):
             changed = {"id": "NULL", key: f"{key} + :copy * :last", "path": "CAST(:copy || path AS BLOB)"}
             values = ", ".join(changed.get(column, column) for column in columns)
             query = f"INSERT INTO {table} SELECT {values} FROM {table} WHERE {key} <= :last"
-            database.executemany(query, [{"copy": copy, "last": last} for copy in range(1, COPIES)])
+            database.executemany(query, [{"copy": copy, "last": last} for copy in range(1, copies)])
         database.execute("UPDATE state SET revision = revision + 1")
 
 
@@ -104,7 +104,7 @@ def report_speed(library, indexing):
     for segment in [each for each in library.segment() if each.by == "machine"][:5]:
         answers.append(seconds(lambda own=segment: (library.coding.reject(own), library.segment())))
     print(f"The answer to a correction: {np.median(answers):.2f} s, 1/{indexing / np.median(answers):.0f} of indexing")
-    multiply(library.folder)
+    multiply(library.folder, COPIES)
     longer, more = from_cold(library.folder)
     print(f"{COPIES} times the footage and labels: {longer / whole:.1f} times as long, {more:.0f} MB")
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ContextDecorator, ExitStack
 from functools import cache
+from importlib import import_module
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -21,6 +22,8 @@ def core_count() -> int:
 
 @cache
 def _libraries() -> ThreadpoolController:
+    """It knows only those that are loaded by now, and SciPy brings a BLAS of its own."""
+    import_module("scipy.linalg")
     return ThreadpoolController()
 
 

@@ -1,66 +1,94 @@
-"""Starting Qt, or saying why it cannot start. Qt itself would abort the process."""
+"""Opens the window and sees it closed, or says why Qt cannot start."""
+
+from __future__ import annotations
 
 import logging
 import os
 import signal
-import subprocess
 import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from shotseek.engine.api import ShotseekError
+from shotseek.engine.api.starting import deferred_imports, import_deferred
 
-if TYPE_CHECKING:
-    from PySide6.QtWidgets import QApplication
+with deferred_imports():
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication, QWidget
 
+    from shotseek.engine.api.window.compiling import compiling_meanwhile
+    from shotseek.gui import commands, starting
+    from shotseek.gui.panes.curtain import Curtain
     from shotseek.gui.state.closing import Closing
+    from shotseek.gui.state.collecting import Collector
+    from shotseek.gui.state.lane import message_for
     from shotseek.gui.state.preferences import Preferences
     from shotseek.gui.state.unsaved import Unsaved
+    from shotseek.gui.widgets.dialogs import tell_of_unsaved, wait_for_saving
+    from shotseek.gui.widgets.theme import styled_afterwards
+    from shotseek.gui.widgets.unsaved import Way, ask_for_folder, ask_how_to_save
     from shotseek.gui.window import Window
 
-_PROBE = "from PySide6 import QtMultimedia, QtWidgets; QtWidgets.QApplication([])"
 _QUICK_SECONDS = 0.3  # a save that takes less needs no dialog
-_SWITCH_SECONDS = 0.0002  # how long a busy background thread can keep the GUI thread from Python
+_OVERLAP_MILLISECONDS = 200  # the curtain stays behind the window until that is on the screen
 
 
-def start_application(preferences: "Preferences") -> tuple["QApplication", "Window"]:
-    from PySide6.QtWidgets import QApplication
-
-    from shotseek.gui.commands import MENUS
-    from shotseek.gui.state.collecting import Collector
-    from shotseek.gui.widgets.theme import apply_theme, theme_named
-    from shotseek.gui.window import Window
-
-    sys.setswitchinterval(_SWITCH_SECONDS)
-    application = QApplication(["shotseek"])
-    application.setApplicationName("Shotseek")
-    apply_theme(theme_named(preferences.get("theme", str)))
-    application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(theme_named(preferences.get("theme", str))))
-    window = Window(preferences, MENUS)
-    window.show()
-    window.player.prepare_sound()
-    Collector(application)
-    return application, window
+def start_application(preferences: Preferences) -> tuple[QApplication, Window]:
+    """With no curtain, for a program that works the window itself."""
+    application = starting.make_application(preferences)
+    import_deferred()
+    return application, _show_window(application, preferences)
 
 
 def open_window(library: Path | None) -> int:
     if sys.platform == "linux":
         _check_display()
     os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia*=false")
-    from PySide6.QtCore import QTimer
+    try:
+        application = starting.make_application(preferences := Preferences())
+        _close_on_signals(curtain := Curtain(preferences, library))
+        loaded = starting.load_behind(curtain)
+    except ImportError as error:
+        if "PySide6" not in f"{error.name} {error.path}":
+            raise
+        raise _cannot_start(str(error)) from error
+    except starting.NoPlatformError as error:
+        raise _cannot_start(str(error)) from error
+    status = 0
+    if loaded:
+        preferences.set("window", curtain.saveGeometry())
+        window = _show_window(application, preferences)
+        QTimer.singleShot(_OVERLAP_MILLISECONDS, curtain.close)
+        window.closed.connect(curtain.close)
+        if library:
+            window.session.open(library)
+        with compiling_meanwhile():  # for a library that was indexed elsewhere, or by an earlier release
+            status = _run(application, window)
+    if any(thread.name.startswith("shotseek") for thread in threading.enumerate()):
+        sys.stdout.flush()
+        os._exit(status)  # Python would wait for ever for work that hangs. A library survives a kill.
+    return status
 
-    from shotseek.gui.state.preferences import Preferences
 
-    application, window = start_application(Preferences())
-    if library:
-        window.session.open(library)
+def _show_window(application: QApplication, preferences: Preferences) -> Window:
+    with styled_afterwards():
+        window = Window(preferences, commands.MENUS)
+    window.show()
+    window.player.prepare_sound()
+    Collector(application)
+    return window
 
+
+def _close_on_signals(window: QWidget) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
+
+
+def _run(application: QApplication, window: Window) -> int:
+    _close_on_signals(window)
     heartbeat = QTimer(window, interval=200)  # Python sees a signal only when it next runs
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
@@ -68,18 +96,11 @@ def open_window(library: Path | None) -> int:
     window.closed.connect(closings.append)
     window.closed.connect(application.quit)
     status = application.exec()
-    if closings and not _saved(closings[0]):
-        status = 1
-    if any(thread.name.startswith("shotseek") for thread in threading.enumerate()):
-        sys.stdout.flush()
-        os._exit(status)  # Python would wait for ever for work that hangs. A library survives a kill.
-    return status
+    return 1 if closings and not _saved(closings[0]) else status
 
 
-def _saved(closing: "Closing") -> bool:
+def _saved(closing: Closing) -> bool:
     """Whether the last changes were. If not, the person has been told, and so has the terminal."""
-    from shotseek.gui.widgets.dialogs import tell_of_unsaved, wait_for_saving
-
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
     log = logging.getLogger("shotseek")
@@ -96,12 +117,8 @@ def _saved(closing: "Closing") -> bool:
     return not (given_up or lost)
 
 
-def _rescued(unsaved: "Unsaved") -> bool:
+def _rescued(unsaved: Unsaved) -> bool:
     """Asks until the changes are saved, or given up."""
-    from shotseek.gui.state.lane import message_for
-    from shotseek.gui.widgets.dialogs import wait_for_saving
-    from shotseek.gui.widgets.unsaved import Way, ask_for_folder, ask_how_to_save
-
     cause = unsaved.saves[0].failure
     while unsaved.saves:
         way, thread = ask_how_to_save(cause), ThreadPoolExecutor(1, "shotseek-saving")
@@ -133,15 +150,14 @@ def _is_running(job: Future[None]) -> bool:
 def _check_display() -> None:
     if not any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")):
         raise ShotseekError("No window can open, because there is no display. `shotseek --help` lists what needs none.")
-    probe = subprocess.run([sys.executable, "-c", _PROBE], capture_output=True, text=True, errors="replace")
-    if probe.returncode == 0:
-        return
-    if "could not connect to display" in probe.stderr:
-        raise ShotseekError(f"No window can open: the display {os.environ.get('DISPLAY', '')} does not answer.")
-    cause = probe.stderr.strip().splitlines()[-1 if "Traceback" in probe.stderr else 0 :][:1]
+
+
+def _cannot_start(said: str) -> ShotseekError:
+    if "could not connect to display" in said:
+        return ShotseekError(f"No window can open: the display {os.environ.get('DISPLAY', '')} does not answer.")
     lines = files("shotseek.resources").joinpath("debian-packages.txt").read_text(encoding="utf-8").splitlines()
     packages = " ".join(line for line in lines if not line.startswith("#"))
-    raise ShotseekError(
-        f"No window can open, because Qt cannot start. {''.join(cause)}\n"
+    return ShotseekError(
+        f"No window can open, because Qt cannot start. {''.join(said.strip().splitlines()[:1])}\n"
         f"A system library may be missing. On Debian or Ubuntu, run: sudo apt-get install {packages}"
     )

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import (
     QMainWindow,
@@ -18,6 +18,7 @@ from shotseek.gui.panes.bins.table import BinTable
 from shotseek.gui.panes.concepts.blocks import BlockView
 from shotseek.gui.panes.concepts.label_box import LabelBox
 from shotseek.gui.panes.concepts.panel import ConceptPanel
+from shotseek.gui.panes.curtain import place_as_left
 from shotseek.gui.panes.exchange.actions import ExchangeActions
 from shotseek.gui.panes.exchange.models import ModelActions
 from shotseek.gui.panes.export.actions import ExportActions
@@ -228,8 +229,7 @@ class Window(QMainWindow):
             part.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
-        if not self.restoreGeometry(self._preferences.get("window", QByteArray)):
-            self.resize((self.screen().availableSize() * 0.94).boundedTo(QSize(1440, 900)))
+        place_as_left(self, self._preferences)
 
     def _join_panes(self) -> None:
         library, browser, details = self.session.library, self.browser, self.details

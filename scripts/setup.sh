@@ -48,6 +48,8 @@ install_project() {
         "$venv/bin/python" -m pip install --quiet -c "$root/constraints.txt" -e "$root${extras:+[$extras]}" >&2
         echo "$wanted" | tee "$venv/installed-" >"$venv/installed-$extras"
     fi
+    # pip byte-compiles all but an editable project, and Python may have been told not to.
+    "$venv/bin/python" -m compileall -q "$root"/{engine,gui,resources} >&2 || true
 }
 
 # On Linux, the usual build of torch brings gigabytes of CUDA. A torch that is already installed is left alone.

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -14,6 +15,10 @@ pytest_plugins = ["coded_takes", "concept_libraries", "made_once", "stand_in_mod
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each collection would go through all the modules and tests
 
 
 def _write_clips(folder):

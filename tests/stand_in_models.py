@@ -14,6 +14,7 @@ from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.library.library import StoredLibrary
 from shotseek.engine.neural import host, words
 from shotseek.engine.neural.utterances import RATE
+from shotseek.engine.progress import Progress
 
 COLOURS = ("red", "green", "blue")
 TAKE = ["green"] * 4 + ["red"] * 2 + ["green"] * 3 + ["blue"] * 2 + ["green"]  # 2.5 s each
@@ -55,7 +56,7 @@ def models(monkeypatch, tmp_path):
     """Gives what they were asked to do. `before` is called ahead of each task, with its name."""
     asked = SimpleNamespace(pictures=0, windows=0, seconds=0.0, before=lambda name: None)
 
-    def fetch(name):
+    def fetch(name, *_):
         (folder := tmp_path / "hub" / name).mkdir(parents=True, exist_ok=True)
         (folder / "config.json").write_text('{"model_type": "whisper"}' if "whisper" in name else "{}")
         if not (weights := folder / "model.safetensors").exists():
@@ -78,10 +79,10 @@ def models(monkeypatch, tmp_path):
 
     functions = {
         "hub.fetch": fetch,
-        "embeddings.describe": lambda _, name: (12, "blind" not in name),
+        "shapes.of_image_model": lambda _, name: (12, "blind" not in name),
         "embeddings.of_pictures": of_pictures,
         "embeddings.of_words": lambda _, text: (np.tile([float(each in text) for each in COLOURS], 4) / 2, True),
-        "windows.describe": lambda _, name: 12,
+        "shapes.of_video_model": lambda _, name: 12,
         "windows.embed": of_windows,
         "speech.language_code": lambda _, language: {"german": "de"}.get(language, language),
         "speech.transcribe": transcribe,
@@ -94,6 +95,7 @@ def models(monkeypatch, tmp_path):
 
     monkeypatch.setattr(host, "_PACKAGES", ())
     monkeypatch.setattr(host.Host, "run", run)
+    monkeypatch.setattr(host, "_hosted", lambda name, *given: run(None, Progress(), None, name, *given, reports=False))
     monkeypatch.setattr(words, "_folders", {})
     monkeypatch.setattr(words, "_known", {})
     return asked

@@ -1,42 +1,34 @@
 """For the command line, and not promised: what a process that does one thing and ends needs beyond `Library`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from shotseek.engine.api.arguments import FilePath, stretches_of
-from shotseek.engine.api.bins import Bin
 from shotseek.engine.api.library import Library
-from shotseek.engine.api.results import Outcome
-from shotseek.engine.formats.reading.topics import TopicName, Topics
-from shotseek.engine.indexing.cutting import Cutting
-from shotseek.engine.indexing.discovery import existing
-from shotseek.engine.indexing.neural import NeuralChoice
-from shotseek.engine.indexing.report import IndexReport
-from shotseek.engine.library.embeddings import chosen_networks
-from shotseek.engine.library.names import folded
-from shotseek.engine.library.networks import Network
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.library.records import Shot
-from shotseek.engine.library.stretches import by_video
-from shotseek.engine.library.titles import plain_name
-from shotseek.engine.media.sequences import sequence_rate_of
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
+
+with deferred_imports():
+    from shotseek.engine.api.arguments import FilePath, stretches_of
+    from shotseek.engine.api.bins import Bin
+    from shotseek.engine.api.results import Outcome
+    from shotseek.engine.indexing.cutting import Cutting
+    from shotseek.engine.indexing.discovery import existing
+    from shotseek.engine.indexing.neural import NeuralChoice
+    from shotseek.engine.indexing.report import IndexReport
+    from shotseek.engine.library.embeddings import chosen_networks
+    from shotseek.engine.library.names import folded
+    from shotseek.engine.library.networks import Network
+    from shotseek.engine.library.stretches import by_video
+    from shotseek.engine.library.titles import plain_name
+    from shotseek.engine.media.sequences import sequence_rate_of
 
 if TYPE_CHECKING:
     from shotseek.engine.concepts.stored import ConceptReport
     from shotseek.engine.study.segmentation import Segment
-
-__all__ = [
-    "NeuralChoice",
-    "TopicName",
-    "Topics",
-    "bin_called",
-    "each_shot",
-    "import_marks_into",
-    "index_into",
-    "segments_at",
-    "trained_concepts",
-]
 
 
 def index_into(
@@ -87,7 +79,7 @@ def bin_called(library: Library, name: str) -> Bin:
 
 def segments_at(
     library: Library, places: Sequence[str], only: Sequence[str] | None, progress: Progress
-) -> list["Segment"]:
+) -> list[Segment]:
     """The machine's: in the videos named, on show at the times, or mostly inside the ranges. No place means all."""
     spans = stretches_of(library._stored.catalogue(), places, instants=True)
     segments = library.segment(spans or None, only=only, progress=progress)
@@ -103,7 +95,7 @@ def segments_at(
     return [each for each in segments if each.by == "machine" and (not spans or is_meant(each.span))]
 
 
-def trained_concepts(library: Library) -> "ConceptReport":
+def trained_concepts(library: Library) -> ConceptReport:
     """As `Library.concepts`, but where there are none, it says why."""
     from shotseek.engine.concepts.stored import require_report
 

@@ -1,5 +1,7 @@
 """A library, and all that can be done with one."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
@@ -8,68 +10,73 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from shotseek.engine.api import changes, coding_files, listings
-from shotseek.engine.api.archive import LibraryArchive
-from shotseek.engine.api.arguments import (
-    FilePath,
-    Shots,
-    VideoName,
-    Videos,
-    instant_in,
-    path_of,
-    shot_at,
-    spans_of,
-    video_ids_of,
-    video_of,
-)
-from shotseek.engine.api.bins import Bin
-from shotseek.engine.api.coding import LibraryCoding
-from shotseek.engine.api.examples import examples_of
-from shotseek.engine.api.exporting import Results, Selection
-from shotseek.engine.api.results import Change, ImportedLabels, Outcome, ShotList
-from shotseek.engine.api.search import ImportedSearch, Search
-from shotseek.engine.concepts.settings import ConceptSettings
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.formats.coding.exporting import export_labels
-from shotseek.engine.formats.coding.placing import ImportOptions
-from shotseek.engine.formats.reading import annotations
-from shotseek.engine.formats.reading.columns import Headings, Reading
-from shotseek.engine.formats.reading.shot_lists import read_shot_list
-from shotseek.engine.formats.reading.topics import Topics, read_topics
-from shotseek.engine.formats.searches import import_search
-from shotseek.engine.formats.writing.excerpts import Export
-from shotseek.engine.formats.writing.exporting import check_handles, format_for, write_export
-from shotseek.engine.indexing import editing
-from shotseek.engine.indexing.catching_up import catch_up, outcome_of
-from shotseek.engine.indexing.checking import CheckReport, check_library
-from shotseek.engine.indexing.edit_points import Seconds, boundary_near, frame_start, frames_from
-from shotseek.engine.indexing.indexer import import_cuts, index_footage, index_watched
-from shotseek.engine.indexing.neural import NeuralChoice
-from shotseek.engine.indexing.relinking import relink_footage
-from shotseek.engine.indexing.report import IndexReport
-from shotseek.engine.library.bins import load_bins
-from shotseek.engine.library.coding import load_coding
-from shotseek.engine.library.compacting import compact
-from shotseek.engine.library.embeddings import chosen_networks, use_networks
-from shotseek.engine.library.labels import concept_name, load_labels
 from shotseek.engine.library.library import StoredLibrary, is_library
-from shotseek.engine.library.networks import CLOSEUPS, Network
-from shotseek.engine.library.pictures import still
-from shotseek.engine.library.ratings import load_ratings
+from shotseek.engine.library.networks import CLOSEUPS
 from shotseek.engine.library.records import Shot
-from shotseek.engine.library.removing import refuse_losing_work, remove_imported_text
-from shotseek.engine.library.restoring import restore
-from shotseek.engine.library.writer import remove_videos
 from shotseek.engine.phrases import counted
 from shotseek.engine.progress import Progress
-from shotseek.engine.search.conditions import Conditions
-from shotseek.engine.search.filtering import Filter
-from shotseek.engine.search.query import Query
-from shotseek.engine.search.ranking import Ranking, ShotName, span_of
-from shotseek.engine.search.saved import SavedSearch, add_search, find_search, load_searches
-from shotseek.engine.search.settings import Settings
-from shotseek.engine.study.segmentation import Segmentation, segment_library
 from shotseek.engine.table import Table
+
+with deferred_imports():
+    from shotseek.engine.api import changes, coding_files, listings
+    from shotseek.engine.api.archive import LibraryArchive
+    from shotseek.engine.api.arguments import (
+        FilePath,
+        Shots,
+        VideoName,
+        Videos,
+        instant_in,
+        path_of,
+        shot_at,
+        spans_of,
+        video_ids_of,
+        video_of,
+    )
+    from shotseek.engine.api.bins import Bin
+    from shotseek.engine.api.coding import LibraryCoding
+    from shotseek.engine.api.examples import examples_of
+    from shotseek.engine.api.exporting import Results, Selection
+    from shotseek.engine.api.results import Change, ImportedLabels, Outcome, ShotList
+    from shotseek.engine.api.search import ImportedSearch, Search
+    from shotseek.engine.concepts.settings import ConceptSettings
+    from shotseek.engine.formats.coding.exporting import export_labels
+    from shotseek.engine.formats.coding.placing import ImportOptions
+    from shotseek.engine.formats.reading.annotations import import_sources, import_subtitles, import_transcripts
+    from shotseek.engine.formats.reading.columns import Headings, Reading
+    from shotseek.engine.formats.reading.shot_lists import read_shot_list
+    from shotseek.engine.formats.reading.topics import Topics, read_topics
+    from shotseek.engine.formats.searches import import_search
+    from shotseek.engine.formats.writing.excerpts import Export
+    from shotseek.engine.formats.writing.exporting import check_handles, format_for, write_export
+    from shotseek.engine.indexing import editing
+    from shotseek.engine.indexing.catching_up import catch_up, outcome_of
+    from shotseek.engine.indexing.checking import CheckReport, check_library
+    from shotseek.engine.indexing.edit_points import Seconds, boundary_near, frame_start, frames_from
+    from shotseek.engine.indexing.indexer import import_cuts, index_footage, index_watched
+    from shotseek.engine.indexing.neural import NeuralChoice
+    from shotseek.engine.indexing.relinking import relink_footage
+    from shotseek.engine.indexing.report import IndexReport
+    from shotseek.engine.library.bins import load_bins
+    from shotseek.engine.library.coding import load_coding
+    from shotseek.engine.library.compacting import compact
+    from shotseek.engine.library.embeddings import chosen_networks, use_networks
+    from shotseek.engine.library.labels import concept_name, load_labels
+    from shotseek.engine.library.networks import Network
+    from shotseek.engine.library.pictures import still
+    from shotseek.engine.library.ratings import load_ratings
+    from shotseek.engine.library.removing import refuse_losing_work, remove_imported_text
+    from shotseek.engine.library.restoring import restore
+    from shotseek.engine.library.sketches import update_sketches
+    from shotseek.engine.library.writer import remove_videos
+    from shotseek.engine.search.conditions import Conditions
+    from shotseek.engine.search.filtering import Filter
+    from shotseek.engine.search.query import Query
+    from shotseek.engine.search.ranking import Ranking, ShotName, span_of
+    from shotseek.engine.search.saved import SavedSearch, add_search, find_search, load_searches
+    from shotseek.engine.search.settings import Settings
+    from shotseek.engine.study.segmentation import Segmentation, segment_library
 
 if TYPE_CHECKING:
     from shotseek.engine.api.study import Study
@@ -139,9 +146,11 @@ class Library:
         options = {"whole_files": whole_files, "sensitivity": sensitivity, "workers": workers, "scheduler": scheduler}
         return self._index(paths, networks, progress, report or IndexReport(), sequence_rate=sequence_rate, **options)
 
-    def catch_up(self, *, progress: Progress | None = None, report: IndexReport | None = None) -> IndexReport:
+    def catch_up(
+        self, *, scheduler: str | None = None, progress: Progress | None = None, report: IndexReport | None = None
+    ) -> IndexReport:
         """Make the file facts, streams, embeddings and transcripts that are lacking, from where it was stopped."""
-        catch_up(self._stored, report := report or IndexReport(), progress or Progress())
+        catch_up(self._stored, report := report or IndexReport(), progress or Progress(), scheduler=scheduler)
         on = bool(self._stored.catalogue().networks)
         report.outcome = outcome_of(report, on=on) if chosen_networks(self._stored) else "No features were added."
         return report
@@ -176,7 +185,9 @@ class Library:
 
     def compact(self, *, progress: Progress | None = None) -> Outcome:
         """Give back the space of videos that were removed, replaced or edited. No answer changes."""
-        return Outcome(str(compact(self._stored, progress or Progress())))
+        report = compact(self._stored, progress := progress or Progress())
+        update_sketches(self._stored, progress)
+        return Outcome(str(report))
 
     def back_up(self, *, progress: Progress | None = None) -> Path:
         """Copy the database into the library's rotating backups now."""
@@ -304,7 +315,7 @@ class Library:
         encoding: str | None = None,
         columns: Headings | None = None,
         progress: Progress | None = None,
-    ) -> "Evaluation":
+    ) -> Evaluation:
         """Measure a query, or several by name, and compare other methods with that of `settings`.
 
         The truth is a table of `labels` (True for the library's own), `qrels`, or else its own marks, held out in turn.
@@ -396,7 +407,7 @@ class Library:
 
     def train_concepts(
         self, settings: ConceptSettings | None = None, *, score: bool = False, progress: Progress | None = None
-    ) -> "ConceptReport":
+    ) -> ConceptReport:
         """With `score`, every shot is scored now, and not at the next search."""
         from shotseek.engine.concepts.scoring import keyframe_scores
         from shotseek.engine.concepts.stored import train_concepts
@@ -406,7 +417,7 @@ class Library:
             keyframe_scores(self._stored, self._stored.catalogue(), report, progress)
         return report
 
-    def concepts(self) -> "ConceptReport | None":
+    def concepts(self) -> ConceptReport | None:
         """From the last training, if there was one."""
         from shotseek.engine.concepts.stored import load_report
 
@@ -418,7 +429,7 @@ class Library:
 
         return (report := self.concepts()) is not None and is_from(report, load_labels(self._stored))
 
-    def block_map(self, shot: ShotName, concept: str) -> "BlockMap":
+    def block_map(self, shot: ShotName, concept: str) -> BlockMap:
         """Where in a shot's best keyframe the HMM sees a concept."""
         from shotseek.engine.concepts.explaining import map_blocks
         from shotseek.engine.concepts.stored import require_report
@@ -450,7 +461,7 @@ class Library:
         only: str | Iterable[str] | None = None,
         machine: bool = True,
         progress: Progress | None = None,
-    ) -> "Study":
+    ) -> Study:
         """What `segment` gives, as results for a paper, with an estimate of the machine's errors."""
         from shotseek.engine.api.study import Study
 
@@ -482,20 +493,20 @@ class Library:
         self, file: FilePath, *, encoding: str | None = None, columns: Headings | None = None
     ) -> Outcome:
         with Reading.of(encoding, columns).explaining() as reading:
-            return Outcome(annotations.import_transcripts(self._stored, path_of(file), reading), reading.notes)
+            return Outcome(import_transcripts(self._stored, path_of(file), reading), reading.notes)
 
     def import_sources(
         self, file: FilePath, *, encoding: str | None = None, columns: Headings | None = None
     ) -> Outcome:
         with Reading.of(encoding, columns).explaining() as reading:
-            return Outcome(annotations.import_sources(self._stored, path_of(file), reading), reading.notes)
+            return Outcome(import_sources(self._stored, path_of(file), reading), reading.notes)
 
     def import_subtitles(
         self, file: FilePath, video: VideoName | None = None, *, encoding: str | None = None
     ) -> Outcome:
         """With no `video`, they are for the one that the file is named after."""
         with Reading(encoding).explaining() as reading:
-            summary = annotations.import_subtitles(self._stored, path_of(file), self._name_of(video), reading)
+            summary = import_subtitles(self._stored, path_of(file), self._name_of(video), reading)
         return Outcome(summary, reading.notes)
 
     def import_shots(
@@ -552,7 +563,7 @@ class Library:
         return Outcome(*export_labels(self._stored, path_of(file), format, overwrite=overwrite))
 
     def export_segments(
-        self, segments: "Segmentation", file: FilePath, *, format: str | None = None, overwrite: bool = False
+        self, segments: Segmentation, file: FilePath, *, format: str | None = None, overwrite: bool = False
     ) -> Outcome:
         """What `segment` gave, in the same formats, with the machine's told from a person's."""
         return coding_files.export_segments(self._stored, segments, path_of(file), format, overwrite=overwrite)

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from rich.filesize import decimal
-
 from shotseek.engine.api.arguments import shot_at
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.file_facts import FileFacts
 from shotseek.engine.library.inventory import Inventory
@@ -23,6 +22,9 @@ from shotseek.engine.search.filtering import Filter
 from shotseek.engine.search.video_order import in_order, sort_keys
 from shotseek.engine.table import Table
 from shotseek.engine.timeline import Span
+
+with deferred_imports():
+    from rich.filesize import decimal
 
 _VIDEO_COLUMNS = (
     *("video", "shots", "seconds", "width", "height", "recorded", "size", "rate", "timecode", "offline"),

@@ -3,10 +3,12 @@
 from shotseek.engine.concepts.settings import SYSTEMS
 from shotseek.engine.evaluation.measures import CUTOFFS
 from shotseek.engine.formats.coding.exporting import CODING_FORMATS, CodingFormat
+from shotseek.engine.formats.reading.topics import TopicName, Topics
 from shotseek.engine.formats.searches import SUFFIX as SEARCH_SUFFIX
 from shotseek.engine.formats.writing.exporting import LONGEST_HANDLES, implied_format
 from shotseek.engine.formats.writing.registry import FORMATS, Format
 from shotseek.engine.indexing.discovery import SUFFIXES as FOOTAGE_SUFFIXES
+from shotseek.engine.indexing.neural import NeuralChoice
 from shotseek.engine.media.sequences import PICTURE_SUFFIXES, sequence_rate_of
 from shotseek.engine.neural.models import ANY_LANGUAGE, IMAGE_MODEL, NO_MODEL, SPEECH_MODEL, VIDEO_MODEL
 from shotseek.engine.search.settings import METHODS, MOST_GAUSSIANS, MOST_STATES
@@ -39,6 +41,9 @@ __all__ = [
     "VIDEO_MODEL",
     "CodingFormat",
     "Format",
+    "NeuralChoice",
+    "TopicName",
+    "Topics",
     "implied_format",
     "sequence_rate_of",
     "shares",

@@ -5,57 +5,43 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
-from difflib import get_close_matches
-from importlib.metadata import version
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
-from shotseek.engine.api import Library, ShotseekError
-from shotseek.engine.api.refusals import AlreadyThereError, DamagedLibraryError
-from shotseek.engine.cli import (
-    bins,
-    check,
-    coding,
-    compact,
-    concepts,
-    demo,
-    edit,
-    evaluate,
-    export,
-    importing,
-    index,
-    rate,
-    relink,
-    remove,
-    search,
-    searches,
-    segment,
-    shots,
-    study,
-    videos,
-)
+from shotseek.engine.api import ShotseekError
+from shotseek.engine.api.starting import deferred_imports
 from shotseek.engine.cli.terminal import REFUSED, say
 
+with deferred_imports():
+    import ast
+    from difflib import get_close_matches
+    from importlib.metadata import version
+
+    from shotseek.engine.api import Library, refusals
+
+# Each one's module, which is imported only to run it. The module's docstring is the command's help.
 COMMANDS = {
-    "demo": demo,
-    "index": index,
-    "videos": videos,
-    "shots": shots,
-    "edit": edit,
-    "search": search,
-    "searches": searches,
-    "bins": bins,
-    "rate": rate,
-    "import": importing,
-    "evaluate": evaluate,
-    "export": export,
-    "concepts": concepts,
-    "coding": coding,
-    "segment": segment,
-    "study": study,
-    "relink": relink,
-    "remove": remove,
-    "check": check,
-    "compact": compact,
+    "demo": "demo",
+    "index": "index",
+    "videos": "videos",
+    "shots": "shots",
+    "edit": "edit",
+    "search": "search",
+    "searches": "searches",
+    "bins": "bins",
+    "rate": "rate",
+    "import": "importing",
+    "evaluate": "evaluate",
+    "export": "export",
+    "concepts": "concepts",
+    "coding": "coding",
+    "segment": "segment",
+    "study": "study",
+    "relink": "relink",
+    "remove": "remove",
+    "check": "check",
+    "compact": "compact",
 }
 _INTERRUPTED = 130
 
@@ -67,15 +53,14 @@ def run(arguments: list[str], *, open_window: Callable[[Path | None], int]) -> i
     try:
         if not arguments or (arguments[0] not in COMMANDS and not arguments[0].startswith("-")):
             return open_window(_library_to_open(arguments))
-        options = _parser().parse_args(arguments, argparse.Namespace(open_window=open_window))
-        status = COMMANDS[options.command].run(options)
+        options = _parser(arguments).parse_args(arguments, argparse.Namespace(open_window=open_window))
+        status = _module_of(options.command).run(options)
         sys.stdout.flush()
         return status
-    except AlreadyThereError as error:
-        say(f"shotseek: {error}\nChoose another name, or give --overwrite.")
-        return REFUSED
     except ShotseekError as error:
         say(f"shotseek: {error}")
+        if isinstance(error, refusals.AlreadyThereError):
+            say("Choose another name, or give --overwrite.")
         return REFUSED
     except SystemExit as stop:  # argparse has said why
         return int(stop.code or 0)
@@ -101,19 +86,39 @@ def _library_to_open(arguments: Sequence[str]) -> Path | None:
     try:
         with Library(first) as library:
             return library.folder
-    except DamagedLibraryError as error:
+    except refusals.DamagedLibraryError as error:
         say(f"shotseek: {error}")
         return error.folder  # the window offers to restore it
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
+    """It knows the flags of the command that is asked for, and of no other."""
     parser = argparse.ArgumentParser(
         prog="shotseek",
         description="Find video shots by what happens in them. With no command, `shotseek [LIB]` opens the window.",
     )
-    parser.add_argument("--version", action="version", version=f"shotseek {version('shotseek')}")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show program's version number and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, module in COMMANDS.items():
+    asked = next((each for each in arguments if each in COMMANDS), None)
+    for name in [asked] if asked and asked == arguments[0] else COMMANDS:
+        summary = _module_of(name).__doc__ if name == asked else _summary_of(name)
         # A shortened flag could stop working when a later release adds one that starts alike.
-        module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False))
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name == asked:
+            _module_of(name).configure(command)
     return parser
+
+
+def _module_of(command: str) -> ModuleType:
+    return import_module(f"{__package__}.{COMMANDS[command]}")
+
+
+def _summary_of(command: str) -> str | None:
+    source = Path(__file__).with_name(f"{COMMANDS[command]}.py").read_text(encoding="utf-8")
+    return ast.get_docstring(ast.parse(source.partition("\n")[0]))
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        print("shotseek", version("shotseek"))
+        parser.exit()

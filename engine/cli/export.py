@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from shotseek.engine.api import Library, Outcome, Progress, Ranking, ShotseekError
-from shotseek.engine.api.commands import TopicName, each_shot
-from shotseek.engine.api.options import CODING_FORMATS, FORMATS, implied_format
+from shotseek.engine.api.commands import each_shot
+from shotseek.engine.api.options import CODING_FORMATS, FORMATS, TopicName, implied_format
 from shotseek.engine.cli import segment, terminal
 from shotseek.engine.cli.queries import add_query_flags, add_threshold_flag, read_queries
 

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 
 from shotseek.engine.api import Library, ShotseekError
 from shotseek.engine.api.archive import watchable
-from shotseek.engine.api.commands import NeuralChoice, index_into
-from shotseek.engine.api.options import ANY_LANGUAGE, IMAGE_MODEL, NO_MODEL, SPEECH_MODEL, VIDEO_MODEL
+from shotseek.engine.api.commands import index_into
+from shotseek.engine.api.options import ANY_LANGUAGE, IMAGE_MODEL, NO_MODEL, SPEECH_MODEL, VIDEO_MODEL, NeuralChoice
 from shotseek.engine.cli.terminal import DONE, SOME_SKIPPED, print_table, progress_bar, say_outcome, say_report
 
 

@@ -7,10 +7,10 @@ from dataclasses import fields
 from pathlib import Path
 
 from shotseek.engine.api import Library, Search, Settings, ShotseekError
-from shotseek.engine.api.commands import Topics
-from shotseek.engine.api.options import METHODS, shares, single_streams
+from shotseek.engine.api.options import METHODS, Topics, shares, single_streams
 from shotseek.engine.cli import terminal
 from shotseek.engine.cli.text_flags import add_encoding_flag
+from shotseek.engine.cli.where_flag import add_where_flag
 
 
 def add_query_flags(parser: ArgumentParser) -> None:
@@ -61,14 +61,6 @@ def add_query_flags(parser: ArgumentParser) -> None:
     paper.add_argument("--negative-gaussians", metavar="N", type=int, help="in a negative state (default: 2)")
     paper.add_argument("--covariance-gradients", action="store_true", default=None, help="add them to the score vector")
     paper.add_argument("--diagonal-information", action="store_true", default=None, help="scale the score vector by it")
-
-
-def add_where_flag(group: _ActionsContainer) -> None:
-    meaning = (
-        "keep to what meets it, such as camera=FX6, 'recorded>=2020-03', label=dog, 'rights~CC BY', or words in the "
-        "name or the catalogue; all that are given must hold"
-    )
-    group.add_argument("--where", metavar="CONDITION", action="append", help=meaning)
 
 
 def add_threshold_flag(group: _ActionsContainer, meaning: str) -> None:

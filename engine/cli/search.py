@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from itertools import starmap
 
 from shotseek.engine.api import Hit, Library, Ranking, ShotseekError, Table
-from shotseek.engine.api.commands import TopicName
+from shotseek.engine.api.options import TopicName
 from shotseek.engine.api.wording import clock, listed
 from shotseek.engine.cli import terminal
 from shotseek.engine.cli.queries import add_query_flags, add_threshold_flag, read_queries

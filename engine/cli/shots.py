@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from shotseek.engine.api import Library
 from shotseek.engine.api.commands import each_shot
 from shotseek.engine.cli import terminal
-from shotseek.engine.cli.queries import add_where_flag
+from shotseek.engine.cli.where_flag import add_where_flag
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     with Library(options.library) as library:
         shots = library.shots(options.where) if options.where else each_shot(library)
-        if notice := library.archive.notice_for(options.where):
+        if options.where and (notice := library.archive.notice_for(options.where)):
             terminal.say(notice)
     if options.json:
         terminal.print_records(

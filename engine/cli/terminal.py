@@ -1,17 +1,23 @@
 """What the subcommands print. Results go to standard output, and all else to standard error."""
 
-import json
+from __future__ import annotations
+
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from rich import progress as bars
-from rich.console import Console
-from rich.table import Column
+from shotseek.engine.api.starting import deferred_imports
 
-from shotseek.engine.api import IndexReport, Outcome, Progress, Shot
-from shotseek.engine.api.wording import clock
+with deferred_imports():
+    import json
+
+    from rich import progress as bars
+    from rich.console import Console
+    from rich.table import Column
+
+    from shotseek.engine.api import IndexReport, Outcome, Progress, Shot
+    from shotseek.engine.api.wording import clock
 
 DONE, SOME_SKIPPED, REFUSED = 0, 1, 2
 SHOT_HEADINGS = ("id", "start", "end", "video")

@@ -7,7 +7,7 @@ from shotseek.engine.api import Library
 from shotseek.engine.api.listings import rate_text, size_text
 from shotseek.engine.api.wording import clock, rounded
 from shotseek.engine.cli import terminal
-from shotseek.engine.cli.queries import add_where_flag
+from shotseek.engine.cli.where_flag import add_where_flag
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.stats import wilcoxon
 
 from shotseek.engine.concepts.images import Labelled
 from shotseek.engine.concepts.ranks import average_precisions, judged, range_scores
 from shotseek.engine.concepts.split import stretches
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.evaluation.significance import chance_of_gain
+
+with deferred_imports():
+    from scipy.stats import wilcoxon
 
 _LEVEL = 0.05  # for all the rivals together
 _FEWEST_POSITIVES = 10  # in the check set; a bootstrap of fewer understates chance

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy import fft
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.demo.script import Scene
+
+with deferred_imports():
+    from scipy import fft
 
 SAMPLE_RATE = 22_050
 _LOUDNESS = 0.05  # RMS of full scale, at a level of 1

@@ -1,9 +1,12 @@
 """Whether one ranking's gain over another is more than chance."""
 
 import numpy as np
-from scipy.stats import norm
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.evaluation.measures import average_precision, best_first
+
+with deferred_imports():
+    from scipy.stats import norm
 
 _RESAMPLES = 200
 _LEAST_GROUPS = 20  # with fewer, items are resampled one by one

@@ -7,8 +7,8 @@ Most pairs of states have no transition, so the recursions run over a list of th
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from shotseek.engine.compiled import compiled
 from shotseek.engine.hmm.sequences import bounds_of
 
 LOG_RULED_OUT = -30.0  # the least emission, against a step's best. So there is always some path.
@@ -59,7 +59,7 @@ class Chains:
         return _best_path(self.sources, self.targets, rewards)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled("int64[:], int64[:], float64[:], float32[:,:]", error_model="numpy")
 def _forward_backward(
     sources: np.ndarray, targets: np.ndarray, chances: np.ndarray, emissions: np.ndarray
 ) -> np.ndarray:
@@ -82,7 +82,7 @@ def _forward_backward(
     return found
 
 
-@njit(cache=True, nogil=True)
+@compiled("int64[:], int64[:], float64[:,:]")
 def _best_path(sources: np.ndarray, targets: np.ndarray, rewards: np.ndarray) -> np.ndarray:
     steps, states = rewards.shape
     came_from, totals, ahead = np.zeros((steps, states), np.int32), rewards[0].copy(), np.empty(states)

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from numba import njit
 
+from shotseek.engine.compiled import compiled
 from shotseek.engine.hmm.model import log_of
 
 _DENSE = 1e-100  # with no transition below this, whatever underflows in the scaled pass is negligible
@@ -32,7 +32,7 @@ def forward_backward(
     return np.log(scales) + peak, posteriors, counts
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled("float64[:,:], float64[:,:], int64[:]", error_model="numpy")
 def _scaled(transitions: np.ndarray, emissions: np.ndarray, bounds: np.ndarray) -> Passes:
     """Plain probabilities, rescaled at each step. A sequence's first emissions include the start."""
     states, steps = emissions.shape
@@ -72,7 +72,7 @@ def _scaled(transitions: np.ndarray, emissions: np.ndarray, bounds: np.ndarray) 
     return scales, posteriors, counts
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled("float64[:], float64[:,:], float64[:,:], int64[:]", error_model="numpy")
 def _in_logarithms(
     log_start: np.ndarray, log_transitions: np.ndarray, log_emissions: np.ndarray, bounds: np.ndarray
 ) -> Passes:
@@ -115,7 +115,7 @@ def _in_logarithms(
     return gains, posteriors, counts
 
 
-@njit(cache=True, inline="always", error_model="numpy")
+@compiled(inline="always", error_model="numpy")
 def _softmax(terms: np.ndarray) -> float:
     """Turn logarithms into shares in place, and return the logarithm of their sum."""
     peak, total = -np.inf, 0.0

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from shotseek.engine.compiled import compiled
 from shotseek.engine.hmm.inference import Posterior, evaluate, infer, infer_from_densities
 from shotseek.engine.hmm.model import MixtureHMM
 from shotseek.engine.hmm.sequences import Sequences
@@ -27,7 +27,7 @@ def sufficient_statistics(model: MixtureHMM, sequences: Sequences, posterior: Po
     return sums.reshape(len(sequences), *model.weights.shape, -1)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled("float32[:,:], float32[:,:], int64[:]", "float64[:,:], float64[:,:], int64[:]", fastmath=True)
 def _weighted_sums(weights: np.ndarray, powers: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     sums = np.zeros((len(bounds) - 1, len(weights), powers.shape[1]))
     for sequence in range(len(bounds) - 1):

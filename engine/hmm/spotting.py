@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+
+from shotseek.engine.compiled import compiled
 
 _MOST_LENGTHS = 25
 
@@ -58,7 +59,7 @@ def distinct(scores: np.ndarray, firsts: np.ndarray, alike: float, most: int) ->
     return _distinct(lasts[np.argsort(-scores[lasts], kind="stable")], firsts, alike, most)
 
 
-@njit(cache=True, nogil=True)
+@compiled("int64[:], int64[:], float64, int64")
 def _distinct(lasts: np.ndarray, firsts: np.ndarray, alike: float, most: int) -> np.ndarray:
     kept, found, count = np.zeros(len(firsts), np.bool_), np.empty(min(most, len(lasts)), np.int64), 0
     for last in lasts:

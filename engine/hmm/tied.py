@@ -11,8 +11,8 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from shotseek.engine.compiled import compiled
 from shotseek.engine.hmm.inference import to_shares
 from shotseek.engine.hmm.model import MixtureHMM
 from shotseek.engine.hmm.recursion import forward_backward
@@ -38,7 +38,7 @@ class Counts:
     by_sequence: np.ndarray  # (sequences, states): occupancy, summed over the steps
 
 
-@njit(cache=True, nogil=True)
+@compiled("float32[:,:,:], int64[:]")
 def _powers(values: np.ndarray, sequences: np.ndarray) -> np.ndarray:
     """(steps, 2 * dimensions + 1): those sequences end to end, each step as [x, x², 1]."""
     _, steps, dimensions = values.shape
@@ -102,7 +102,7 @@ def _densities(coefficients: np.ndarray, powers: np.ndarray) -> tuple[np.ndarray
     return densities, totals, peaks + np.log(totals)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled("float32[:,:]", fastmath=True)
 def _lower_peaks(logarithms: np.ndarray) -> np.ndarray:
     """Subtract each row's highest value in place, and return those."""
     peaks, least = logarithms[:, 0].copy(), np.float32(_LOG_NEGLIGIBLE)
@@ -116,7 +116,7 @@ def _lower_peaks(logarithms: np.ndarray) -> np.ndarray:
     return peaks
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled("float32[:,:], float32[:,:], float32[:], float32[:,:,:], int64[:]", fastmath=True)
 def _add_moments(
     moments: np.ndarray, densities: np.ndarray, weights: np.ndarray, values: np.ndarray, sequences: np.ndarray
 ) -> None:

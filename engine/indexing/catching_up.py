@@ -1,4 +1,4 @@
-"""Making what indexed videos still lack: file facts, streams, embeddings and transcripts."""
+"""Making what indexed videos still lack: file facts, streams, embeddings, transcripts and sketches."""
 
 from collections.abc import Collection
 
@@ -9,12 +9,14 @@ from shotseek.engine.indexing.backfilling import backfill, incomplete_videos
 from shotseek.engine.indexing.checking import check_library
 from shotseek.engine.indexing.embedding import embed_footage
 from shotseek.engine.indexing.fact_reading import read_missing_facts
+from shotseek.engine.indexing.network_cluster import NetworkCluster
 from shotseek.engine.indexing.planning import is_in_place
 from shotseek.engine.indexing.report import IndexReport
 from shotseek.engine.indexing.transcribing import transcribe_videos
 from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.library import shot_cache
 from shotseek.engine.library.library import StoredLibrary
+from shotseek.engine.library.sketches import update_sketches
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.neural import models
 from shotseek.engine.neural.host import Host
@@ -37,7 +39,16 @@ def catch_up(
     if only is None:
         _add_facts(library, report, progress)
         _add_streams(library, report, progress, workers, scheduler)
-    _run_networks(library, report, progress, only)
+    _run_networks(library, report, progress, only, scheduler)
+    if only is None:
+        _add_sketches(library, report, progress)
+
+
+def _add_sketches(library: StoredLibrary, report: IndexReport, progress: Progress) -> None:
+    try:
+        update_sketches(library, progress)
+    except OSError as error:
+        report.unfinished = f"Searches will be slower until their index can be written. {error}"
 
 
 def _add_facts(library: StoredLibrary, report: IndexReport, progress: Progress) -> None:
@@ -63,14 +74,17 @@ def _add_streams(
 
 
 def _run_networks(
-    library: StoredLibrary, report: IndexReport, progress: Progress, only: Collection[int] | None
+    library: StoredLibrary, report: IndexReport, progress: Progress, only: Collection[int] | None, scheduler: str | None
 ) -> None:
     """It needs no `LibraryWriter`, so footage can be added and edited meanwhile."""
     if not library.catalogue().networks:
         return
     left = "Embedding is unfinished."
     try:
-        with FileLock(library.folder / "neural.lock", timeout=0), Host() as host:
+        with (
+            FileLock(library.folder / "neural.lock", timeout=0),
+            NetworkCluster(scheduler) if scheduler else Host() as host,
+        ):
             embed_footage(library, host, report, progress, only)
             left = f"Transcription is unfinished; to do without it, choose {models.NO_MODEL} as the speech model."
             if only is None:

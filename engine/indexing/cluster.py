@@ -1,6 +1,5 @@
 """Workers on a Dask cluster. They read the videos at the same paths, and never touch the library."""
 
-import asyncio
 import logging
 import tempfile
 import threading
@@ -9,10 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.errors import CancelledError, ShotseekError, UnreadableVideoError
 from shotseek.engine.indexing import tasks
 from shotseek.engine.indexing.roll_call import RollCall
 from shotseek.engine.indexing.tasks import Task
+
+with deferred_imports():
+    import asyncio
 
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.1

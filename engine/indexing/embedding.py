@@ -2,64 +2,68 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
-from itertools import groupby
-from operator import itemgetter
+from itertools import chain
+from pathlib import Path
 
 import numpy as np
 
 from shotseek.engine.errors import UnreadableVideoError
+from shotseek.engine.indexing.network_cluster import Job, NetworkCluster
 from shotseek.engine.indexing.planning import is_in_place
 from shotseek.engine.indexing.report import IndexReport
-from shotseek.engine.indexing.sightings import Sighting, lacking, pictures_of
+from shotseek.engine.indexing.sightings import KINDS, Sighting, lacking, merged, pictures_of, sightings_in
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.embeddings import Embedded, save_embeddings
 from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.networks import CLOSEUPS, IMAGE, VIDEO
+from shotseek.engine.library.networks import IMAGE, VIDEO, Network
 from shotseek.engine.library.records import Video
-from shotseek.engine.neural.host import Host
+from shotseek.engine.neural.host import AnyHost, Host
 from shotseek.engine.neural.models import fetch_same
 from shotseek.engine.parallel import in_threads
 from shotseek.engine.progress import Progress
 
-SAVING_SECONDS = 10.0  # the most work that a kill loses
+SAVING_SECONDS = 10.0  # the most finished work that a kill loses
 _BATCH = 32
+_BATCHES_A_TASK = 4  # on a cluster
 
-Wanted = list[tuple[Video, Sighting]]
+Wanted = dict[Video, np.ndarray]  # rows of sightings
+Pictures = dict[tuple[str, Sighting], list[np.ndarray]]  # by their video's fingerprint too
+Made = tuple[str, Sighting, np.ndarray]  # an embedding, after its video's fingerprint
 
 
 def embed_footage(
-    library: StoredLibrary, host: Host, report: IndexReport, progress: Progress, only: Collection[int] | None = None
+    library: StoredLibrary,
+    host: Host | NetworkCluster,
+    report: IndexReport,
+    progress: Progress,
+    only: Collection[int] | None = None,
 ) -> None:
     """`only` are the ids of the videos to do, if not all."""
     catalogue = library.catalogue()
     if not (wanted := _wanted(catalogue, only, report, progress)):
         return
-    folders = {kind: fetch_same(host, catalogue.networks[kind], progress) for kind in {each.kind for _, each in wanted}}
+    kinds = {KINDS[place] for rows in wanted.values() for place in np.unique(rows["kind"])}
+    networks = {kind: catalogue.networks[kind] for kind in kinds}
     unsaved, saved_at = dict[str, dict[str, Embedded]](), time.monotonic()
 
     def save() -> None:
         nonlocal saved_at
         while unsaved:
             kind, ready = unsaved.popitem()
-            save_embeddings(library, catalogue.networks[kind], ready)
+            save_embeddings(library, networks[kind], ready)
             report.embedded += sum(map(len, ready.values())) * (kind == IMAGE)
         saved_at = time.monotonic()
 
-    firsts = range(0, len(wanted), _BATCH)
-    batches = in_threads(partial(_pictures, report, progress), (wanted[first : first + _BATCH] for first in firsts))
+    if isinstance(host, NetworkCluster):
+        batches = _on_cluster(host, networks, wanted, report, progress)
+    else:
+        batches = _here(host, networks, wanted, report, progress)
     try:
-        for first, batch in zip(firsts, batches, strict=True):
-            progress.report(f"Embedding: {first:,} of {len(wanted):,}", first / len(wanted))
-            for kind in IMAGE, CLOSEUPS, VIDEO:
-                if own := {key: pictures for key, pictures in batch.items() if key[1].kind == kind}:
-                    shown = list(own.values()) if kind == VIDEO else [picture for (picture,) in own.values()]
-                    vectors = host.call(
-                        progress, "windows.embed" if kind == VIDEO else "embeddings.of_pictures", folders[kind], shown
-                    )
-                    for (fingerprint, sighting), vector in zip(own, vectors, strict=True):
-                        unsaved.setdefault(kind, defaultdict(dict))[fingerprint][sighting.key] = vector
+        for batch in batches:
+            for fingerprint, sighting, vector in batch:
+                unsaved.setdefault(sighting.kind, defaultdict(dict))[fingerprint][sighting.key] = vector
             if time.monotonic() - saved_at >= SAVING_SECONDS:
                 save()
     finally:
@@ -67,33 +71,90 @@ def embed_footage(
 
 
 def _wanted(catalogue: Catalogue, only: Collection[int] | None, report: IndexReport, progress: Progress) -> Wanted:
-    """Those whose files are at hand, in order of video and time. Copies of a file share their embeddings."""
-    by_video, wanted = defaultdict(list), dict[tuple[str, Sighting], tuple[Video, Sighting]]()
-    for video_id, sighting in lacking(catalogue):
-        by_video[video_id].append(sighting)
+    """Those whose files are at hand. Copies of a file share their embeddings."""
+    by_video, wanted, readers = lacking(catalogue), Wanted(), dict[str, Video]()
     for video in catalogue.videos.values():
         if video.id in by_video and (only is None or video.id in only):
             progress.report("Checking files")
-            if is_in_place(video):
-                own = sorted(by_video[video.id], key=lambda each: each.ticks[0])
-                wanted |= {(video.source.fingerprint, each): (video, each) for each in own}
-            else:
+            if not is_in_place(video):
                 report.awaited.add(video.path)
-    return list(wanted.values())
+            elif (first := readers.setdefault(video.source.fingerprint, video)) is video:
+                wanted[video] = by_video[video.id]
+            else:
+                wanted[first] = merged(wanted[first], by_video[video.id])
+    return wanted
 
 
-def _pictures(report: IndexReport, progress: Progress, wanted: Wanted) -> dict[tuple[str, Sighting], list[np.ndarray]]:
-    """By fingerprint too."""
-    pictures: dict[tuple[str, Sighting], list[np.ndarray]] = {}
-    for video, own in groupby(wanted, itemgetter(0)):
-        sightings = [each for _, each in own]
+def _here(
+    host: Host, networks: Mapping[str, Network], wanted: Wanted, report: IndexReport, progress: Progress
+) -> Iterator[list[Made]]:
+    """Threads decode ahead, and so do that while the networks load."""
+    folders = {kind: fetch_same(host, network, progress) for kind, network in networks.items()}
+    total = sum(map(len, wanted.values()))
+    batches = in_threads(partial(_pictures, report.awaited, progress), _batches(wanted))
+    for first, pictures in zip(range(0, total, _BATCH), batches, strict=True):
+        progress.report(f"Embedding: {first:,} of {total:,}", first / total)
+        yield from _embedded(host, folders, pictures, progress)
+
+
+def _on_cluster(
+    cluster: NetworkCluster, networks: Mapping[str, Network], wanted: Wanted, report: IndexReport, progress: Progress
+) -> Iterator[list[Made]]:
+    most = _BATCHES_A_TASK * _BATCH
+    parts = (
+        (video, rows[first : first + most]) for video, rows in wanted.items() for first in range(0, len(rows), most)
+    )
+    jobs = [Job(video, len(rows), (networks, rows)) for video, rows in parts]
+    for _, (made, awaited) in cluster.run(_some_batches, jobs, "Embedding", report, progress):
+        report.awaited |= awaited
+        yield made
+
+
+def _some_batches(
+    host: AnyHost, video: Video, progress: Progress, networks: Mapping[str, Network], rows: np.ndarray
+) -> tuple[list[Made], set[Path]]:
+    folders = {kind: fetch_same(host, network, progress) for kind, network in networks.items()}
+    made, awaited = list[Made](), set[Path]()
+    for batch in _batches({video: rows}):
+        made += chain.from_iterable(_embedded(host, folders, _pictures(awaited, progress, batch), progress))
+    return made, awaited
+
+
+def _batches(wanted: Wanted) -> Iterator[Wanted]:
+    """All but the last are full."""
+    batch, room = Wanted(), _BATCH
+    for video, rows in wanted.items():
+        while len(rows):
+            batch[video], rows = rows[:room], rows[room:]
+            if not (room := room - len(batch[video])):
+                yield batch
+                batch, room = {}, _BATCH
+    if batch:
+        yield batch
+
+
+def _pictures(awaited: set[Path], progress: Progress, wanted: Wanted) -> Pictures:
+    pictures = Pictures()
+    for video, rows in wanted.items():
         try:
             with video.open(threads=1, for_analysis=True) as reader:
-                found = pictures_of(reader, sightings, progress)
+                found = pictures_of(reader, sightings_in(rows), progress)
         except UnreadableVideoError:
             found = {}
-        if len(found) < len(sightings):
-            report.awaited.add(video.path)
+        if len(found) < len(rows):
+            awaited.add(video.path)
         if is_in_place(video):  # it may have been replaced while it waited its turn
             pictures |= {(video.source.fingerprint, each): shown for each, shown in found.items()}
     return pictures
+
+
+def _embedded(
+    host: AnyHost, folders: Mapping[str, Path], pictures: Pictures, progress: Progress
+) -> Iterator[list[Made]]:
+    """Those of one kind at a time."""
+    for kind in KINDS:
+        if own := {key: frames for key, frames in pictures.items() if key[1].kind == kind}:
+            shown = list(own.values()) if kind == VIDEO else [picture for (picture,) in own.values()]
+            function = "windows.embed" if kind == VIDEO else "embeddings.of_pictures"
+            vectors = host.call(progress, function, folders[kind], shown)
+            yield [(*key, vector) for key, vector in zip(own, vectors, strict=True)]

@@ -24,6 +24,7 @@ from shotseek.engine.library.watched import Stamp, decline, load_declined, load_
 from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.media.container import cause_of
 from shotseek.engine.media.sequences import sequence_rate_of
+from shotseek.engine.precompiling import compiling_meanwhile
 from shotseek.engine.progress import Progress
 
 
@@ -60,7 +61,11 @@ def index_footage(
     files = without_sidecars([path for path in found if str(path) not in leaving])
     stamps = _stamps(files, progress)
     report.skipped |= {Path(error.filename): cause_of(error) for error in errors}
-    with LibraryWriter(library) as writer, Workers(writer.scratch, count=workers, scheduler=scheduler) as pool:
+    with (
+        compiling_meanwhile(progress),
+        LibraryWriter(library) as writer,
+        Workers(writer.scratch, count=workers, scheduler=scheduler) as pool,
+    ):
         jobs = plan(writer, files := sequences.among(files), sequences, asked, report, progress)
         known = {video.path for video in library.catalogue().videos.values()}.difference(files)
         known -= {video.path for video in sequences.renamed.values()}

@@ -27,7 +27,7 @@ class NeuralChoice:
             object.__setattr__(self, "on", True)
 
     def networks(self, chosen: Mapping[str, Network], progress: Progress) -> list[Network]:
-        """For a library that had `chosen` before. The image model is downloaded and tried."""
+        """For a library that had `chosen` before. The image and video models are downloaded and checked."""
         if not self.on:
             return []
         image, speech = model_names(chosen)
@@ -38,7 +38,8 @@ class NeuralChoice:
                 found = [replace(chosen[IMAGE], name=name)]
             else:
                 progress.report(f"Loading {name}")
-                found = [Network(IMAGE, name, fingerprint, *host.call(progress, "embeddings.describe", folder, name))]
+                shape = host.call(progress, "shapes.of_image_model", folder, name)
+                found = [Network(IMAGE, name, fingerprint, *shape)]
             found += [replace(found[0], kind=CLOSEUPS, id=0), *self._video(chosen, host, progress)]
             name = speech if self.speech_model is None else models.full_name(self.speech_model)
             if name.lower() == models.NO_MODEL:
@@ -70,7 +71,7 @@ class NeuralChoice:
             if self.video_model is None and VIDEO not in chosen:
                 return []
             raise
-        return [Network(VIDEO, name, fingerprint, host.call(progress, "windows.describe", folder, name))]
+        return [Network(VIDEO, name, fingerprint, host.call(progress, "shapes.of_video_model", folder, name))]
 
 
 def language_name(chosen: Mapping[str, Network]) -> str:

@@ -25,6 +25,13 @@ _SMALL = 0.1  # of the picture. A larger actor shows well enough in the frame's 
 _SEEKING_SECONDS = 4.0  # a nearer frame is reached sooner by decoding on
 
 
+KINDS = IMAGE, CLOSEUPS, VIDEO
+# Sightings as an array, since a large library may lack tens of millions. `kind` is a place in KINDS.
+_ROW = np.dtype(
+    [("video_id", "i4"), ("kind", "i1"), ("key", "i8"), ("start", "i8"), ("length", "i8"), ("box", "f4", 4)]
+)
+
+
 @dataclass(frozen=True)
 class Sighting:
     """What one embedding is of."""
@@ -35,27 +42,47 @@ class Sighting:
     box: Box | None = None
 
 
-def lacking(catalogue: Catalogue) -> Iterator[tuple[int, Sighting]]:
-    """With their videos' ids."""
-    if keyframes := EmbeddingRows.in_use(catalogue):
-        described = keyframe_blocks(catalogue)
-        new = ~np.isin(described.positions, keyframes.positions)
-        for video_id, ticks in zip(described.video_ids[new].tolist(), described.times[new].tolist(), strict=True):
-            yield video_id, Sighting(IMAGE, ticks, (ticks,))
-    if catalogue.vocabulary and (windows := EmbeddingRows.in_use(catalogue, VIDEO)):
-        yield from _windows(catalogue, windows)
-    if closeups := CloseupEmbeddings.in_use(catalogue):
-        actors = Actors.of(catalogue)
-        small = np.flatnonzero(actors.close & (actors.sizes < _SMALL) & ~closeups.has(np.arange(len(actors.close))))
-        for actor, (video_id, start, end) in zip(small.tolist(), actors.spans(small).tolist(), strict=True):
-            box = actors.trail(np.array([actor])).at(
-                catalogue.videos[video_id].track.seconds(middle := (start + end) // 2)
-            )
-            yield video_id, Sighting(CLOSEUPS, int(closeups.keys[actor]), (middle,), box)
+def lacking(catalogue: Catalogue) -> dict[int, np.ndarray]:
+    """By video's id: rows for `sightings_in`, in order of time."""
+    rows = np.concatenate([_keyframes(catalogue), _windows(catalogue), _closeups(catalogue)])
+    rows = rows[np.lexsort((rows["start"], rows["video_id"]))]
+    video_ids, firsts = np.unique(rows["video_id"], return_index=True)
+    return dict(zip(video_ids.tolist(), np.split(rows, firsts)[1:], strict=True))
 
 
-def _windows(catalogue: Catalogue, done: EmbeddingRows) -> Iterator[tuple[int, Sighting]]:
+def merged(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Those of two copies of a file, each once."""
+    both = np.concatenate([rows, others])
+    return both[np.unique(np.column_stack([both["start"], both["kind"], both["key"]]), axis=0, return_index=True)[1]]
+
+
+def sightings_in(rows: np.ndarray) -> list[Sighting]:
+    found = []
+    for _, place, key, start, length, box in rows.tolist():
+        count = WINDOW_FRAMES if (kind := KINDS[place]) == VIDEO else 1
+        ticks = tuple(start + length * (2 * frame + 1) // (2 * count) for frame in range(count))
+        found.append(Sighting(kind, key, ticks, Box.of(box) if kind == CLOSEUPS else None))
+    return found
+
+
+def _rows(kind: str, video_ids: np.ndarray, keys: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    rows = np.zeros(len(keys), _ROW)
+    rows["kind"], rows["video_id"], rows["key"], rows["start"] = KINDS.index(kind), video_ids, keys, starts
+    return rows
+
+
+def _keyframes(catalogue: Catalogue) -> np.ndarray:
+    if not (done := EmbeddingRows.in_use(catalogue)):
+        return np.zeros(0, _ROW)
+    described = keyframe_blocks(catalogue)
+    new = ~np.isin(described.positions, done.positions)
+    return _rows(IMAGE, described.video_ids[new], described.times[new], described.times[new])
+
+
+def _windows(catalogue: Catalogue) -> np.ndarray:
     """Each piece is divided evenly. A window is known by its middle."""
+    if not (catalogue.vocabulary and (done := EmbeddingRows.in_use(catalogue, VIDEO))):
+        return np.zeros(0, _ROW)
     pieces = Pieces.of(catalogue)
     spans = pieces.spans(np.arange(len(pieces.rows)))
     seconds = catalogue.seconds_in(spans["video_id"], spans["end"] - spans["start"])
@@ -63,10 +90,23 @@ def _windows(catalogue: Catalogue, done: EmbeddingRows) -> Iterator[tuple[int, S
     spans, places, counts = spans.repeat(counts), Runs(0 * counts, counts).numbers(), counts.repeat(counts)
     lengths = (spans["end"] - spans["start"]) // counts
     starts = spans["start"] + places * lengths
-    new = ~np.isin(JoinedTimeline.of(catalogue).at(spans["video_id"], starts + lengths // 2), done.positions)
-    for video_id, start, length in np.column_stack([spans["video_id"], starts, lengths])[new].tolist():
-        ticks = tuple(start + length * (2 * frame + 1) // (2 * WINDOW_FRAMES) for frame in range(WINDOW_FRAMES))
-        yield video_id, Sighting(VIDEO, start + length // 2, ticks)
+    rows = _rows(VIDEO, spans["video_id"], starts + lengths // 2, starts)
+    rows["length"] = lengths
+    return rows[~np.isin(JoinedTimeline.of(catalogue).at(spans["video_id"], rows["key"]), done.positions)]
+
+
+def _closeups(catalogue: Catalogue) -> np.ndarray:
+    if not (done := CloseupEmbeddings.in_use(catalogue)):
+        return np.zeros(0, _ROW)
+    actors = Actors.of(catalogue)
+    small = np.flatnonzero(actors.close & (actors.sizes < _SMALL) & ~done.has(np.arange(len(actors.close))))
+    spans = actors.spans(small)
+    rows = _rows(CLOSEUPS, spans["video_id"], done.keys[small], (spans["start"] + spans["end"]) // 2)
+    for actor, seconds, box in zip(
+        small, catalogue.seconds_in(spans["video_id"], rows["start"]), rows["box"], strict=True
+    ):
+        box[:] = actors.trail(np.array([actor])).at(seconds)
+    return rows
 
 
 def pictures_of(reader: VideoReader, sightings: list[Sighting], progress: Progress) -> dict[Sighting, list[np.ndarray]]:

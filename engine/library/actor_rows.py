@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.library.actors import NOBODY, Actors
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.rows import FROM_HALF, Runs
 from shotseek.engine.streams.actors.described import STEPS
 from shotseek.engine.streams.actors.tracking import MOST_ACTORS
 from shotseek.engine.timeline import Span
+
+with deferred_imports():
+    from scipy.optimize import linear_sum_assignment
 
 EVERYBODY = MOST_ACTORS  # the lane in which all are added up
 _NEW_LANE = 2.0  # what it costs, against a move of the actor's own size

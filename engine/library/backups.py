@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from filelock import FileLock
-
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import schema
 from shotseek.engine.library.disks import flush, flush_folder, sqlite_address
 from shotseek.engine.progress import Progress
+
+with deferred_imports():
+    from filelock import FileLock
 
 FOLDER = "backups"
 KEPT = 3

@@ -1,17 +1,22 @@
 """Connections to a library's SQLite file."""
 
+from __future__ import annotations
+
 import os
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import disks, schema, stores
 from shotseek.engine.library.backups import DamagedLibraryError, backups_of, copy_database, make_backup
 from shotseek.engine.progress import Progress
+
+with deferred_imports():
+    from tempfile import TemporaryDirectory
 
 FILE_NAME = "library.sqlite"
 _BUSY_SECONDS = 30

@@ -2,13 +2,17 @@
 
 import errno
 import os
-import secrets
 import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path, PurePath
 
 import psutil
+
+from shotseek.engine.deferring import deferred_imports
+
+with deferred_imports():
+    import secrets
 
 if sys.platform == "win32":
     fcntl = None

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
-from numba import njit
 
+from shotseek.engine.compiled import compiled
 from shotseek.engine.library.actors import Actors
-from shotseek.engine.library.byte_rows import products_with
+from shotseek.engine.library.byte_rows import mean_products, products_with
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.joined_timeline import JoinedTimeline
 from shotseek.engine.library.networks import CLOSEUPS, IMAGE, UNIT, VIDEO
@@ -43,14 +43,16 @@ class EmbeddingRows(TimedRows):
 
     def means(self, runs: Runs, *, centred: bool = True) -> np.ndarray:
         centre = self.centre * np.float32(UNIT * centred)
-        return _means(self._values, self._places, runs.firsts, runs.ends, centre) / np.float32(UNIT)
+        return _means(self.values, self.places, runs.firsts, runs.ends, centre) / np.float32(UNIT)
 
     def projector(self, runs: Runs) -> Callable[[np.ndarray], np.ndarray]:
-        return lambda direction: means_over(self.products(direction), runs)
+        return lambda direction: mean_products(
+            self.values, self.places, runs, direction / UNIT, self.centre @ direction
+        )
 
     def products(self, direction: np.ndarray) -> np.ndarray:
         """(keyframes,): each one's vector, less the centre, times a direction."""
-        return products_with(self._values, self._places, direction / UNIT) - np.float32(self.centre @ direction)
+        return products_with(self.values, self.places, direction / UNIT) - np.float32(self.centre @ direction)
 
 
 class CloseupEmbeddings:
@@ -58,15 +60,15 @@ class CloseupEmbeddings:
 
     def __init__(self, catalogue: Catalogue) -> None:
         actors = Actors.of(catalogue)
-        self.network, (self._values, places, video_ids, saved) = (
+        self.network, (self.values, places, video_ids, saved) = (
             catalogue.networks[CLOSEUPS],
             _saved(catalogue, CLOSEUPS),
         )
         ranks = np.arange(len(actors.owners)) - actors.bounds[actors.owners]
         self.keys = actors.looks.firsts << 11 | actors.looks.lengths << 3 | ranks
         _, own, found = np.intersect1d(actors.video_ids << 36 | self.keys, video_ids << 36 | saved, return_indices=True)
-        self._places = np.full(len(self.keys), -1)
-        self._places[own] = places[found]
+        self.places = np.full(len(self.keys), -1)
+        self.places[own] = places[found]
 
     @classmethod
     def in_use(cls, catalogue: Catalogue) -> "CloseupEmbeddings | None":
@@ -74,17 +76,17 @@ class CloseupEmbeddings:
         return catalogue.derived(("embeddings", CLOSEUPS), lambda: cls(catalogue)) if wanted else None
 
     def has(self, actors: np.ndarray) -> np.ndarray:
-        return self._places[actors] >= 0
+        return self.places[actors] >= 0
 
     def seen(self, actors: np.ndarray) -> np.ndarray:
-        return self._values[self._places[actors]] / np.float32(UNIT)
+        return self.values[self.places[actors]] / np.float32(UNIT)
 
     def products(self, actors: np.ndarray, direction: np.ndarray, centre: np.ndarray) -> np.ndarray:
-        return products_with(self._values, self._places[actors], direction / UNIT) - np.float32(centre @ direction)
+        return products_with(self.values, self.places[actors], direction / UNIT) - np.float32(centre @ direction)
 
     def centre(self, of_frames: np.ndarray) -> np.ndarray:
         """Their mean. Where they are few, that of the whole frames stands in."""
-        own = np.flatnonzero(self._places >= 0)
+        own = np.flatnonzero(self.places >= 0)
         sample = self.seen(own[:: 1 + len(own) // _SAMPLE])
         return (sample.sum(axis=0) + _FEW * of_frames) / (len(sample) + _FEW)
 
@@ -109,7 +111,7 @@ def means_over(values: np.ndarray, runs: Runs) -> np.ndarray:
     return ((totals[runs.ends] - totals[runs.firsts]) / np.maximum(runs.lengths, 1)).astype(np.float32)
 
 
-@njit(cache=True, nogil=True)
+@compiled("const int8[:,:], int64[:], int64[:], int64[:], float32[:]")
 def _means(
     stored: np.ndarray, rows: np.ndarray, firsts: np.ndarray, ends: np.ndarray, centre: np.ndarray
 ) -> np.ndarray:

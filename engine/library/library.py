@@ -1,6 +1,5 @@
 """Opening a library, and reading from it."""
 
-import logging
 import os
 import shutil
 import threading
@@ -8,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Self
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import stores
 from shotseek.engine.library.backups import DamagedLibraryError, backups_of, copy_database
@@ -16,6 +16,9 @@ from shotseek.engine.library.database import FILE_NAME, Database, was_used
 from shotseek.engine.library.records import Keyframe
 from shotseek.engine.progress import Progress
 from shotseek.engine.timeline import Span
+
+with deferred_imports():
+    import logging
 
 _QUICKLY_COPIED = 8 << 20  # bytes of a database
 _BETWEEN_BACKUPS = timedelta(minutes=10)  # of a larger one

@@ -3,8 +3,11 @@
 import sqlite3
 from dataclasses import dataclass
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.library.vocabularies import store_of
-from shotseek.engine.streams import activity, appearance
+
+with deferred_imports():
+    from shotseek.engine.streams import activity, appearance
 
 IMAGE, VIDEO, SPEECH = "image", "video", "speech"  # kinds of model
 CLOSEUPS = "close-ups"  # the image model again, for actors

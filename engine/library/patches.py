@@ -4,14 +4,17 @@ An edit appends only the rows that it made, and a record of which rows they stan
 the one before it, and the video's extent in the store of patches is the latest.
 """
 
-import json
 import zlib
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 
 import numpy as np
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.errors import ShotseekError
+
+with deferred_imports():
+    import json
 
 PATCHES = "patches-v1"
 

@@ -12,7 +12,6 @@ from shotseek.engine.library.placement import Placement
 from shotseek.engine.library.step_rows import StepRows
 from shotseek.engine.streams.local import local_motion
 from shotseek.engine.streams.local.local_motion import CODES, PIECES, VECTORS
-from shotseek.engine.streams.local.vocabulary import Vocabulary
 from shotseek.engine.timeline import Span
 
 
@@ -28,7 +27,7 @@ class Pieces:
         if record is None:
             raise ShotseekError("This library's motion features are out of date. `shotseek check` rebuilds them.")
         self.catalogue = catalogue
-        self.vocabulary = Vocabulary.from_bytes(catalogue.mapped(record.store("vocabulary")).tobytes())
+        self.vocabulary = local_motion.loaded(catalogue.mapped(record.store("vocabulary")).tobytes())
         self.steps = StepRows.of(catalogue, local_motion.STREAM)
         times, vectors, codes = (Placement(catalogue, local_motion.STREAM, part) for part in (PIECES, VECTORS, CODES))
         self._times, self.vectors, self.codes, self._store = times.values, vectors.values, codes.values, times.store

@@ -1,17 +1,21 @@
 """What a library holds."""
 
-import hashlib
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.media.sequences import Numbered, is_still
 from shotseek.engine.timeline import Span
 
+with deferred_imports():
+    import hashlib
+
 if TYPE_CHECKING:
     from shotseek.engine.media.reader import VideoReader
+    from shotseek.engine.media.viewing import Viewing
 
 _FINGERPRINT_BLOCKS = 16
 _FINGERPRINT_BLOCK_BYTES = 1 << 16
@@ -123,12 +127,14 @@ class Video:
     def path(self) -> Path:
         return self.source.path
 
-    def open(self, *, threads: int = 0, for_analysis: bool = False) -> "VideoReader":
+    def open(self, *, threads: int = 0, for_analysis: bool = False, viewing: "Viewing | None" = None) -> "VideoReader":
         """To read it as it was indexed."""
         from shotseek.engine.media.reader import VideoReader
 
         rate, end = self.source.sequence_rate, self.track.duration
-        return VideoReader(self.path, threads=threads, for_analysis=for_analysis, sequence_rate=rate, end=end)
+        return VideoReader(
+            self.path, threads=threads, for_analysis=for_analysis, sequence_rate=rate, end=end, viewing=viewing
+        )
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,22 @@
 """Taking videos, or their imported text, out of a library. The files themselves are not touched."""
 
+from __future__ import annotations
+
 from collections.abc import Set
 from pathlib import Path
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.library.bins import load_bins
-from shotseek.engine.library.coding import load_coding
-from shotseek.engine.library.library import StoredLibrary
-from shotseek.engine.library.marks import count_marks
-from shotseek.engine.library.ratings import load_ratings
-from shotseek.engine.library.transcripts import Origin, Transcript, load_stamps, save_transcripts
-from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.phrases import counted, listed
+
+with deferred_imports():
+    from shotseek.engine.library.bins import load_bins
+    from shotseek.engine.library.coding import load_coding
+    from shotseek.engine.library.library import StoredLibrary
+    from shotseek.engine.library.marks import count_marks
+    from shotseek.engine.library.ratings import load_ratings
+    from shotseek.engine.library.transcripts import Origin, Transcript, load_stamps, save_transcripts
+    from shotseek.engine.library.writer import LibraryWriter
 
 
 class WouldLoseWorkError(ShotseekError):

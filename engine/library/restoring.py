@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import backups, disks, schema, shot_cache
 from shotseek.engine.library.backups import Backup, DamagedLibraryError, fault_in, newest_sound
@@ -16,9 +17,11 @@ from shotseek.engine.library.database import FILE_NAME
 from shotseek.engine.library.library import StoredLibrary, folder_of
 from shotseek.engine.library.salvage import Found, columns_of, opened_wreck, read_table
 from shotseek.engine.library.shelf import restore_work, shelve_work
-from shotseek.engine.library.writer import writer_lock
 from shotseek.engine.phrases import counted, listed
 from shotseek.engine.progress import Progress
+
+with deferred_imports():
+    from shotseek.engine.library.writer import writer_lock
 
 _SIDE_FILES = [f"{FILE_NAME}{suffix}" for suffix in ("-wal", "-journal", "-shm")]
 # Each group's tables hold only together, so all come from the damaged database or all from the backup.

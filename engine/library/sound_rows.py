@@ -1,11 +1,13 @@
 """The sound stream's summaries of pieces, and a video's waveform."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
-from shotseek.engine.library.byte_rows import products_with
+from shotseek.engine.library.byte_rows import mean_products
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.rows import Runs
 from shotseek.engine.library.step_rows import StepRows
 from shotseek.engine.library.timed_rows import TimedRows, timed_part
 from shotseek.engine.streams import sound
@@ -28,27 +30,40 @@ class SoundSummaries(TimedRows):
         self._mean = weights @ values
         self._scales = (values.shape[1] * (weights @ np.square(values - self._mean) + _LEAST_SPREAD**2)) ** -0.5
 
+    @classmethod
+    def in_use(cls, catalogue: Catalogue) -> "SoundSummaries":
+        return catalogue.derived("sound summaries", lambda: cls(catalogue))
+
     @property
     def centre(self) -> np.ndarray:
         return np.zeros_like(self._mean)
 
     def seen(self, numbers: np.ndarray) -> np.ndarray:
-        values, gains = self._standardised(numbers)
+        return self.as_seen(self.stored(numbers))
+
+    def as_seen(self, stored: np.ndarray) -> np.ndarray:
+        values, gains = self._standardised(stored)
         return values * gains[:, None]
 
-    def products(self, direction: np.ndarray) -> np.ndarray:
-        """Of every row as it is seen."""
-        along = direction * self._scales
-        stored = products_with(self._values, self._places, np.append(along / sound.UNIT, 0))
-        return (stored - self._mean @ along) * self._gains
+    def projector(self, runs: Runs) -> Callable[[np.ndarray], np.ndarray]:
+        new = (numbers := runs.numbers())[np.isnan(self._gains[numbers])]
+        for part in np.array_split(new, 1 + len(new) // _ROWS_AT_ONCE):
+            self._gains[part] = self._standardised(self.stored(part))[1]
+
+        def project(direction: np.ndarray) -> np.ndarray:
+            along = direction * self._scales
+            on_bytes = np.append(along / sound.UNIT, 0)
+            return mean_products(self.values, self.places, runs, on_bytes, self._mean @ along, self._gains)
+
+        return project
 
     @cached_property
     def _gains(self) -> np.ndarray:
-        parts = np.array_split(np.arange(len(self.times)), 1 + len(self.times) // _ROWS_AT_ONCE)
-        return np.concatenate([self._standardised(each)[1] for each in parts])
+        """Each is worked out when it is first needed."""
+        return np.full(len(self.times), np.nan, np.float32)
 
-    def _standardised(self, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        values, heard = sound.summarised(self.stored(numbers))
+    def _standardised(self, stored: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        values, heard = sound.summarised(stored)
         values = (values - self._mean) * self._scales
         return values, heard / np.sqrt(np.einsum("ij,ij->i", values, values) + np.float32(_ORDINARY))
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import cached_property, partial
 
 import numpy as np
-from numba import njit
 
+from shotseek.engine.compiled import compiled
 from shotseek.engine.hmm.sequences import Sequences, bounds_of
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.placement import Placement
@@ -76,7 +76,10 @@ def gather(
     return Sequences(_powers(bits, rows, FROM_HALF, centre, scale), bounds)
 
 
-@njit(cache=True, nogil=True)
+@compiled(
+    "const uint16[:,:], int64[:], float32[:], float32[:], float32[:]",
+    "uint16[:,:], int64[:], float32[:], float32[:], float32[:]",
+)
 def _powers(bits: np.ndarray, rows: np.ndarray, table: np.ndarray, centre: np.ndarray, scale: np.ndarray) -> np.ndarray:
     dimensions = bits.shape[1]
     powers = np.empty((len(rows), 2 * dimensions + 1), np.float32)

@@ -27,7 +27,7 @@ class TimedRows(Rows):
     ) -> None:
         """`places` are the rows' own in `values`."""
         super().__init__(catalogue, stream)
-        self._values, self._places, self.video_ids, self.times = values, places, video_ids, times
+        self.values, self.places, self.video_ids, self.times = values, places, video_ids, times
         self._line = JoinedTimeline.of(catalogue)
         self.positions = self._line.at(video_ids, times)
 
@@ -57,7 +57,7 @@ class TimedRows(Rows):
         return Runs.between(*self._line.points_in(self.positions, edges))
 
     def stored(self, numbers: np.ndarray) -> np.ndarray:
-        return self._values[self._places[numbers]]
+        return self.values[self.places[numbers]]
 
     def in_videos(self, video_ids: np.ndarray) -> Runs:
         return self._by_video[video_ids]
@@ -68,6 +68,9 @@ class TimedRows(Rows):
     def shots_of(self, numbers: np.ndarray) -> np.ndarray:
         """Their rows in the catalogue."""
         return self._line.shots_at(self.positions[numbers])
+
+    def places_and_shots(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.places, self._line.shots_at(self.positions)
 
     @cached_property
     def _by_video(self) -> Runs:

@@ -1,10 +1,15 @@
 """A library's vocabularies, and the names of the stores that streams fill."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
-from shotseek.engine.streams.local.vocabulary import VERSION
-from shotseek.engine.streams.registry import decoded_streams
-from shotseek.engine.streams.stream import Part, Stream
+from shotseek.engine.deferring import deferred_imports
+from shotseek.engine.streams.local.version import VERSION
+
+with deferred_imports():
+    from shotseek.engine.streams.registry import decoded_streams
+    from shotseek.engine.streams.stream import Part, Stream
 
 
 @dataclass(frozen=True)

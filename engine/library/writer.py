@@ -27,7 +27,7 @@ from shotseek.engine.library.transcripts import Origin, Transcript, retime_cues,
 from shotseek.engine.library.vocabularies import VocabularyRecord
 from shotseek.engine.library.watched import decline_removed, forget_declined
 from shotseek.engine.media.container import cause_of
-from shotseek.engine.streams.local.vocabulary import VERSION as VOCABULARY_VERSION
+from shotseek.engine.streams.local.version import VERSION as VOCABULARY_VERSION
 
 SCRATCH = "scratch"  # in the library's folder
 FINISHED = "done"  # a file that marks a part of the work in the scratch folder as worth keeping

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
 import av
+from av.codec.hwaccel import HWAccel
 from av.filter import Graph
 from av.format import Flags
 from av.stream import Disposition
@@ -18,12 +20,14 @@ from shotseek.engine.media.decoder import Decoder
 from shotseek.engine.media.display_order import DisplayOrder
 from shotseek.engine.media.facts import BOTTOM_FIRST, PROGRESSIVE, TOP_FIRST, FileFacts, SoundTrack
 from shotseek.engine.media.geometry import Geometry
+from shotseek.engine.media.hardware import devices_for
 from shotseek.engine.media.levels import Levels
 from shotseek.engine.media.sequences import is_still
 from shotseek.engine.media.sound import heard_tracks
 from shotseek.engine.media.tags import Tags
 from shotseek.engine.media.text_tracks import text_streams
 from shotseek.engine.media.timecode import TimecodeTrack, in_dv_frame
+from shotseek.engine.media.viewing import LARGE_PIXELS, Skipping, Viewing
 
 _DAY = re.compile(r"(?!1904|1970)\d{4}-\d\d-\d\d")  # a clock that was never set stays in those years
 _DEBLOCKED_BELOW_PIXELS = 1_500_000  # analysis shrinks a larger picture until its blocks vanish
@@ -38,13 +42,17 @@ _UNSET = re.compile("00:00:00.00")  # what an encoder writes in its frames when 
 
 
 class CodedTrack(Decoder):
-    def __init__(self, path: Path, threads: int, *, for_analysis: bool) -> None:
-        self.path, self._threads, self._for_analysis = path, threads, for_analysis
+    def __init__(self, path: Path, threads: int, *, for_analysis: bool, viewing: Viewing | None = None) -> None:
+        self.path, self._threads, self._for_analysis, self._viewing = path, threads, for_analysis, viewing
+        self._device: HWAccel | None = None
+        self._skipping: Skipping | None = None
         self._lag: int | None = None  # ticks from a packet going into the decoder to its frame coming out
         self._trusted = False  # whether its stamps are known to be those of display
         self._packed = False  # DivX and Xvid put two frames in one packet, and FFmpeg then stamps them wrongly
         self._levels, self._dv_timecode = Levels(), ""
         self._open()
+        if viewing and self._is_large:
+            self._try_hardware()
         decoded = self._decode()
         first = next(decoded, None)
         if first is None:
@@ -64,7 +72,7 @@ class CodedTrack(Decoder):
         self._may_have_tmcd = "mov" in self._container.format.name and bool(self._container.streams.data)
 
     def _open(self) -> None:
-        self._container = open_container(self.path)
+        self._container = open_container(self.path, self._device)
         tracks = [track for track in self._container.streams.video if not track.disposition & Disposition.attached_pic]
         decodable = [track for track in tracks if track.codec_context]
         if not decodable:
@@ -80,6 +88,20 @@ class CodedTrack(Decoder):
         self.spliced = Flags.ts_discont in Flags(self._container.format.flags)
         self._stream.thread_type = "AUTO"
         self._stream.codec_context.thread_count = self._threads
+
+    @property
+    def _is_large(self) -> bool:
+        return self._stream.codec_context.width * self._stream.codec_context.height >= LARGE_PIXELS
+
+    def _try_hardware(self) -> None:
+        """The first device that gives a frame is kept."""
+        for device in devices_for(self._stream.codec_context.codec):
+            with suppress(UnreadableVideoError, av.FFmpegError), open_container(self.path, device) as trial:
+                if next(trial.decode(trial.streams[self._stream.index]), None):
+                    self.close()
+                    self._device = device
+                    self._open()
+                    return
 
     @property
     def _most_pixels(self) -> int:
@@ -161,6 +183,8 @@ class CodedTrack(Decoder):
     def decode_from(self, start: int) -> Iterator[av.VideoFrame]:
         """Seek, and check where we landed: some containers overshoot, or land between key frames."""
         unread, self._unread = self._unread, None
+        if self._viewing and self._is_large and self._stream.codec_context.name in _FREELY_ORDERED:
+            self._skipping = Skipping(self._viewing, self.origin + start)
         target, margin = start, round(1 / self.time_base) + 1
         while target > 0:
             unread = None
@@ -215,10 +239,17 @@ class CodedTrack(Decoder):
                 from_key = False
                 if packet.is_corrupt:
                     self.damage = self.damage or "a packet is damaged"
+                if self._skipping:
+                    self._economise(packet, self._skipping)
                 yield packet
         except av.FFmpegError as error:
             self.damage = self.damage or cause_of(error)
             yield None
+
+    def _economise(self, packet: av.Packet, skipping: Skipping) -> None:
+        """Only where packets bear the stamps of display."""
+        skipped = packet.pts is not None and skipping.may_skip(packet.pts) and self._trusted
+        self._stream.codec_context.skip_frame = "NONREF" if skipped else "DEFAULT"
 
     def _decode_packet(self, packet: av.Packet | None) -> list[av.VideoFrame]:
         if packet and not self._dv_timecode and self._stream.codec_context.name == "dvvideo":

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import av
+from av.codec.hwaccel import HWAccel
 from av.container import InputContainer
 
 from shotseek.engine.errors import UnreadableVideoError
@@ -11,7 +12,7 @@ MOST_PIXELS = 220_000_000  # in a still; room for a 200-megapixel phone
 MOST_VIDEO_PIXELS = 40_000_000  # in a frame; room for 8K
 
 
-def open_container(path: Path) -> InputContainer:
+def open_container(path: Path, device: HWAccel | None = None) -> InputContainer:
     try:
         if path.stat().st_size == 0:
             raise UnreadableVideoError("the file is empty")
@@ -22,6 +23,7 @@ def open_container(path: Path) -> InputContainer:
             metadata_errors="replace",
             container_options=options,
             options={"max_pixels": str(MOST_PIXELS)},
+            hwaccel=device,
         )
     except av.error.InvalidDataError as error:
         raise UnreadableVideoError("it is damaged, incomplete or not a video") from error

@@ -1,12 +1,18 @@
 """Which pictures of a piece are kept, and how."""
 
-import cv2
+from __future__ import annotations
+
 import numpy as np
 
-from shotseek.engine.media.boundaries import GLIMPSE_SIZE
-from shotseek.engine.media.boundary_evidence import Glimpse
-from shotseek.engine.media.geometry import resized, size_of, with_area
-from shotseek.engine.media.pieces import Piece, Sample
+from shotseek.engine.deferring import deferred_imports
+
+with deferred_imports():
+    import cv2
+
+    from shotseek.engine.media import boundaries
+    from shotseek.engine.media.boundary_evidence import Glimpse
+    from shotseek.engine.media.geometry import resized, size_of, with_area
+    from shotseek.engine.media.pieces import Piece, Sample
 
 VERSION = 1
 STRIP_LENGTH = 5
@@ -38,7 +44,7 @@ def _nearest_with_content(keyframes: list[Sample], place: int) -> Sample:
 
 
 def _is_blank(sample: Sample) -> bool:
-    return Glimpse(sample.time, sample.seconds, resized(sample.picture, GLIMPSE_SIZE), None).blank
+    return Glimpse(sample.time, sample.seconds, resized(sample.picture, boundaries.GLIMPSE_SIZE), None).blank
 
 
 def thumbnail(picture: np.ndarray) -> bytes:

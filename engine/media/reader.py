@@ -18,6 +18,7 @@ from shotseek.engine.media.geometry import Size, resized
 from shotseek.engine.media.picture_track import PictureTrack
 from shotseek.engine.media.rates import true_rate
 from shotseek.engine.media.stills import needs_own_decoder
+from shotseek.engine.media.viewing import Viewing
 
 _CLOCK_JUMP_SECONDS = 10  # in a broadcast stream, a longer gap is a splice and not a held frame
 _CLOCK_RESET_FRAMES = 3  # timestamps that go back further than this have started again
@@ -44,13 +45,14 @@ class VideoReader:
         for_analysis: bool = False,
         sequence_rate: Fraction | None = None,
         end: int = 0,
+        viewing: Viewing | None = None,
     ) -> None:
         """With `sequence_rate`, `path` is a stack or one of some numbered pictures. `end` is as it was indexed."""
         self.path, self._end = path, end
         self._decoder: Decoder = (
             PictureTrack(path, sequence_rate)
             if sequence_rate or needs_own_decoder(path)
-            else CodedTrack(path, threads, for_analysis=for_analysis)
+            else CodedTrack(path, threads, for_analysis=for_analysis, viewing=viewing)
         )
         decoder = self._decoder
         self.time_base, self.origin, self.geometry = decoder.time_base, decoder.origin, decoder.geometry

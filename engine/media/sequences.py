@@ -1,6 +1,5 @@
 """Which pictures are the frames of one video, by their names."""
 
-import hashlib
 import math
 import os
 import re
@@ -12,7 +11,11 @@ from itertools import pairwise
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.errors import ShotseekError
+
+with deferred_imports():
+    import hashlib
 
 _STILLS = "avif bmp heic heif hif insp jfif jpe jpeg jpg png tif tiff webp"
 STILL_SUFFIXES = frozenset(f".{suffix}" for suffix in _STILLS.split())

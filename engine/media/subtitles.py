@@ -7,10 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import pysubs2
-
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.media.text import Decoding, read_text, without_controls
+
+with deferred_imports():
+    import pysubs2
 
 SUFFIXES = frozenset({".srt", ".vtt", ".ass", ".ssa"})
 

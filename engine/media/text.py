@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-import chardet
-
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.errors import ShotseekError
+
+with deferred_imports():
+    import chardet
 
 LARGEST_TEXT_BYTES = 256 << 20
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library.networks import SPEECH, Network
 from shotseek.engine.library.records import SourceFile
-from shotseek.engine.neural.host import Host
+from shotseek.engine.neural.host import AnyHost
 from shotseek.engine.progress import Progress
 
 IMAGE_MODEL = "google/siglip-base-patch16-224"
@@ -28,7 +28,7 @@ def full_name(name: str) -> str:
     return re.sub(r"^https?://[^/]+/", "", name).rstrip("/")
 
 
-def fetch(host: Host, name: str, progress: Progress) -> tuple[Path, str]:
+def fetch(host: AnyHost, name: str, progress: Progress) -> tuple[Path, str]:
     """A model's folder, downloaded if need be, and a fingerprint of its weights."""
     folder = Path(name)
     if not folder.is_absolute():
@@ -41,7 +41,7 @@ def fetch(host: Host, name: str, progress: Progress) -> tuple[Path, str]:
     return folder, hashlib.blake2b(" ".join(weights).encode(), digest_size=16).hexdigest()
 
 
-def fetch_same(host: Host, network: Network, progress: Progress) -> Path:
+def fetch_same(host: AnyHost, network: Network, progress: Progress) -> Path:
     """The embeddings of one set of weights mean nothing to another."""
     folder, fingerprint = fetch(host, network.name, progress)
     if fingerprint != network.fingerprint:
@@ -61,7 +61,7 @@ def language_of(network: Network | None) -> str:
     return network.fingerprint.removeprefix(network.name).strip(" ()") if network else ""
 
 
-def fetch_whisper(host: Host, name: str, progress: Progress) -> Path:
+def fetch_whisper(host: AnyHost, name: str, progress: Progress) -> Path:
     folder = fetch(host, name, progress)[0]
     if b'"whisper"' not in (folder / "config.json").read_bytes():
         raise ShotseekError(f"{name} is not a Whisper model, such as {SPEECH_MODEL}.")

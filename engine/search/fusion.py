@@ -57,8 +57,10 @@ def _gathered(request: Request, scope: Scope, scorers: Sequence[Scorer]) -> tupl
             new, scores = _passing(request, new, scores)
             moments, faces = np.concatenate([moments, new.moments]), np.append(faces, new.moment_faces)
             parts.append(scores)
-    shots = Candidates(catalogue, moments[:0], faces[:0], np.arange(len(whole), dtype=np.int32))
-    shots, scores = _passing(request, shots, [scorer.shot_scores for scorer in scorers], whole)
+    own = slice(None) if whole.all() else np.flatnonzero(whole)
+    rows = np.arange(len(whole), dtype=np.int32) if isinstance(own, slice) else own.astype(np.int32)
+    shots = Candidates(catalogue, moments[:0], faces[:0], rows)
+    shots, scores = _passing(request, shots, [scorer.shot_scores[own] for scorer in scorers])
     columns = [np.concatenate(column) for column in zip(*parts, scores, strict=True)] if parts else scores
     return Candidates(catalogue, moments, faces, shots.shots), columns, too_long
 
@@ -81,11 +83,9 @@ def _scored(scores: list[np.ndarray]) -> np.ndarray:
     return ~np.logical_or.reduce([np.isnan(each) for each in scores])
 
 
-def _passing(
-    request: Request, candidates: Candidates, scores: list[np.ndarray], among: np.ndarray | bool = True
-) -> tuple[Candidates, list[np.ndarray]]:
+def _passing(request: Request, candidates: Candidates, scores: list[np.ndarray]) -> tuple[Candidates, list[np.ndarray]]:
     """Where all pass, nothing is copied."""
-    kept = _scored(scores) & among
+    kept = _scored(scores)
     if request.settings.filters:
         kept &= request.settings.passing(candidates.seconds, candidates.faces(np.arange(len(candidates))))
     if request.where:

@@ -10,7 +10,10 @@ def best_first(scores: np.ndarray, count: int | None = None, among: np.ndarray |
         return places[best_first(scores[places], count)]
     if count is None or count >= len(scores):
         return _sorted(scores)
-    places = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+    # Whatever `count` of some of them reach, at least as many of all do.
+    stride = max(1, int((len(scores) / count) ** 0.5))
+    places = np.flatnonzero(scores >= np.partition(scores[::stride], -count)[-count])
+    places = places[(own := scores[places]) >= np.partition(own, -count)[-count]]
     return places[_sorted(scores[places])[:count]]
 
 

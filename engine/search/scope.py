@@ -26,7 +26,8 @@ class Scope:
     def of(cls, request: Request, possible: np.ndarray) -> "Scope":
         """`possible` are the shots that no scorer rules out. A moment may pass a filter that its take fails."""
         catalogue, settings = request.catalogue, request.settings
-        possible = possible & (np.arange(len(possible)) < catalogue.listed)
+        possible = possible.copy()
+        possible[catalogue.listed :] = False
         if settings.zone:
             possible &= in_zone(catalogue, settings.zone, catalogue.shots)
         takes = _takes(request) & possible

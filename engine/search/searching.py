@@ -101,8 +101,11 @@ def _ranked(query: Query, request: Request, by_words: Sequence[Scorer], marked: 
     for scorer in by_words:
         possible &= ~np.isnan(scorer.shot_scores)
     scope, scorers = Scope.of(request, possible), list(by_words)
-    if request.examples.positives:
-        scorers.insert(0, ExampleScorer(request, scope) if request.settings.method == "auto" else PaperScorer(request))
+    if request.examples.positives and request.settings.method == "auto":
+        scorers.insert(0, by_examples := ExampleScorer(request, scope, alone=not by_words))
+        scope = by_examples.scope
+    elif request.examples.positives:
+        scorers.insert(0, PaperScorer(request))
     candidates, scores, notice = fuse(request, scope, scorers, marked)
     left_out = request.where.notice if request.where else ""
     notice = " ".join(filter(None, [*(scorer.notice for scorer in scorers), notice, left_out]))

@@ -13,7 +13,6 @@ from shotseek.engine.search.moments.aspects import means_of
 from shotseek.engine.search.spans import rows_holding, shot_spans
 from shotseek.engine.streams import colour
 from shotseek.engine.streams.local.vectors import VECTOR_PARTS
-from shotseek.engine.streams.local.vocabulary import CODE_AXES
 from shotseek.engine.takes.views import MOTION, Views
 
 _POOL = 400  # of the best unmarked shots
@@ -61,8 +60,7 @@ def shot_directions(catalogue: Catalogue, rows: np.ndarray) -> list[np.ndarray]:
     """The code and the scene of each shot's middle piece, at unit length."""
     pieces = Pieces.of(catalogue)
     stored = pieces.rows[np.minimum((pieces.bounds[rows] + pieces.bounds[rows + 1]) // 2, len(pieces.rows) - 1)]
-    codes = pieces.codes[stored].astype(np.float32)
-    codes[:, :CODE_AXES] *= pieces.vocabulary.code_scales
+    codes = pieces.codes[stored] * pieces.vocabulary.code_worths
     scenes = pieces.vectors[stored, _SCENE] - Space.of(catalogue).centre[_SCENE]
     return [unit_rows(codes), unit_rows(scenes)]
 

@@ -7,9 +7,8 @@ from operator import add
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
-from scipy.special import softmax
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.hmm.chains import Chains
 from shotseek.engine.parallel import in_threads
 from shotseek.engine.progress import Progress
@@ -19,6 +18,10 @@ from shotseek.engine.segmenting.model import GroupModel, Habits
 from shotseek.engine.segmenting.shares import Shares
 from shotseek.engine.segmenting.statistics import Statistics
 from shotseek.engine.takes.steps import PASSAGE_TYPE, batches, cut_up, lengths_of, passages_of
+
+with deferred_imports():
+    from scipy.ndimage import uniform_filter1d
+    from scipy.special import softmax
 
 Result = TypeVar("Result")
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
-from scipy.signal import find_peaks
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.coding import Coding
 from shotseek.engine.library.coding_rules import one_frame
@@ -18,6 +17,10 @@ from shotseek.engine.segmenting.model import GroupModel
 from shotseek.engine.segmenting.segments import LabelledSpan, unknown_time
 from shotseek.engine.takes.steps import cut_up, ticks_at, whole_videos, widened
 from shotseek.engine.timeline import Span
+
+with deferred_imports():
+    from scipy.ndimage import uniform_filter1d
+    from scipy.signal import find_peaks
 
 _STEPS_AT_ONCE, _OVERLAP = 4096, 256
 _TEMPER = 0.3  # neighbouring steps say much the same, so at their full weight the HMM is far too sure

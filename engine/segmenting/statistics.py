@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import solve
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.segmenting.lessons import PHASES
+
+with deferred_imports():
+    from scipy.linalg import cho_factor, cho_solve
 
 _TAKES_SAY = 3.0  # how much more a direction in which takes differ counts as noise
 
@@ -68,11 +71,14 @@ class Statistics:
         from take to take are penalised too.
         """
         size, means = len(penalties), (self.sums / (self.counts + 1e-3)).T
-        across = self.between[:size, size:] @ means
-        spread = self.between[:size, :size] - across - across.T + means.T @ (self.between[size:, size:] @ means)
-        system = (self.products[:size, :size] + np.float32(_TAKES_SAY) * spread).astype(np.float64)
+        across = self.between[:size, size:] - means.T @ self.between[size:, size:] / 2
+        spread = np.hstack([across, means.T]) @ np.vstack([means, across.T])
+        np.subtract(self.between[:size, :size], spread, out=spread)
+        spread *= np.float32(_TAKES_SAY)
+        system = np.add(spread, self.products[:size, :size], out=spread).astype(np.float64)
         system[np.diag_indices(size)] += penalties + 1e-5 * system.diagonal()  # more than their rounding errors
-        return solve(system, self.sums, assume_a="pos", check_finite=False, overwrite_a=True).astype(np.float32)
+        factor = cho_factor(system.T, overwrite_a=True, check_finite=False)  # it is symmetric, and this saves a copy
+        return cho_solve(factor, self.sums, check_finite=False).astype(np.float32)
 
     def rearranged(self, columns: np.ndarray, size: int, slots: int) -> "Statistics":
         """With each of its columns moved to that place among others. Those that go to one place are added."""

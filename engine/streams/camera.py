@@ -1,10 +1,13 @@
 """The camera's own motion: pan, tilt, zoom and roll."""
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.streams.flow import Movement
 from shotseek.engine.streams.stream import Rate, Share, Source, Stream
+
+with deferred_imports():
+    from scipy.ndimage import uniform_filter1d
 
 DIMENSIONS = 4
 PROFILE_SIZE = 32

@@ -2,11 +2,14 @@
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.fft import dct, irfft, rfft
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.streams.material import SOUND_RATE, Material
 from shotseek.engine.streams.stream import Part, Rate, Share, Source, Stream
 from shotseek.engine.timeline import STEPS_PER_SECOND
+
+with deferred_imports():
+    from scipy.fft import dct, irfft, rfft
 
 _FRAME, _HOP = 512, 160  # samples
 _STRIDE = Rate.LONG_STEP.stride * SOUND_RATE // STEPS_PER_SECOND // _HOP  # frames from one step to the next

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.metrics import confusion_matrix
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.evaluation.overlap import match
 from shotseek.engine.library.groups import Group
 from shotseek.engine.library.records import Video
 from shotseek.engine.segmenting.segments import LabelledSpan
 from shotseek.engine.study.bouts import by_label, covered_before, holding, ranges_of
 from shotseek.engine.timeline import Span
+
+with deferred_imports():
+    from sklearn.metrics import confusion_matrix
 
 LEAST_OVERLAP = 0.5  # the intersection over union at which two bouts are the same one
 POINT_TOLERANCE = 1  # seconds within which two point events are

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 from shotseek.engine.api import IndexReport, Outcome, Progress
 from shotseek.engine.api.window.archive import lacks_facts
-from shotseek.engine.api.window.footage import Catalogue, catalogue_of, is_writable, lacks_streams
+from shotseek.engine.api.window.footage import Catalogue, catalogue_of, is_writable, lacks_streams, needs_sketches
 from shotseek.engine.api.window.networks import Network, NeuralChoice, video_model_name
 from shotseek.gui.state.indexing import Indexing, outcome_of
 from shotseek.gui.state.lane import Lane
@@ -84,7 +84,7 @@ class CatchUp(QObject):
         """For when the footage may have changed. Work that the user stopped stays so."""
         self._again, library = self.lane.busy, self._library.api
         catalogue = self._library.catalogue
-        due = self._on or self._lacks_streams or (catalogue and lacks_facts(catalogue))
+        due = self._on or self._lacks_streams or (catalogue and (lacks_facts(catalogue) or needs_sketches(catalogue)))
         if library and due and not (self._again or self._paused) and is_writable(library):
             self._catch_up(asked=False)
 

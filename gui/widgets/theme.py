@@ -1,5 +1,7 @@
 """Colours. The window follows the system between light and dark, unless told which."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.resources import files
@@ -116,3 +118,16 @@ def apply_theme(theme: Theme) -> None:
     current_theme.cache_clear()
     sheet = Template(files("shotseek.resources").joinpath("theme.qss").read_text(encoding="utf-8"))
     application.setStyleSheet(sheet.substitute(asdict(theme)))
+
+
+@contextmanager
+def styled_afterwards() -> Iterator[None]:
+    """For building many widgets. Qt styles each again whenever it, or one that holds it, is put in another."""
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    sheet = application.styleSheet()
+    application.setStyleSheet("")
+    try:
+        yield
+    finally:
+        application.setStyleSheet(sheet)

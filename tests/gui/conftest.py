@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QLineEdit
 from shotseek.engine.library.names import find_span
 from shotseek.gui.commands import MENUS
 from shotseek.gui.state.preferences import Preferences
-from shotseek.gui.widgets.theme import DARK, apply_theme
+from shotseek.gui.widgets.theme import DARK, apply_theme, styled_afterwards
 from shotseek.gui.window import Window
 
 
@@ -146,7 +146,8 @@ def themed(qapp):
 @pytest.fixture
 def blank(qtbot, themed, tmp_path_factory):
     """A window with no library. The test fails if closing it leaves a thread behind."""
-    window = Window(Preferences(tmp_path_factory.mktemp("preferences") / "window.ini"), MENUS)
+    with styled_afterwards():
+        window = Window(Preferences(tmp_path_factory.mktemp("preferences") / "window.ini"), MENUS)
     window.resize(1300, 760)
     with qtbot.waitActive(window):
         window.show()

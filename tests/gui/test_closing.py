@@ -42,7 +42,7 @@ def start(self):
 
 hung, window.Window.show, feed.Feed._play = threading.Semaphore(0), start, hang
 closing._WAIT_SECONDS = feed._CLOSING_SECONDS = 0.1
-player.Player.prepare_sound = launch._check_display = lambda *_: None
+player.Player.prepare_sound = lambda *_: None
 sys.exit(launch.open_window(Path(sys.argv[1])))
 """
 

@@ -43,7 +43,7 @@ def test_footage_dropped_on_an_empty_window_goes_into_a_new_library(blank, clips
 
 def test_shots_can_be_browsed_while_indexing_which_can_be_cancelled(user, own_workers, tmp_path):
     (tmp_path / "many").mkdir()
-    long = write_video(tmp_path / "long.mp4", numbered(100, cuts=(30, 60)), rate=5)
+    long = write_video(tmp_path / "long.mp4", numbered(30, cuts=(10, 20)), rate=5)
     for number in range(28):
         shutil.copy(long, tmp_path / "many" / f"{number}.mp4")
     user.press("Down")

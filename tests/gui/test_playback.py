@@ -1,3 +1,5 @@
+import time
+
 import numpy as np
 import pytest
 from camera_files import write_sequence
@@ -5,6 +7,8 @@ from footage import numbered, write_video
 from PySide6.QtWidgets import QInputDialog
 
 from shotseek.engine.indexing.indexer import index_footage
+from shotseek.engine.media import coded_track
+from shotseek.engine.media.reader import VideoReader
 
 
 @pytest.fixture
@@ -75,3 +79,17 @@ def test_a_sequence_is_added_at_a_typed_rate_and_plays(user, tmp_path):
     assert user.player.video.track.rate == 16
     user.press("Space")
     user.until(lambda: user.frame() == 7)
+
+
+def test_a_slow_decoder_leaves_frames_out_and_a_pause_steps_by_single_ones_again(user, seen, monkeypatch):
+    monkeypatch.setattr(coded_track, "LARGE_PIXELS", 0)
+    picture = VideoReader.picture
+    monkeypatch.setattr(VideoReader, "picture", lambda *given: time.sleep(0.06) or picture(*given))
+    user.player.seek(user.player.span.start)
+    user.press("Space")
+    user.until(lambda: user.player.picture.end - user.player.picture.start > user.player.video.track.ticks(0.06))
+    user.press("K")
+    paused = user.frame()
+    user.press("Right")
+    user.until(lambda: user.frame() != paused)
+    assert user.frame() == paused + 1

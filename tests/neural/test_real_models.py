@@ -10,6 +10,7 @@ from importlib import import_module
 import cv2
 import numpy as np
 import pytest
+from distributed import LocalCluster
 from footage import SOUND_RATE, scenery, write_video
 from scipy.io import wavfile
 from scipy.signal import resample_poly
@@ -24,6 +25,15 @@ from shotseek.engine.neural.host import Host
 
 SHOT_SECONDS = 5
 SENTENCES = {1: "The train to London leaves at seven.", 3: "My brother bought a yellow house."}  # by shot
+IN_FLOATS = """
+import sys, numpy as np
+from pathlib import Path
+from shotseek.engine.neural.hosted import embeddings, windows
+embeddings.quickened = windows.quickened = lambda model: model
+pictures = list(np.load("pictures.npy"))
+np.save("stills", embeddings.of_pictures(Path(sys.argv[1]), pictures))
+np.save("windows", windows.embed(Path(sys.argv[2]), [[each] * 8 for each in pictures]))
+"""
 
 
 def drawn(colour, shape, seed):
@@ -135,6 +145,28 @@ def test_silence_music_and_noise_yield_no_words(folder):
     assert {reel.track.seconds(edge) // SHOT_SECONDS for edge in edges} == SENTENCES.keys()
 
 
+def test_a_cluster_makes_the_same_embeddings_and_transcripts(folder, library, tmp_path):
+    with (
+        LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
+        Library(tmp_path / "library", create=True) as other,
+    ):
+        assert not other.index(folder / "footage", neural=True, scheduler=cluster.scheduler_address).problems()
+        here, there = (each.search(text="red circle") for each in (library, other))
+        assert [hit.score for hit in there] == pytest.approx([hit.score for hit in here], abs=0.02)
+        assert "London" in " ".join(cue["text"] for cue in other.transcript("reel.mp4"))
+
+
+def test_multiplying_bytes_hardly_moves_an_embedding(host, tmp_path):
+    pictures = np.array([drawn("red", "circle", 0), drawn("blue", "triangle", 1), cv2.resize(scenery(1), (320, 240))])
+    image, video = (models.fetch(host, name, Progress())[0] for name in (models.IMAGE_MODEL, models.VIDEO_MODEL))
+    np.save(tmp_path / "pictures.npy", pictures)
+    subprocess.run([sys.executable, "-c", IN_FLOATS, image, video], cwd=tmp_path, check=True)
+    stills = host.call(Progress(), "embeddings.of_pictures", image, list(pictures))
+    windows = host.call(Progress(), "windows.embed", video, [[each] * 8 for each in pictures])
+    for found, name in ((stills, "stills.npy"), (windows, "windows.npy")):
+        assert (found * np.load(tmp_path / name)).sum(axis=1).min() > 0.99
+
+
 def test_a_model_with_no_text_side_downloads_with_its_size_shown_and_embeds(host, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
     stages = []
@@ -142,7 +174,7 @@ def test_a_model_with_no_text_side_downloads_with_its_size_shown_and_embeds(host
         place, _ = models.fetch(downloader, "facebook/dinov2-small", Progress(lambda *stage: stages.append(stage)))
     shares = [share for stage, share in stages if stage == "Downloading 88 MB: facebook/dinov2-small"]
     assert shares and shares == sorted(shares) and shares[-1] == 1
-    assert host.call(Progress(), "embeddings.describe", place, "it") == (384, False)
+    assert host.call(Progress(), "shapes.of_image_model", place, "it") == (384, False)
     pictures = [drawn("red", shape, seed) for seed, shape in enumerate(["circle", "circle", "triangle"])]
     first, same, other = host.call(Progress(), "embeddings.of_pictures", place, pictures)
     assert first @ same > first @ other + 0.1
@@ -158,12 +190,12 @@ def test_speech_that_repeats_itself_is_not_taken_for_a_loop(host, tmp_path):
 def test_a_model_of_another_kind_or_a_damaged_one_is_refused(host, tmp_path):
     whisper = models.fetch_whisper(host, models.SPEECH_MODEL, Progress())
     with pytest.raises(ShotseekError, match="not a model that embeds pictures"):
-        host.call(Progress(), "embeddings.describe", whisper, "it")
+        host.call(Progress(), "shapes.of_image_model", whisper, "it")
     for name in ("config.json", "preprocessor_config.json"):
         (tmp_path / name).write_bytes((whisper / name).read_bytes())
     (tmp_path / "model.safetensors").write_bytes(b"cut short")
     with pytest.raises(ShotseekError, match="cannot be run"):
-        host.call(Progress(), "embeddings.describe", tmp_path, "it")
+        host.call(Progress(), "shapes.of_image_model", tmp_path, "it")
 
 
 def test_offline_a_cached_model_serves_and_another_gets_one_sentence(folder, monkeypatch):

@@ -6,6 +6,7 @@ from shotseek.engine.library.catalogue import Catalogue, span_array
 from shotseek.engine.library.joined_timeline import JoinedTimeline
 from shotseek.engine.library.records import Video
 from shotseek.engine.library.removing import WouldLoseWorkError, refuse_losing_work
+from shotseek.engine.library.sketches import needs_sketches
 from shotseek.engine.search.spans import covered, rows_holding, shot_spans
 from shotseek.engine.timeline import Span
 
@@ -17,6 +18,7 @@ __all__ = [
     "covered",
     "is_writable",
     "lacks_streams",
+    "needs_sketches",
     "rows_holding",
     "shot_spans",
     "span_array",

@@ -12,6 +12,7 @@ from shotseek.engine.library.records import Track
 from shotseek.engine.media.geometry import Size, inside
 from shotseek.engine.media.keyframes import STRIP_LENGTH
 from shotseek.engine.media.reader import VideoReader
+from shotseek.engine.media.viewing import Viewing
 from shotseek.engine.timeline import Span
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "Size",
     "UnreadableVideoError",
     "VideoReader",
+    "Viewing",
     "inside",
     "only_brushes",
     "still_of",

@@ -6,8 +6,11 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, count
 from pathlib import Path
 
-from shotseek.engine.formats.writing.excerpts import one_line
-from shotseek.engine.library.names import folded
+from shotseek.engine.deferring import deferred_imports
+
+with deferred_imports():
+    from shotseek.engine.formats.writing.excerpts import one_line
+    from shotseek.engine.library.names import folded
 
 _LONGEST_BYTES = 200
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\ufffd]')

@@ -1,9 +1,11 @@
 """Where the networks run, and in what precision."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 import torch
+
+from shotseek.engine.parallel import Item, Result, in_threads
 
 
 def device() -> torch.device:
@@ -25,3 +27,14 @@ def on_one_thread() -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(threads)
+
+
+def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """A core to an item, since cores that share one wait for each other whenever one is wanted elsewhere.
+
+    Where torch is held to one thread, as on a Dask worker, so is this.
+    """
+    if torch.get_num_threads() == 1:
+        return list(map(work, items))
+    with on_one_thread():
+        return list(in_threads(work, items))

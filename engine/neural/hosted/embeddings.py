@@ -9,8 +9,8 @@ import torch
 from transformers import AutoImageProcessor, AutoModel, AutoTokenizer
 
 from shotseek.engine.errors import ShotseekError
-from shotseek.engine.neural.hosted.devices import device, on_one_thread, quick_type
-from shotseek.engine.parallel import in_threads
+from shotseek.engine.neural.hosted.devices import side_by_side
+from shotseek.engine.neural.hosted.quickening import quickened
 
 _PICTURES_A_CORE = 2  # at once; more spill out of its cache
 
@@ -35,9 +35,8 @@ def of_pictures(folder: Path, pictures: list[np.ndarray]) -> np.ndarray:
 
     if model.device.type != "cpu":
         return embed(pictures)
-    with on_one_thread():  # cores that share a picture wait for each other whenever one is wanted elsewhere
-        batches = (pictures[first : first + _PICTURES_A_CORE] for first in range(0, len(pictures), _PICTURES_A_CORE))
-        return np.vstack(list(in_threads(embed, batches)))
+    batches = (pictures[first : first + _PICTURES_A_CORE] for first in range(0, len(pictures), _PICTURES_A_CORE))
+    return np.vstack(side_by_side(embed, batches))
 
 
 @torch.no_grad()
@@ -71,7 +70,7 @@ def _for_pictures(folder: Path) -> tuple[Any, bool]:
     model, pools = _loaded(folder)
     _loaded.cache_clear()
     model.text_model = None  # weights are read from the disk only when touched
-    return model.to(device(), quick_type()), pools
+    return quickened(model), pools
 
 
 @lru_cache(maxsize=1)

@@ -7,20 +7,11 @@ from typing import Any
 import cv2
 import numpy as np
 import torch
-from transformers import AutoConfig, XCLIPModel
+from transformers import XCLIPModel
 from transformers.utils.constants import OPENAI_CLIP_MEAN, OPENAI_CLIP_STD
 
-from shotseek.engine.errors import ShotseekError
-from shotseek.engine.neural.hosted.devices import device, on_one_thread, quick_type
-from shotseek.engine.parallel import in_threads
-
-
-def describe(folder: Path, name: str) -> int:
-    """The size of its vectors."""
-    config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    if config.model_type != "xclip":
-        raise ShotseekError(f"{name} is not an X-CLIP model, the only kind of video model that Shotseek runs.")
-    return config.projection_dim
+from shotseek.engine.neural.hosted.devices import side_by_side
+from shotseek.engine.neural.hosted.quickening import quickened
 
 
 def embed(folder: Path, windows: list[list[np.ndarray]]) -> np.ndarray:
@@ -35,8 +26,7 @@ def embed(folder: Path, windows: list[list[np.ndarray]]) -> np.ndarray:
         each = model.visual_projection(model.vision_model(pixels.to(model.device, model.dtype)).pooler_output)
         return torch.nn.functional.normalize(model.mit(each[None])[1].float(), dim=-1).cpu().numpy()
 
-    with on_one_thread():
-        return np.vstack(list(in_threads(one, windows)))
+    return np.vstack(side_by_side(one, windows))
 
 
 _MEAN, _SPREAD = np.array([OPENAI_CLIP_MEAN, OPENAI_CLIP_STD], np.float32)
@@ -64,4 +54,4 @@ def _square(picture: np.ndarray, side: int) -> np.ndarray:
 def _loaded(folder: Path) -> Any:
     model: Any = XCLIPModel.from_pretrained(folder, dtype=torch.float32, use_safetensors=True)
     model.text_model = model.prompts_generator = None  # weights are read from the disk only when touched
-    return model.to(device(), quick_type())
+    return quickened(model)

@@ -27,7 +27,11 @@ class Framings:
     @cached_property
     def bounds(self) -> np.ndarray:
         """(shots + 1,): each one's first place in `close`."""
-        return self.actors.owners[self.close].searchsorted(self.pieces.bounds)
+        return self.close_owners.searchsorted(self.pieces.bounds)
+
+    @cached_property
+    def close_owners(self) -> np.ndarray:
+        return self.actors.owners[self.close]
 
     @cached_property
     def close_rows(self) -> np.ndarray:

@@ -1,51 +1,54 @@
 """The compiled loops over stored bytes."""
 
 import numpy as np
-from numba import njit
+
+from shotseek.engine.compiled import compiled
 
 _BEST = 2**31 - 1
 
 
-@njit(cache=True, nogil=True)
+@compiled("const int8[:,:], int64[:], int64[:], int64[:], int16[:], float64, float32[:], float32[:], boolean")
 def scan(
     codes: np.ndarray,
     rows: np.ndarray,
-    bounds: np.ndarray,
+    firsts: np.ndarray,
+    ends: np.ndarray,
     direction: np.ndarray,
-    extras: np.ndarray,
-    first: int,
     unit: float,
+    extras: np.ndarray,
     scores: np.ndarray,
+    raising: bool,
 ) -> None:
-    """Score shots from `first` on by their best piece, times `unit`."""
-    for place in range(len(scores)):
-        shot = first + place
-        best = -_BEST
-        for piece in range(bounds[shot], bounds[shot + 1]):
-            code = codes[rows[piece]]
-            total = extras[piece] if len(extras) else np.int32(0)
+    """Score each run of pieces by its best. One with no pieces ranks last. `raising` keeps a higher score."""
+    for run in range(len(scores)):
+        best = scores[run] if raising else -_BEST * unit
+        for piece in range(firsts[run], ends[run]):
+            code, total = codes[rows[piece]], np.int32(0)
             for index in range(len(direction)):
                 total = np.int32(total + np.int32(code[index]) * np.int32(direction[index]))
-            best = max(best, int(total))
-        scores[place] = best * unit
+            score = total * unit + (extras[piece] if len(extras) else 0.0)
+            best = max(best, score) if raising or piece > firsts[run] else score
+        scores[run] = best
 
 
-@njit(cache=True, nogil=True, fastmath=True)
-def placed(vectors: np.ndarray, centre: np.ndarray, gains: np.ndarray) -> np.ndarray:
-    """(vectors - centre) * gains"""
-    result = np.empty(vectors.shape, np.float32)
-    for place in range(len(vectors)):
-        vector, out = vectors[place], result[place]
+@compiled("int8[:,:], int64, float32[:], float32[:], float32[:,:]", fastmath=True)
+def place(vectors: np.ndarray, first: int, centre: np.ndarray, gains: np.ndarray, result: np.ndarray) -> None:
+    """(vectors - centre) * gains, for their values from the `first` on."""
+    for row in range(len(vectors)):
+        vector, out = vectors[row, first:], result[row]
         for index in range(len(centre)):
             out[index] = (np.float32(vector[index]) - centre[index]) * gains[index]
-    return result
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(
+    "const int8[:,:], int64[:], float32[:], float32[:], float32[:]",
+    "int8[:,:], int64[:], float32[:], float32[:], float32[:]",
+    fastmath=True,
+)
 def projections(
     vectors: np.ndarray, rows: np.ndarray, centre: np.ndarray, gains: np.ndarray, direction: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For some rows: the products of `placed` with a direction, and its squared lengths, without forming it."""
+    """For some rows: the products of what `place` gives with a direction, and its square lengths, in one pass."""
     products, squares = np.empty(len(rows)), np.empty(len(rows))
     for place in range(len(rows)):
         vector = vectors[rows[place]]

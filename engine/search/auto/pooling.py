@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from shotseek.engine.library.actors import NOBODY
-from shotseek.engine.library.embedding_rows import CloseupEmbeddings, means_over
+from shotseek.engine.library.embedding_rows import CloseupEmbeddings
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.library.reader import read_stream
 from shotseek.engine.library.rows import Rows
@@ -27,17 +27,20 @@ class PooledStream:
         """(spans, size): of about unit length, or zero where a video lacks the stream."""
         return self._rows.means(self._rows.runs(spans)) * self._gain
 
-    def scan(self, direction: np.ndarray) -> np.ndarray:
-        """Every piece's vector times a direction."""
-        return self._projector(direction * self._gain)
+    def scan(self, direction: np.ndarray, pieces: np.ndarray | None = None) -> np.ndarray:
+        """Some pieces' vectors, or those of all, times a direction."""
+        return (self._for_all if pieces is None else self._projector(pieces))(direction * self._gain)
 
     def scan_actors(self, direction: np.ndarray, actors: np.ndarray, of_pieces: np.ndarray) -> np.ndarray:
         """The same for some actors, given their pieces' own."""
         return of_pieces
 
     @cached_property
-    def _projector(self) -> Callable[[np.ndarray], np.ndarray]:
-        return self._rows.projector(self._rows.runs(self._pieces.spans(np.arange(len(self._pieces.rows)))))
+    def _for_all(self) -> Callable[[np.ndarray], np.ndarray]:
+        return self._projector(np.arange(len(self._pieces.rows)))
+
+    def _projector(self, pieces: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+        return self._rows.projector(self._rows.runs(self._pieces.spans(pieces)))
 
 
 class Looks(PooledStream):
@@ -73,13 +76,6 @@ class _Heard(PooledStream):
     def __init__(self, pieces: Pieces, rows: SoundSummaries) -> None:
         self._pieces, self._rows, self._gain = pieces, rows, np.float32(1)
 
-    @cached_property
-    def _projector(self) -> Callable[[np.ndarray], np.ndarray]:
-        rows = self._rows
-        assert isinstance(rows, SoundSummaries)
-        runs = rows.runs(self._pieces.spans(np.arange(len(self._pieces.rows))))
-        return lambda direction: means_over(rows.products(direction), runs)
-
 
 def is_pooled(share: str) -> bool:
     return share not in (*VECTOR_PARTS, ORDER.name)
@@ -91,7 +87,7 @@ def pooled_streams(pieces: Pieces) -> dict[str, PooledStream]:
     for name in filter(is_pooled, shares()):
         if (rows := read_stream(catalogue, stream := stream_of(name))) and rows.usable:
             if stream.source is Source.SOUND:
-                found[name] = _Heard(pieces, SoundSummaries(catalogue))
+                found[name] = _Heard(pieces, SoundSummaries.in_use(catalogue))
             elif stream is appearance.STREAM and (own := CloseupEmbeddings.in_use(catalogue)):
                 found[name] = Looks(pieces, rows, own)
             else:

@@ -7,6 +7,7 @@ import numpy as np
 from shotseek.engine.parallel import in_threads, serial_blas
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.auto.line import HITS, threshold_for
+from shotseek.engine.search.auto.narrowing import likely_shots
 from shotseek.engine.search.auto.second_look import BEST, against_rivals, are_enough, out_of_crowds, smoothed
 from shotseek.engine.search.auto.shortlist import Scan, best_framings, scan_shots
 from shotseek.engine.search.auto.shot_model import ShotModel
@@ -15,6 +16,7 @@ from shotseek.engine.search.request import Request
 from shotseek.engine.streams.local.local_motion import ORDER
 
 _PIECES_A_TASK = 256
+_MOST_PICKED = 0.1  # of the shots. Picking out more takes longer than scanning all.
 _OTHER_KIND = 0.15  # what is taken off the score of a close-up in a search for whole frames, and the reverse
 _NEIGHBOURS_SAY, _FURTHER_SAY, _RIVALS_SAY = 0.5, 0.35, 1.4
 _HALVING = 5  # unwanted marks that halve the rivals' say
@@ -27,41 +29,53 @@ class ScoredShots:
     scan: Scan
     scores: np.ndarray  # (shots,); only those of the allowed ones mean anything
     best: dict[int, int]  # by row, for the candidates: the framing that earned its score
+    narrowed: np.ndarray | None  # a mask of those that have scores, where only some of the allowed ones do
     threshold: float = 0.0  # where the matches probably end
 
 
 @serial_blas
-def score_shots(request: Request, allowed: np.ndarray) -> ScoredShots:
+def score_shots(request: Request, allowed: np.ndarray, *, may_narrow: bool) -> ScoredShots:
     examples, settings, progress = request.examples, request.settings, request.progress
     model = ShotModel.train(request.catalogue, examples, settings, progress)
     framings = model.space.framings
 
     progress.report("Scanning the library", 0.5)
-    scan = model.scan()
-    scores = scan_shots(framings, scan)
+    narrowed = likely_shots(request, model.scanning, allowed) if may_narrow else None
+    among = allowed if narrowed is None else narrowed
+    some = None if np.count_nonzero(among) > _MOST_PICKED * len(among) else np.flatnonzero(among)
+    scan = model.scan(some)
+    scanned = scan_shots(framings, scan, some)
+
+    def for_all_shots() -> np.ndarray:
+        if some is None:
+            return scanned
+        scores = np.zeros(len(among), np.float32)
+        scores[some] = scanned
+        return scores
 
     progress.report("Ranking the candidates", 0.7)
-    rows = best_first(scores, settings.candidates, None if allowed.all() else allowed)
+    chosen = best_first(scanned, settings.candidates, among if some is None and not among.all() else None)
+    rows = chosen if some is None else some[chosen]
     found, owners = best_framings(framings, rows, scan, settings.zone)
     if not len(found):
-        return ScoredShots(model, scan, scores, {})
+        return ScoredShots(model, scan, for_all_shots(), {}, narrowed)
     marked = np.isin(rows[owners], examples.marked_rows)
     own, looked_at, kernel, order_vectors = _score(model, found, owners, marked, progress)
     best = np.full(len(rows), own.min())
     np.maximum.at(best, owners, own)
     # The rest keep the scan's order and spacing, below the last candidate.
     least = np.nextafter(np.float32(best.min()), np.float32(-np.inf))
-    scores += least - scores[rows[-1]]
-    np.minimum(scores, least, out=scores)
-    scores[rows] = best
+    scanned += least - scanned[chosen[-1]]
+    np.minimum(scanned, least, out=scanned)
+    scanned[chosen] = best
     won = own == best[owners]
     hits = np.flatnonzero((won & ~marked)[looked_at])
     hits = hits[np.argsort(-own[looked_at[hits]], kind="stable")[:HITS]]
-    places, listed = len(model.marked) + hits, scores[rows[owners[looked_at[hits]]]]
+    places, listed = len(model.marked) + hits, scanned[chosen[owners[looked_at[hits]]]]
     shifts = _shifts(model, found[looked_at[hits]], order_vectors[looked_at[hits]])
     threshold = threshold_for(model, listed, shifts, kernel[places, : model.wanted], kernel[np.ix_(places, places)])
     winners = dict(zip(rows[owners[won]].tolist(), found[won].tolist(), strict=True))
-    return ScoredShots(model, scan, scores, winners, threshold)
+    return ScoredShots(model, scan, for_all_shots(), winners, narrowed, threshold)
 
 
 def _shifts(model: ShotModel, found: np.ndarray, order_vectors: np.ndarray) -> np.ndarray:
@@ -102,8 +116,7 @@ def _score(
     own = scores[counted]
     best = np.argsort(-own, kind="stable")[:BEST]
     some = counted[best]
-    every = np.vstack([model.marked, model.vectors(found[some], order_vectors[some])])
-    kernel = (every @ every.T).astype(np.float64)
+    kernel = model.kernel(found[some], order_vectors[some])
     if are_enough(len(best)):
         own[best] = _looked_at_again(model, own[best], kernel, marked[some], owners[some])
         rest = np.delete(np.arange(len(own)), best)

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.library.rows import Runs
 from shotseek.engine.parallel import in_threads
 from shotseek.engine.search.auto import loops
@@ -22,20 +21,19 @@ class Scan(NamedTuple):
     close_extras: np.ndarray = np.empty(0, np.float32)  # the same for each close-up
 
 
-def scan_shots(framings: Framings, scan: Scan) -> np.ndarray:
-    """(shots,) float32: each by its best framing."""
-    pieces = framings.pieces
-    scores = _scan(pieces.codes, pieces.rows, pieces.bounds, scan.direction, scan.extras)
+def scan_shots(framings: Framings, scan: Scan, rows: np.ndarray | None = None) -> np.ndarray:
+    """float32: for some shots or for all, each by its best framing."""
+    pieces, actors = framings.pieces, framings.actors
+    scores = _scan(pieces.codes, pieces.rows, pieces.bounds, scan.direction, scan.extras, rows)
     if len(framings.close):
-        close = _scan(framings.actors.codes, framings.close_rows, framings.bounds, scan.direction, scan.close_extras)
-        np.maximum(scores, close, out=scores, where=np.diff(framings.bounds) > 0)
+        _scan(actors.codes, framings.close_rows, framings.bounds, scan.direction, scan.close_extras, rows, scores)
     return scores
 
 
 def scan_pieces(framings: Framings, which: np.ndarray, scan: Scan) -> np.ndarray:
     """The scores of some pieces, in their own order, each by its best framing."""
     scores = _scan_some(framings.pieces.codes, framings.pieces.rows, which, scan.direction, scan.extras)
-    runs = Runs.between(*framings.actors.owners[framings.close].searchsorted([which, which + 1]))
+    runs = Runs.between(*framings.close_owners.searchsorted([which, which + 1]))
     close = _scan_some(framings.actors.codes, framings.close_rows, runs.numbers(), scan.direction, scan.close_extras)
     np.maximum.at(scores, np.arange(len(which)).repeat(runs.lengths), close)
     return scores
@@ -48,29 +46,32 @@ def _scan_some(
 
 
 def _scan(
-    codes: np.ndarray, rows: np.ndarray, bounds: np.ndarray, direction: np.ndarray, extras: np.ndarray
+    codes: np.ndarray,
+    rows: np.ndarray,
+    bounds: np.ndarray,
+    direction: np.ndarray,
+    extras: np.ndarray,
+    shots: np.ndarray | None = None,
+    earlier: np.ndarray | None = None,
 ) -> np.ndarray:
-    # 256 of the direction's values times a byte, and an extra, cannot overflow 32 bits.
-    unit = max(float(np.abs(direction).max()) / 32_000, float(np.abs(extras).max(initial=0)) / 1e9) or 1.0
-    whole, added = np.rint(direction / unit).astype(np.int16), (extras / unit).astype(np.int32)
-    scores = np.empty(len(bounds) - 1, np.float32)
+    """It raises any `earlier` scores in place."""
+    unit = float(np.abs(direction).max()) / 32_000 or 1.0  # 256 such values times a byte cannot overflow 32 bits
+    whole, added = np.rint(direction / unit).astype(np.int16), extras.astype(np.float32, copy=False)
+    firsts, ends = (bounds[:-1], bounds[1:]) if shots is None else (bounds[shots], bounds[shots + 1])
+    scores = np.empty(len(firsts), np.float32) if earlier is None else earlier
 
     def scan(first: int) -> None:
-        loops.scan(codes, rows, bounds, whole, added, first, unit, scores[first : first + _SHOTS_A_TASK])
+        part = slice(first, first + _SHOTS_A_TASK)
+        loops.scan(codes, rows, firsts[part], ends[part], whole, unit, added, scores[part], earlier is not None)
 
     list(in_threads(scan, range(0, len(scores), _SHOTS_A_TASK)))
     return scores
 
 
-def all_pieces(pieces: Pieces, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The pieces of some shots, and for each, its shot's place in `rows`."""
-    return _all(pieces.bounds, rows)
-
-
 def best_framings(framings: Framings, rows: np.ndarray, scan: Scan, zone: str | None) -> tuple[np.ndarray, np.ndarray]:
     """The few most promising frames and close-ups of some shots, and for each, its shot's place in `rows`."""
     pieces, actors = framings.pieces, framings.actors
-    wide, close = _all(pieces.bounds, rows), _all(framings.bounds, rows)
+    wide, close = members(pieces.bounds, rows), members(framings.bounds, rows)
     if zone:
         inside = actors.in_zone(zone)[0]
         kept = np.isin(wide[0], actors.owners[inside & ~actors.close]), inside[framings.close[close[0]]]
@@ -89,6 +90,7 @@ def best_framings(framings: Framings, rows: np.ndarray, scan: Scan, zone: str | 
     return np.append(wide[0], framings.frames + framings.close[close[0]]), np.append(wide[1], close[1])
 
 
-def _all(bounds: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def members(bounds: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The pieces or close-ups of some shots, by their bounds, and for each, its shot's place in `rows`."""
     runs = Runs.between(bounds[rows], bounds[rows + 1])
     return runs.numbers(), np.repeat(np.arange(len(rows)), runs.lengths)

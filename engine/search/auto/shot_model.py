@@ -7,14 +7,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.stats import median_abs_deviation
+from sklearn import config_context
 from sklearn.svm import SVC
 
 from shotseek.engine.library.catalogue import Catalogue
+from shotseek.engine.library.scanned import CODES
+from shotseek.engine.parallel import in_threads
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.auto import loops, order
 from shotseek.engine.search.auto.adaptation import Weights, choose_model, choose_weights, usual_weights, weighted_sum
 from shotseek.engine.search.auto.order import OrderSpace
-from shotseek.engine.search.auto.shortlist import Scan
+from shotseek.engine.search.auto.shortlist import Scan, members
 from shotseek.engine.search.auto.space import Space, by_value
 from shotseek.engine.search.auto.subjects import Subjects
 from shotseek.engine.search.auto.training_pieces import TrainingPieces
@@ -22,11 +25,12 @@ from shotseek.engine.search.examples import Examples
 from shotseek.engine.search.paper.svm import STAGE
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.streams.local.local_motion import ORDER
-from shotseek.engine.streams.local.vectors import VECTOR_PARTS
+from shotseek.engine.streams.local.vectors import VECTOR_PARTS, VECTOR_SIZE
 
 USUAL_C = 3.0
 _OUTLYING = 4  # standard deviations
 _USUAL_LIKENESS, _USUAL_SPREAD = 0.3, 0.09
+_KERNEL_EDGES = np.linspace(0, VECTOR_SIZE, 9).astype(int).tolist()  # parts that stay in the processor's cache
 _MOST_KEPT = 48  # marks of each kind, for a second look at the best candidates
 
 
@@ -44,7 +48,7 @@ class ShotModel:
     direction: np.ndarray  # for stored vectors, of an SVM that leaves order out: the first stage has no HMM
     pooled_directions: dict[str, np.ndarray]  # that SVM's
     unrejected: "Decision | None"  # of an SVM that has none of the unwanted marks, if there are any
-    marked: np.ndarray  # the `vectors` of some wanted examples, and then of some unwanted
+    marked: np.ndarray  # unit vectors, whose products are the kernel: of some wanted examples, then some unwanted
     wanted: int  # how many of them are
     spread: float  # of the background's mean kernel to the wanted examples
 
@@ -79,7 +83,8 @@ class ShotModel:
             own[:: 1 + len(own) // _MOST_KEPT] for own in np.split(np.arange(len(training.marked_vectors)), [count])
         ]
         some = np.concatenate(kept)
-        marked = _joined(training.marked_vectors[some], {name: own[some] for name, own in others.items()}, weights)
+        in_vectors = training.marked_vectors[some] * np.sqrt(by_value(weights))
+        marked = order.unit_rows(_joined([in_vectors], {name: own[some] for name, own in others.items()}, weights))
         spread = _spread(weighted_sum(kernels, weights), training)
         plain = None
         if subjects.unwanted and len(training.sampled):
@@ -92,18 +97,29 @@ class ShotModel:
         """For `decide`, on the scale that a search has before anything is rejected."""
         return replace(self, **self.unrejected._asdict()) if self.unrejected else self
 
-    def scan(self) -> Scan:
-        """What the first stage scores by."""
+    @cached_property
+    def scanning(self) -> dict[str, np.ndarray]:
+        """The first stage's directions, for the rows of each store as they are seen."""
+        vocabulary = self.space.pieces.vocabulary
+        return {CODES: vocabulary.code_direction(self.direction) / vocabulary.code_worths} | self.pooled_directions
+
+    def scan(self, rows: np.ndarray | None = None) -> Scan:
+        """What the first stage scores by. It holds for some shots, or for all."""
         codes, framings = self.space.pieces.vocabulary.code_direction(self.direction), self.space.framings
-        wide, close = [], []
+        if not self.pooled_directions:
+            return Scan(codes)
+        pieces = None if rows is None else members(framings.pieces.bounds, rows)[0]
+        close = slice(None) if rows is None else members(framings.bounds, rows)[0]
+        owners = framings.close_owners[close] if pieces is None else pieces.searchsorted(framings.close_owners[close])
+        wide, near = [], []
         for name, direction in self.pooled_directions.items():
-            wide.append(own := self.space.pooled[name].scan(direction))
-            close.append(
-                self.space.pooled[name].scan_actors(
-                    direction, framings.close, own[framings.actors.owners[framings.close]]
-                )
-            )
-        return Scan(codes, reduce(np.add, wide), reduce(np.add, close)) if wide else Scan(codes)
+            wide.append(own := self.space.pooled[name].scan(direction, pieces))
+            near.append(self.space.pooled[name].scan_actors(direction, framings.close[close], own[owners]))
+        if pieces is None:
+            return Scan(codes, reduce(np.add, wide), reduce(np.add, near))
+        scan = Scan(codes, np.zeros(framings.frames, np.float32), np.zeros(len(framings.close), np.float32))
+        scan.extras[pieces], scan.close_extras[close] = sum(wide), sum(near)
+        return scan
 
     def order_vectors(self, framings: np.ndarray) -> np.ndarray:
         own = self.space.framings
@@ -119,9 +135,22 @@ class ShotModel:
             squares += self.weights[name] * np.square(vectors).sum(axis=1)
         return products / (np.sqrt(squares) + 1e-6) + self.bias
 
-    def vectors(self, framings: np.ndarray, order_vectors: np.ndarray) -> np.ndarray:
-        """Of unit length, so that their products are the kernel."""
-        return _joined(self.space.vectors(framings), self._others(framings, order_vectors), self.weights)
+    def kernel(self, framings: np.ndarray, order_vectors: np.ndarray) -> np.ndarray:
+        """Of the `marked`, and then of these, to each other."""
+        known, stored, gains = len(self.marked), self.space.framings.vectors(framings), self.space.gains * self._roots
+        others = _joined([], self._others(framings, order_vectors), self.weights)
+
+        def products(part: slice) -> np.ndarray:
+            own = np.empty((known + len(framings), part.stop - part.start), np.float32)
+            own[:known] = self.marked[:, part]
+            loops.place(stored, part.start, self.space.centre[part], gains[part], own[known:])
+            return own @ own.T
+
+        others = np.vstack([self.marked[:, VECTOR_SIZE:], others])
+        parts = map(slice, _KERNEL_EDGES, _KERNEL_EDGES[1:])
+        found = np.asarray(sum(in_threads(products, parts), others @ others.T), np.float64)
+        lengths = np.sqrt(found.diagonal()) + 1e-6
+        return found / lengths / lengths[:, None]
 
     @cached_property
     def likeness(self) -> float:
@@ -187,9 +216,9 @@ class _Fit(NamedTuple):
         return cls(*map(of, zip(*fits, strict=True)))
 
 
-def _joined(vectors: np.ndarray, others: dict[str, np.ndarray], weights: Weights) -> np.ndarray:
-    parts = [own * np.float32(weights[name] ** 0.5) for name, own in others.items() if weights[name]]
-    return order.unit_rows(np.hstack([vectors * np.sqrt(by_value(weights)), *parts], dtype=np.float32))
+def _joined(first: list[np.ndarray], others: dict[str, np.ndarray], weights: Weights) -> np.ndarray:
+    parts = (own * weights[name] ** 0.5 for name, own in others.items() if weights[name] or name == ORDER.name)
+    return np.hstack([*first, *parts], dtype=np.float32)
 
 
 def _fit_svm(products: np.ndarray, training: TrainingPieces, settings: Settings) -> tuple[np.ndarray, float]:
@@ -197,7 +226,8 @@ def _fit_svm(products: np.ndarray, training: TrainingPieces, settings: Settings)
     lengths = np.sqrt(np.diag(products)) + 1e-6
     wanted = np.arange(len(products)) < training.positives
     solver = SVC(C=settings.c or USUAL_C, kernel="precomputed", max_iter=1_000_000)
-    solver.fit(products / lengths / lengths[:, None], wanted, sample_weight=training.costs)
+    with config_context(assume_finite=True, skip_parameter_validation=True):  # checking takes longer than fitting
+        solver.fit(products / lengths / lengths[:, None], wanted, sample_weight=training.costs)
     coefficients = np.zeros(len(products))
     coefficients[solver.support_] = solver.dual_coef_[0] / lengths[solver.support_]
     return coefficients, float(solver.intercept_[0])

@@ -48,7 +48,9 @@ class Space:
     def vectors(self, framings: np.ndarray, gains: np.ndarray | None = None) -> np.ndarray:
         """(framings, VECTOR_SIZE) float32"""
         gains = self.gains if gains is None else gains
-        return loops.placed(self.framings.vectors(framings), self.centre, gains)
+        found = np.empty((len(framings), VECTOR_SIZE), np.float32)
+        loops.place(self.framings.vectors(framings), 0, self.centre, gains, found)
+        return found
 
     def pooled_vectors(self, spans: np.ndarray, actors: np.ndarray, names: Iterable[str]) -> dict[str, np.ndarray]:
         return {name: self.pooled[name].vectors(spans, actors) for name in names if name in self.pooled}

@@ -7,7 +7,7 @@ from shotseek.engine.library.joined_timeline import JoinedTimeline
 from shotseek.engine.library.rows import Runs
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.auto.ranker import ScoredShots, score_framings
-from shotseek.engine.search.auto.shortlist import all_pieces, scan_pieces
+from shotseek.engine.search.auto.shortlist import members, scan_pieces
 from shotseek.engine.search.auto.shot_model import ShotModel
 from shotseek.engine.search.ordering import best_first
 from shotseek.engine.search.request import Request
@@ -18,7 +18,7 @@ _STANDING_OUT = 0.3  # in score, from a take's median to its best piece, or else
 def alike_stretches(request: Request, shots: ScoredShots, takes: np.ndarray) -> np.ndarray:
     """In each take, the runs of pieces that are nearer to its best than to its median."""
     framings, most = shots.model.space.framings, request.settings.candidates
-    found, owners = all_pieces(framings.pieces, np.sort(best_first(shots.scores, most, takes)))
+    found, owners = members(framings.pieces.bounds, np.sort(best_first(shots.scores, most, takes)))
     kept = np.sort(best_first(scan_pieces(framings, found, shots.scan), 4 * most))
     found, owners, parts = found[kept], owners[kept], [np.empty(0, SPAN_TYPE)]
     scores = score_framings(shots.model, found, request.progress)[0] if len(found) else np.empty(0)

@@ -15,7 +15,7 @@ from shotseek.engine.library.stretches import Stretches
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.auto.ranker import ScoredShots
 from shotseek.engine.search.auto.second_look import smooth_the_best
-from shotseek.engine.search.auto.shortlist import all_pieces, scan_pieces
+from shotseek.engine.search.auto.shortlist import members, scan_pieces
 from shotseek.engine.search.moments.calibration import UNWANTED, Calibration
 from shotseek.engine.search.moments.merging import unbroken, without_overlaps
 from shotseek.engine.search.moments.proposals import Proposals
@@ -95,7 +95,7 @@ def find_moments(
 
 def _stretches(pieces: Pieces, shots: ScoredShots, takes: np.ndarray, most: int) -> np.ndarray:
     """Spans that hold at most `most` pieces: the best by the first stage, each with its neighbours."""
-    found, owners = all_pieces(pieces, np.sort(best_first(shots.scores, most, takes)))
+    found, owners = members(pieces.bounds, np.sort(best_first(shots.scores, most, takes)))
     if len(found) > most:
         own = scan_pieces(shots.model.space.framings, found, shots.scan)
         near, joined = own.copy(), np.flatnonzero(np.diff(owners) == 0)

@@ -27,10 +27,15 @@ from shotseek.engine.timeline import Span
 class ExampleScorer(Scorer):
     """A shot model scores whole shots. A span model scores anything else, and is trained only if there is any."""
 
-    def __init__(self, request: Request, scope: Scope, proposer: Proposer = propose) -> None:
+    def __init__(self, request: Request, scope: Scope, *, alone: bool, proposer: Proposer = propose) -> None:
+        """Where it is `alone`, no other scorer can bring a shot up, so it may narrow its `scope`."""
         super().__init__(request)
-        self._scope, self._proposer = scope, proposer
-        self._shots = score_shots(request, scope.allowed)
+        self._shots, self._proposer = score_shots(request, scope.allowed, may_narrow=alone), proposer
+        narrowed, few = self._shots.narrowed, ""
+        if narrowed is not None:
+            scope = Scope(narrowed, scope.takes & narrowed)
+            few = f"Only the likeliest {np.count_nonzero(narrowed):,} shots are listed. More candidates list more."
+        self.scope = scope
         self._moving = moving(self.catalogue, request.examples)
         wants_a_range = self._moving.wants_a_range and request.settings.moments is not False
         self._by_looks = by_looks_alone(self.catalogue, request.examples)
@@ -40,7 +45,9 @@ class ExampleScorer(Scorer):
         close = self._moments.model.lanes is not None if self._by_spans else self._shots.model.space.close
         self.choices = Choices(model.weights, model.order.positive.states, model.order.dimensions, close)
         self.glow = Glow.of(self.catalogue, self._shots.model.direction, self.choices, self.actors)
-        self.notice = " ".join(filter(None, [self._moments.notice if self._by_spans else "", empty_boxes(request)]))
+        self.notice = " ".join(
+            filter(None, [self._moments.notice if self._by_spans else "", empty_boxes(request), few])
+        )
 
     def score(self, spans: np.ndarray) -> np.ndarray:
         if self._by_looks:
@@ -96,4 +103,4 @@ class ExampleScorer(Scorer):
         self.request.progress.report("Searching inside shots", 0.8)
         request = replace(self.request, examples=self._moving)
         model = SpanModel.train(self.catalogue, request.examples, request.settings)
-        return find_moments(request, self._scope, model, self._shots, self._proposer)
+        return find_moments(request, self.scope, model, self._shots, self._proposer)

@@ -8,7 +8,8 @@ from shotseek.engine.streams.actors.tracking import find_actors
 from shotseek.engine.streams.local.local_motion import loaded
 from shotseek.engine.streams.local.points import Points, find_points, find_points_in
 from shotseek.engine.streams.local.vectors import VECTOR_SIZE
-from shotseek.engine.streams.local.vocabulary import CODE_SIZE, STEP_SIZE, VERSION
+from shotseek.engine.streams.local.version import VERSION
+from shotseek.engine.streams.local.vocabulary import CODE_SIZE, STEP_SIZE
 from shotseek.engine.streams.material import Material
 from shotseek.engine.streams.stream import Part, Rate, Source, Stream
 

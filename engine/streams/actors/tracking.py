@@ -5,7 +5,11 @@ from itertools import accumulate, combinations
 
 import cv2
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+
+from shotseek.engine.deferring import deferred_imports
+
+with deferred_imports():
+    from scipy.optimize import linear_sum_assignment
 
 MOST_ACTORS = 6  # in a piece; the busiest are kept
 _MOST_BLOBS = 24  # in a look

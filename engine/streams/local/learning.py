@@ -1,8 +1,8 @@
 """Learning a vocabulary from a sample of pieces."""
 
 import numpy as np
-from scipy.linalg import block_diag, eigh
 
+from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.parallel import in_threads, serial_blas
 from shotseek.engine.progress import Progress
 from shotseek.engine.streams import camera
@@ -17,6 +17,9 @@ from shotseek.engine.streams.local.vocabulary import (
     loudness,
     step_edges,
 )
+
+with deferred_imports():
+    from scipy.linalg import block_diag, eigh
 
 _STAGE = "Learning what moves in this footage"
 _CODEBOOK_POINTS = 30_000

@@ -6,7 +6,8 @@ import numpy as np
 
 from shotseek.engine.streams.local.points import find_points
 from shotseek.engine.streams.local.vectors import VECTOR_SIZE
-from shotseek.engine.streams.local.vocabulary import CODE_SIZE, STEP_SIZE, VERSION, Vocabulary
+from shotseek.engine.streams.local.version import VERSION
+from shotseek.engine.streams.local.vocabulary import CODE_SIZE, STEP_SIZE, Vocabulary
 from shotseek.engine.streams.material import Material
 from shotseek.engine.streams.stream import Part, Rate, Share, Source, Stream
 

@@ -1,7 +1,8 @@
 """The compiled loops: direction histograms of a piece, and patches of them followed through time."""
 
 import numpy as np
-from numba import njit
+
+from shotseek.engine.compiled import compiled
 
 CELL = 4  # pixels; the flow has one vector for every 2×2
 DIRECTIONS = 8
@@ -9,8 +10,8 @@ FLOW, FLOW_X_EDGES, FLOW_Y_EDGES, EDGES = range(4)  # the kinds of histogram
 _BINS = 4 * DIRECTIONS
 
 
-@njit(cache=True, inline="always", fastmath=True)
-def _vote(histogram: np.ndarray, kind: int, x: float, y: float) -> None:
+@compiled(inline="always", fastmath=True)
+def _vote(histogram: np.ndarray, kind: int, x: np.float32, y: np.float32) -> None:
     """Split a vector between the axis and the diagonal on either side of it. 0 is right, and 2 is down."""
     across, down = abs(x), abs(y)
     axis = (0 if x > 0 else 4) if across > down else (2 if y > 0 else 6)
@@ -19,7 +20,7 @@ def _vote(histogram: np.ndarray, kind: int, x: float, y: float) -> None:
     histogram[kind * DIRECTIONS + diagonal] += min(across, down) * np.float32(np.sqrt(2))
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled("uint8[:,:,:], float32[:,:,:,:]", fastmath=True)
 def summed_histograms(grey: np.ndarray, flow: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Summed-area tables (steps, rows + 1, columns + 1, 32) of cells, and each cell's squared flow gradient."""
     steps, height, width, _ = flow.shape
@@ -53,7 +54,7 @@ def summed_histograms(grey: np.ndarray, flow: np.ndarray) -> tuple[np.ndarray, n
     return tables, energy
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled("float32[:,:,:,:], int64[:], float32[:,:], int64", fastmath=True)
 def follow(flow: np.ndarray, steps: np.ndarray, places: np.ndarray, length: int) -> np.ndarray:
     """(points, length, 2): where the flow carries each point, in cells, over steps centred on its own."""
     count, height, width, _ = flow.shape
@@ -72,7 +73,7 @@ def follow(flow: np.ndarray, steps: np.ndarray, places: np.ndarray, length: int)
     return tracks
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled("float32[:,:,:,:], int64[:], float32[:,:,:], int64[:], int64", fastmath=True)
 def pool(tables: np.ndarray, steps: np.ndarray, tracks: np.ndarray, sides: np.ndarray, group: int) -> np.ndarray:
     """(points, length / group, 2, 2, 32): histograms of the four squares around each track, `group` steps at a time."""
     count, rows, columns, _ = tables.shape

@@ -102,7 +102,7 @@ def _moving_points(movement: Moving, most: int, random: np.random.Generator) -> 
     # Standardised within the piece, so that neither the subject's place nor its size matters.
     place = np.column_stack([cells, steps]).astype(np.float32)
     places = dict.fromkeys(descriptors, (place - place.mean(axis=0)) / (place.std(axis=0) + 0.5))
-    tracks /= np.float32(energy.shape[:0:-1])
+    tracks /= np.array(energy.shape[:0:-1], np.float32)
     return Points(descriptors, places, steps, tracks, energy.sum(axis=(1, 2))), tables
 
 

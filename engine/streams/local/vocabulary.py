@@ -15,7 +15,6 @@ from shotseek.engine.streams.local.points import MIRRORS, Points
 from shotseek.engine.streams.local.vectors import CAMERA_START, as_bytes
 from shotseek.engine.streams.stream import Rate
 
-VERSION = 1  # raise it whenever a change here or below alters what is stored
 CODE_SIZE = 256
 CODE_AXES = CODE_SIZE - camera.PROFILE_SIZE
 STRIDE = Rate.LONG_STEP.stride  # timeline steps in one local-motion step
@@ -58,6 +57,11 @@ class Vocabulary:
         """What to multiply codes by, for about the same order as multiplying vectors by `direction`."""
         along = self._axes @ direction[:CAMERA_START].astype(np.float32)
         return np.append(along * self.code_scales, direction[CAMERA_START:]).astype(np.float32)
+
+    @cached_property
+    def code_worths(self) -> np.ndarray:
+        """(CODE_SIZE,): what one unit of each value of a code is worth, in those of a vector."""
+        return np.pad(self.code_scales, (0, CODE_SIZE - CODE_AXES), constant_values=1).astype(np.float32)
 
     @cached_property
     def _axes(self) -> np.ndarray:

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QListWidget, QPushButton, QVB
 
 from shotseek.gui.widgets.labels import plain_label
 
+TAGLINE = "Find shots by what happens in them."
+
 
 def app_icon() -> QIcon:
     return QIcon(str(files("shotseek.resources") / "icon.svg"))
@@ -38,7 +40,7 @@ class Welcome(QWidget):
         column = QVBoxLayout(self)
         column.setSpacing(12)
         column.addStretch(3)
-        for widget in (icon, plain_label("Shotseek", "title"), plain_label("Find shots by what happens in them.")):
+        for widget in (icon, plain_label("Shotseek", "title"), plain_label(TAGLINE)):
             column.addWidget(widget, 0, Qt.AlignmentFlag.AlignHCenter)
         column.addSpacing(14)
         column.addLayout(buttons)

@@ -8,9 +8,9 @@ from itertools import count, takewhile
 
 from PySide6.QtGui import QImage
 
-from shotseek.engine.api import ShotseekError
+from shotseek.engine.api import CancelledError, ShotseekError
 from shotseek.engine.api.window.footage import Span, Video
-from shotseek.engine.api.window.pictures import Size, UnreadableVideoError, VideoReader, inside, only_brushes
+from shotseek.engine.api.window.pictures import Size, UnreadableVideoError, VideoReader, Viewing, inside, only_brushes
 from shotseek.gui.state.lane import message_for
 from shotseek.gui.state.pictures import to_image
 
@@ -40,6 +40,8 @@ class Feed:
 
     def __init__(self) -> None:
         self.box: Size = (640, 360)  # pictures are scaled down to fit it
+        self.hurried = False  # whether the player has had to wait. Until the next request, frames may then be left out.
+        self._served: FrameRequest | None = None
         self._changed = threading.Condition()
         self._request: FrameRequest | None = None
         self._ready: deque[Picture | str] = deque()
@@ -51,7 +53,7 @@ class Feed:
 
     def request(self, request: FrameRequest | None) -> None:
         with self._changed:
-            self._request = request
+            self._request, self.hurried = request, False
             self._ready.clear()
             self._changed.notify()
 
@@ -67,14 +69,13 @@ class Feed:
         self._thread.join(_CLOSING_SECONDS)
 
     def _serve(self) -> None:
-        served = None
         while not self._closed:
             with self._changed:
-                while self._request is served and not self._closed:
+                while self._request is self._served and not self._closed:
                     self._changed.wait()
-                served = self._request
-            if served and not self._closed:
-                self._play(served)
+                self._served = self._request
+            if self._served and not self._closed:
+                self._play(self._served)
         self._close_reader()
 
     def _play(self, request: FrameRequest) -> None:
@@ -82,6 +83,8 @@ class Feed:
             for picture in self._looped(request):
                 if not self._offer(request, picture):
                     return
+        except CancelledError:
+            return
         except Exception as error:
             self._close_reader()
             self._offer(request, f"Cannot play {request.video.path}: {message_for(error).rstrip('.')}.")
@@ -128,11 +131,18 @@ class Feed:
     def _reader_for(self, video: Video) -> VideoReader:
         if self._reader is None or video != self._video:
             self._close_reader()
-            self._reader, self._video = video.open(), video
+            self._reader, self._video = video.open(viewing=Viewing(self._is_late, self._check)), video
             retimed = self._reader.time_base != video.track.time_base and not video.source.is_still
             if retimed or video.source.stamp_now()[0] != video.source.size:
                 raise ShotseekError("it has changed since it was indexed. Add it again")
         return self._reader
+
+    def _is_late(self) -> bool:
+        return self.hurried and len(self._ready) < _AHEAD - 1
+
+    def _check(self) -> None:
+        if self._request is not self._served:
+            raise CancelledError
 
     def _close_reader(self) -> None:
         if self._reader:

@@ -215,6 +215,8 @@ class Player(QObject):
             if self._bounds != bounds and self.part:
                 inside = not rate or self.part.start <= self.time < self.part.end
                 self._go_to(self.time if inside else self.part.start, forward=rate >= 0)
+            elif not rate and self._feed.hurried:  # so that steps go by single frames
+                self._go_to(self.time, forward=self._forward)
             self._speaker.stop()
             self._timer.start()
             self.state_changed.emit()
@@ -311,6 +313,7 @@ class Player(QObject):
                 self.played_out.emit()
                 return
             if not self._advance():
+                self._feed.hurried = True
                 return
             if now - self._due > _MOST_LATE_SECONDS or self.picture.start <= previous:
                 self._due = now

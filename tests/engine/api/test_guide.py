@@ -2,8 +2,6 @@
 
 import inspect
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -41,8 +39,3 @@ def test_every_method_is_documented_with_its_arguments(kind):
             arguments = set(inspect.signature(method).parameters) - {"self", "progress", "overwrite"}
             written = re.findall(rf"`(?:\w+\.)?{name}\((.*?)\)`", GUIDE)
             assert arguments in [set(re.findall(r"(?:^|, )\*?(\w+)", each)) for each in written], name
-
-
-def test_the_command_line_starts_without_the_libraries_that_only_ranking_needs():
-    script = "import sys, shotseek.engine.cli.app; print(*{'hmmlearn', 'pandas', 'sklearn', 'torch'} & {*sys.modules})"
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "\n"

@@ -1,18 +1,25 @@
 import os
+import shutil
 import signal
+from threading import current_thread
 
 import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 
+from shotseek.engine.api import Library
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.indexing import cluster as clustering
-from shotseek.engine.indexing import roll_call
+from shotseek.engine.indexing import embedding, roll_call, transcribing, workers
 from shotseek.engine.indexing.indexer import index_footage
 from shotseek.engine.indexing.tasks import Task
 from shotseek.engine.indexing.workers import Workers
+from shotseek.engine.library.embedding_rows import EmbeddingRows
+from shotseek.engine.library.networks import IMAGE, VIDEO
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.library.step_rows import StepRows
+from shotseek.engine.library.vocabularies import store_of
+from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.progress import Progress
 from shotseek.engine.streams.registry import STREAMS
 
@@ -52,6 +59,35 @@ def test_a_cluster_that_loses_a_worker_makes_the_same_library(cluster, library, 
         report = index_footage(empty_library, [clips], scheduler=cluster.scheduler_address, progress=Progress(kill_one))
     assert (doomed, report.skipped) == ([], {})
     assert contents(empty_library) == contents(library)
+
+
+def test_a_missing_stream_is_made_on_the_cluster(cluster, library, monkeypatch):
+    before, video = contents(library), min(library.catalogue().videos)
+    with LibraryWriter(library) as writer:
+        writer.forget([(video, store_of(STREAMS["motion"]))])
+    monkeypatch.delattr(workers, "Processes")
+    with Library(library.folder) as opened:
+        assert len(opened.catch_up(scheduler=cluster.scheduler_address).backfilled) == 1
+    assert contents(library) == before
+
+
+def test_a_cluster_embeds_and_transcribes_as_this_machine_does(plain, models, tmp_path, monkeypatch):
+    def made(folder, **options):
+        with Library(folder) as library:
+            assert not library.index(neural=True, **options).problems()
+            catalogue = library._stored.catalogue()
+            rows = [EmbeddingRows.in_use(catalogue, kind) for kind in (IMAGE, VIDEO)]
+            return [each.values[each.places].tolist() for each in rows], list(library.transcript("take.mp4"))
+
+    monkeypatch.setattr(embedding, "_BATCH", 2)
+    monkeypatch.setattr(transcribing, "CHUNK_SECONDS", 10)
+    monkeypatch.setattr(transcribing, "_CHUNKS_A_TASK", 2)
+    here, threads = made(shutil.copytree(plain, tmp_path / "copy")), set()
+    models.before = lambda name: name.startswith(("embed", "windows", "speech")) and threads.add(current_thread().name)
+    options = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=1, threads_per_worker=2, **options) as cluster:  # threads, which see the stand-ins
+        assert made(plain, scheduler=cluster.scheduler_address) == here
+    assert len(here[1]) == 3 and threads == {"shotseek-networks_0"}
 
 
 def test_a_frozen_workers_work_goes_to_another_and_with_none_left_it_stops(cluster, tmp_path, monkeypatch, caplog):

@@ -5,8 +5,6 @@ import numpy as np
 import pytest
 from footage import pan, portrait, write_video
 
-from shotseek.engine.cli import app
-from shotseek.engine.cli import edit as command
 from shotseek.engine.errors import CancelledError, ShotseekError
 from shotseek.engine.indexing import editing
 from shotseek.engine.indexing.checking import check_library
@@ -251,8 +249,7 @@ def test_a_face_stays_with_the_half_that_shows_it(library, tmp_path):
     assert library.catalogue().shots["face"][library.catalogue().rows_of(video.id)].tolist() == [True, False]
 
 
-def test_the_command_takes_times_as_people_write_them(library, shotseek, monkeypatch):
-    monkeypatch.setitem(app.COMMANDS, "edit", command)
+def test_the_command_takes_times_as_people_write_them(library, shotseek):
     for flags in (["--split", "a-reel.mp4@0.5"], ["--merge", "a-reel.mp4@2.1"], ["--move", "a-reel.mp4@1.2", "0:01.0"]):
         status, output, _ = shotseek("edit", library.folder, *flags)
         assert status == 0 and "a-reel.mp4" in output
