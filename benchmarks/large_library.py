@@ -161,14 +161,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, help="where to keep the libraries between runs")
     parser.add_argument("--shots", type=int, nargs="+", default=[10_000, MILLION, 10 * MILLION])
+    parser.add_argument("--bare", action="store_true", help="leave out sound and actors")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         print("     shots   open  first round  median round  slowest   memory  precision  recall  products")
         for shots in options.shots:
-            folder = Path(options.folder or scratch, str(shots))
+            folder = Path(options.folder or scratch, f"{shots}{options.bare * '-bare'}")
             if not folder.exists():
                 counts = [min(shots, SHOTS_A_VIDEO)] * -(-shots // SHOTS_A_VIDEO)
-                apart(partial(write_library, folder, shots, counts=counts, sparse=True))
+                apart(partial(write_library, folder, shots, counts=counts, sparse=True, bare=options.bare))
                 if (seconds := apart(make_sketches, folder)) > 1:
                     print(f"Indexing it with FAISS: {seconds:.0f} s")
             report(f"{shots:,}", folder)

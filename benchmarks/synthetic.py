@@ -43,7 +43,7 @@ _JPEG = thumbnail(np.tile(np.linspace(40, 200, 160, dtype=np.uint8)[:, None], (9
 
 
 def kind_of(rows):
-    return rows * 2654435761 % 2**32 * KINDS // 2**32
+    return np.int64(rows) * 2654435761 % 2**32 * KINDS // 2**32
 
 
 class Features:
@@ -114,10 +114,10 @@ class _SparseWriter(LibraryWriter):
         return extents
 
 
-def write_library(folder, shots, *, blocks=False, counts=None, sparse=False):
+def write_library(folder, shots, *, blocks=False, counts=None, sparse=False, bare=True):
     """With `blocks`, each shot also has one keyframe's block features, for concepts. `counts` are by video.
 
-    A `sparse` one also has sound and actors, and holes for its vectors and steps until they are filled.
+    A `sparse` one has holes for its vectors and steps until they are filled. Unless `bare`, it has sound and actors.
     """
     counts = counts or [min(SHOTS_A_VIDEO, shots - first) for first in range(0, shots, SHOTS_A_VIDEO)]
     features = Features()
@@ -136,7 +136,7 @@ def write_library(folder, shots, *, blocks=False, counts=None, sparse=False):
                 else features.steps(rows),
                 stores.KEYFRAMES: np.frombuffer(_JPEG, np.uint8),
                 **(_blocks(rows) if blocks else {}),
-                **(_sound_and_actors(features, record, rows) if sparse else {}),
+                **({} if bare else _sound_and_actors(features, record, rows)),
             }
             for name, values in contents.items():
                 if not isinstance(values, int):
@@ -200,9 +200,10 @@ class Filler:
         self._write(actors.STEPS.name, close // SHOTS_A_CLOSEUP, self._features.steps(close, close=True))
 
     def _write(self, part, places, values):
-        with self._catalogue.stores[self._catalogue.vocabulary.store(part)].path.open("r+b", buffering=0) as file:
-            for place, value in zip(places.tolist(), values, strict=True):
-                os.pwrite(file.fileno(), value.tobytes(), place * value.nbytes)
+        if store := self._catalogue.stores.get(self._catalogue.vocabulary.store(part)):
+            with store.path.open("r+b", buffering=0) as file:
+                for place, value in zip(places.tolist(), values, strict=True):
+                    os.pwrite(file.fileno(), value.tobytes(), place * value.nbytes)
 
 
 def add_embeddings(folder):

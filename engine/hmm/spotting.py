@@ -43,14 +43,30 @@ def spot(
         sums = np.append(0, evidence[state].cumsum(dtype=np.float64))
         if state:
             scores[bounds[:-1]] = -np.inf  # no pass goes on into the next sequence
-        best, best_firsts = np.full(steps + 1, -np.inf), firsts.copy()
-        for length, gain, cost in zip(lengths[lengths <= steps].tolist(), gains, costs, strict=False):
-            earned = (sums[length:] - sums[:-length]) * (gain / length) - cost + scores[:-length]
-            better = (earned > best[length:]) & (within[length - 1 :] >= length - 1)
-            np.copyto(best[length:], earned, where=better)
-            np.copyto(best_firsts[length:], firsts[:-length], where=better)
-        scores, firsts = best, best_firsts
+        scores, firsts = _through_a_state(scores, firsts, sums, within, lengths, gains / lengths, costs)
     return scores[1:] / states + leaving, firsts[1:]
+
+
+@compiled("float64[:], int64[:], float64[:], int64[:], int64[:], float64[:], float64[:]")
+def _through_a_state(
+    scores: np.ndarray,
+    firsts: np.ndarray,
+    sums: np.ndarray,
+    within: np.ndarray,
+    lengths: np.ndarray,
+    gains: np.ndarray,
+    costs: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    best, best_firsts = np.full(len(scores), -np.inf), firsts.copy()
+    for end in range(1, len(scores)):
+        for option in range(len(lengths)):
+            if lengths[option] > within[end - 1] + 1:
+                break
+            start = end - lengths[option]
+            earned = (sums[end] - sums[start]) * gains[option] - costs[option] + scores[start]
+            if earned > best[end]:
+                best[end], best_firsts[end] = earned, firsts[start]
+    return best, best_firsts
 
 
 def distinct(scores: np.ndarray, firsts: np.ndarray, alike: float, most: int) -> np.ndarray:

@@ -51,10 +51,15 @@ class Pieces:
 
     def spans(self, pieces: np.ndarray) -> np.ndarray:
         spans = np.empty(len(pieces), SPAN_TYPE)
-        spans["video_id"] = self._video_ids[np.searchsorted(self._video_bounds, pieces, side="right") - 1]
+        spans["video_id"] = self.in_videos(pieces)[0]
         times = self._times[self.rows[pieces]]
         spans["start"], spans["end"] = times["start"], times["end"]
         return spans
+
+    def in_videos(self, pieces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Their videos' ids, and their places among those videos' pieces."""
+        owners = np.searchsorted(self._video_bounds, pieces, side="right") - 1
+        return self._video_ids[owners], pieces - self._video_bounds[owners]
 
     def at(self, positions: np.ndarray) -> np.ndarray:
         """From positions on the joined timeline."""

@@ -34,8 +34,11 @@ class Placement:
 
     def as_indexed(self, video_ids: np.ndarray) -> Runs:
         """The rows of `values` that each video was given. One that has none gets an empty run."""
-        offsets, sizes = self.catalogue.extents(self.store).T
-        return Runs(*((np.maximum(each, 0) // self.part.row_bytes)[video_ids] for each in (offsets, sizes)))
+        return self._by_video[video_ids]
+
+    @cached_property
+    def _by_video(self) -> Runs:
+        return Runs(*(np.maximum(each, 0) // self.part.row_bytes for each in self.catalogue.extents(self.store).T))
 
     def as_edited(self, video_ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The videos' rows of `values` now, end to end, and how many each has."""

@@ -106,7 +106,8 @@ class Track:
 
     @property
     def is_one_frame(self) -> bool:
-        return self.duration * self.time_base * self.rate < 1.5
+        tick, rate = self.time_base, self.rate  # in whole numbers, since it is asked of every mark
+        return 2 * self.duration * tick.numerator * rate.numerator < 3 * tick.denominator * rate.denominator
 
     def seconds(self, ticks: int) -> float:
         return ticks * self.time_base.numerator / self.time_base.denominator

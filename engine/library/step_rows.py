@@ -32,16 +32,30 @@ class StepRows(Rows):
     def stored(self, numbers: np.ndarray) -> np.ndarray:
         return self.values[numbers]
 
+    def seen(self, numbers: np.ndarray) -> np.ndarray:
+        if len(numbers) and not 0 <= numbers.min() <= numbers.max() < len(self.values):
+            raise IndexError("A range lies outside the stored steps.")
+        bits = self.values.view(np.uint16).reshape(len(self.values), np.prod(self.values.shape[1:], dtype=int))
+        return self.stream.seen(_widened(bits, numbers, FROM_HALF))
+
     def in_videos(self, video_ids: np.ndarray) -> Runs:
         return self._placement.as_indexed(video_ids)
+
+    @cached_property
+    def lacking(self) -> int:
+        """By their videos, which spares working out every shot's rows."""
+        has = self.catalogue.extents(self._placement.store)[:, 1] > 0
+        return len(self.catalogue.shots) - int(np.count_nonzero(has[self.catalogue.shots["video_id"]]))
 
     @cached_property
     def usable(self) -> bool:
         """Silent footage lacks nothing."""
         if self.stream.source is not Source.SOUND or not len(self.values):
             return super().usable
-        sizes = self.catalogue.extents(self._placement.store)[self.catalogue.shots["video_id"], 1]
-        return bool((sizes > 0).any() and np.mean(sizes >= 0) >= ENOUGH)
+        made = self.catalogue.extents(self._placement.store)[:, 1] >= 0
+        return self.lacking < len(self.catalogue.shots) and bool(
+            made[self.catalogue.shots["video_id"]].mean() >= ENOUGH
+        )
 
     def within_videos(self, spans: np.ndarray) -> Runs:
         """The rows that begin inside each span, counted from its video's start, or else the one that it lies in.
@@ -93,3 +107,13 @@ def _powers(bits: np.ndarray, rows: np.ndarray, table: np.ndarray, centre: np.nd
             squares[index] = values[index] * values[index]
         squares[dimensions] = 1
     return powers
+
+
+@compiled("const uint16[:,:], int64[:], float32[:]")
+def _widened(bits: np.ndarray, rows: np.ndarray, table: np.ndarray) -> np.ndarray:
+    values = np.empty((len(rows), bits.shape[1]), np.float32)
+    for step in range(len(rows)):
+        source, target = bits[rows[step]], values[step]
+        for index in range(len(source)):
+            target[index] = table[source[index]]
+    return values

@@ -42,15 +42,13 @@ class Cast:
             return np.array([busy.argmax()]), 0.0
         likeness = self.shown.likeness() * (self.owners[:, None] != self.owners) / (count - 1)
 
-        def settled(start: int) -> tuple[float, list[int]]:
-            chosen = [own[(likeness[own, start] * (count - 1) + busy[own]).argmax()] for own in bags]
-            chosen[self.owners[start]] = start
-            for _ in range(2):
-                for place, own in enumerate(bags):
-                    chosen[place] = own[(2 * likeness[np.ix_(own, chosen)].sum(axis=1) + busy[own]).argmax()]
-            return likeness[np.ix_(chosen, chosen)].sum() + busy[chosen].sum(), chosen
-
-        chosen = np.array(max(map(settled, range(min(len(self.owners), _STARTS))))[1])
+        starts = np.arange(min(len(self.owners), _STARTS))
+        first = likeness[starts] * (count - 1) + busy
+        tries = np.column_stack([own[first[:, own].argmax(axis=1)] for own in bags])  # (starts, examples)
+        tries[starts, self.owners[starts]] = starts
+        for place, own in 2 * [each for each in enumerate(bags) if len(each[1]) > 1]:
+            tries[:, place] = own[(2 * likeness[own][:, tries].sum(axis=2).T + busy[own]).argmax(axis=1)]
+        chosen = max(tries, key=lambda own: likeness[np.ix_(own, own)].sum() + busy[own].sum())
         luck = np.sqrt(4 * np.log(np.bincount(self.owners)).sum() / (count * (count - 1)))
         return chosen, float(likeness[np.ix_(chosen, chosen)].sum() / count - _LUCK * luck)
 

@@ -60,7 +60,7 @@ def _gathered(request: Request, scope: Scope, scorers: Sequence[Scorer]) -> tupl
     own = slice(None) if whole.all() else np.flatnonzero(whole)
     rows = np.arange(len(whole), dtype=np.int32) if isinstance(own, slice) else own.astype(np.int32)
     shots = Candidates(catalogue, moments[:0], faces[:0], rows)
-    shots, scores = _passing(request, shots, [scorer.shot_scores[own] for scorer in scorers])
+    shots, scores = _passing(request, shots, [scorer.of_shots(own) for scorer in scorers])
     columns = [np.concatenate(column) for column in zip(*parts, scores, strict=True)] if parts else scores
     return Candidates(catalogue, moments, faces, shots.shots), columns, too_long
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from shotseek.engine.compiled import compiled
+
 
 def best_first(scores: np.ndarray, count: int | None = None, among: np.ndarray | None = None) -> np.ndarray:
     """The places of the `count` highest, or of all, out of those under a mask. A tie goes to the earlier."""
@@ -21,7 +23,14 @@ def _sorted(scores: np.ndarray) -> np.ndarray:
     if scores.dtype != np.float32:
         return np.argsort(-scores, kind="stable")
     # Sorting keys that hold both the score and the place is several times quicker than a stable argsort.
-    bits = (np.float32(0) - scores).view(np.int32)
-    keys = (bits ^ (bits >> 31 & 0x7FFFFFFF)).astype(np.int64) << 32 | np.arange(len(scores))
+    keys = _keys((np.float32(0) - scores).view(np.int32))
     keys.sort()
     return keys.astype(np.int32)  # the lower half
+
+
+@compiled("int32[:]")
+def _keys(bits: np.ndarray) -> np.ndarray:
+    keys = np.empty(len(bits), np.int64)
+    for place in range(len(bits)):
+        keys[place] = np.int64(bits[place] ^ (bits[place] >> 31 & 0x7FFFFFFF)) << 32 | place
+    return keys

@@ -48,7 +48,13 @@ def _takes(request: Request) -> np.ndarray:
         return catalogue.seconds > (_ASKED_SECONDS if settings.moments else _TAKE_SECONDS)
     usual = float(np.median(seconds_of(catalogue, span_array(moving(catalogue, examples).positives))))
     unasked = _WELL_LONGER * usual if examples.wants_a_range else max(_TAKE * usual, _TAKE_SECONDS)
-    takes = catalogue.seconds > (_LONGER * usual if settings.moments else unasked)
+    least, longest = (
+        _LONGER * usual if settings.moments else unasked,
+        catalogue.derived("longest", catalogue.seconds.max),
+    )
+    if longest <= least and not examples.ranges:
+        return np.zeros(len(catalogue.shots), bool)
+    takes = catalogue.seconds > least
     takes[examples.marked_rows] = False
     takes[[row for span in examples.ranges for row in catalogue.rows_under(span)]] = True
     return takes & Pieces.of(catalogue).in_shots

@@ -74,16 +74,24 @@ class View:
         """(steps, dimensions). Where a video lacks the stream, they are zeros."""
         if self.name == ACTORS:
             return self._scaled((Lanes.of(catalogue).read(video_ids, steps, lane) - self.centre) @ self.axes)
-        found, rows = np.zeros((len(steps), len(self.offset)), np.float32), read_stream(catalogue, STREAMS[self.name])
-        if rows and (held := has_rows(rows, video_ids)).any():
-            values = read_steps(rows, video_ids[held], steps[held], lambda seen: seen @ self.axes)
-            ids, owners = np.unique(video_ids[held], return_inverse=True)
-            found[held] = self._scaled(values - (_centres(rows, ids, self.centre) @ self.axes)[owners])
-        return found
+        rows = read_stream(catalogue, STREAMS[self.name])
+        held = has_rows(rows, video_ids) if rows else np.zeros(len(steps), bool)
+        if not (rows and len(steps) and held.all()):
+            found = np.zeros((len(steps), len(self.offset)), np.float32)
+            if held.any():
+                found[held] = self.read(catalogue, video_ids[held], steps[held], lane)
+            return found
+        values = read_steps(rows, video_ids, steps, lambda seen: seen @ self.axes)
+        firsts = np.flatnonzero(np.diff(video_ids, prepend=-1))
+        centres = _centres(rows, video_ids[firsts], self.centre) @ self.axes
+        values -= centres.repeat(np.diff(firsts, append=len(steps)), axis=0)
+        return self._scaled(values)
 
     def _scaled(self, values: np.ndarray) -> np.ndarray:
         squares = np.einsum("ij,ij->i", values, values)[:, None]
-        return values / np.sqrt(squares + np.float32(self.quiet)) - self.offset
+        scaled = values * (squares + np.float32(self.quiet)) ** -0.5
+        scaled -= self.offset
+        return scaled
 
 
 class Views:

@@ -9,7 +9,7 @@ from shotseek.engine.library.actors import NOBODY
 from shotseek.engine.library.embedding_rows import CloseupEmbeddings
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.library.reader import read_stream
-from shotseek.engine.library.rows import Rows
+from shotseek.engine.library.rows import Rows, Runs
 from shotseek.engine.library.sound_rows import SoundSummaries
 from shotseek.engine.streams import appearance
 from shotseek.engine.streams.local.local_motion import ORDER
@@ -75,6 +75,11 @@ class _Heard(PooledStream):
 
     def __init__(self, pieces: Pieces, rows: SoundSummaries) -> None:
         self._pieces, self._rows, self._gain = pieces, rows, np.float32(1)
+
+    def _projector(self, pieces: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+        video_ids, places = self._pieces.in_videos(pieces)
+        own = self._rows.in_videos(video_ids)
+        return self._rows.projector(Runs(own.firsts + places, np.minimum(own.lengths, 1)))
 
 
 def is_pooled(share: str) -> bool:

@@ -1,6 +1,7 @@
 """Two stages: scan the library's codes, then rank the best candidates with the whole model."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -27,10 +28,25 @@ _ORDER_THAT_SILENCES = 0.5  # the more order counts, the more often look-alikes 
 class ScoredShots:
     model: ShotModel
     scan: Scan
-    scores: np.ndarray  # (shots,); only those of the allowed ones mean anything
+    rows: np.ndarray | None  # of those that were scanned, if not all
+    scanned: np.ndarray  # their scores. Only those of the allowed ones mean anything.
     best: dict[int, int]  # by row, for the candidates: the framing that earned its score
     narrowed: np.ndarray | None  # a mask of those that have scores, where only some of the allowed ones do
     threshold: float = 0.0  # where the matches probably end
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        """(shots,)"""
+        if self.rows is None:
+            return self.scanned
+        scores = np.zeros(len(self.model.space.pieces.bounds) - 1, np.float32)
+        scores[self.rows] = self.scanned
+        return scores
+
+    def of(self, rows: np.ndarray | slice) -> np.ndarray:
+        """`scores[rows]`, but where few were scanned, without an array for all."""
+        same = self.rows is not None and not isinstance(rows, slice) and np.array_equal(rows, self.rows)
+        return self.scanned if same else self.scores[rows]
 
 
 @serial_blas
@@ -46,19 +62,12 @@ def score_shots(request: Request, allowed: np.ndarray, *, may_narrow: bool) -> S
     scan = model.scan(some)
     scanned = scan_shots(framings, scan, some)
 
-    def for_all_shots() -> np.ndarray:
-        if some is None:
-            return scanned
-        scores = np.zeros(len(among), np.float32)
-        scores[some] = scanned
-        return scores
-
     progress.report("Ranking the candidates", 0.7)
     chosen = best_first(scanned, settings.candidates, among if some is None and not among.all() else None)
     rows = chosen if some is None else some[chosen]
     found, owners = best_framings(framings, rows, scan, settings.zone)
     if not len(found):
-        return ScoredShots(model, scan, for_all_shots(), {}, narrowed)
+        return ScoredShots(model, scan, some, scanned, {}, narrowed)
     marked = np.isin(rows[owners], examples.marked_rows)
     own, looked_at, kernel, order_vectors = _score(model, found, owners, marked, progress)
     best = np.full(len(rows), own.min())
@@ -75,7 +84,7 @@ def score_shots(request: Request, allowed: np.ndarray, *, may_narrow: bool) -> S
     shifts = _shifts(model, found[looked_at[hits]], order_vectors[looked_at[hits]])
     threshold = threshold_for(model, listed, shifts, kernel[places, : model.wanted], kernel[np.ix_(places, places)])
     winners = dict(zip(rows[owners[won]].tolist(), found[won].tolist(), strict=True))
-    return ScoredShots(model, scan, for_all_shots(), winners, narrowed, threshold)
+    return ScoredShots(model, scan, some, scanned, winners, narrowed, threshold)
 
 
 def _shifts(model: ShotModel, found: np.ndarray, order_vectors: np.ndarray) -> np.ndarray:

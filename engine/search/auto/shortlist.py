@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from shotseek.engine.hmm.sequences import bounds_of
 from shotseek.engine.library.rows import Runs
 from shotseek.engine.parallel import in_threads
 from shotseek.engine.search.auto import loops
@@ -13,20 +14,40 @@ _SHOTS_A_TASK = 1 << 17
 _PIECES_A_CANDIDATE, _ACTORS_A_CANDIDATE = 3, 6
 
 
+class Extras(NamedTuple):
+    """What is added to the score of each piece, or of each close-up. It may be nothing."""
+
+    values: np.ndarray = np.empty(0, np.float32)
+    known: np.ndarray | None = None  # those that they are for, in order, if not all
+
+    def of(self, which: np.ndarray) -> np.ndarray:
+        if not len(self.values):
+            return self.values
+        return self.values[which if self.known is None else self.known.searchsorted(which)]
+
+
 class Scan(NamedTuple):
     """What the first stage scores by."""
 
     direction: np.ndarray  # for codes
-    extras: np.ndarray = np.empty(0, np.float32)  # added to each piece's score, unless it is empty
-    close_extras: np.ndarray = np.empty(0, np.float32)  # the same for each close-up
+    extras: Extras = Extras()
+    close_extras: Extras = Extras()
 
 
 def scan_shots(framings: Framings, scan: Scan, rows: np.ndarray | None = None) -> np.ndarray:
-    """float32: for some shots or for all, each by its best framing."""
-    pieces, actors = framings.pieces, framings.actors
-    scores = _scan(pieces.codes, pieces.rows, pieces.bounds, scan.direction, scan.extras, rows)
+    """float32: for the shots that the scan was made for, or for all, each by its best framing."""
+
+    def scanned(
+        codes: np.ndarray, own: np.ndarray, bounds: np.ndarray, extras: Extras, earlier: np.ndarray | None = None
+    ) -> np.ndarray:
+        if rows is not None:
+            runs = Runs.between(bounds[rows], bounds[rows + 1])
+            own, bounds = own[runs.numbers()], bounds_of(runs.lengths)
+        return _scan(codes, own, bounds, scan.direction, extras.values, earlier)
+
+    scores = scanned(framings.pieces.codes, framings.pieces.rows, framings.pieces.bounds, scan.extras)
     if len(framings.close):
-        _scan(actors.codes, framings.close_rows, framings.bounds, scan.direction, scan.close_extras, rows, scores)
+        scanned(framings.actors.codes, framings.close_rows, framings.bounds, scan.close_extras, scores)
     return scores
 
 
@@ -40,9 +61,9 @@ def scan_pieces(framings: Framings, which: np.ndarray, scan: Scan) -> np.ndarray
 
 
 def _scan_some(
-    codes: np.ndarray, rows: np.ndarray, which: np.ndarray, direction: np.ndarray, extras: np.ndarray
+    codes: np.ndarray, rows: np.ndarray, which: np.ndarray, direction: np.ndarray, extras: Extras
 ) -> np.ndarray:
-    return _scan(codes, rows[which], np.arange(len(which) + 1), direction, extras[which] if len(extras) else extras)
+    return _scan(codes, rows[which], np.arange(len(which) + 1), direction, extras.of(which))
 
 
 def _scan(
@@ -51,13 +72,12 @@ def _scan(
     bounds: np.ndarray,
     direction: np.ndarray,
     extras: np.ndarray,
-    shots: np.ndarray | None = None,
     earlier: np.ndarray | None = None,
 ) -> np.ndarray:
     """It raises any `earlier` scores in place."""
     unit = float(np.abs(direction).max()) / 32_000 or 1.0  # 256 such values times a byte cannot overflow 32 bits
     whole, added = np.rint(direction / unit).astype(np.int16), extras.astype(np.float32, copy=False)
-    firsts, ends = (bounds[:-1], bounds[1:]) if shots is None else (bounds[shots], bounds[shots + 1])
+    firsts, ends = bounds[:-1], bounds[1:]
     scores = np.empty(len(firsts), np.float32) if earlier is None else earlier
 
     def scan(first: int) -> None:
@@ -78,7 +98,7 @@ def best_framings(framings: Framings, rows: np.ndarray, scan: Scan, zone: str | 
         wide, close = (wide[0][kept[0]], wide[1][kept[0]]), (close[0][kept[1]], close[1][kept[1]])
 
     def best(
-        codes: np.ndarray, own: np.ndarray, found: np.ndarray, owners: np.ndarray, extras: np.ndarray, most: int
+        codes: np.ndarray, own: np.ndarray, found: np.ndarray, owners: np.ndarray, extras: Extras, most: int
     ) -> tuple[np.ndarray, np.ndarray]:
         within = np.arange(len(owners)) - owners.searchsorted(owners)
         if within.max(initial=0) >= most:

@@ -17,7 +17,7 @@ from shotseek.engine.progress import Progress
 from shotseek.engine.search.auto import loops, order
 from shotseek.engine.search.auto.adaptation import Weights, choose_model, choose_weights, usual_weights, weighted_sum
 from shotseek.engine.search.auto.order import OrderSpace
-from shotseek.engine.search.auto.shortlist import Scan, members
+from shotseek.engine.search.auto.shortlist import Extras, Scan, members
 from shotseek.engine.search.auto.space import Space, by_value
 from shotseek.engine.search.auto.subjects import Subjects
 from shotseek.engine.search.auto.training_pieces import TrainingPieces
@@ -109,17 +109,15 @@ class ShotModel:
         if not self.pooled_directions:
             return Scan(codes)
         pieces = None if rows is None else members(framings.pieces.bounds, rows)[0]
-        close = slice(None) if rows is None else members(framings.bounds, rows)[0]
-        owners = framings.close_owners[close] if pieces is None else pieces.searchsorted(framings.close_owners[close])
+        close, actors, owners = None, framings.close, framings.close_owners
+        if rows is not None and pieces is not None:
+            close = members(framings.bounds, rows)[0]
+            actors, owners = actors[close], pieces.searchsorted(owners[close])
         wide, near = [], []
         for name, direction in self.pooled_directions.items():
             wide.append(own := self.space.pooled[name].scan(direction, pieces))
-            near.append(self.space.pooled[name].scan_actors(direction, framings.close[close], own[owners]))
-        if pieces is None:
-            return Scan(codes, reduce(np.add, wide), reduce(np.add, near))
-        scan = Scan(codes, np.zeros(framings.frames, np.float32), np.zeros(len(framings.close), np.float32))
-        scan.extras[pieces], scan.close_extras[close] = sum(wide), sum(near)
-        return scan
+            near.append(self.space.pooled[name].scan_actors(direction, actors, own[owners]))
+        return Scan(codes, Extras(reduce(np.add, wide), pieces), Extras(reduce(np.add, near), close))
 
     def order_vectors(self, framings: np.ndarray) -> np.ndarray:
         own = self.space.framings

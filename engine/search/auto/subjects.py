@@ -1,6 +1,7 @@
 """What each mark is about, for the shot model: a part of a whole frame's time, or of one actor's."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -47,15 +48,9 @@ class Subjects:
     @classmethod
     def of(cls, catalogue: Catalogue, examples: Examples, zone: str | None) -> "Subjects":
         framings = Framings.of(catalogue)
-        parts, others = (
-            [part for span in spans for part in example_parts(framings.pieces, span)]
-            for spans in (examples.positives, examples.negatives)
-        )
-        bags = [_candidates(framings, part, zone) for part in parts]
-        wanted = [Subject(part, bag[0]) if part.box else Subject(part) for part, bag in zip(parts, bags, strict=True)]
-        if any(bag != [NOBODY] for bag in bags):
-            told = bool(zone) or 2 * sum(bool(part.box) for part in parts) >= len(parts)
-            wanted = _cast(catalogue, parts, bags, told=told) or wanted
+        remembering = catalogue.derived("wanted subjects", lambda: lru_cache(1)(partial(_wanted, framings)))
+        wanted = remembering(tuple(examples.positives), zone)  # most marks are of what is not wanted
+        others = [part for span in examples.negatives for part in example_parts(framings.pieces, span)]
         close = 2 * sum(each.actor != NOBODY for each in wanted) >= len(wanted)
         unwanted = [
             Subject(part, actor)
@@ -70,6 +65,16 @@ class Subjects:
             Subjects([self.wanted[each] for each in wanted], [self.unwanted[each] for each in unwanted], self.close)
             for wanted, unwanted in dealt(len(self.wanted), len(self.unwanted))
         ]
+
+
+def _wanted(framings: Framings, spans: tuple[Span, ...], zone: str | None) -> list[Subject]:
+    parts = [part for span in spans for part in example_parts(framings.pieces, span)]
+    bags = [_candidates(framings, part, zone) for part in parts]
+    plain = [Subject(part, bag[0]) if part.box else Subject(part) for part, bag in zip(parts, bags, strict=True)]
+    if all(bag == [NOBODY] for bag in bags):
+        return plain
+    told = bool(zone) or 2 * sum(bool(part.box) for part in parts) >= len(parts)
+    return _cast(framings.pieces.catalogue, parts, bags, told=told) or plain
 
 
 def _candidates(framings: Framings, span: Span, zone: str | None) -> list[int]:

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from shotseek.engine.hmm.sequences import bounds_of
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.joined_timeline import JoinedTimeline
 from shotseek.engine.library.rows import Runs
@@ -81,7 +82,10 @@ def describe(views: Views, passages: np.ndarray, shots: np.ndarray, lanes: np.nd
 
 def means_of(views: Views, spans: np.ndarray) -> dict[str, np.ndarray]:
     """By view."""
-    return dict(zip(views.each, describe(views, *in_steps(views.catalogue, spans))[Aspect.MEAN], strict=True))
+    cores = trimmed(in_steps(views.catalogue, spans)[0])
+    own = Runs(bounds_of(lengths_of(cores))[:-1], lengths_of(cores))
+    means = RunningSums(views.read(cores)).means(own.firsts, own.ends, own)
+    return {name: _unit(means[:, columns]) for name, columns in views.columns.items()}
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:

@@ -45,8 +45,9 @@ def unbroken(model: SpanModel, spans: np.ndarray, progress: Progress) -> np.ndar
     found = (np.diff(spans["video_id"]) == 0) & (gaps <= _GAP * np.maximum(lengths[:-1], lengths[1:]))
     if not found.any():
         return found
-    leading = list(means_of(model.views, spans).values())[model.weighing.aspects[Aspect.MEAN].argmax()]
-    found &= (leading[:-1] * leading[1:]).sum(axis=1) >= _ALIKE
+    near = np.append(found, False) | np.append(False, found)
+    leading = list(means_of(model.views, spans[near]).values())[model.weighing.aspects[Aspect.MEAN].argmax()]
+    found[found] = ((leading[:-1] * leading[1:]).sum(axis=1) >= _ALIKE)[np.append(found, False)[near][:-1]]
     if len(pairs := np.flatnonzero(found)):
         bridges, middles = spans[pairs], (spans["start"] + spans["end"]) // 2
         bridges["start"], bridges["end"] = middles[pairs], middles[pairs + 1]

@@ -49,7 +49,11 @@ def propose(
 
     def evidence_in(batch: np.ndarray) -> np.ndarray:
         progress.check()
-        return directions @ _in_context(views, batch, in_steps(catalogue, in_ticks(catalogue, batch))[1]).T
+        read = _with_context(batch, in_steps(catalogue, in_ticks(catalogue, batch))[1])
+        # Means are linear, so the steps are projected first. Each window then keeps the part that is its own.
+        projected = views.read(read) @ directions.reshape(-1, views.sizes.sum()).T
+        means = in_context(projected, read, batch, _WINDOWS)[:, :-1]
+        return np.einsum("swdw->ds", means.reshape(len(means), len(_WINDOWS), len(directions), len(_WINDOWS)))
 
     def search(task: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         own = beginning_in(catalogue, task)
@@ -110,6 +114,10 @@ def _covariance(views: Views) -> np.ndarray:
 
 
 def _in_context(views: Views, passages: np.ndarray, shots: np.ndarray) -> np.ndarray:
-    firsts = np.maximum(passages["first"] - reach_of(_WINDOWS), shots["first"])
-    read = passages_of(passages["video_id"], firsts, np.minimum(passages["end"] + reach_of(_WINDOWS), shots["end"]))
+    read = _with_context(passages, shots)
     return in_context(views.read(read), read, passages, _WINDOWS)[:, :-1]
+
+
+def _with_context(passages: np.ndarray, shots: np.ndarray) -> np.ndarray:
+    firsts = np.maximum(passages["first"] - reach_of(_WINDOWS), shots["first"])
+    return passages_of(passages["video_id"], firsts, np.minimum(passages["end"] + reach_of(_WINDOWS), shots["end"]))

@@ -58,6 +58,9 @@ class ExampleScorer(Scorer):
     def shot_scores(self) -> np.ndarray:
         return self._moments.shot_scores if self._by_spans else self._shots.scores
 
+    def of_shots(self, rows: np.ndarray | slice) -> np.ndarray:
+        return super().of_shots(rows) if self._by_spans else self._shots.of(rows)
+
     def propose(self, takes: np.ndarray) -> np.ndarray:
         """They are the scope's, which its scale already depends on."""
         if self._by_looks:

@@ -45,6 +45,9 @@ class Scorer(ABC):
         """(shots,)"""
         return self.score(shot_spans(self.catalogue, np.arange(len(self.catalogue.shots))))
 
+    def of_shots(self, rows: np.ndarray | slice) -> np.ndarray:
+        return self.shot_scores[rows]
+
     def propose(self, takes: np.ndarray) -> np.ndarray:
         """Its best moments in the shots under a mask. A shot in which nobody proposes any is ranked whole."""
         return np.empty(0, SPAN_TYPE)

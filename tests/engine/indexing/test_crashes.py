@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+from footage import action, write_video
+
 PROGRAM = """
 import os, random, shutil, signal, sys, threading, time
 from pathlib import Path
@@ -79,9 +81,10 @@ print(len(marks), interrupted, videos)
 """
 
 
-def test_fifty_kills_lose_nothing(library, clips, tmp_path):
+def test_fifty_kills_lose_nothing(library, tmp_path):
     library.close()
-    command = [sys.executable, "-c", PROGRAM, library.folder, clips / "rise0.mp4", tmp_path / "footage"]
+    clip = write_video(tmp_path / "short.mp4", action("rise", 0, 10))  # so that more of the kills fall in the writing
+    command = [sys.executable, "-c", PROGRAM, library.folder, clip, tmp_path / "footage"]
     done = subprocess.run(
         command, capture_output=True, text=True, timeout=240, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     )

@@ -11,7 +11,7 @@ from shotseek.engine.library.names import find_span
 from shotseek.engine.library.pieces import Pieces
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.auto.framings import Framings
-from shotseek.engine.search.auto.shortlist import Scan, scan_shots
+from shotseek.engine.search.auto.shortlist import Extras, Scan, scan_shots
 from shotseek.engine.timeline import Span
 
 ORDERS = [("across", "down"), ("down", "across")]
@@ -129,7 +129,7 @@ def test_the_scan_equals_a_plain_product(library, extras):
     owners = framings.actors.owners[framings.close]
     near = extras[owners] if len(extras) else extras
     np.maximum.at(expected, owners, framings.actors.codes[framings.close_rows] @ direction + (near if len(near) else 0))
-    assert_allclose(scan_shots(framings, Scan(direction, extras, near)), expected, atol=0.1)
+    assert_allclose(scan_shots(framings, Scan(direction, Extras(extras), Extras(near))), expected, atol=0.1)
 
 
 def test_the_heat_lies_on_the_moving_subject(library):
