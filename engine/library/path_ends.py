@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import PurePath
+from pathlib import PurePath, PurePosixPath
 
 from shotseek.engine.library.names import folded
 from shotseek.engine.library.records import Video
@@ -16,6 +16,9 @@ class PathEnds:
         for video in videos:
             named[folded(spelling(video.path))].append(video)
         self._groups: dict[tuple[str, ...], dict[str, list[Video]]] = {(): named}  # by the part before these
+
+    def has(self, name: str) -> bool:
+        return folded(name) in self._groups[()]
 
     def nearest(self, name: str, folders: Sequence[str]) -> tuple[int, list[Video]]:
         """How many of the last folders agree, and the videos of that name with so many. The list is shared."""
@@ -31,3 +34,9 @@ class PathEnds:
                 break
             key, videos = (*key, folder), closer
         return len(key) - 1, videos
+
+
+def as_path(name: str, is_a_videos: Callable[[str], object]) -> PurePosixPath:
+    """Either slash parts folders, unless a video's own name has that backslash."""
+    path = PurePosixPath(name)
+    return path if "\\" in path.name and is_a_videos(path.name) else PurePosixPath(name.replace("\\", "/"))

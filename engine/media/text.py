@@ -75,7 +75,8 @@ def decoded(path: Path, data: bytes, decoding: Decoding) -> str:
     near = text[max(0, first - _LONGEST_SHOWN // 2) : first + 100 * _LONGEST_SHOWN].splitlines()
     decoding.odd_lines = [line[:_LONGEST_SHOWN] for line in near if not line.isascii()][:_LINES_SHOWN]
     if not named and (not encoding.lower().startswith("utf") or "\ufffd" in text):
-        word = next(_ODD_WORD.finditer(text, max(0, first - 12)))[0]
+        worst = max(first, text.find("\ufffd"))
+        word = next(each for each in _ODD_WORD.finditer(text, max(0, worst - 12)) if each.end() > worst)[0]
         decoding.guess = encoding.lower()
         decoding.notes.insert(
             0,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from shotseek.engine.formats.coding.observations import Medium
 from shotseek.engine.library.catalogue import Catalogue
 from shotseek.engine.library.names import folded
-from shotseek.engine.library.path_ends import PathEnds
+from shotseek.engine.library.path_ends import PathEnds, as_path
 from shotseek.engine.library.records import Video
 
 _MOST_SPELLINGS = 10  # of one name in one folder, which differ only in letter case
@@ -22,7 +22,7 @@ class Match(NamedTuple):
 
 
 def file_name(name: str) -> str:
-    return _path(name).name
+    return as_path(name, lambda _: False).name
 
 
 def match_media(catalogue: Catalogue, media: Iterable[Medium], folder: Path) -> dict[tuple[str, ...], Match]:
@@ -37,7 +37,7 @@ def match_media(catalogue: Catalogue, media: Iterable[Medium], folder: Path) -> 
     for rivals in claims.values():
         # day1/cam.mp4 and day2/cam.mp4 are two files, though the library may hold only one of them.
         most = max(matches[names].folders for names in rivals)
-        places = {names: folded(_path(names[-1]).parent.name) for names in rivals}
+        places = {names: folded(as_path(names[-1], finders[0].has).parent.name) for names in rivals}
         likeliest = {place for names, place in places.items() if place and matches[names].folders == most}
         for names, place in places.items():
             if place and likeliest and likeliest != {place}:
@@ -48,7 +48,7 @@ def match_media(catalogue: Catalogue, media: Iterable[Medium], folder: Path) -> 
 def _best(finders: tuple[PathEnds, PathEnds], names: tuple[str, ...], folder: Path) -> Match:
     """The same file name, or else the same but for its suffix; and of those, the one whose folders agree furthest."""
     found = defaultdict(list)
-    for path in map(_path, names):
+    for path in (as_path(name, finders[0].has) for name in names):
         for parts in (path.parts, PurePosixPath(posixpath.normpath(folder.absolute().as_posix() / path)).parts):
             tries = (
                 (exact, name, finder) for exact, name in ((True, path.name), (False, path.stem)) for finder in finders
@@ -68,7 +68,3 @@ def _best(finders: tuple[PathEnds, PathEnds], names: tuple[str, ...], folder: Pa
     if len(best) > 1:
         return Match(None, f"{file_name(names[-1])} could be any of {len(best):,} videos")
     return Match(best[0], "", most[1])
-
-
-def _path(name: str) -> PurePosixPath:
-    return PurePosixPath(name.replace("\\", "/"))

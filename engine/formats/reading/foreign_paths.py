@@ -4,7 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import PureWindowsPath
+from pathlib import PurePath, PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
 from shotseek.engine.library.names import folded, from_url
@@ -30,7 +30,9 @@ class LooseFinder:
 
     def best(self, name: str) -> Found:
         """A relative path must agree all the way, since no part of it is the other computer's own."""
-        written = PureWindowsPath(name := from_url(name))  # which takes either slash
+        written: PurePath = PurePosixPath(name := from_url(name))
+        if "\\" not in written.name or not self._by_name.has(written.name):
+            written = PureWindowsPath(name)  # which takes either slash
         folders = [part for part in written.parts[bool(written.anchor) : -1] if part != ".."]
         agreeing, videos = self._by_name.nearest(written.name, folders)
         if not videos:

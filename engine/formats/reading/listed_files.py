@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from shotseek.engine.indexing.discovery import SUFFIXES, is_still
 from shotseek.engine.library.names import folded
+from shotseek.engine.library.path_ends import as_path
 from shotseek.engine.library.records import Video
 
 _NUMBER = re.compile(r"0*([0-9]+?)(?:[.,]0+)?")  # a spreadsheet drops the zeros before it, and may add some after
@@ -39,7 +40,7 @@ class VideoFinder:
     def by_path(self, name: str) -> Fit:
         """The same name, or else the same but for its suffix; and of those, the ones whose folders agree furthest."""
         written = unquote(name) if "://" in name else name
-        path = PurePosixPath(folded(written).replace("\\", "/"))
+        path = as_path(folded(written), lambda own: (own,) in self._index(_BY_NAME, 0))
         tries = [(_BY_NAME, path.name), (_BY_STEM, path.name), (_BY_NUMBER, _as_number(path.name))]
         if path.suffix in SUFFIXES:  # a catalogue may list the masters, where the library holds their proxies
             tries[1:] = [(_BY_STEM, path.stem)]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 _NUMBER = re.compile(r"[-+]?\d[\d.,:;]*")
 _FILE = re.compile(r"[^\n]*\.[A-Za-z]\w{1,3}(?:\s*@\s*\d[^@\s]*)?")
+_CODE, _DIGITS = re.compile(r"[^\s\d]*\d\S*"), re.compile(r"\d+")  # an identifier, such as AV-12
 _LONGEST_NAME = 1000
 
 
@@ -16,6 +17,8 @@ def swallowed_line(cells: Sequence[str], delimiter: str, is_name: Callable[[str]
             return False
         if _NUMBER.fullmatch(own) and _NUMBER.fullmatch(other):
             return fits  # a line of prose may begin with a number too
+        if _CODE.fullmatch(own) and _DIGITS.sub("0", own) == _DIGITS.sub("0", other):
+            return fits
         return bool(_FILE.fullmatch(own) and _FILE.fullmatch(other)) or (is_name(own) and is_name(other))
 
     for place, cell in enumerate(cells):
@@ -24,12 +27,12 @@ def swallowed_line(cells: Sequence[str], delimiter: str, is_name: Callable[[str]
         lines = cell.split("\n")
         for number, line in enumerate(lines):
             parts = [part.strip(' \t"') for part in line.split(delimiter)]
-            if number and len(parts) > place > 0:
-                pairs, fits = zip(cells[:place], parts, strict=False), len(parts) <= len(cells)
-            elif place == 0 and number < len(lines) - 1 and len(parts) >= len(cells):
-                pairs, fits = zip(cells[:0:-1], parts[::-1], strict=False), len(parts) == len(cells)
-            else:
-                continue
-            if any(alike(own, other, fits) for own, other in pairs):
-                return line
+            if number and len(parts) > place:
+                before = zip(cells[:place], parts, strict=False)
+                if any(alike(own, other, len(parts) <= len(cells)) for own, other in before):
+                    return line
+            if number < len(lines) - 1 and len(parts) >= (rest := len(cells) - place):
+                after = zip(cells[:place:-1], parts[::-1], strict=False)
+                if any(alike(own, other, len(parts) == (len(cells) if number else rest)) for own, other in after):
+                    return line
     return None

@@ -70,6 +70,19 @@ def test_times_that_would_be_ignored_are_refused_by_name(bring):
         ("frame_number", "5", '"frame number" is not read'),
         ("start,konec", "0.2,0:01", '--column end="konec"'),
         ("start,length", "0.2,0.5", '--column duration="length"'),
+        ("Scene In,Scene Out", "00:00:00:05,00:00:01:00", '"Scene In" and "Scene Out"'),
+        ("Cam TC In,Cam TC Out", "00:00:00:05,00:00:01:00", '"Cam TC In" and "Cam TC Out"'),
+        ("take", "00:00:00:05", '"take"'),
+        ("trial_onset,trial_offset", "0.2,1", '"trial_onset" and "trial_offset"'),
+        ("xmin,xmax", "0.2,1", '"xmin" and "xmax"'),
+        ("start,end,Einstieg", ",,00:00:00:05", '"Einstieg"'),
+        ("start,end,TC In,TC Out", ",,00:00:00:05,00:00:01:00", '"TC In" and "TC Out"'),
+        ("Start,Schluss", "0,1", '--column end="Schluss"'),
+        ("Beginn,Schluss", "0,1", '--column start="Beginn" --column end="Schluss"'),
+        ("first,last", "5,25", '"first" and "last"'),
+        ("Position", "2", '"Position"'),
+        ("when", "PT1.2S", '"when"'),
+        ("when", "0'01", '"when"'),
         ("offset,duration", "0.2,1", '--column start="offset"'),
     ]:
         for kind, column in (("labels", "concept"), ("transcripts", "text")):
@@ -83,6 +96,7 @@ def test_other_numbers_are_not_taken_for_times(bring):
     header = ",video,concept,confidence,width,height,coder,year,duration,date,cage,weight"
     bring(f"{header}\n0,rise0.mp4,a,0.9,360,640,1,2020,00:00:01,2020-03-01,10-12,1.5")
     bring("video,concept,in frame,out of focus,segment,camera,take\nrise0.mp4,a,1,0,7,1,2")
+    bring("video,concept,xmin,ymin,xmax,ymax,scene id,subject_age\nrise0.mp4,a,0.1,0.2,0.5,0.6,1,1.5")
     bring("shot,concept,checked\na-reel.mp4@0.5-1,b,14:30")
     assert bring.labels() == [("a-reel.mp4", 0.5, 1, "b"), ("rise0.mp4", 0, 1.44, "a")]
 
@@ -150,9 +164,13 @@ def test_a_quotation_that_swallows_rows_is_refused(bring):
         'video,text\nrise0,"Well\nrise1,"go on"\n',
         'video;start;end;text;by\nrise0;0;1;"Well;me\nrise0;1;1,4;go";me\n',
         'text,shot\n"Well,rise0.mp4\ngo",rise1.mp4\n',
+        'speaker,text,video\nBob,"he said,rise0.mp4\nAl,hello,rise1.mp4\nJo,bye",rise2.mp4\n',
     ]:
         with pytest.raises(ShotseekError, match="line 2: a quotation opens here"):
             bring(table, "transcripts")
+    bring.path.write_text('identifier,title\nAV-1,"Big one\nAV-2,hello\nAV-13,7 inch"')
+    with pytest.raises(ShotseekError, match="line 2: a quotation opens here"):
+        bring.library.archive.import_catalogue(bring.path)
     bring('shot,text\nrise0.mp4,"Well,\nyes, sir\n3, then 4"', "transcripts")
     assert bring.said("rise0") == [(0, "Well, yes, sir 3, then 4")]
 
@@ -265,3 +283,18 @@ def test_elan_gets_its_own_addresses_and_types(bring, tmp_path):
         bring.library.export([bring.library.shot(f"{number}.{suffix}")], path := tmp_path / f"{number}.eaf")
         (media,) = Eaf(path).media_descriptors
         assert (media["MEDIA_URL"], media["MIME_TYPE"]) == (f"file:///films/{number}.{suffix}", kind)
+
+
+@pytest.mark.parametrize("name", ["coded.boris", "coded.eaf"])
+def test_a_backslash_in_a_videos_own_name_is_no_folder(bring, tmp_path, name):
+    bring.move(rise0="/films/cam\\b.mp4", rise1="/films/b.mp4")
+    labelling = bring.library.label("file:cam%5Cb.mp4", "dog")
+    bring.library.export_labels(tmp_path / name)
+    labelling.undo()
+    bring.library.import_labels(tmp_path / name)
+    assert [each[0] for each in bring.labels()] == ["cam\\b.mp4"]
+
+
+def test_the_word_that_is_shown_is_one_that_was_spoilt(bring):
+    bring.path.write_bytes(("shot,concept\n" + "rise0,niño\n" * 9).encode() + "rise1,café".encode("cp1252"))
+    assert '"caf\ufffd"' in bring.library.import_labels(bring.path).notes[0]
