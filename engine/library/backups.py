@@ -20,6 +20,7 @@ FOLDER = "backups"
 KEPT = 3
 _APART = timedelta(hours=1)  # or a few quick commands would push out all the older ones
 _PAGES_A_STEP = 4096
+_WORK = "marks", "labels", "absences", "clips", "ratings"  # tables
 _CLOCK = "%Y%m%dT%H%M%S%z"
 _UPGRADE = "-before-upgrade"
 _NAME = re.compile(rf"(\d+)-(\d{{8}}T\d{{6}}Z)({_UPGRADE})?\.sqlite")
@@ -52,6 +53,14 @@ class Backup:
 
     def __str__(self) -> str:
         return f"the backup of {self.made.astimezone():%Y-%m-%d %H:%M}"
+
+    def work(self) -> int:
+        """How many rows of a person's own it has."""
+        count = 0
+        with suppress(sqlite3.DatabaseError), closing(_opened(self.path)) as connection:
+            for table in _WORK:
+                count += connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+        return count
 
     def is_sound(self) -> bool:
         with suppress(sqlite3.DatabaseError, ShotseekError), closing(_opened(self.path)) as connection:
@@ -113,17 +122,19 @@ def make_backup(library: Path, source: sqlite3.Connection, progress: Progress, *
         finally:
             draft.unlink(missing_ok=True)
         flush_folder(folder)
-        for backup in _outdated([each for each in older if each.before_upgrade == upgrading], upgrading):
+        new = Backup(number, now, upgrading, path)
+        for backup in _outdated(new, [each for each in older if each.before_upgrade == upgrading]):
             with suppress(OSError):
                 backup.path.unlink()
-    return Backup(number, now, upgrading, path)
+    return new
 
 
-def _outdated(older: list[Backup], upgrading: bool) -> list[Backup]:
-    if upgrading:
+def _outdated(new: Backup, older: list[Backup]) -> list[Backup]:
+    if new.before_upgrade:
         return older
     if len(older) >= KEPT and older[0].made - older[1].made < _APART:
-        return [older[0], *older[KEPT:]]
+        is_fullest = older[0].work() > max(new.work(), older[1].work())  # as after an older copy is put back by hand
+        return [older[is_fullest], *older[KEPT:]]
     return older[KEPT - 1 :]
 
 

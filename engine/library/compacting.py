@@ -38,9 +38,10 @@ class CompactReport:
     after: int = 0
 
     def __str__(self) -> str:
+        left = f"Without its backups, the library takes {_sized(self.after)}."
         if self.after >= self.before:
-            return f"There was no space to give back. The library takes {_sized(self.after)}."
-        return f"Gave back {_sized(self.before - self.after)}. The library now takes {_sized(self.after)}."
+            return f"There was no space to give back. {left}"
+        return f"Gave back {_sized(self.before - self.after)}. {left}"
 
 
 @dataclass

@@ -251,7 +251,8 @@ class Database:
         is_about_files = isinstance(error, OSError) or _kind_of(error) in _NO_SIDE_FILES
         if _kind_of(error) == sqlite3.SQLITE_FULL or (is_about_files and disks.is_full(self._folder)):
             return NoRoomError(f"Cannot {action} the library {self._folder}: the disk is full. Nothing in it is lost.")
-        return ShotseekError(f"Cannot {action} the library {self._folder}: {getattr(error, 'strerror', error)}.")
+        cause = "it is read-only" if _kind_of(error) == sqlite3.SQLITE_READONLY else getattr(error, "strerror", error)
+        return ShotseekError(f"Cannot {action} the library {self._folder}: {cause}.")
 
     def _connect(self) -> _Connection:
         if self._copy:

@@ -10,7 +10,7 @@ from typing import Self
 from shotseek.engine.deferring import deferred_imports
 from shotseek.engine.errors import ShotseekError
 from shotseek.engine.library import stores
-from shotseek.engine.library.backups import DamagedLibraryError, backups_of, copy_database
+from shotseek.engine.library.backups import backups_of, copy_database
 from shotseek.engine.library.catalogue import GUESTS, Catalogue
 from shotseek.engine.library.database import FILE_NAME, Database, was_used
 from shotseek.engine.library.records import Keyframe
@@ -79,8 +79,7 @@ class StoredLibrary:
         try:
             self.database.back_up(progress or Progress())
         except ShotseekError as error:
-            level = logging.WARNING if isinstance(error, DamagedLibraryError) else logging.INFO
-            logging.getLogger("shotseek").log(level, "No backup was made. %s", error)
+            logging.getLogger("shotseek").warning("No backup was made. %s", error)
 
     def copy_to(self, folder: Path, progress: Progress) -> None:
         """All but its backups, into a new or empty folder. The database comes last, so a part is never a library."""

@@ -46,7 +46,7 @@ def offer_for(error: DamagedLibraryError) -> str:
         return f"Restoring it takes {backup}, which is sound, and all later work that can still be read."
     return (
         "It has no sound backup. Restoring it can only keep what can still be read. If you have a copy of your own, "
-        f"put that in the place of {FILE_NAME} instead."
+        f"put that in the place of {FILE_NAME} instead, and move any {FILE_NAME}-wal and -shm away."
     )
 
 

@@ -202,6 +202,28 @@ def test_backups_rotate_and_neither_opening_nor_reading_makes_one(folder, monkey
     assert backups_of(folder)[0].path == paths[-1]
 
 
+def test_putting_an_older_database_back_pushes_out_no_later_work(folder):
+    older = (folder / "library.sqlite").read_bytes()
+    for name in ("rise0.mp4", "rise1.mp4", "rise2.mp4"):
+        with Library(folder) as public:
+            public.label(name, "later")
+    fullest = backups_of(folder)[0]
+    (folder / "library.sqlite").write_bytes(older)
+    for _ in range(3):
+        with Library(folder) as public:
+            public.check()
+            public.back_up()
+    assert fullest in backups_of(folder) and len(backups_of(folder)) == backups.KEPT
+
+
+def test_a_backup_that_cannot_be_made_is_told(folder, caplog):
+    shutil.rmtree(folder / "backups")
+    (folder / "backups").touch()
+    with Library(folder) as public:
+        public.rate("rise0.mp4", 1)
+    assert "No backup was made" in caplog.text
+
+
 def test_a_damaged_database_pushes_out_no_backup(folder, caplog):
     spoil(folder / "library.sqlite", "sources")
     made = backups_of(folder)
