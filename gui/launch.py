@@ -47,10 +47,13 @@ def open_window(library: Path | None) -> int:
     if sys.platform == "linux":
         _check_display()
     os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia*=false")
+    stops: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):  # PySide aborts if it is interrupted while it is imported
+        signal.signal(number, lambda number, _: stops.append(number))
     try:
         application = starting.make_application(preferences := Preferences())
         _close_on_signals(curtain := Curtain(preferences, library))
-        loaded = starting.load_behind(curtain)
+        loaded = not stops and starting.load_behind(curtain)
     except ImportError as error:
         if "PySide6" not in f"{error.name} {error.path}":
             raise

@@ -135,3 +135,32 @@ def test_where_qt_cannot_start_the_cause_is_told(before, platform, words, tmp_pa
     environment = os.environ | {"QT_QPA_PLATFORM": platform, "XDG_CONFIG_HOME": str(tmp_path)}
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
     assert done.returncode == 2 and words in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("--verison", "`shotseek` does not take --verison. Did you mean --version?"),
+        ("--versoin library", "Did you mean --version?"),
+        ("index library --nueral", "`shotseek index` does not take --nueral. Did you mean --neural?"),
+        ("shots library other", "`shotseek shots --help` lists what it takes."),
+    ],
+)
+def test_a_misspelt_flag_gets_the_nearest(shotseek, arguments, words):
+    status, _, said = shotseek(*arguments.split())
+    assert status == 2 and words in said
+
+
+def test_an_interrupt_while_qt_is_imported_ends_quietly(tmp_path):
+    program = """
+import os, signal, sys
+def interrupt(event, given):
+    if event == "import" and given[0] == "PySide6.QtGui":
+        os.kill(os.getpid(), signal.SIGINT)
+sys.addaudithook(interrupt)
+from shotseek.main import main
+sys.exit(main() or "shotseek.gui.window" in sys.modules)
+"""
+    environment = os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, "")

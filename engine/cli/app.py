@@ -3,11 +3,13 @@
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import NoReturn
 
 from shotseek.engine.api import ShotseekError
 from shotseek.engine.api.starting import deferred_imports
@@ -43,6 +45,7 @@ COMMANDS = {
     "check": "check",
     "compact": "compact",
 }
+_OWN_FLAGS = "-h", "--help", "--version"
 _INTERRUPTED = 130
 
 
@@ -53,7 +56,7 @@ def run(arguments: list[str], *, open_window: Callable[[Path | None], int]) -> i
     try:
         if not arguments or (arguments[0] not in COMMANDS and not arguments[0].startswith("-")):
             return open_window(_library_to_open(arguments))
-        options = _parser(arguments).parse_args(arguments, argparse.Namespace(open_window=open_window))
+        options = _parsed(arguments, argparse.Namespace(open_window=open_window))
         status = _module_of(options.command).run(options)
         sys.stdout.flush()
         return status
@@ -89,6 +92,23 @@ def _library_to_open(arguments: Sequence[str]) -> Path | None:
     except refusals.DamagedLibraryError as error:
         say(f"shotseek: {error}")
         return error.folder  # the window offers to restore it
+
+
+def _parsed(arguments: list[str], options: argparse.Namespace) -> argparse.Namespace:
+    parser = _parser(arguments)
+    if not any(each.startswith(arguments[0]) for each in (*COMMANDS, *_OWN_FLAGS)):
+        _refuse(arguments[:1], _OWN_FLAGS, parser.prog)
+    options, unknown = parser.parse_known_args(arguments, options)
+    if unknown:
+        _module_of(options.command).configure(own := argparse.ArgumentParser())
+        _refuse(unknown, re.findall(r"--[\w-]+", own.format_help()), f"{parser.prog} {options.command}")
+    return options
+
+
+def _refuse(unknown: list[str], flags: Sequence[str], command: str) -> NoReturn:
+    near = get_close_matches(unknown[0].partition("=")[0], flags, n=1, cutoff=0.75)
+    hint = f"Did you mean {near[0]}?" if near else f"`{command} --help` lists what it takes."
+    raise ShotseekError(f"`{command}` does not take {' '.join(unknown)}. {hint}")
 
 
 def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
