@@ -124,7 +124,7 @@ class Comparer:
     def _run(self, trial: Trial, system: System, overlap: float, progress: Progress) -> np.ndarray:
         key = f"{system.settings} {overlap}"
         if len(self.trials) > 1 or key not in self._kept:
-            rank = partial(search, self._library, trial.truth.catalogue, settings=system.settings)
+            rank = partial(search, self._library, trial.truth.catalogue, settings=system.settings, exact=True)
             self._kept[key] = trial.run(partial(rank, progress=InnerProgress(progress)), overlap).astype(np.int32)
         return self._kept[key]
 

@@ -1,4 +1,4 @@
-"""FAISS indexes of a very large library's scanned stores. Deleting them loses nothing but speed.
+"""FAISS indexes of a very large library's scanned stores. Without them, a search scans every row.
 
 A sketch holds a store's first rows, at one bit or so for each value. Stores only grow, so it stays true as footage is
 added, edited or removed: the newer rows are its tail, and a row that is no longer used leads nowhere.
@@ -33,6 +33,22 @@ _NAME = re.compile(r"sketch-(.+)-(\d+)-([0-9a-f]{8})-([0-9a-f]{8})\.faiss")  # s
 class Sketch:
     path: Path
     index: Any
+    sample: np.ndarray  # some rows, as they are seen
+    errors: np.ndarray  # what it loses of them
+
+    @classmethod
+    def of(cls, path: Path, data: np.ndarray, scanned: Scanned) -> "Sketch":
+        import faiss
+
+        index: Any = faiss.deserialize_index(data)
+        turn: Any = faiss.downcast_VectorTransform(index.chain.at(0))
+        rows = np.linspace(0, index.ntotal - 1, _TELLING_ROWS).astype(int)
+        kept = index.index.reconstruct_batch(rows) @ faiss.vector_to_array(turn.A).reshape(turn.d_out, -1)
+        return cls(path, index, sample := scanned.seen(scanned.values[rows]), sample - kept)
+
+    def variances(self, direction: np.ndarray) -> tuple[float, float]:
+        """Of the rows' products with it, and of the errors in those."""
+        return float((self.sample @ direction).var()), float((self.errors @ direction).var())
 
     def __len__(self) -> int:
         return self.index.ntotal
@@ -58,9 +74,7 @@ def sketch_of(catalogue: Catalogue, scanned: Scanned) -> Sketch | None:
                 return found
             with suppress(OSError):
                 if f"{zlib.crc32((data := np.fromfile(path, np.uint8)).data):08x}" == own:
-                    import faiss
-
-                    known[scanned.store.name] = found = Sketch(path, faiss.deserialize_index(data))
+                    known[scanned.store.name] = found = Sketch.of(path, data, scanned)
                     return found
     return None
 

@@ -22,3 +22,4 @@ class Request:
     coding: Coding  # empty unless the search names a label
     verdicts: Verdicts
     where: Filter | None = None  # if the settings have conditions
+    exact: bool = False  # whether every shot is scanned, however many there are

@@ -58,6 +58,8 @@ def search(
     settings: Settings,
     progress: Progress,
     coding: Coding | None = None,
+    *,
+    exact: bool = False,
 ) -> Ranking:
     """The examples are ranked with the rest. Where the only marks are unwanted, the best hits play the wanted ones.
 
@@ -74,7 +76,7 @@ def search(
         examples = Examples.of(catalogue, by_marks.like, by_marks.unlike)
     examples = replace(examples, looks=looks_of(library, catalogue, examples, progress))
     used = for_looks(settings) if by_looks_alone(catalogue, examples) else settings
-    request = Request(library, catalogue, examples, used, progress, coding, verdicts, where)
+    request = Request(library, catalogue, examples, used, progress, coding, verdicts, where, exact)
     by_words = [kind(request, query.terms[name]) for name, kind in SCORERS.items() if name in query.terms]
     ranking = replace(_ranked(query, request, by_words, len(examples.positives)), settings=settings)
     if examples.positives or not query.unlike or not (like := _stand_ins(ranking, by_words[0])):
@@ -102,7 +104,7 @@ def _ranked(query: Query, request: Request, by_words: Sequence[Scorer], marked: 
         possible &= ~np.isnan(scorer.shot_scores)
     scope, scorers = Scope.of(request, possible), list(by_words)
     if request.examples.positives and request.settings.method == "auto":
-        scorers.insert(0, by_examples := ExampleScorer(request, scope, alone=not by_words))
+        scorers.insert(0, by_examples := ExampleScorer(request, scope, may_narrow=not (by_words or request.exact)))
         scope = by_examples.scope
     elif request.examples.positives:
         scorers.insert(0, PaperScorer(request))

@@ -12,6 +12,7 @@ from shotseek.engine.search.request import Request
 from shotseek.engine.search.spans import rows_holding
 
 _ROWS_A_CANDIDATE = 24  # from each store
+_MOST_LOST = 0.5  # of the scores' variance. A search by a stream that is faint in the codes may lose more.
 _MOST = 0.1  # of the pieces. Picking out more takes longer than scanning all.
 
 
@@ -30,6 +31,9 @@ def likely_shots(request: Request, directions: Mapping[str, np.ndarray], allowed
     wanted, share = _ROWS_A_CANDIDATE * candidates, np.count_nonzero(allowed) / len(allowed)
     tails = sum(len(each.values) - len(sketch or ()) for each, sketch in zip(stores, sketches, strict=True))
     if tails > most or wanted > most * share:
+        return None
+    variances = [own.variances(directions[each.share]) for each, own in zip(stores, sketches, strict=True) if own]
+    if sum(errors - _MOST_LOST * scores for scores, errors in variances) > 0:
         return None
 
     def best(scanned: Scanned, sketch: Sketch | None) -> np.ndarray:

@@ -27,14 +27,14 @@ from shotseek.engine.timeline import Span
 class ExampleScorer(Scorer):
     """A shot model scores whole shots. A span model scores anything else, and is trained only if there is any."""
 
-    def __init__(self, request: Request, scope: Scope, *, alone: bool, proposer: Proposer = propose) -> None:
-        """Where it is `alone`, no other scorer can bring a shot up, so it may narrow its `scope`."""
+    def __init__(self, request: Request, scope: Scope, *, may_narrow: bool, proposer: Proposer = propose) -> None:
+        """It `may_narrow` its `scope` only where no other scorer can bring a shot up."""
         super().__init__(request)
-        self._shots, self._proposer = score_shots(request, scope.allowed, may_narrow=alone), proposer
+        self._shots, self._proposer = score_shots(request, scope.allowed, may_narrow=may_narrow), proposer
         narrowed, few = self._shots.narrowed, ""
         if narrowed is not None:
             scope = Scope(narrowed, scope.takes & narrowed)
-            few = f"Only the likeliest {np.count_nonzero(narrowed):,} shots are listed. More candidates list more."
+            few = f"Only the likeliest {np.count_nonzero(narrowed):,} shots are listed and counted."
         self.scope = scope
         self._moving = moving(self.catalogue, request.examples)
         wants_a_range = self._moving.wants_a_range and request.settings.moments is not False

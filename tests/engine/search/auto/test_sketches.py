@@ -95,3 +95,18 @@ def test_newer_rows_are_searched_before_they_are_taken_in_and_a_compaction_start
     (new,), narrowed = files(large), search(large)
     new.unlink()
     assert new != old and best(narrowed) == best(search(large)) and len(narrowed) < 300
+
+
+def test_a_stream_that_it_blurs_and_an_evaluation_are_scanned_exactly(large):
+    spans = [large._stored.catalogue().span(row) for row in WANTED]
+    others = [large._stored.catalogue().span(row) for row in range(50, SHOTS, 900)]
+    query, settings = large.query([*spans, *others]), Settings(candidates=CANDIDATES)
+
+    def evaluated():
+        return [{**row, "seconds": 0} for row in large.evaluate(query, settings, folds=2).methods]
+
+    exact = evaluated()
+    large.catch_up()
+    assert len(search(large)) < SHOTS / 10
+    assert evaluated() == exact
+    assert len(large.search(spans[:3], settings=Settings(candidates=CANDIDATES, stream="camera"))) == SHOTS
