@@ -8,6 +8,7 @@ from shotseek.engine.search.auto.adaptation import HeldOut, Weights, usable_shar
 from shotseek.engine.search.moments.aspects import Aspect, Described
 from shotseek.engine.search.settings import Settings
 from shotseek.engine.streams.local.local_motion import ORDER
+from shotseek.engine.streams.stream import Rate
 from shotseek.engine.takes.views import Views, usual_share
 
 _USUAL = np.array([1.0, 0.8, 0.4, 0.7, 0.4])  # by aspect
@@ -32,7 +33,10 @@ class Weighing:
         """
         parts = [*(own for aspect in described for own in aspect), scores]
         kernels = np.array([own @ own[:examples].T for own in parts])
-        weights = np.append(np.outer(_USUAL, views.usual / views.usual.sum()), _USUAL_SCORE)
+        usual = np.outer(_USUAL, views.usual / views.usual.sum())
+        # Windows of several seconds cannot tell where an action begins, or how it goes on.
+        usual[Aspect.PHASES : Aspect.FAR, [stream.rate is Rate.WINDOW for stream in views.streams]] = 0
+        weights = np.append(usual, _USUAL_SCORE)
         weights *= np.einsum("kii->k", kernels[:, :examples]) / examples + 1e-6  # a trimmed clip has nothing around it
         if min(examples, len(scores) - examples) >= 2:
             weights *= (np.maximum(HeldOut.of(kernels).separations, 0) + _LEAST_SEPARATION) ** _TRUST
