@@ -4,6 +4,7 @@ In a process of their own, the networks cannot stall the window, stop at once wh
 memory when done. A cluster's worker is such a process already.
 """
 
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 from importlib import import_module
@@ -51,6 +52,7 @@ class WorkerHost:
 
     def call(self, progress: Progress, function: str, *arguments: object, reports: bool = False) -> Any:
         _require_extra()
+        os.environ.update(_ENVIRONMENT | dict(os.environ))
 
         def in_turn() -> Any:
             with self._turn:
