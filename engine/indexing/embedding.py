@@ -26,7 +26,7 @@ from shotseek.engine.progress import Progress
 
 SAVING_SECONDS = 10.0  # the most finished work that a kill loses
 _BATCH = 32
-_BATCHES_A_TASK = 4  # on a cluster
+_BATCHES_A_TASK = 1  # on a cluster, so that a few long videos still keep every worker busy
 
 Wanted = dict[Video, np.ndarray]  # rows of sightings
 Pictures = dict[tuple[str, Sighting], list[np.ndarray]]  # by their video's fingerprint too

@@ -12,6 +12,7 @@ from shotseek.engine.indexing import tasks
 from shotseek.engine.indexing.tasks import Task
 
 _ENVIRONMENT = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+_ENVIRONMENT["LOKY_MAX_MEMORY_LEAK_SIZE"] = "3e9"  # by its usual limit, large frames would be taken for a leak
 
 
 class Processes:
