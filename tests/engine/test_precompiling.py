@@ -62,6 +62,7 @@ def test_numba_is_used_through_compiled_alone():
     assert users == ["compiled.py"]
 
 
+@pytest.mark.long
 def test_a_package_that_cannot_be_written_to_is_compiled_once_and_again_when_it_changes(tmp_path):
     (engine := tmp_path / "shotseek" / "engine").mkdir(parents=True)
     for name in ("__init__", "compiled", "errors", "precompiling", "progress"):

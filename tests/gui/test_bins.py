@@ -99,6 +99,7 @@ os.kill(os.getpid(), signal.SIGKILL)
 """
 
 
+@pytest.mark.long
 def test_a_reel_outlasts_a_kill_and_exports_the_very_frames_that_were_on_screen(blank, library, run_program, tmp_path):
     killed = run_program(_KILLED, Path(__file__).parent, Path(__file__).parents[1])
     assert (killed.returncode, killed.stdout.split()) == (-9, ["56", "78", "4", "13"]), killed.stderr

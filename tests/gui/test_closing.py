@@ -12,6 +12,8 @@ from shotseek.gui import launch
 from shotseek.gui.state import closing
 from shotseek.gui.widgets.dialogs import wait_for_saving
 
+pytestmark = pytest.mark.long
+
 HANGING = """
 import sys, threading
 from pathlib import Path

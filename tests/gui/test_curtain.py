@@ -1,5 +1,9 @@
 import json
 
+import pytest
+
+pytestmark = pytest.mark.long
+
 WATCHED = """
 import gc, json, os, signal, sys, threading
 from PySide6.QtCore import QObject, QTimer

@@ -2,6 +2,7 @@ import shutil
 import signal
 import threading
 
+import pytest
 from footage import numbered, write_video
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocumentFragment
@@ -41,6 +42,7 @@ def test_footage_dropped_on_an_empty_window_goes_into_a_new_library(blank, clips
     assert "<b>bold.mp4" in QTextDocumentFragment.fromHtml(tip).toPlainText()
 
 
+@pytest.mark.long
 def test_shots_can_be_browsed_while_indexing_which_can_be_cancelled(user, own_workers, tmp_path):
     (tmp_path / "many").mkdir()
     long = write_video(tmp_path / "long.mp4", numbered(30, cuts=(10, 20)), rate=5)
@@ -82,6 +84,7 @@ def test_changes_made_while_the_library_is_reopened_stay_on_show(user):
     assert len(session.library.catalogue.videos) == 15
 
 
+@pytest.mark.long
 def test_a_mark_that_cannot_be_saved_as_the_window_closes_is_owned_up_to(run_program):
     program = """
 import sqlite3, sys
@@ -114,6 +117,7 @@ sys.exit(launch.open_window(Path(sys.argv[1])))
     assert "database is locked" in done.stdout
 
 
+@pytest.mark.long
 def test_the_program_exits_cleanly_when_closed_during_training(run_program):
     program = """
 import os, signal, sys

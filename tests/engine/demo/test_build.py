@@ -15,6 +15,8 @@ from shotseek.engine.library.marks import load_marks, save_marks
 from shotseek.engine.progress import Progress
 from shotseek.engine.search.settings import Settings
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):

@@ -23,6 +23,8 @@ from shotseek.engine.library.writer import LibraryWriter
 from shotseek.engine.progress import Progress
 from shotseek.engine.streams.registry import STREAMS
 
+pytestmark = pytest.mark.long
+
 
 def contents(library):
     catalogue = library.catalogue()

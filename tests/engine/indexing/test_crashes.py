@@ -4,7 +4,10 @@ import os
 import subprocess
 import sys
 
+import pytest
 from footage import action, write_video
+
+pytestmark = pytest.mark.long
 
 PROGRAM = """
 import os, random, shutil, signal, sys, threading, time

@@ -86,6 +86,7 @@ def test_a_renamed_file_keeps_its_marks_and_a_changed_one_is_indexed_again(empty
     assert [(shot.video, shot.end) for shot in map(catalogue.shot, range(2))] == [(second, 1.6), (second, 3.2)]
 
 
+@pytest.mark.long
 def test_cancelling_keeps_what_was_finished_and_indexing_goes_on_from_there(empty_library, clips, own_workers):
     shares, files = [], sorted(clips.glob("*[01].mp4"))
 

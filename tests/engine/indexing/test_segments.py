@@ -24,6 +24,7 @@ def long_video(tmp_path_factory):
     return write_video(tmp_path_factory.mktemp("long") / "long.mp4", numbered(240, cuts=CUTS), rate=RATE, g="16")
 
 
+@pytest.mark.long
 def test_a_long_video_is_done_in_segments_that_survive_a_stop_and_join_without_a_seam(empty_library, long_video):
     def finished():
         return list(empty_library.folder.glob("scratch/*/*/done"))

@@ -2,10 +2,14 @@ import ctypes
 import os
 import time
 
+import pytest
+
 from shotseek.engine.indexing import workers
 from shotseek.engine.indexing.tasks import Task
 from shotseek.engine.indexing.workers import Workers
 from shotseek.engine.progress import Progress
+
+pytestmark = pytest.mark.long
 
 
 def test_a_crash_a_hang_a_fault_or_a_slow_file_holds_up_nothing_else(tmp_path, monkeypatch, own_workers):
