@@ -21,7 +21,7 @@ from shotseek.engine.takes.steps import beginning_in, each_step, has_rows, lengt
 
 MOTION, ACTORS = local_motion.STREAM.name, actors.STREAM.name
 _FEWEST_STEPS = 20
-_SMALL = 0.08  # a window's share of the picture, below which the whole frame says little of an actor
+SMALL = 0.08  # a window's share of the picture, below which the whole frame says little of an actor
 _LEAST_SMALL = 0.3  # of the sampled pieces that have actors
 _SAMPLED_PIECES = 192
 _DIMENSIONS_A_SHARE, _LEAST_DIMENSIONS, _MOST_DIMENSIONS = 120, 8, 56
@@ -136,7 +136,7 @@ class Views:
         """The whole frame's, and where the busiest actors are often small, all actors' added up."""
         wide, found = cls.of(catalogue), Actors.of(catalogue)
         sizes = found.sizes[np.unique(found.bounds)[:-1]]
-        if not len(sizes) or np.mean(sizes < _SMALL) < _LEAST_SMALL or not (close := cls.of_actors(catalogue)):
+        if not len(sizes) or np.mean(sizes < SMALL) < _LEAST_SMALL or not (close := cls.of_actors(catalogue)):
             return wide
         return cls(catalogue, [*wide.each.values(), close.each[ACTORS]])
 

@@ -10,7 +10,7 @@ from shotseek.engine.search.casting import Cast, Shown
 from shotseek.engine.search.moments.aspects import Aspect, describe
 from shotseek.engine.search.moments.training_spans import TrainingSpans
 from shotseek.engine.takes.steps import lengths_of
-from shotseek.engine.takes.views import Views
+from shotseek.engine.takes.views import SMALL, Views
 from shotseek.engine.timeline import Span
 
 
@@ -35,6 +35,8 @@ def lanes_for(catalogue: Catalogue, training: TrainingSpans, wanted: list[Span],
     cast = Cast(Shown(shown(close, owners, candidates), shown(close, others, found[others])), owners, sizes, energies)
     if zone or 2 * sum(bool(span.box) for span in wanted) >= count:
         chosen: np.ndarray | None = cast.common()[0]
+    elif len(candidates) == count and np.median(sizes) >= SMALL:
+        return None  # the frame shows a lone actor of that size, and one that is a little larger is in no lane
     else:
         wide = Views.of(catalogue)
         chosen = cast.favoured_over(Shown(shown(wide, np.arange(count), None), shown(wide, others, None)))
