@@ -38,8 +38,7 @@ def best_of(library, examples, count):
 
 def recall(library, examples, pieces, top):
     """Of an exhaustive pass's best, when so many pieces are read."""
-    exhaustive = {video["video"]: [] for video in library.videos()}
-    exhaustive = {Path(name).name: own for name, own in exhaustive.items()}
+    exhaustive = {Path(video["video"]).name: [] for video in library.videos()}
     for name, *times in best_of(library, examples, top):
         exhaustive[name].append(times)
     stretches = finder._stretches

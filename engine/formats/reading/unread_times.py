@@ -92,7 +92,8 @@ def _time_columns(sample: list[tuple[Row, float]], has_start: bool) -> Iterator[
         clocks = sum(bool(_CLOCK.fullmatch(cell)) for cell in filled)
         if max(clocks, spans, numbers * named) >= _MOST * len(filled):
             yield place
-            numeric += [(place, seconds)] * (numbers >= _MOST * len(filled))
+            if numbers >= _MOST * len(filled):
+                numeric.append((place, seconds))
         elif numbers >= _MOST * len(filled):
             inside = [time for time, length in zip(seconds, lengths, strict=True) if _within(time, length)]
             if len(inside) >= _MOST * numbers:

@@ -7,12 +7,11 @@ from shotseek.engine.compiled import compiled
 _BEST = 2**31 - 1
 
 
-@compiled("const int8[:,:], int64[:], int64[:], int64[:], int16[:], float64, float32[:], float32[:], boolean")
+@compiled("const int8[:,:], int64[:], int64[:], int16[:], float64, float32[:], float32[:], boolean")
 def scan(
     codes: np.ndarray,
     rows: np.ndarray,
-    firsts: np.ndarray,
-    ends: np.ndarray,
+    bounds: np.ndarray,
     direction: np.ndarray,
     unit: float,
     extras: np.ndarray,
@@ -22,12 +21,12 @@ def scan(
     """Score each run of pieces by its best. One with no pieces ranks last. `raising` keeps a higher score."""
     for run in range(len(scores)):
         best = scores[run] if raising else -_BEST * unit
-        for piece in range(firsts[run], ends[run]):
+        for piece in range(bounds[run], bounds[run + 1]):
             code, total = codes[rows[piece]], np.int32(0)
             for index in range(len(direction)):
                 total = np.int32(total + np.int32(code[index]) * np.int32(direction[index]))
             score = total * unit + (extras[piece] if len(extras) else 0.0)
-            best = max(best, score) if raising or piece > firsts[run] else score
+            best = max(best, score) if raising or piece > bounds[run] else score
         scores[run] = best
 
 

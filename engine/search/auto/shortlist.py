@@ -77,12 +77,11 @@ def _scan(
     """It raises any `earlier` scores in place."""
     unit = float(np.abs(direction).max()) / 32_000 or 1.0  # 256 such values times a byte cannot overflow 32 bits
     whole, added = np.rint(direction / unit).astype(np.int16), extras.astype(np.float32, copy=False)
-    firsts, ends = bounds[:-1], bounds[1:]
-    scores = np.empty(len(firsts), np.float32) if earlier is None else earlier
+    scores = np.empty(len(bounds) - 1, np.float32) if earlier is None else earlier
 
     def scan(first: int) -> None:
-        part = slice(first, first + _SHOTS_A_TASK)
-        loops.scan(codes, rows, firsts[part], ends[part], whole, unit, added, scores[part], earlier is not None)
+        part = scores[first : first + _SHOTS_A_TASK]
+        loops.scan(codes, rows, bounds[first:], whole, unit, added, part, earlier is not None)
 
     list(in_threads(scan, range(0, len(scores), _SHOTS_A_TASK)))
     return scores
